@@ -1,0 +1,33 @@
+"""The errors that a user can cause, and put right."""
+
+from pathlib import Path
+
+
+class IgtError(Exception):
+    """A fault in the input or the surroundings. Its message is one line, written for a linguist."""
+
+
+class FileError(IgtError):
+    """A file cannot be read or written."""
+
+    def __init__(self, path: Path, cause: str) -> None:
+        super().__init__(path, cause)
+        self.path = path
+        self.cause = cause
+
+    def __str__(self) -> str:
+        return f"{self.path}: {self.cause}"
+
+
+class FormatError(IgtError):
+    """A document's content cannot be understood. Whoever knows its path turns this into a FileError."""
+
+
+class NothingToLearnError(IgtError):
+    """No word has been glossed by a person."""
+
+    def __init__(self, where: str = "these files") -> None:
+        super().__init__(
+            f"Nothing to learn from: no word in {where} has been glossed by a person. Pass glossed "
+            "FLEx, ELAN or Toolbox files of the same language with --train PATH, or a lexicon with --lexicon."
+        )

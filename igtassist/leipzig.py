@@ -1,0 +1,110 @@
+"""Words written as the Leipzig rules write them: `ev-ler=de` over `house-PL=LOC`."""
+
+import re
+from collections.abc import Sequence
+
+from igtassist.igt import AFFIX, CLITIC, MARKS, Morpheme, Word
+
+EMPTY = "***"  # Toolbox's sign for "no analysis"
+EN_DASH = "–"
+_ALL_MARKS = MARKS + EN_DASH
+_JOINT = re.compile(f"(?<=[^{_ALL_MARKS}])([{_ALL_MARKS}])(?=[^{_ALL_MARKS}])")
+_UNKNOWN = re.compile(r"\*{3,}")
+# Look-alikes that stand in for marks and spaces inside a form or a gloss, where real ones would cut it.
+_INNER = {" ": "\N{OPEN BOX}", "-": "\N{NON-BREAKING HYPHEN}", "=": "\N{MODIFIER LETTER SHORT EQUALS SIGN}"}
+_INNER |= {"~": "\N{TILDE OPERATOR}", EN_DASH: "\N{FIGURE DASH}"}
+_PROTECT = str.maketrans(_INNER)
+_RESTORE = str.maketrans({stand_in: mark for mark, stand_in in _INNER.items()})
+
+
+def protect(text: str) -> str:
+    return " ".join(text.split()).translate(_PROTECT)
+
+
+def restore(text: str) -> str:
+    return text.translate(_RESTORE)
+
+
+def value(text: str) -> str:
+    """What a field holds, without padding or a placeholder."""
+    text = text.strip()
+    return "" if "***" in text and _UNKNOWN.fullmatch(text.strip(_ALL_MARKS)) else text
+
+
+def unmark(text: str) -> tuple[str, str, str]:
+    """The boundary mark before a form, the form, and the mark after it."""
+    lead = text[0] if text[:1] and text[0] in MARKS else ""
+    rest = text[len(lead) :]
+    trail = rest[-1] if rest[-1:] and rest[-1] in MARKS else ""
+    return lead, rest[: len(rest) - len(trail)].strip(), trail
+
+
+def morpheme(form: str, gloss: str = "") -> Morpheme:
+    """A morpheme from fields that carry their own marks, as in FLEx, ELAN and Toolbox."""
+    lead, bare, trail = unmark(form.strip())
+    typed = value(gloss)
+    clean = unmark(typed)[1] or typed
+    return Morpheme(bare, clean, lead, trail, typed_gloss=typed if typed != clean else "")
+
+
+def cut(token: str) -> list[tuple[str, str, str]]:
+    """Each part of a hyphenated token, with the mark before it and, for the last, the mark after it."""
+    lead, bare, trail = unmark(token)
+    if not bare:
+        return [("", token, "")]
+    pieces = _JOINT.split(bare)
+    leads = [lead, *(AFFIX if mark == EN_DASH else mark for mark in pieces[1::2])]
+    trails = [""] * (len(leads) - 1) + [trail]
+    return list(zip(leads, pieces[::2], trails, strict=True))
+
+
+def is_label(gloss: str) -> bool:
+    """Whether a gloss looks grammatical: `PL`, `3sg`, `1.SG`."""
+    return gloss.upper() == gloss != gloss.lower() or gloss[:1].isdigit()
+
+
+def pair(forms: str, glosses: str) -> list[Morpheme] | None:
+    """The morphemes of a hyphenated word and its gloss, or None if their parts do not pair up."""
+    parts = cut(forms)
+    labels = [label for _, label, _ in cut(glosses)] if value(glosses) else [""] * len(parts)
+    if len(parts) == 1 and len(labels) > 1:
+        labels = [unmark(glosses)[1]]
+    if len(parts) != len(labels):
+        return None
+    morphemes = [
+        Morpheme(restore(value(form)), restore(value(label)), lead, trail)
+        for (lead, form, trail), label in zip(parts, labels, strict=True)
+    ]
+    # A line does not say which side of a hyphen is the affix: those before the likeliest stem are prefixes.
+    if len(morphemes) > 1:
+        stem = max(range(len(morphemes)), key=lambda i: (not is_label(labels[i]), len(parts[i][1])))
+        for i in range(stem):
+            morphemes[i].trail, morphemes[i + 1].lead = morphemes[i + 1].lead, ""
+    return morphemes
+
+
+def joint(left: Morpheme, right: Morpheme) -> str:
+    """The mark between two neighbours."""
+    return CLITIC if CLITIC in (left.trail, right.lead) else right.lead or left.trail or AFFIX
+
+
+def join(morphemes: Sequence[Morpheme], values: Sequence[str]) -> str:
+    """One value for each morpheme, joined by the morphemes' marks."""
+    if not morphemes:
+        return ""
+    leads = [morphemes[0].lead, *map(joint, morphemes, morphemes[1:])]
+    return "".join(lead + text for lead, text in zip(leads, values, strict=True)) + morphemes[-1].trail
+
+
+def segmentation(morphemes: Sequence[Morpheme]) -> str:
+    return join(morphemes, [m.form for m in morphemes])
+
+
+def glosses(morphemes: Sequence[Morpheme]) -> str:
+    """The hyphenated gloss, or "" if no morpheme has one."""
+    return join(morphemes, [m.gloss or EMPTY for m in morphemes]) if any(m.gloss for m in morphemes) else ""
+
+
+def gloss_of(word: Word) -> str:
+    """What stands under a word on a gloss line."""
+    return glosses(word.morphemes) or word.gloss

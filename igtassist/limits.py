@@ -1,0 +1,8 @@
+"""Sizes past which input is refused or skipped. They are listed in docs/formats.md."""
+
+FILE_BYTES = 200 * 2**20
+PROJECT_BYTES = 4 * 2**30  # a FLEx project is streamed, so it may be larger
+XML_DEPTH = 100
+WORD_CHARACTERS = 100
+WORD_MORPHEMES = 30
+SENTENCE_WORDS = 1000

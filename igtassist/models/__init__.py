@@ -1,0 +1,1 @@
+"""The glossing engines. They know the object model, and no file format."""

@@ -1,0 +1,141 @@
+"""Sentences as engines see them: words without punctuation, and only what people have said of them."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from igtassist import leipzig, limits
+from igtassist.igt import CLITIC, Morpheme, Sentence, Status, Word
+from igtassist.spelling import fold, nfc, peel
+
+_TRANSLATION_WORD = re.compile(r"[^\W_](?:[^\W_]|[\u0300-\u036f\u0900-\u0963]|['’](?=[^\W_]{2}))*")
+_TRANSLATION_WORDS = 120
+
+
+class Part(NamedTuple):
+    """A morpheme, case-folded. `lead` joins it to the one before; only the last part can have a `trail`."""
+
+    form: str  # "" in a corpus that has no segmentation
+    gloss: str
+    lead: str = ""
+    trail: str = ""
+
+
+Parse = tuple[Part, ...]
+
+
+class Token(NamedTuple):
+    position: int  # among the sentence's words and punctuation
+    text: str  # as written, without outer punctuation
+    key: str  # case-folded, with a clitic's `=`
+    before: str = ""  # punctuation
+    after: str = ""
+    parse: Parse | None = None  # a person's full analysis
+    given: Parse | None = None  # a person's segmentation, with any glosses that it has so far
+    categories: tuple[str, ...] = ()  # of the given morphemes
+
+    @property
+    def letters(self) -> str:
+        return self.key.strip(CLITIC)
+
+
+class Example(NamedTuple):
+    tokens: tuple[Token, ...]
+    translation: tuple[str, ...]  # its words
+
+
+@dataclass(slots=True)
+class Prediction:
+    parse: Parse
+    confidence: float
+    source: str = "model"
+    attention: tuple[float, ...] = ()
+
+
+def gloss_line(parse: Parse) -> str:
+    return "".join(part.lead + part.gloss + part.trail for part in parse)
+
+
+def forms_of(parse: Parse) -> tuple[str, ...]:
+    return tuple(part.form for part in parse)
+
+
+def fits(parse: Parse, given: Parse) -> bool:
+    """Whether an analysis keeps a person's segmentation and glosses."""
+    return len(parse) == len(given) and all(
+        part.form == fixed.form and fixed.gloss in ("", part.gloss)
+        for part, fixed in zip(parse, given, strict=True)
+    )
+
+
+def parse_of(morphemes: Sequence[Morpheme]) -> Parse:
+    leads = [morphemes[0].lead, *map(leipzig.joint, morphemes, morphemes[1:])]
+    last = morphemes[-1]
+    return tuple(
+        Part(fold(m.form), nfc(m.gloss) if m.status is Status.HUMAN else "", lead, m.trail if m is last else "")
+        for m, lead in zip(morphemes, leads, strict=True)
+    )
+
+
+def too_long(word: Word) -> bool:
+    return (
+        max(len(word.form), sum(len(m.form) for m in word.morphemes)) > limits.WORD_CHARACTERS
+        or max(len(word.morphemes), word.gloss.count("-")) > limits.WORD_MORPHEMES
+    )
+
+
+def translation_words(translation: str) -> tuple[str, ...]:
+    return tuple(_TRANSLATION_WORD.findall(nfc(translation))[:_TRANSLATION_WORDS])
+
+
+def example_of(sentence: Sentence, *, segmented: bool, language: str = "") -> Example:
+    """`segmented` says whether the model works with morphemes, or with glosses of whole words."""
+    tokens: list[Token] = []
+    usable = not sentence.problem and len(sentence.words) <= limits.SENTENCE_WORDS
+    punctuation = ""
+    for position, word in enumerate(sentence.words if usable else []):
+        if word.is_word and not too_long(word):
+            tokens.append(_token(position, word, punctuation, segmented))
+            punctuation = ""
+        else:
+            punctuation = word.form[-1:]
+            if tokens and not tokens[-1].after:
+                tokens[-1] = tokens[-1]._replace(after=word.form[:1])
+    return Example(tuple(tokens), translation_words(sentence.translation(language)))
+
+
+def _token(position: int, word: Word, punctuation: str, segmented: bool) -> Token:
+    before, text, after = peel(nfc(word.form))
+    key = CLITIC * before.endswith(CLITIC) + fold(text) + CLITIC * after.startswith(CLITIC)
+    parse = given = None
+    categories: tuple[str, ...] = ()
+    if word.misaligned:
+        pass
+    elif not segmented:
+        gloss = word.gloss if word.has_word_gloss else leipzig.glosses(word.morphemes) * word.analysed
+        if gloss:
+            parse = tuple(Part("", label, lead, trail) for lead, label, trail in leipzig.cut(nfc(gloss)))
+    elif word.morphemes and word.segmentation_status is Status.HUMAN:
+        given = parse_of(word.morphemes)
+        parse = given if word.analysed else None
+        if any(m.category for m in word.morphemes):
+            categories = tuple(m.category for m in word.morphemes)
+    return Token(position, text, key, before[-1:] or punctuation, after[:1], parse, given, categories)
+
+
+def as_question(example: Example, *, keep_segmentation: bool, keep_categories: bool = True) -> Example:
+    """The example as it would have been before anyone glossed it."""
+    tokens = []
+    for token in example.tokens:
+        given = token.given if keep_segmentation else None
+        given = given and tuple(part._replace(gloss="") for part in given)
+        categories = token.categories if given and keep_categories else ()
+        tokens.append(token._replace(parse=None, given=given, categories=categories))
+    return Example(tuple(tokens), example.translation)
+
+
+def unglossed(word: Word, *, keep_segmentation: bool = False) -> Word:
+    """A word as it was before anyone glossed it."""
+    morphemes = [Morpheme(m.form, "", m.lead, m.trail) for m in word.morphemes if keep_segmentation]
+    return replace(word, morphemes=morphemes, gloss="", misaligned=False)

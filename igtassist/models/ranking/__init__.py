@@ -1,0 +1,1 @@
+"""The default engine: counts propose analyses, and a network ranks them."""

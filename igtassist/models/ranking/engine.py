@@ -1,0 +1,116 @@
+"""The default engine, put together."""
+
+from collections.abc import Sequence
+from itertools import islice
+from typing import Any
+
+import torch
+from numpy.typing import NDArray
+
+from igtassist.models import runtime
+from igtassist.models.encoders import PretrainedEncoder
+from igtassist.models.engine import Engine, Ranking, State
+from igtassist.models.examples import Example, Part, Prediction
+from igtassist.models.ranking import training
+from igtassist.models.ranking.align import Alignment
+from igtassist.models.ranking.batches import collate
+from igtassist.models.ranking.confidence import Confidence
+from igtassist.models.ranking.knowledge import Knowledge
+from igtassist.models.ranking.network import Ranker, log_softmax
+from igtassist.models.ranking.propose import Proposer
+from igtassist.models.ranking.questions import FEATURES, Question, ask
+from igtassist.models.settings import Progress, Settings
+
+_ALTERNATIVES = 9
+
+
+class RankingEngine(Engine):
+    batch_size = 256
+
+    def __init__(self, settings: Settings, *, segmented: bool) -> None:
+        super().__init__(settings, segmented=segmented)
+        self.device = runtime.device(settings.device)
+        name = settings.translation_encoder
+        self.encoder = PretrainedEncoder(name, self.device) if name else None
+        self.knowledge = Knowledge(segmented=segmented)
+        self.confidence = Confidence()
+
+    def _build(self, bits: int) -> None:
+        settings, pretrained = self.settings, self.encoder.size if self.encoder else 0
+        self.ranker = Ranker(FEATURES, bits, pretrained, settings.hard_attention, settings.translation_attention)
+        self.ranker.to(self.device).eval()
+
+    def _count(self, examples: Sequence[Example], lexicon: Sequence[Part]) -> None:
+        """Count afresh, so that ties fall the same way in a model just trained and in one from disk."""
+        aligner, self.knowledge = self.knowledge.aligner, Knowledge(segmented=self.segmented)
+        self.knowledge.aligner = aligner
+        self.add_lexicon(lexicon)
+        self.learn(examples)
+
+    def train(self, examples: Sequence[Example], lexicon: Sequence[Part], progress: Progress) -> None:
+        progress("Aligning morphemes", 0, 1)
+        self._count(examples, lexicon)
+        course = list(training.lessons(self.knowledge, examples, lexicon, progress))
+        if self.encoder:
+            self.encoder.prepare([example.translation for example in examples], progress)
+        with runtime.seeded(self.settings.seed):
+            self._build(min(max(self.knowledge.words.bit_length() + 7, 10), 21))
+            self.confidence = training.train(self.ranker, course, self.encoder, self.settings.seed, progress)
+        self._count(examples, lexicon)
+
+    def learn(self, examples: Sequence[Example], *, forget: bool = False) -> None:
+        self.knowledge.align(examples)
+        self.knowledge.add(examples, -1 if forget else 1)
+
+    def add_lexicon(self, lexicon: Sequence[Part]) -> None:
+        self.knowledge.add_entries(lexicon)
+
+    def predict(self, examples: Sequence[Example], progress: Progress) -> list[Ranking]:
+        rankings: list[Ranking] = [[[] for _ in example.tokens] for example in examples]
+        if self.encoder:
+            self.encoder.prepare([example.translation for example in examples], progress)
+        progress("Glossing", 0, len(examples))
+        questions = ask(Proposer(self.knowledge), examples)
+        while group := list(islice(questions, self.batch_size)):
+            progress("Glossing", group[0].example, len(examples))
+            batch = collate(group, self.encoder).to(self.device)
+            with torch.no_grad():
+                scores = self.ranker(batch)
+                odds = log_softmax((scores.parts @ self.ranker.trust).mean(1), batch.owners, batch.slots).exp()
+            attention, first = scores.attention.cpu().numpy(), 0
+            for question, row in zip(group, odds.cpu().numpy(), strict=True):
+                size = len(question.choices)
+                rankings[question.example][question.token] = self._rank(question, row[:size], attention[first : first + size])
+                first += size
+        return rankings
+
+    def _rank(self, question: Question, odds: NDArray[Any], attention: NDArray[Any]) -> list[Prediction]:
+        top, sure = float(odds.max()), self.confidence(question, odds)
+        # The alternatives share what doubt is left, and none of them overtakes the best.
+        scale = min((1 - sure) / max(1 - top, 1e-6), sure / top)
+        return [
+            Prediction(
+                question.parse(choice),
+                float(odds[choice]) * scale if place else sure,
+                question.source(choice),
+                tuple(attention[choice, : len(question.translation)].tolist()),
+            )
+            for place, choice in enumerate((-odds).argsort(kind="stable")[:_ALTERNATIVES].tolist())
+        ]
+
+    def state(self) -> State:
+        alignments = [[word, parse, *alignment] for (word, parse), alignment in self.knowledge.aligner.alignments.items()]
+        data = {"confidence": self.confidence.weights, "alignments": alignments}
+        return State(data, runtime.weights(self.ranker))
+
+    def restore(self, state: State, examples: Sequence[Example], lexicon: Sequence[Part]) -> None:
+        self._build(len(state.tensors["sparse.table"]).bit_length() - 1)
+        runtime.load_weights(self.ranker, state.tensors)
+        self.confidence = Confidence(state.data["confidence"])
+        self.knowledge.aligner.restore(
+            {
+                (word, tuple(Part(*part) for part in parse)): Alignment(tuple(spans), root)
+                for word, parse, spans, root in state.data["alignments"]
+            }
+        )
+        self._count(examples, lexicon)

@@ -1,0 +1,85 @@
+"""Comparing and cutting words in orthographies where apostrophes, digits and colons can be letters."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+from igtassist.igt import MARKS, Kind, Word
+
+APOSTROPHES = "'’‘ʼʻ`´ʹʾʿꞌˊ"
+_ONE_APOSTROPHE = str.maketrans(dict.fromkeys("’‘ʼ", "'"))
+_NEVER_PUNCTUATION = APOSTROPHES + "·∅^"
+_FILLER = re.compile(r"<[^>]*:>|<<.*>|\*{3,}|%\w*%?|#\S*|0|0[._]\S+|\(\.+\)|\(\d+[.,]\d+\)")
+
+
+def nfc(text: str) -> str:
+    return unicodedata.normalize("NFC", text)
+
+
+@lru_cache(maxsize=2**18)
+def fold(text: str) -> str:
+    """The spelling that ignores letter case, Unicode normalisation and the shape of apostrophes."""
+    return nfc(text.lower()).translate(_ONE_APOSTROPHE)
+
+
+@lru_cache(maxsize=2**19)
+def plain(text: str) -> str:
+    """The spelling that also ignores diacritics, apostrophes and punctuation."""
+    letters = unicodedata.normalize("NFD", text.lower())
+    return "".join(c for c in letters if c.isalnum() and c not in APOSTROPHES)
+
+
+def _is_punctuation(character: str) -> bool:
+    category = unicodedata.category(character)
+    return (category[0] in "PZ" or category in ("Sm", "So", "Sc")) and character not in _NEVER_PUNCTUATION
+
+
+@lru_cache(maxsize=2**17)
+def peel(token: str, keep: str = "") -> tuple[str, str, str]:
+    """The punctuation before a word, the word, and the punctuation after it."""
+    start, end = 0, len(token)
+    while start < end and _is_punctuation(token[start]) and token[start] not in keep:
+        start += 1
+    while end > start and token[end - 1] not in keep:
+        # After a vowel a colon marks length; after a full stop an apostrophe closes a quotation.
+        last, before = token[end - 1], token[max(end - 2, 0)]
+        closes_quotation = last in APOSTROPHES and before in ".,!?"
+        marks_length = last == ":" and plain(before) in tuple("aeiouəɛɔɨ")
+        if marks_length or not (closes_quotation or _is_punctuation(last)):
+            break
+        end -= 1
+    return token[:start], token[start:end], token[end:]
+
+
+@lru_cache(maxsize=2**17)
+def kind_of(token: str) -> Kind:
+    if not token or _FILLER.fullmatch(token):
+        return Kind.FILLER
+    return Kind.WORD if any(c.isalnum() for c in token) else Kind.PUNCTUATION
+
+
+def tokenise(text: str) -> list[Word]:
+    """Cut a sentence into words and punctuation, changing no spelling."""
+    words = []
+    for token in text.split():
+        pieces = peel(token, MARKS) if kind_of(token) is Kind.WORD else (token,)
+        words += [Word(piece, kind=kind_of(piece)) for piece in pieces if piece]
+    return words
+
+
+def join_words(words: list[Word]) -> str:
+    """A sentence's text, for sources that hold only its tokens."""
+    text = ""
+    for word in words:
+        closes = word.kind is Kind.PUNCTUATION and word.form[:1] in tuple(".,;:!?)]»”")
+        text += word.form if closes or not text or text[-1] in "([«“¿¡" else " " + word.form
+    return text
+
+
+def primary_language(tag: str) -> str:
+    """The language that a tag such as `con-Latn-EC` declares, or "" if it declares none."""
+    first, _, rest = tag.lower().replace("_", "-").partition("-")
+    if first == "qaa" and "x-" in rest:
+        # FLEx calls every unlisted language qaa, and names it in the private part.
+        return "qaa-x-" + rest.partition("x-")[2].partition("-")[0]
+    return "" if first in ("und", "mis", "zxx", "qaa") else first
