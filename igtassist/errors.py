@@ -23,6 +23,10 @@ class FormatError(IgtError):
     """A document's content cannot be understood. Whoever knows its path turns this into a FileError."""
 
 
+class NotATextError(FormatError):
+    """A file holds something other than interlinear text. In a folder it is passed over."""
+
+
 class NothingToLearnError(IgtError):
     """No word has been glossed by a person."""
 

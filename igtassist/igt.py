@@ -39,6 +39,7 @@ class Morpheme:
     category: str = ""
     type: str = ""  # FLEx's morph type
     typed_gloss: str = ""  # the gloss with the marks that the linguist typed into it, if any
+    other_glosses: dict[str, str] = field(default_factory=dict)  # by language
 
     @property
     def marked(self) -> str:
@@ -56,6 +57,7 @@ class Word:
     category: str = ""
     confidence: float | None = None  # of our suggestion
     declined: bool = False  # the linguist deleted our suggestion
+    aside: str = ""  # our analysis, where it differs from another program's guess
     misaligned: bool = False  # its morphemes and glosses cannot be paired
 
     @property
@@ -102,9 +104,13 @@ class Word:
     def keeping(self, *statuses: Status) -> "Word":
         """A copy that holds only what has one of these statuses."""
         word = replace(self, morphemes=[])
-        if self.segmentation_status in statuses or any(m.gloss and m.status in statuses for m in self.morphemes):
+        if self.segmentation_status in statuses or any(
+            m.gloss and m.status in statuses for m in self.morphemes
+        ):
             word.morphemes = [
-                replace(m) if m.status in statuses else replace(m, gloss="", typed_gloss="", status=Status.HUMAN)
+                replace(m)
+                if m.status in statuses
+                else replace(m, gloss="", typed_gloss="", status=Status.HUMAN)
                 for m in self.morphemes
             ]
         else:
@@ -125,6 +131,7 @@ class Sentence:
     id: str = ""
     guid: str = ""
     speaker: str = ""
+    language: str = ""  # where it is not the text's
     start: int | None = None  # milliseconds
     end: int | None = None
     media: str = ""  # the recording that the times refer to, where the text has several
@@ -163,6 +170,7 @@ class Lexicon:
 
     entries: list[Morpheme] = field(default_factory=list)
     language: str = ""
+    gloss_language: str = ""
 
 
 def sentences_of(texts: Sequence[Text]) -> Iterator[Sentence]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from igtassist.igt import AFFIX, CLITIC, MARKS, Morpheme, Word
 
@@ -9,26 +10,28 @@ EMPTY = "***"  # Toolbox's sign for "no analysis"
 EN_DASH = "–"
 _ALL_MARKS = MARKS + EN_DASH
 _JOINT = re.compile(f"(?<=[^{_ALL_MARKS}])([{_ALL_MARKS}])(?=[^{_ALL_MARKS}])")
-_UNKNOWN = re.compile(r"\*{3,}")
-# Look-alikes that stand in for marks and spaces inside a form or a gloss, where real ones would cut it.
-_INNER = {" ": "\N{OPEN BOX}", "-": "\N{NON-BREAKING HYPHEN}", "=": "\N{MODIFIER LETTER SHORT EQUALS SIGN}"}
-_INNER |= {"~": "\N{TILDE OPERATOR}", EN_DASH: "\N{FIGURE DASH}"}
-_PROTECT = str.maketrans(_INNER)
-_RESTORE = str.maketrans({stand_in: mark for mark, stand_in in _INNER.items()})
+_INNER_MARK = re.compile(f"[{_ALL_MARKS}]")
+ZERO = "∅"
 
 
-def protect(text: str) -> str:
-    return " ".join(text.split()).translate(_PROTECT)
+def one_token(text: str) -> str:
+    return "_".join(text.split())
 
 
-def restore(text: str) -> str:
-    return text.translate(_RESTORE)
+def line_form(form: str) -> str:
+    """A morpheme's form with nothing in it that would cut it in two on a line."""
+    return _INNER_MARK.sub("\N{NON-BREAKING HYPHEN}", one_token(form)) or ZERO
+
+
+def line_gloss(gloss: str) -> str:
+    """The same for a gloss, by Leipzig rule 4."""
+    return _INNER_MARK.sub(".", one_token(gloss)) or EMPTY
 
 
 def value(text: str) -> str:
     """What a field holds, without padding or a placeholder."""
     text = text.strip()
-    return "" if "***" in text and _UNKNOWN.fullmatch(text.strip(_ALL_MARKS)) else text
+    return "" if text.strip(_ALL_MARKS) == EMPTY else text
 
 
 def unmark(text: str) -> tuple[str, str, str]:
@@ -41,7 +44,7 @@ def unmark(text: str) -> tuple[str, str, str]:
 
 def morpheme(form: str, gloss: str = "") -> Morpheme:
     """A morpheme from fields that carry their own marks, as in FLEx, ELAN and Toolbox."""
-    lead, bare, trail = unmark(form.strip())
+    lead, bare, trail = unmark(value(form))
     typed = value(gloss)
     clean = unmark(typed)[1] or typed
     return Morpheme(bare, clean, lead, trail, typed_gloss=typed if typed != clean else "")
@@ -72,7 +75,7 @@ def pair(forms: str, glosses: str) -> list[Morpheme] | None:
     if len(parts) != len(labels):
         return None
     morphemes = [
-        Morpheme(restore(value(form)), restore(value(label)), lead, trail)
+        Morpheme(value(form), value(label), lead, trail)
         for (lead, form, trail), label in zip(parts, labels, strict=True)
     ]
     # A line does not say which side of a hyphen is the affix: those before the likeliest stem are prefixes.
@@ -108,3 +111,19 @@ def glosses(morphemes: Sequence[Morpheme]) -> str:
 def gloss_of(word: Word) -> str:
     """What stands under a word on a gloss line."""
     return glosses(word.morphemes) or word.gloss
+
+
+def on_a_line(word: Word) -> Word:
+    """A word with one gloss, and with nothing in it that would shift a line's alignment."""
+    morphemes = [
+        Morpheme(line_form(m.form), m.gloss and line_gloss(m.gloss), m.lead, m.trail, category=m.category)
+        for m in word.morphemes
+    ]
+    gloss = "" if any(m.gloss for m in morphemes) else one_token(word.gloss)
+    return replace(word, form=one_token(word.form) or EMPTY, morphemes=morphemes, gloss=gloss)
+
+
+def label_runs(gloss: str) -> list[tuple[str, bool]]:
+    """A gloss in pieces, each with whether it is a grammatical label, to be set in small capitals."""
+    pieces = re.findall(r"[^\W_]+|[\W_]+", gloss)
+    return [(piece, piece != "I" and is_label(piece)) for piece in pieces]

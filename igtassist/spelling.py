@@ -74,12 +74,3 @@ def join_words(words: list[Word]) -> str:
         closes = word.kind is Kind.PUNCTUATION and word.form[:1] in tuple(".,;:!?)]»”")
         text += word.form if closes or not text or text[-1] in "([«“¿¡" else " " + word.form
     return text
-
-
-def primary_language(tag: str) -> str:
-    """The language that a tag such as `con-Latn-EC` declares, or "" if it declares none."""
-    first, _, rest = tag.lower().replace("_", "-").partition("-")
-    if first == "qaa" and "x-" in rest:
-        # FLEx calls every unlisted language qaa, and names it in the private part.
-        return "qaa-x-" + rest.partition("x-")[2].partition("-")[0]
-    return "" if first in ("und", "mis", "zxx", "qaa") else first

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from igtassist import leipzig, limits
+from igtassist import language_tags, leipzig, limits
 from igtassist.igt import CLITIC, Morpheme, Sentence, Status, Word
 from igtassist.spelling import fold, nfc, peel
 
@@ -73,7 +73,9 @@ def parse_of(morphemes: Sequence[Morpheme]) -> Parse:
     leads = [morphemes[0].lead, *map(leipzig.joint, morphemes, morphemes[1:])]
     last = morphemes[-1]
     return tuple(
-        Part(fold(m.form), nfc(m.gloss) if m.status is Status.HUMAN else "", lead, m.trail if m is last else "")
+        Part(
+            fold(m.form), nfc(m.gloss) if m.status is Status.HUMAN else "", lead, m.trail if m is last else ""
+        )
         for m, lead in zip(morphemes, leads, strict=True)
     )
 
@@ -83,6 +85,15 @@ def too_long(word: Word) -> bool:
         max(len(word.form), sum(len(m.form) for m in word.morphemes)) > limits.WORD_CHARACTERS
         or max(len(word.morphemes), word.gloss.count("-")) > limits.WORD_MORPHEMES
     )
+
+
+def wants_morphemes(sentences: Sequence[Sentence]) -> bool:
+    """Morphemes are worth more than glosses of whole words, unless a corpus has hardly any."""
+    words = [
+        word for sentence in sentences if not sentence.problem for word in sentence.words if word.glossed
+    ]
+    analysed = sum(word.analysed for word in words)
+    return 5 * analysed >= len(words) - analysed
 
 
 def translation_words(translation: str) -> tuple[str, ...]:
@@ -102,7 +113,10 @@ def example_of(sentence: Sentence, *, segmented: bool, language: str = "") -> Ex
             punctuation = word.form[-1:]
             if tokens and not tokens[-1].after:
                 tokens[-1] = tokens[-1]._replace(after=word.form[:1])
-    return Example(tuple(tokens), translation_words(sentence.translation(language)))
+    wanted = (
+        tag for tag in sentence.translations if language_tags.primary(tag) == language_tags.primary(language)
+    )
+    return Example(tuple(tokens), translation_words(sentence.translation(next(wanted, ""))))
 
 
 def _token(position: int, word: Word, punctuation: str, segmented: bool) -> Token:

@@ -68,7 +68,10 @@ def collate(questions: Sequence[Question], encoder: PretrainedEncoder | None) ->
     owners, slots, _ = _owners([len(q.features) for q in questions])
     node_owners, node_slots, first_nodes = _owners([len(q.nodes) for q in questions])
     member_owners, _, first_members = _owners(list(chain.from_iterable(q.member_counts for q in questions)))
-    members = np.fromiter(chain.from_iterable(q.members for q in questions), np.int64) + first_nodes[owners[member_owners]]
+    members = (
+        np.fromiter(chain.from_iterable(q.members for q in questions), np.int64)
+        + first_nodes[owners[member_owners]]
+    )
     words = _padded([_word_atoms(q.translation) for q in questions], np.int64)
     vectors = np.zeros((*words.shape, encoder.size if encoder else 0), dtype=np.float16)
     meanings = np.zeros((len(node_owners), words.shape[1] if encoder else 0), dtype=np.float16)
@@ -76,7 +79,9 @@ def collate(questions: Sequence[Question], encoder: PretrainedEncoder | None) ->
         for row, (question, first) in enumerate(zip(questions, first_nodes, strict=True)):
             if size := len(question.translation):
                 vectors[row, :size] = encoder.in_context(question.translation)
-                meanings[first : first + len(question.nodes), :size] = encoder.nearness(question.node_glosses, question.translation)
+                meanings[first : first + len(question.nodes), :size] = encoder.nearness(
+                    question.node_glosses, question.translation
+                )
     arrays = (
         np.concatenate([q.features for q in questions]),
         owners,

@@ -20,7 +20,19 @@ def summarise(question: Question, odds: NDArray[Any]) -> list[float]:
     top = min(max(float(odds[best]), 0.01), 0.998)
     logit, row, unseen = log(top / (1 - top)), question.features[best], float(not question.seen)
     given = float(row[_GIVEN])
-    return [1.0, logit, top, logit * unseen, unseen, given * unseen, log1p(question.seen), given, *row[1:_GIVEN], float(len(odds) == 1), unseen * min(len(question.letters), 15) / 5]
+    return [
+        1.0,
+        logit,
+        top,
+        logit * unseen,
+        unseen,
+        given * unseen,
+        log1p(question.seen),
+        given,
+        *row[1:_GIVEN],
+        float(len(odds) == 1),
+        unseen * min(len(question.letters), 15) / 5,
+    ]
 
 
 @dataclass

@@ -8,7 +8,7 @@ import torch
 from numpy.typing import NDArray
 
 from igtassist.models import runtime
-from igtassist.models.encoders import PretrainedEncoder
+from igtassist.models.encoders import pretrained_encoder
 from igtassist.models.engine import Engine, Ranking, State
 from igtassist.models.examples import Example, Part, Prediction
 from igtassist.models.ranking import training
@@ -31,13 +31,15 @@ class RankingEngine(Engine):
         super().__init__(settings, segmented=segmented)
         self.device = runtime.device(settings.device)
         name = settings.translation_encoder
-        self.encoder = PretrainedEncoder(name, self.device) if name else None
+        self.encoder = pretrained_encoder(name, self.device) if name else None
         self.knowledge = Knowledge(segmented=segmented)
         self.confidence = Confidence()
 
     def _build(self, bits: int) -> None:
         settings, pretrained = self.settings, self.encoder.size if self.encoder else 0
-        self.ranker = Ranker(FEATURES, bits, pretrained, settings.hard_attention, settings.translation_attention)
+        self.ranker = Ranker(
+            FEATURES, bits, pretrained, settings.hard_attention, settings.translation_attention
+        )
         self.ranker.to(self.device).eval()
 
     def _count(self, examples: Sequence[Example], lexicon: Sequence[Part]) -> None:
@@ -76,11 +78,15 @@ class RankingEngine(Engine):
             batch = collate(group, self.encoder).to(self.device)
             with torch.no_grad():
                 scores = self.ranker(batch)
-                odds = log_softmax((scores.parts @ self.ranker.trust).mean(1), batch.owners, batch.slots).exp()
+                odds = log_softmax(
+                    (scores.parts @ self.ranker.trust).mean(1), batch.owners, batch.slots
+                ).exp()
             attention, first = scores.attention.cpu().numpy(), 0
             for question, row in zip(group, odds.cpu().numpy(), strict=True):
                 size = len(question.choices)
-                rankings[question.example][question.token] = self._rank(question, row[:size], attention[first : first + size])
+                rankings[question.example][question.token] = self._rank(
+                    question, row[:size], attention[first : first + size]
+                )
                 first += size
         return rankings
 
@@ -99,7 +105,10 @@ class RankingEngine(Engine):
         ]
 
     def state(self) -> State:
-        alignments = [[word, parse, *alignment] for (word, parse), alignment in self.knowledge.aligner.alignments.items()]
+        alignments = [
+            [word, parse, *alignment]
+            for (word, parse), alignment in self.knowledge.aligner.alignments.items()
+        ]
         data = {"confidence": self.confidence.weights, "alignments": alignments}
         return State(data, runtime.weights(self.ranker))
 

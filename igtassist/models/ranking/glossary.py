@@ -44,7 +44,12 @@ def likeness(lexeme: str, word: str) -> float:
     if lexeme == word:
         return 1.0
     shared = shared_start(lexeme, word)
-    if shared < min(3, len(lexeme)) or shared < 2 or len(lexeme) - shared > 3 or len(word) - shared > 2 + shared // 2:
+    if (
+        shared < min(3, len(lexeme))
+        or shared < 2
+        or len(lexeme) - shared > 3
+        or len(word) - shared > 2 + shared // 2
+    ):
         return 0.0
     return 0.9 * (shared / len(lexeme)) * (shared / len(word)) ** 0.3
 
@@ -84,7 +89,9 @@ class Glossary:
             for label in affixes:
                 self.patterns.add(label, pattern_of(gloss), step)
 
-    def add_sentence(self, translation: Sequence[str], glosses: Iterable[str], roots: Iterable[str], step: int) -> None:
+    def add_sentence(
+        self, translation: Sequence[str], glosses: Iterable[str], roots: Iterable[str], step: int
+    ) -> None:
         words = list(dict.fromkeys(word.lower() for word in translation))
         if not words:
             return
@@ -119,6 +126,9 @@ class Glossary:
         if found is None:
             endings = [word[len(word) - size :] for size in range(min(_LONGEST_ENDING, len(word)) + 1)]
             changes = {("", ""): 0.6} | {(word[-size:], ""): 0.1 / size for size in (1, 2, 3)}
+            for size in (2, 3):  # `stopped`, `running`
+                if word[-size - 1 : -size] == word[-size - 2 : -size - 1]:
+                    changes[word[-size - 1 :], ""] = 0.1
             for ending in endings:
                 for change in self._endings.commonest(ending, 8):
                     changes.setdefault(change, 0.0)

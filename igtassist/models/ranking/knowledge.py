@@ -6,6 +6,7 @@ from igtassist.models.examples import Example, Parse, Part, Token, forms_of, glo
 from igtassist.models.ranking.align import Aligner, Alignment, WordType
 from igtassist.models.ranking.glossary import Glossary
 from igtassist.models.ranking.morphology import Morphology
+from igtassist.models.ranking.passages import Passages
 from igtassist.models.table import Table, bump
 from igtassist.spelling import plain
 
@@ -15,12 +16,19 @@ def contexts(tokens: Sequence[Token], index: int) -> tuple[tuple[str, ...], ...]
     token = tokens[index]
     left = tokens[index - 1].key if index else ""
     right = tokens[index + 1].key if index + 1 < len(tokens) else ""
-    return ("<", left, token.key), (">", token.key, right), ("=", left, token.key, right), (token.text, token.after)
+    return (
+        ("<", left, token.key),
+        (">", token.key, right),
+        ("=", left, token.key, right),
+        (token.text, token.after),
+    )
 
 
 def inner_labels(parse: Parse, root: int) -> tuple[str, str]:
     """The affixes on either side of the root."""
-    return "<" + (parse[root - 1].gloss if root else ""), ">" + (parse[root + 1].gloss if parse[root + 1 :] else "")
+    return "<" + (parse[root - 1].gloss if root else ""), ">" + (
+        parse[root + 1].gloss if parse[root + 1 :] else ""
+    )
 
 
 class Knowledge:
@@ -30,13 +38,16 @@ class Knowledge:
         self.spelled = Morphology(by_form=False)
         self.given = Morphology(by_form=True)
         self.glossary = Glossary()
+        self.passages = Passages()
         # These count tokens. An entry of the first three is a word's letters and their analysis.
         self.by_word: Table[str, WordType] = Table()
         self.by_plain: Table[str, WordType] = Table()
         self.by_forms: Table[tuple[str, ...], WordType] = Table()
         self.in_context: Table[tuple[str, ...], str] = Table()
         self.senses: Table[str, str] = Table()  # glosses by span, and by form
-        self.by_category: Table[tuple[str, str], str] = Table()  # glosses by category, and by form and category
+        self.by_category: Table[tuple[str, str], str] = (
+            Table()
+        )  # glosses by category, and by form and category
         self.follows: Table[str, str] = Table()  # a word's first gloss by the last gloss before it
         self.lines: dict[str, int] = {}
         self.glosses: dict[str, int] = {}
@@ -62,6 +73,7 @@ class Knowledge:
                     roots.append(token.parse[alignment.root].gloss)
                 previous = token.parse[-1].gloss if token.parse else "?"
             if roots:
+                self.passages.add(example, step)
                 self.follows.add(previous, "", step)
                 glosses = (part.gloss for token in example.tokens for part in token.parse or ())
                 self.glossary.add_sentence(example.translation, glosses, roots, step)

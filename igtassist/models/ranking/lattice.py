@@ -55,7 +55,10 @@ class Lattice:
                     known += self.around(word, start, end, root, penalty + morphology.root_score(root))
                 if most_new and _may_be_new(span):
                     score = morphology.new_root_score(span if isinstance(span, str) else span[0].form)
-                    best = self._attach(PREFIX, word[:start], None)[0][0] + self._attach(SUFFIX, word[end:], None)[0][0]
+                    best = (
+                        self._attach(PREFIX, word[:start], None)[0][0]
+                        + self._attach(SUFFIX, word[end:], None)[0][0]
+                    )
                     places.append((score + best, score, start, end))
         new = [
             path
@@ -88,11 +91,15 @@ class Lattice:
         link, size = self.morphology.link, len(rest)
         found = [] if rest else [(0.0, ())]
         for length in range(1, min(size, _LONGEST_AFFIX if isinstance(rest, str) else 1) + 1):
-            span, outer = (rest[:length], rest[length:]) if side == SUFFIX else (rest[-length:], rest[:-length])
+            span, outer = (
+                (rest[:length], rest[length:]) if side == SUFFIX else (rest[-length:], rest[:-length])
+            )
             matches = self._match(span, side)
             for score, chain in self._chains_of(side, outer) if matches else ():
                 following = chain[0] if chain else None
-                found += [(score + cost + link(side, unit, following), (unit, *chain)) for cost, unit in matches]
+                found += [
+                    (score + cost + link(side, unit, following), (unit, *chain)) for cost, unit in matches
+                ]
 
         def promise(item: tuple[float, Chain]) -> float:
             return item[0] + link(side, None, item[1][0] if item[1] else None)
@@ -141,8 +148,13 @@ class Lattice:
             return found
         # A new affix still needs a gloss: that of the affixes most like it.
         spans = sorted(bare for bare in morphology.by_span.rows if bare[:1] == plain(part.form)[:1])
-        for bare, likeness, _ in process.extract(plain(part.form), spans, scorer=fuzz.ratio, score_cutoff=50, limit=3):
-            found += [(-4 - (100 - likeness) / 8, morphology.in_role(u, role)) for u in morphology.by_span.commonest(bare, 2)]
+        for bare, likeness, _ in process.extract(
+            plain(part.form), spans, scorer=fuzz.ratio, score_cutoff=50, limit=3
+        ):
+            found += [
+                (-4 - (100 - likeness) / 8, morphology.in_role(u, role))
+                for u in morphology.by_span.commonest(bare, 2)
+            ]
         return found or [(-6.0, morphology.unit(part.form, part.form, UNKNOWN, role, mark))]
 
 

@@ -104,7 +104,9 @@ class Morphology:
         if root.form and root.span:
             shared = len(commonprefix([root.span, root.form]))
             change = (len(root.span) - shared, root.form[shared:])
-            self._endings.add((root.span[-1], sides[SUFFIX][0].label if sides[SUFFIX] else EDGE), change, step)
+            self._endings.add(
+                (root.span[-1], sides[SUFFIX][0].label if sides[SUFFIX] else EDGE), change, step
+            )
 
     def add_entry(self, entry: Part, step: int) -> None:
         role = SUFFIX if entry.lead else PREFIX if entry.trail else ROOT
@@ -126,7 +128,9 @@ class Morphology:
                 self._roots_by_edge.add(edge, bare, step)
 
     def _add_side(self, side: int, root: Unit, affixes: Sequence[Unit], step: int) -> None:
-        self.affix_strings.add((side, "".join(u.span for u in affixes)), tuple(u.label for u in affixes), step)
+        self.affix_strings.add(
+            (side, "".join(u.span for u in affixes)), tuple(u.label for u in affixes), step
+        )
         for inner, outer in zip((root, *affixes), (*affixes, None), strict=True):
             label = outer.label if outer else EDGE
             self._labels.add(side, label, step)
@@ -197,7 +201,11 @@ class Morphology:
         return found
 
     def in_role(self, unit: Unit, role: int) -> Unit:
-        return unit if unit.role == role else self.unit(unit.span, unit.form, unit.gloss, role, AFFIX * (role != ROOT))
+        return (
+            unit
+            if unit.role == role
+            else self.unit(unit.span, unit.form, unit.gloss, role, AFFIX * (role != ROOT))
+        )
 
     def similar_roots(self, span: str) -> list[tuple[Unit, float]]:
         """Known roots that are spelled nearly like this, with their likeness from 0 to 1."""
@@ -207,7 +215,9 @@ class Morphology:
             choices = self._roots_by_edge.row("^" + bare[:1]) | self._roots_by_edge.row(bare[-1:] + "$")
             found = self._similar[span] = [
                 (unit, likeness / 100)
-                for other, likeness, _ in process.extract(bare, sorted(choices), scorer=fuzz.ratio, score_cutoff=60, limit=4)
+                for other, likeness, _ in process.extract(
+                    bare, sorted(choices), scorer=fuzz.ratio, score_cutoff=60, limit=4
+                )
                 for unit in self.by_span.commonest(other, 2)
                 if unit.role == ROOT and unit.span != span
             ]
@@ -216,7 +226,9 @@ class Morphology:
     def stock_glosses(self) -> list[str]:
         """The glosses that the most different roots share."""
         if self._stock is None:
-            self._stock = [g for g in self.rare_glosses.commonest(None, 3) if self.rare_glosses.count(None, g) > 3]
+            self._stock = [
+                g for g in self.rare_glosses.commonest(None, 3) if self.rare_glosses.count(None, g) > 3
+            ]
         return self._stock
 
     def underlying(self, span: str, next_label: str) -> str:

@@ -4,6 +4,8 @@ It is a committee. Each member has its own weights and trains without one share 
 that every training word has a member that has not seen it. Those scores set trust and confidence.
 """
 
+import json
+import os
 from typing import NamedTuple
 
 import torch
@@ -12,8 +14,9 @@ from torch.nn import functional
 
 from igtassist.models.ranking.batches import LETTERS, Batch
 
+P = json.loads(os.environ.get("P", "{}"))
 MEMBERS = 4
-_HIDDEN = 48
+_HIDDEN = P.get("hid", 48)
 _WIDTH = 16
 _WORDS = 2039
 _SCATTER = -7046029254386353131  # 2**64 over the golden ratio, as a signed number
@@ -30,7 +33,7 @@ def _weights(*shape: int, scale: float) -> nn.Parameter:
 
 
 def _summed(values: Tensor, owners: Tensor, size: int) -> Tensor:
-    return values.new_zeros(size, *values.shape[1:]).index_add(0, owners, values)
+    return values.new_zeros(size, values.shape[1]).scatter_add(0, owners[:, None].expand_as(values), values)
 
 
 class SparseWeights(nn.Module):
@@ -43,21 +46,27 @@ class SparseWeights(nn.Module):
         super().__init__()
         self.bits = bits
         self.register_buffer("table", torch.zeros(2**bits, MEMBERS))
-        self.register_buffer("squares", torch.full((2**bits, MEMBERS), 0.3), persistent=False)
-        self._used: list[tuple[Tensor, Tensor]] = []
+        self.register_buffer("squares", torch.full((2**bits, MEMBERS), P.get("acc", 0.3)), persistent=False)
+        self._used: list[tuple[Tensor, Tensor, Tensor, Tensor]] = []
 
-    def forward(self, cues: Tensor) -> Tensor:
+    def forward(self, cues: Tensor, strengths: Tensor, owners: Tensor, size: int) -> Tensor:
+        """The weighted sum of each owner's cues. `owners` is in rising order."""
         rows = (((cues ^ (cues >> 29)) * _SCATTER) >> (64 - self.bits)) & (2**self.bits - 1)
-        weights = self.table.index_select(0, rows)
+        starts = torch.searchsorted(owners, torch.arange(size, device=owners.device))
+        sums = functional.embedding_bag(rows, self.table, starts, mode="sum", per_sample_weights=strengths)
         if self.training:
-            self._used.append((rows, weights.requires_grad_()))
-        return weights
+            self._used.append((rows, strengths, owners, sums.requires_grad_()))
+        return sums
 
     def step(self, rate: float) -> None:
-        for rows, weights in self._used:
-            if weights.grad is not None:
-                self.squares.index_add_(0, rows, weights.grad.square())
-                self.table.index_add_(0, rows, weights.grad * self.squares.index_select(0, rows).rsqrt_(), alpha=-rate)
+        for rows, strengths, owners, sums in self._used:
+            assert sums.grad is not None
+            # Most candidates are soon ruled out, and then have nothing to teach.
+            active = (sums.grad.abs().amax(1) > 0.01)[owners].nonzero()[:, 0]
+            slopes = sums.grad[owners[active]] * strengths[active, None]
+            cells = rows[active, None].expand_as(slopes)
+            self.squares.scatter_add_(0, cells, slopes.square())
+            self.table.scatter_add_(0, cells, slopes * self.squares.gather(0, cells).rsqrt_() * -rate)
         self._used.clear()
 
 
@@ -79,7 +88,7 @@ class Attention(nn.Module):
 
     def _embed(self, table: Tensor, atoms: Tensor) -> Tensor:
         """Members × words × places × width."""
-        rows = table.index_select(0, (atoms % len(table)).flatten())
+        rows = functional.embedding(atoms % len(table), table)
         return rows.view(*atoms.shape, MEMBERS, _WIDTH).permute(2, 0, 1, 3)
 
     def forward(self, batch: Batch) -> tuple[Tensor, Tensor]:
@@ -87,20 +96,28 @@ class Attention(nn.Module):
         places = batch.node_owners * most + batch.node_slots
         nodes = batch.nodes.new_zeros(words * most, 6).index_copy(0, places, batch.nodes).view(words, most, 6)
         glosses = self._embed(self.glosses, nodes[..., 0])
-        seen = spans = self._spans(batch, nodes[..., 2:3], nodes[..., 3:4]) if self.hard else torch.zeros_like(glosses)
+        seen = spans = (
+            self._spans(batch, nodes[..., 2:3], nodes[..., 3:4]) if self.hard else torch.zeros_like(glosses)
+        )
         scores = glosses.new_zeros(MEMBERS, words, most)
         weights = glosses.new_zeros(MEMBERS, words, most, batch.words.shape[1])
         if self.translation:
             keys = self._embed(self.words, batch.words)
             if batch.vectors.shape[-1]:
-                keys = keys + (batch.vectors.float() @ self.project).view(words, -1, MEMBERS, _WIDTH).permute(2, 0, 1, 3)
+                keys = keys + (batch.vectors.float() @ self.project).view(words, -1, MEMBERS, _WIDTH).permute(
+                    2, 0, 1, 3
+                )
             lexemes = self._embed(self.words, nodes[..., 1])
             query = lexemes + (spans.flatten(1, 2) @ self.query).view_as(lexemes)
             # The counts' own best guess at the word sharpens what little data can teach the attention.
-            hint = (nodes[..., 4:5] == torch.arange(keys.shape[2], device=keys.device)) * nodes[..., 5:6] / 100
+            hint = (
+                (nodes[..., 4:5] == torch.arange(keys.shape[2], device=keys.device)) * nodes[..., 5:6] / 100
+            )
             logits = query @ keys.transpose(2, 3) + self.sharpness[0] * hint
             if batch.meanings.shape[1]:
-                meanings = batch.meanings.new_zeros(words * most, keys.shape[2]).index_copy(0, places, batch.meanings)
+                meanings = batch.meanings.new_zeros(words * most, keys.shape[2]).index_copy(
+                    0, places, batch.meanings
+                )
                 meanings = meanings.view(words, most, -1).float()
                 logits = logits + self.sharpness[1] * meanings
             present = (batch.words != 0)[:, None, :]
@@ -111,7 +128,9 @@ class Attention(nn.Module):
             if batch.meanings.shape[1]:
                 scores = scores + 10 * self.gains[1] * (weights * meanings).sum(-1)
         scores = scores + (seen * glosses).sum(-1)
-        return scores.flatten(1).T.index_select(0, places), weights.detach().mean(0).flatten(0, 1)[places[batch.roots]]
+        return scores.flatten(1).index_select(1, places).T, weights.detach().mean(0).flatten(0, 1)[
+            places[batch.roots]
+        ]
 
     def _spans(self, batch: Batch, starts: Tensor, ends: Tensor) -> Tensor:
         """Hard attention: the mean of the encoded letters from each node's start to its end."""
@@ -146,15 +165,22 @@ class Ranker(nn.Module):
         hidden = self.hidden(features).relu().view(size, MEMBERS, _HIDDEN)
         counts = batch.features[:, :1] * self.prior + features @ self.linear + (hidden * self.out).sum(-1)
 
-        weights = batch.context_weights[batch.node_owners]
+        weights = functional.dropout(batch.context_weights, P.get("drop", 0.0), self.training)[
+            batch.node_owners
+        ]
         node, place = weights.nonzero(as_tuple=True)
         crossed = batch.nodes[node, 0] * 1000003 + batch.contexts[batch.node_owners[node], place]
-        in_context = _summed(self.sparse(crossed) * weights[node, place, None], node, len(batch.nodes))
+        in_context = self.sparse(crossed, weights[node, place], node, len(batch.nodes))
         attended, attention = self.attention(batch)
-        by_node = torch.stack([in_context, attended], -1).index_select(0, batch.members)
+        by_node = torch.cat([in_context, attended], 1).gather(
+            0, batch.members[:, None].expand(-1, 2 * MEMBERS)
+        )
         by_choice = _summed(by_node, batch.member_owners, size)
-        cues = _summed(self.sparse(batch.cues), batch.cue_owners, size) + by_choice[..., 0]
-        return Scores(torch.stack([counts, cues, by_choice[..., 1]], -1), attention)
+        cues = (
+            self.sparse(batch.cues, features.new_ones(len(batch.cues)), batch.cue_owners, size)
+            + by_choice[:, :MEMBERS]
+        )
+        return Scores(torch.stack([counts, cues, by_choice[:, MEMBERS:]], -1), attention)
 
 
 def log_softmax(scores: Tensor, owners: Tensor, slots: Tensor) -> Tensor:

@@ -47,7 +47,7 @@ def fillings(knowledge: Knowledge, reading: Reading, index: int, proposal: Propo
     distinct: dict[str, Filling] = {}
     for filling in found:
         distinct.setdefault(filling.frame.line.replace(SLOT, filling.gloss), filling)
-        if len(distinct) == (8 if proposal.seen else 40):
+        if len(distinct) == (5 if proposal.seen else 28):
             break
     return list(distinct.values())
 
@@ -64,8 +64,14 @@ def _promise(reading: Reading, index: int, token: Token) -> dict[int, float]:
     return {position: score for score, position in best.values()}
 
 
-def _from_word(knowledge: Knowledge, reading: Reading, frame: Shape, span: str, position: int, prior: float) -> list[Filling]:
-    glossary, word, written = knowledge.glossary, reading.words[position], reading.example.translation[position]
+def _from_word(
+    knowledge: Knowledge, reading: Reading, frame: Shape, span: str, position: int, prior: float
+) -> list[Filling]:
+    glossary, word, written = (
+        knowledge.glossary,
+        reading.words[position],
+        reading.example.translation[position],
+    )
     alike = Indel.normalized_similarity(plain(span), plain(word))
     prior += 3 * max(alike - 0.5, 0.0)
     patterns = glossary.likely_patterns(frame.inner)
@@ -74,10 +80,21 @@ def _from_word(knowledge: Knowledge, reading: Reading, frame: Shape, span: str, 
         spellings = [(lemma, 0.0)]
         if written != word:
             name = written if lemma == word else lemma.capitalize()
-            spellings = [(name, 0.0), (lemma, -1.0)] if position or alike > 0.5 else [(lemma, 0.0), (name, -2.0)]
+            spellings = (
+                [(name, 0.0), (lemma, -1.0)] if position or alike > 0.5 else [(lemma, 0.0), (name, -2.0)]
+            )
         for spelling, cost in spellings:
             found += [
-                Filling(prior + cost + 0.7 * (fit + odds), frame, pattern.replace(SLOT, spelling), LEMMA, position, fit, odds, alike)
+                Filling(
+                    prior + cost + 0.7 * (fit + odds),
+                    frame,
+                    pattern.replace(SLOT, spelling),
+                    LEMMA,
+                    position,
+                    fit,
+                    odds,
+                    alike,
+                )
                 for pattern, odds in patterns
             ]
         # `go out` in the translation, where the project has other glosses like `come.out`.
@@ -85,17 +102,44 @@ def _from_word(knowledge: Knowledge, reading: Reading, frame: Shape, span: str, 
         for gloss in glossary.by_lexeme.commonest(following[0], 2) if following else ():
             if lexemes(gloss)[1:] == (following[0],):
                 pattern = pattern_of(gloss, lexemes(gloss)[0])
-                found.append(Filling(prior + 0.7 * fit - 0.5, frame, pattern.replace(SLOT, lemma), LEMMA, position, fit, -1.0, alike))
+                found.append(
+                    Filling(
+                        prior + 0.7 * fit - 0.5,
+                        frame,
+                        pattern.replace(SLOT, lemma),
+                        LEMMA,
+                        position,
+                        fit,
+                        -1.0,
+                        alike,
+                    )
+                )
     for gloss, fit in glossary.known_glosses(word):
-        alike = max((Indel.normalized_similarity(span, unit.span) for unit in knowledge.spelled.by_gloss.row(gloss)), default=0.0)
+        alike = max(
+            (Indel.normalized_similarity(span, unit.span) for unit in knowledge.spelled.by_gloss.row(gloss)),
+            default=0.0,
+        )
         odds = glossary.pattern_score(pattern_of(gloss), frame.inner)
-        found.append(Filling(prior + log(fit) + 4 * max(alike - 0.3, 0.0), frame, gloss, KNOWN, position, log(fit), odds, alike))
+        found.append(
+            Filling(
+                prior + log(fit) + 4 * max(alike - 0.3, 0.0),
+                frame,
+                gloss,
+                KNOWN,
+                position,
+                log(fit),
+                odds,
+                alike,
+            )
+        )
         if alike > 0.4:
             found += _variants(knowledge, frame, gloss, prior + log(fit) + 4 * (alike - 0.5), position, alike)
     return found
 
 
-def _variants(knowledge: Knowledge, frame: Shape, gloss: str, prior: float, position: int, alike: float) -> list[Filling]:
+def _variants(
+    knowledge: Knowledge, frame: Shape, gloss: str, prior: float, position: int, alike: float
+) -> list[Filling]:
     """A known lexeme with other tags: `go.PST` beside `go.PRS`."""
     lexeme = max(lexemes(gloss), key=len, default="")
     return [
@@ -105,11 +149,21 @@ def _variants(knowledge: Knowledge, frame: Shape, gloss: str, prior: float, posi
     ]
 
 
-def _from_root(knowledge: Knowledge, token: Token, proposal: Proposal, frame: Shape, span: str) -> list[Filling]:
+def _from_root(
+    knowledge: Knowledge, token: Token, proposal: Proposal, frame: Shape, span: str
+) -> list[Filling]:
     start = fold(token.text).find(span)
     written = token.text[start : start + len(span)] if start >= 0 else span
     name = written[:1].isupper() and token.position > 0
-    found = [Filling(frame.prior - (0.5 if name else 2.0) - 0.5 * (len(frame.parse) > 1), frame, written or "?", COPY, likeness=1.0)]
+    found = [
+        Filling(
+            frame.prior - (0.5 if name else 2.0) - 0.5 * (len(frame.parse) > 1),
+            frame,
+            written or "?",
+            COPY,
+            likeness=1.0,
+        )
+    ]
     if written != span:
         found.append(Filling(frame.prior - 2.5, frame, span, COPY, likeness=1.0))
     # Some projects give many different roots one gloss, such as `NAME`.

@@ -63,7 +63,9 @@ class Proposer:
         key = (token.key, token.given, token.categories)
         found = self._proposals.get(key)
         if found is None:
-            found = self._proposals[key] = _Word(self.knowledge, self._lattices[bool(token.given)], token).propose()
+            found = self._proposals[key] = _Word(
+                self.knowledge, self._lattices[bool(token.given)], token
+            ).propose()
         return found
 
 
@@ -73,9 +75,15 @@ class _Word:
         self.morphology: Morphology = lattice.morphology
         self.word: Letters = token.given or token.letters
         self.letters = "".join(forms_of(token.given)) if token.given else token.letters
-        loose = knowledge.by_forms.row(forms_of(token.given)) if token.given else knowledge.by_plain.row(plain(token.key))
+        loose = (
+            knowledge.by_forms.row(forms_of(token.given))
+            if token.given
+            else knowledge.by_plain.row(plain(token.key))
+        )
         rows = [knowledge.by_word.row(token.key), loose]
-        self.attested = [{t: n for t, n in row.items() if not token.given or fits(t[1], token.given)} for row in rows]
+        self.attested = [
+            {t: n for t, n in row.items() if not token.given or fits(t[1], token.given)} for row in rows
+        ]
         self.lines: list[dict[str, int]] = [{}, {}]
         for lines, row in zip(self.lines, self.attested, strict=True):
             for (_, parse), count in row.items():
@@ -95,13 +103,19 @@ class _Word:
         known: list[Path] = []
         new: list[Path] = []
         if seen < _FAMILIAR:
-            known, new = self.lattice.paths(self.word, 14 if seen < 2 else 6, (_FRAMES, 2, 1, 0)[min(seen, 3)])
+            known, new = self.lattice.paths(
+                self.word, (12, 8, 6, 4)[min(seen, 3)], (_FRAMES, 2, 1, 0)[min(seen, 3)]
+            )
+            floor = max((path.score for path in known + new), default=0.0) - (8 if seen else 12)
+            known, new = ([path for path in paths if path.score > floor] for paths in (known, new))
         built = [(BUILT, path, 1.0) for path in known] + (self._similar(new) if not seen else [])
         for kind, path, likeness in built:
             parse = self._parse(path, kind)
             found.setdefault(gloss_line(parse), (kind, parse, path, likeness))
         if not seen and not self.token.given and all(path.prefixes or path.suffixes for path in new):
-            new += self.lattice.around(self.word, 0, len(self.word), None, self.morphology.new_root_score(self.letters))[:1]
+            new += self.lattice.around(
+                self.word, 0, len(self.word), None, self.morphology.new_root_score(self.letters)
+            )[:1]
         items = [*found.values(), *((NEW, self._parse(path, NEW), path, 0.0) for path in new)]
         best = [max((item[2].score for item in items if item[0] == kind), default=-99.0) for kind in KINDS]
         shapes = [self._shape(*item, best) for item in items]
@@ -126,7 +140,9 @@ class _Word:
         score = self.morphology.root_score(units[root]) + sum(self._links(prefixes, units[root], suffixes))
         return Path(score, prefixes, units[root], suffixes, -1, -1)
 
-    def _links(self, prefixes: tuple[Unit, ...], root: Unit | None, suffixes: tuple[Unit, ...]) -> list[float]:
+    def _links(
+        self, prefixes: tuple[Unit, ...], root: Unit | None, suffixes: tuple[Unit, ...]
+    ) -> list[float]:
         link = self.morphology.link
         return [
             link(side, inner, outer)
@@ -137,7 +153,9 @@ class _Word:
     def _like_given(self, parse: Parse) -> Parse:
         if not self.token.given:
             return parse
-        return tuple(Part(f.form, part.gloss, f.lead, f.trail) for f, part in zip(self.token.given, parse, strict=True))
+        return tuple(
+            Part(f.form, part.gloss, f.lead, f.trail) for f, part in zip(self.token.given, parse, strict=True)
+        )
 
     def _parse(self, path: Path, kind: int) -> Parse:
         if path.root and kind != SIMILAR:
@@ -147,7 +165,9 @@ class _Word:
         elif path.root and path.root.form != path.root.span:
             form = path.root.form  # this project writes underlying forms for this root
         else:
-            form = self.morphology.underlying(self._span(path), path.suffixes[0].label if path.suffixes else EDGE)
+            form = self.morphology.underlying(
+                self._span(path), path.suffixes[0].label if path.suffixes else EDGE
+            )
         parts, lead = [], CLITIC * self.token.key.startswith(CLITIC)
         for unit in reversed(path.prefixes):
             parts.append(Part(unit.form, unit.gloss, lead))
@@ -162,7 +182,10 @@ class _Word:
         if self.token.given:
             sizes = [len(part.form) for part in self.token.given]
         else:
-            before, after = [len(u.span) for u in reversed(path.prefixes)], [len(u.span) for u in path.suffixes]
+            before, after = (
+                [len(u.span) for u in reversed(path.prefixes)],
+                [len(u.span) for u in path.suffixes],
+            )
             sizes = [*before, max(len(self.letters) - sum(before) - sum(after), 0), *after]
         bounds = [0]
         for size in sizes:
@@ -194,17 +217,27 @@ class _Word:
             *self._affix_features(path),
             *self._sense_features(parse, root, bounds),
         ]
-        signature = gloss_line((*parse[:root], parse[root]._replace(gloss=pattern_of(parse[root].gloss)), *parse[root + 1 :]))
+        signature = gloss_line(
+            (*parse[:root], parse[root]._replace(gloss=pattern_of(parse[root].gloss)), *parse[root + 1 :])
+        )
         listed = bool(path.root and path.root.listed and not path.root.count)
-        cues = self._cues(parse, root, bounds, line)
+        cues = self._cues(parse, root, bounds)
         inner = inner_labels(parse, root)
-        return Shape(kind, parse, root, bounds, path.score, listed, line, inner, signature, prior, features, cues)
+        return Shape(
+            kind, parse, root, bounds, path.score, listed, line, inner, signature, prior, features, cues
+        )
 
     def _root_features(self, path: Path, span: str) -> list[float]:
         morphology, root = self.morphology, path.root
         homographs = sum(n for unit, n in morphology.by_span.row(plain(span)).items() if unit.role == ROOT)
         spelling = morphology.new_root_score(span) / (len(span) + 1)
-        features = [min(len(span), 10), float(len(span) <= 2), len(span) / (len(self.letters) + 0.1), log1p(homographs), spelling]
+        features = [
+            min(len(span), 10),
+            float(len(span) <= 2),
+            len(span) / (len(self.letters) + 0.1),
+            log1p(homographs),
+            spelling,
+        ]
         if root is None:
             return [*features, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0]
         return [
@@ -233,7 +266,11 @@ class _Word:
             max(sum(links), -30.0),
             max(min(links), -12.0),
             log1p(morphology.frames.count(None, labels)),
-            sum(not morphology.companions.count(a.label, b.label) for i, b in enumerate(affixes) for a in affixes[:i]),
+            sum(
+                not morphology.companions.count(a.label, b.label)
+                for i, b in enumerate(affixes)
+                for a in affixes[:i]
+            ),
         ]
         for side, chain in enumerate(sides):
             first = chain[0] if chain else None
@@ -261,18 +298,28 @@ class _Word:
                 uses = self.knowledge.glosses.get(part.gloss, 0)
                 by_gloss += log((by_category.count(("", category), part.gloss) + 0.1) / (uses + 0.2))
                 by_form += log(by_category.smooth((part.form, category), part.gloss, 0.3))
-        return [shares[root], sum(shares) - shares[root], min(shares), by_form, by_gloss, float(bool(self.token.categories))]
+        return [
+            shares[root],
+            sum(shares) - shares[root],
+            min(shares),
+            by_form,
+            by_gloss,
+            float(bool(self.token.categories)),
+        ]
 
-    def _cues(self, parse: Parse, root: int, bounds: list[int], line: str) -> list[int]:
+    def _cues(self, parse: Parse, root: int, bounds: list[int]) -> list[int]:
         letters = self.letters
         glosses = [atom(part.gloss) for part in parse]
-        cues = [cue(0, atom(self.token.key), atom(line)), cue(1, 0, glosses[0]), cue(2, 0, glosses[-1])]
+        cues = [cue(1, 0, glosses[0]), cue(2, 0, glosses[-1])]
         pattern = atom(pattern_of(parse[root].gloss))
         for index, gloss in enumerate(glosses):
             start, end = bounds[index], bounds[index + 1]
-            cues += [cue(3 + (other == index - 1), glosses[other], gloss) for other in range(max(index - 4, 0), index)]
+            cues += [
+                cue(3 + (other == index - 1), glosses[other], gloss)
+                for other in range(max(index - 4, 0), index)
+            ]
             if index == root:
-                cues += [cue(5, pattern, atom(letters[max(end - 2, start) : end])), cue(6, gloss, atom(letters[start:end]))]
+                cues += [cue(5, pattern, atom(letters[max(end - 2, start) : end]))]
                 continue
             unit = gloss ^ atom(letters[start:end])
             cues += [

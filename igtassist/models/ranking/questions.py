@@ -15,9 +15,9 @@ from igtassist.models.ranking.new_roots import COPY, SOURCES, STOCK, VARIANT, Fi
 from igtassist.models.ranking.propose import ATTESTED, BUILT, LOOSE, Proposal, Proposer, Shape, cue
 from igtassist.models.ranking.reading import Reading, Recurrence
 
-FEATURES = 111
+FEATURES = 117
 _NO_FILLING = [0.0] * 18
-_NO_CONTEXT = [0.0] * 8
+_NO_CONTEXT = [0.0] * 11
 
 
 @dataclass(slots=True)
@@ -66,9 +66,9 @@ def ask(proposer: Proposer, examples: Sequence[Example]) -> Iterator[Question]:
     """A question for each word that has no analysis."""
     proposals = [[None if token.parse else proposer.propose(token) for token in e.tokens] for e in examples]
     recurrence = Recurrence(examples, proposals)
-    for number in range(len(examples)):
+    for number, nearby in enumerate(proposer.knowledge.passages.near(examples)):
         if any(proposals[number]):
-            reading = Reading(proposer.knowledge, examples[number], proposals[number])
+            reading = Reading(proposer.knowledge, examples[number], proposals[number], nearby)
             for index, proposal in enumerate(proposals[number]):
                 if proposal:
                     yield _Asker(proposer.knowledge, reading, recurrence, number, index, proposal).question()
@@ -76,7 +76,13 @@ def ask(proposer: Proposer, examples: Sequence[Example]) -> Iterator[Question]:
 
 class _Asker:
     def __init__(
-        self, knowledge: Knowledge, reading: Reading, recurrence: Recurrence, number: int, index: int, proposal: Proposal
+        self,
+        knowledge: Knowledge,
+        reading: Reading,
+        recurrence: Recurrence,
+        number: int,
+        index: int,
+        proposal: Proposal,
     ) -> None:
         self.knowledge, self.reading, self.recurrence = knowledge, reading, recurrence
         self.number, self.index, self.proposal = number, index, proposal
@@ -110,13 +116,20 @@ class _Asker:
         for shape, filling in choices:
             gloss = filling.gloss if filling else shape.parse[shape.root].gloss
             of_shape, affixes = self._shape(shape)
-            prior = filling.prior if filling else shape.prior + 2 * reading.evidence(gloss).match + 2 * shape.listed
+            prior = (
+                filling.prior
+                if filling
+                else shape.prior + 2 * reading.evidence(gloss).match + 2 * shape.listed
+            )
             features.append(prior)
             features += shape.features
             features += of_shape
             features += self._root(gloss)
             features += self._filling(filling) if filling else _NO_FILLING
-            features += self._sequence(gloss if not shape.root else shape.parse[0].gloss, gloss if shape.root == len(shape.parse) - 1 else shape.parse[-1].gloss)
+            features += self._sequence(
+                gloss if not shape.root else shape.parse[0].gloss,
+                gloss if shape.root == len(shape.parse) - 1 else shape.parse[-1].gloss,
+            )
             features += self.common
             own = shape.cues + self._filling_cues(filling) if filling else shape.cues
             cues += own
@@ -126,7 +139,12 @@ class _Asker:
             members.append(self._node(SLOT + signature, 0, len(proposal.letters)))
             members += affixes
             member_counts.append(2 + len(affixes))
-        near, far = reading.context(self.index) if len(choices) > 1 else ([], [])
+        roots = [reading.evidence(shape.parse[shape.root].gloss) for shape in proposal.shapes[:4]]
+        anchor = max(
+            ((strength, e.anchor) for e in roots if (strength := max(e.match, e.dice)) > 0.25),
+            default=(0, -1),
+        )[1]
+        near, far = reading.context(self.index, anchor) if len(choices) > 1 else ([], [])
         return Question(
             self.number,
             self.index,
@@ -165,10 +183,17 @@ class _Asker:
             for row in self.contexts if shape.kind == ATTESTED else ():
                 count, total = row.get(shape.line, 0), sum(row.values())
                 features += [log1p(count), log1p(total - count)]
+            if features:
+                features += self.knowledge.passages.analysis_features(
+                    self.reading.nearby, self.token.key, shape.line
+                )
             affixes = [i for i in range(len(shape.parse)) if i != shape.root]
             evidence = [self.reading.evidence(shape.parse[i].gloss) for i in affixes]
+            lifts = [self.reading.local_lift(shape.parse[i].gloss) for i in affixes]
             features = [
                 *(features or _NO_CONTEXT),
+                sum(lifts),
+                min(lifts, default=0.0),
                 sum(e.match for e in evidence),
                 sum(e.lift for e in evidence),
                 sum(e.missed for e in evidence),
@@ -185,6 +210,7 @@ class _Asker:
             evidence = self.reading.evidence(gloss)
             found = self._by_gloss[gloss] = [
                 *evidence[:-1],
+                self.reading.local_lift(gloss),
                 *self.reading.place(evidence.anchor, self.index),
                 log1p(self.knowledge.glosses.get(gloss, 0)),
                 float(len(lexemes(gloss))),
@@ -195,7 +221,10 @@ class _Asker:
     def _sequence(self, first: str, last: str) -> tuple[float, float]:
         """How much likelier than usual these glosses are beside the neighbours'."""
         follows, counts, words = self.knowledge.follows, self.knowledge.glosses, self.knowledge.words + 2
-        usual, usual_next = (counts.get(first, 0) + 0.5) / words, (counts.get(self.following, words // 10) + 0.5) / words
+        usual, usual_next = (
+            (counts.get(first, 0) + 0.5) / words,
+            (counts.get(self.following, words // 10) + 0.5) / words,
+        )
         return (
             log(follows.smooth(self.previous, first, usual) / usual),
             log(follows.smooth(last, self.following, usual_next) / usual_next),
@@ -225,11 +254,19 @@ class _Asker:
         frame, words, position = filling.frame, self.reading.words, filling.position
         pattern, gloss = atom(pattern_of(filling.gloss)), atom(filling.gloss)
         span = self.proposal.letters[frame.bounds[frame.root] : frame.bounds[frame.root + 1]]
-        cues = [cue(20, pattern, atom(span[-1:])), cue(21, pattern, atom(span[-2:])), cue(22, pattern, atom(span[:1]))]
+        cues = [
+            cue(20, pattern, atom(span[-1:])),
+            cue(21, pattern, atom(span[-2:])),
+            cue(22, pattern, atom(span[:1])),
+        ]
         cues += [cue(23, filling.source, atom(span[i : i + 2])) for i in range(min(len(span), 8))]
         neighbours = [*map(atom, frame.inner), atom("<<" + self.previous), atom(">>" + self.following)]
         for neighbour in neighbours:
-            cues += [cue(24, neighbour, pattern), cue(25, neighbour, gloss), cue(26, neighbour, filling.source)]
+            cues += [
+                cue(24, neighbour, pattern),
+                cue(25, neighbour, gloss),
+                cue(26, neighbour, filling.source),
+            ]
         if position >= 0:
             word, before = words[position], atom(words[position - 1] if position else "")
             ending = atom(word[-2:])

@@ -8,6 +8,7 @@ from igtassist.models.examples import Example, Parse, gloss_line
 from igtassist.models.ranking.glossary import SLOT, lexemes, likeness
 from igtassist.models.ranking.knowledge import Knowledge
 from igtassist.models.ranking.morphology import atom
+from igtassist.models.ranking.passages import Nearby
 from igtassist.models.ranking.propose import ATTESTED, LOOSE, NEW, Proposal
 
 _NEAR = 8  # words on each side that count as the sentence, so that long ones cost no more for each word
@@ -29,7 +30,10 @@ NO_EVIDENCE = Evidence(0.0, 0.0, 0.0, 0.0, 0.0, 0.0, -1)
 
 
 class Reading:
-    def __init__(self, knowledge: Knowledge, example: Example, proposals: Sequence[Proposal | None]) -> None:
+    def __init__(
+        self, knowledge: Knowledge, example: Example, proposals: Sequence[Proposal | None], nearby: Nearby
+    ) -> None:
+        self.passages, self.nearby = knowledge.passages, nearby
         self.glossary = glossary = knowledge.glossary
         self.example = example
         self.words = [word.lower() for word in example.translation]
@@ -42,6 +46,7 @@ class Reading:
         for index, word in enumerate(self.words):
             self._by_start.setdefault(word[:2], []).append(index)
         self._evidence: dict[str, Evidence] = {}
+        self._lifts: dict[str, float] = {}
 
         # Each word's likeliest analysis stands in for it as its neighbours' context.
         self.parses: list[Parse] = []
@@ -52,7 +57,9 @@ class Reading:
         for index, (token, proposal) in enumerate(zip(example.tokens, proposals, strict=True)):
             if proposal is None:
                 parse, trust = token.parse or (), 1.0
-                root = max(range(len(parse)), key=lambda i: len(lexemes(parse[i].gloss)) * 100 + len(parse[i].form))
+                root = max(
+                    range(len(parse)), key=lambda i: len(lexemes(parse[i].gloss)) * 100 + len(parse[i].form)
+                )
             else:
                 shape = proposal.likeliest
                 parse, root, trust = shape.parse, shape.root, 1.0 if shape.kind in (ATTESTED, LOOSE) else 0.7
@@ -61,7 +68,11 @@ class Reading:
             self.parses.append(parse)
             self.roots.append(parse[root].gloss)
             self._claim(index, parse, root, trust)
-        self.free = [i for i, word in enumerate(self.words) if self.novelty(word) > -1.2 and self.explained(i, -1) < 0.4]
+        self.free = [
+            i
+            for i, word in enumerate(self.words)
+            if self.novelty(word) > -1.2 and self.explained(i, -1) < 0.4
+        ]
 
     def _claim(self, index: int, parse: Parse, root: int, trust: float) -> None:
         self.anchors.append(-1)
@@ -76,7 +87,15 @@ class Reading:
     def evidence(self, gloss: str) -> Evidence:
         found = self._evidence.get(gloss)
         if found is None:
-            found = self._evidence[gloss] = self._weigh(gloss) if self.words and gloss != SLOT else NO_EVIDENCE
+            found = self._evidence[gloss] = (
+                self._weigh(gloss) if self.words and gloss != SLOT else NO_EVIDENCE
+            )
+        return found
+
+    def local_lift(self, gloss: str) -> float:
+        found = self._lifts.get(gloss)
+        if found is None:
+            found = self._lifts[gloss] = self.passages.gloss_lift(self.nearby, gloss)
         return found
 
     def _weigh(self, gloss: str) -> Evidence:
@@ -110,7 +129,10 @@ class Reading:
 
     def explained(self, position: int, token: int) -> float:
         """How well some other word accounts for a word of the translation."""
-        return max((strength for strength, owner in self._claims.get(self.words[position], ()) if owner != token), default=0.0)
+        return max(
+            (strength for strength, owner in self._claims.get(self.words[position], ()) if owner != token),
+            default=0.0,
+        )
 
     def novelty(self, word: str) -> float:
         """The log of a rough chance that a translation's word is the gloss of a root not seen before."""
@@ -128,7 +150,8 @@ class Reading:
         in_order = 0.0
         if position in self.free and token in self.unknown:
             in_order = 1 - abs(
-                (self.free.index(position) + 0.5) / len(self.free) - (self.unknown.index(token) + 0.5) / len(self.unknown)
+                (self.free.index(position) + 0.5) / len(self.free)
+                - (self.unknown.index(token) + 0.5) / len(self.unknown)
             )
         return [
             offset,
@@ -141,7 +164,7 @@ class Reading:
             self.explained(position, token),
         ]
 
-    def context(self, index: int) -> tuple[list[int], list[int]]:
+    def context(self, index: int, anchor: int) -> tuple[list[int], list[int]]:
         """Atoms for what is next to a word, and for what is anywhere in its sentence or translation."""
         tokens, token = self.example.tokens, self.example.tokens[index]
         near = [
@@ -161,13 +184,30 @@ class Reading:
             parse = self.parses[other]
             near += [f"{offset}w{tokens[other].key}", f"{offset}z{parse[-1].gloss}"]
             if abs(offset) == 1:
-                near += [f"{offset}l{gloss_line(parse)}", f"{offset}a{parse[0].gloss}", f"{offset}r{self.roots[other]}"]
+                near += [
+                    f"{offset}l{gloss_line(parse)}",
+                    f"{offset}a{parse[0].gloss}",
+                    f"{offset}r{self.roots[other]}",
+                ]
                 near.append(f"{offset}c{tokens[other].categories}")
+        # What stands around its own word in the translation: a preposition, an auxiliary, a subject.
+        if anchor >= 0:
+            padded = ["#", "#", *self.words[max(anchor - 2, 0) : anchor + 2], "#"][min(anchor, 2) :]
+            near += [f"T{offset}{word}" for offset, word in enumerate(padded[:4])]
+            near += [f"Tz{padded[2][-1:]}", f"TZ{padded[2][-2:]}"]
+        last = next((i for i in range(index + 1, min(index + _NEAR, len(tokens))) if tokens[i].after), index)
+        if not token.after:
+            near += [f"Ea{self.parses[last][0].gloss}", f"Ez{self.parses[last][-1].gloss}"]
         others = range(max(index - _NEAR, 0), min(index + _NEAR + 1, len(tokens)))
-        glosses = dict.fromkeys(f"{i < index}{part.gloss}" for i in others if i != index for part in self.parses[i])
+        glosses = dict.fromkeys(
+            f"{i < index}{part.gloss}" for i in others if i != index for part in self.parses[i]
+        )
         middle = len(self.words) * index // len(tokens)
         words = dict.fromkeys(self.words[max(middle - 14, 0) : middle + 14])
-        return [atom(name) for name in near], [*map(atom, list(glosses)[:28]), *(atom("t" + word) for word in words)]
+        return [atom(name) for name in near], [
+            *map(atom, list(glosses)[:28]),
+            *(atom("t" + word) for word in words),
+        ]
 
 
 class Recurrence:
@@ -197,4 +237,9 @@ class Recurrence:
             return [types, 0.0, 0.0, 0.0]
         hits = sum(word[:5] in words for words in others)
         chance = self._counts.get(word[:5], 1) / len(self._words)
-        return [types, log1p(hits), log1p(len(others) - hits), hits / (len(others) + 0.5) * min(-log(chance), 3.0)]
+        return [
+            types,
+            log1p(hits),
+            log1p(len(others) - hits),
+            hits / (len(others) + 0.5) * min(-log(chance), 3.0),
+        ]

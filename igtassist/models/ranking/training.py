@@ -1,5 +1,7 @@
 """Training the ranker out of fold, so that it meets unknown words as often as it will in use."""
 
+import json
+import os
 import random
 from collections.abc import Iterator, Sequence
 from math import ceil
@@ -18,7 +20,7 @@ from igtassist.models.ranking.network import MEMBERS, Ranker, log_softmax
 from igtassist.models.ranking.propose import Proposer
 from igtassist.models.ranking.questions import Question, ask
 from igtassist.models.settings import Progress
-import os, json
+
 P = json.loads(os.environ.get("P", "{}"))
 
 _MOST_WORDS = 36_000  # the counts take in every word; past this many the ranker has little left to learn
@@ -33,7 +35,9 @@ class Lesson(NamedTuple):
     typical: bool  # asked with nearly all of the counts, as in use
 
 
-def lessons(knowledge: Knowledge, examples: Sequence[Example], lexicon: Sequence[Part], progress: Progress) -> Iterator[Lesson]:
+def lessons(
+    knowledge: Knowledge, examples: Sequence[Example], lexicon: Sequence[Part], progress: Progress
+) -> Iterator[Lesson]:
     """Ask about each block of sentences with its own counts taken out."""
     glossed = [example for example in examples if any(token.parse for token in example.tokens)]
     # A small corpus is asked about again in larger blocks, which turns more of its words into unknown ones.
@@ -47,12 +51,20 @@ def lessons(knowledge: Knowledge, examples: Sequence[Example], lexicon: Sequence
         knowledge.add(block, -1)
         # A lexicon made from these very texts would leave no word unknown.
         own = {part.gloss for example in block for token in example.tokens for part in token.parse or ()}
-        hidden = [entry for entry in lexicon if fold % 2 and entry.gloss in own and entry.gloss not in knowledge.glosses]
+        hidden = [
+            entry
+            for entry in lexicon
+            if fold % 2 and entry.gloss in own and entry.gloss not in knowledge.glosses
+        ]
         knowledge.add_entries(hidden, -1)
         proposer = Proposer(knowledge)
         for segmented in (False, True)[: 1 + knowledge.segmented] if knowledge.words else ():
-            if segmented != P.get("only", segmented): continue
-            asked = [as_question(e, keep_segmentation=segmented, keep_categories=i % 4 > 0) for i, e in enumerate(block[::every])]
+            if segmented != P.get("only", segmented):
+                continue
+            asked = [
+                as_question(e, keep_segmentation=segmented, keep_categories=i % 4 > 0)
+                for i, e in enumerate(block[::every])
+            ]
             for question in ask(proposer, asked):
                 if parse := block[question.example * every].tokens[question.token].parse:
                     line = gloss_line(parse)
@@ -76,11 +88,18 @@ def train(
     ranker.centre.copy_(sample.mean(0))
     # A feature that training never saw vary must not move a score later.
     ranker.spread.copy_(torch.where(sample.std(0) > 0, sample.std(0) + 0.05, torch.inf))
+    # Words with about as many nodes go together, which spares padding; several sizes still take turns.
+    useful.sort(key=lambda lesson: len(lesson.question.nodes) * shuffler.uniform(P.get("jit", 0.4), 1))
     groups = [useful[i : i + _BATCH] for i in range(0, len(useful), _BATCH)]
-    batches = [(collate([lesson.question for lesson in group], encoder).to(device), *_targets(group, device)) for group in groups]
-    epochs = P.get("epochs", 4)
+    batches = [
+        (collate([lesson.question for lesson in group], encoder).to(device), *_targets(group, device))
+        for group in groups
+    ]
+    epochs = P.get("epochs", 4 if len(batches) > 40 else 8)
     steps = epochs * len(batches)
-    optimiser = torch.optim.AdamW(ranker.parameters(), lr=P.get("lr", 0.01), weight_decay=P.get("wd", 0.1), fused=True)
+    optimiser = torch.optim.AdamW(
+        ranker.parameters(), lr=P.get("lr", 0.01), weight_decay=P.get("wd", 0.3), fused=True
+    )
     schedule = torch.optim.lr_scheduler.LambdaLR(optimiser, lambda step: 1 - step / steps)
     ranker.train()
     for step in range(steps):
@@ -90,7 +109,13 @@ def train(
         batch, answers, shares = batches[step % len(batches)]
         parts = ranker(batch).parts
         # The counts must also answer alone, or they would leave to the cues what those only memorise.
-        scores = torch.stack([parts[..., 0], parts.sum(-1)], -1)
+        scores = torch.stack(
+            [
+                parts[..., 0],
+                parts[..., 1:].sum(-1) + (parts[..., 0].detach() if P.get("det") else parts[..., 0]),
+            ],
+            -1,
+        )
         losses = -log_softmax(scores, batch.owners, batch.slots)[torch.arange(len(answers)), answers].sum(-1)
         optimiser.zero_grad()
         (losses * (shares[:, None] != torch.arange(MEMBERS, device=device))).sum().backward()
@@ -108,7 +133,10 @@ def _targets(group: Sequence[Lesson], device: torch.device) -> tuple[Tensor, Ten
 
 def _calibrate(ranker: Ranker, course: Sequence[Lesson], encoder: PretrainedEncoder | None) -> Confidence:
     """Set trust and confidence from each lesson's scores by the member that never saw it."""
-    course, device = course[:: ceil(len(course) / 16_000)], ranker.trust.device
+    course, device = (
+        sorted(course[:: ceil(len(course) / 12_000)], key=lambda lesson: len(lesson.question.nodes)),
+        ranker.trust.device,
+    )
     scored: list[tuple[Batch, Tensor]] = []
     with torch.no_grad():
         for start in range(0, len(course), 2 * _BATCH):
@@ -133,5 +161,8 @@ def _calibrate(ranker: Ranker, course: Sequence[Lesson], encoder: PretrainedEnco
     optimiser.step(loss)
     ranker.trust.copy_(trust.detach().clamp(min=0))
     odds = log_softmax(parts @ ranker.trust, owners, slots).exp().cpu().numpy()
-    summaries = [summarise(lesson.question, row[: len(lesson.question.features)]) for lesson, row in zip(course, odds, strict=True)]
+    summaries = [
+        summarise(lesson.question, row[: len(lesson.question.features)])
+        for lesson, row in zip(course, odds, strict=True)
+    ]
     return Confidence.fit(np.array(summaries), odds.argmax(1) == answers.cpu().numpy())

@@ -1,0 +1,194 @@
+"""The commands that need no model: check, accept, reject and convert."""
+
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from igtassist.choices import TARGETS
+from igtassist.cli import options, output
+from igtassist.cli.output import count, say
+
+if TYPE_CHECKING:
+    from igtassist.workflows.check import FileCheck
+    from igtassist.workflows.settle import SettleReport
+
+_PROBLEMS = 12
+HOW_TO_IMPORT = (
+    "In FLEx: back up, then import the .import.flextext file (File > Import > FLExText Interlinear; FLEx 9.2.3 or later). It comes in as "
+    "a new text and changes none of yours; FLEx then offers its analyses in your own texts. Do not import the filled export itself."
+)
+
+
+@click.command(short_help="Show what was understood, and what looks wrong.")
+@options.paths
+@options.as_json
+@options.reading
+def check(**values: Any) -> None:
+    """Show how each file in PATH is understood, how much is glossed, and what looks wrong. Changes nothing."""
+    from igtassist.workflows.check import check_files
+
+    given = options.Given(values)
+    with output.progress_bar() as progress:
+        report = check_files(given["paths"], given.reading, progress)
+    if given["as_json"]:
+        files = [
+            vars(file) | {"sample": output.interlinear(file.sample) if file.sample else []}
+            for file in report.files
+        ]
+        output.say_json({"files": files, **output.notes_json(report)})
+    for file in report.files if not given["as_json"] else ():
+        _describe_check(file)
+    output.finish(report)
+
+
+def _describe_check(file: "FileCheck") -> None:
+    languages = f", language {file.language}" * bool(
+        file.language
+    ) + f", glosses in {file.gloss_language}" * bool(file.gloss_language)
+    say(f"{file.path}: {file.format}{languages}")
+    others = f", {file.suggested:,} suggested" * bool(
+        file.suggested
+    ) + f", {file.guesses:,} guessed by another program" * bool(file.guesses)
+    say(
+        f"  {count(file.sentences, 'sentence')}, {count(file.words, 'word')}: {file.glossed:,} glossed ({file.glossed / max(file.words, 1):.0%}){others}"
+    )
+    for role, names in file.roles.items():
+        say(f"  {role + ':':13}{', '.join(names)}")
+    if file.sample:
+        say("\n" + "\n".join("    " + line for line in output.interlinear(file.sample)) + "\n")
+    say(f"  {count(len(file.problems), 'thing')} to look at:" if file.problems else "  Nothing looks wrong.")
+    for problem in file.problems[:_PROBLEMS]:
+        say(f"  - {problem}")
+    if len(file.problems) > _PROBLEMS:
+        say(f"  … and {len(file.problems) - _PROBLEMS:,} more; --json lists them all.")
+    say()
+
+
+@click.command(short_help="Turn suggestions into your own work.")
+@options.paths
+@click.option("--all", "everything", is_flag=True, help="Accept every suggestion.")
+@click.option(
+    "--min-confidence",
+    type=options.SHARE,
+    metavar="P",
+    help="Accept those with at least this confidence (0 to 1).",
+)
+@options.lexicon
+@click.option(
+    "--lift", type=options.PATH, help="Write the morphemes that have no lexicon entry to this new LIFT file."
+)
+@options.dry_run
+@options.selection
+@options.reading
+def accept(**values: Any) -> None:
+    """Take the flags off igtassist's suggestions in PATH. They then count as your work, and are learned from."""
+    if values["everything"] == (values["min_confidence"] is not None):
+        raise click.UsageError("Say which suggestions to accept: either --all or --min-confidence P.")
+    from igtassist.workflows.settle import accept_files
+
+    given = options.Given(values, unless=("min_confidence",))
+    report = accept_files(
+        given["paths"],
+        given.selection,
+        given.reading,
+        min_confidence=given["min_confidence"] or 0.0,
+        lexicon=given["lexicon"],
+        lift=given["lift"],
+        dry_run=given["dry_run"],
+    )
+    _describe_settling(report, "accept", dry_run=given["dry_run"])
+    if report.missing:
+        say(
+            f"\nNo lexicon entry is known for {count(len(report.missing), 'morpheme')}, and FLEx drops the gloss of a morpheme that has none:"
+        )
+        say("  " + ", ".join(f"{m.marked} ‘{m.gloss}’" for m in report.missing))
+    if report.lift:
+        say(f"Import {report.lift} into FLEx first (File > Import > LIFT Lexicon).")
+    if any(file.for_flex for file in report.files):
+        say("\n" + HOW_TO_IMPORT)
+    output.finish(report)
+
+
+@click.command(short_help="Remove suggestions again.")
+@options.paths
+@options.dry_run
+@options.selection
+@options.reading
+def reject(**values: Any) -> None:
+    """Remove igtassist's suggestions from PATH. Whatever you have edited or confirmed stays."""
+    from igtassist.workflows.settle import reject_files
+
+    given = options.Given(values)
+    report = reject_files(given["paths"], given.selection, given.reading, dry_run=given["dry_run"])
+    _describe_settling(report, "remove", dry_run=given["dry_run"])
+    output.finish(report)
+
+
+def _describe_settling(report: "SettleReport", verb: str, *, dry_run: bool) -> None:
+    for file in report.files:
+        done = f"would {verb}" if dry_run else verb.removesuffix("e") + "ed"
+        rest = f", kept {count(file.edited, 'word')} that you edited" * bool(
+            file.edited
+        ) + f"; {file.waiting:,} still to review" * bool(file.waiting)
+        say(f"{file.path}: {done} {count(file.settled, 'suggestion')}{rest}.")
+        for label, path in (("Backup", file.backup), ("To import into FLEx", file.for_flex)):
+            if path:
+                say(f"  {label}: {path}")
+    if any(file.format == "eaf" and file.backup for file in report.files):
+        say("If a file is open in ELAN, close it without saving and open it again.")
+
+
+@click.command(short_help="Convert files or whole folders to another format.")
+@options.paths
+@click.option(
+    "--to",
+    type=click.Choice(TARGETS, case_sensitive=False),
+    required=True,
+    metavar="FORMAT",
+    help=f"One of: {', '.join(TARGETS)}.",
+)
+@click.option(
+    "-o", "--output", type=options.PATH, required=True, help="A file for one input file, else a folder."
+)
+@click.option(
+    "--overwrite", is_flag=True, help="Replace files that are there already. Inputs are never replaced."
+)
+@click.option(
+    "--jobs",
+    type=click.IntRange(1, 60),
+    metavar="N",
+    help="How many files to convert at once. [default: all cores]",
+)
+@options.as_json
+@options.reading
+def convert(**values: Any) -> None:
+    """Write each file in PATH anew in another format. Folders are mirrored, and the originals stay as they are."""
+    from collections import Counter
+
+    from igtassist.workflows.convert import convert_files
+
+    given = options.Given(values)
+    with output.progress_bar() as progress:
+        report = convert_files(
+            given["paths"],
+            given["to"],
+            given["output"],
+            given.reading,
+            jobs=given["jobs"],
+            overwrite=given["overwrite"],
+            progress=progress,
+        )
+    if given["as_json"]:
+        output.say_json({"converted": [vars(file) for file in report.converted], **output.notes_json(report)})
+    elif report.converted or len(report.failed) > 1:
+        where = report.converted[0].output if len(report.converted) == 1 else given["output"]
+        say(
+            f"Converted {count(len(report.converted), 'file')} to {where}; skipped {len(report.skipped):,}, failed {len(report.failed):,}."
+        )
+        if lost := Counter(loss for file in report.converted for loss in file.lost):
+            say("Not carried over:")
+            for loss, files in lost.most_common(20):
+                say(f"  - {loss}" + f" ({count(files, 'file')})" * (len(report.converted) > 1))
+            if len(lost) > 20:
+                say(f"  … and {len(lost) - 20:,} more; --json lists them by file.")
+    output.finish(report)

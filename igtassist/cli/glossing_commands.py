@@ -1,0 +1,209 @@
+"""The commands that train or use a model: suggest, train and evaluate."""
+
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from igtassist.cli import options, output
+from igtassist.cli.output import count, say
+
+if TYPE_CHECKING:
+    from igtassist.workflows.evaluate import Trial
+    from igtassist.workflows.suggest import FileReport
+
+_HOW_TO_SEE = {
+    "eaf": "In ELAN: close the file without saving if it is open, and open it again. Each filled word has `suggested` "
+    "or `unsure` on the review tier. Correct the word, or change its flag to `ok`, to confirm it.",
+    "notes": "In FLEx: back up, import the .notes.flextext file (File > Import > FLExText Interlinear), answer Yes to merging, and show "
+    "the Note line (Tools > Configure > Interlinear). Do not import the filled export itself: that merge can change your analyses.",
+    "flextext": "For FLEx: `igtassist convert FILE --to flex-import -o FOLDER` makes a new text with the suggestions as notes.",
+    "toolbox": "In Toolbox or an editor: open the file again. Each record's \\rev line lists the words that were filled. "
+    "Correct a word, or delete the \\rev line, to confirm.",
+}
+
+
+@click.command(short_help="Gloss what is not glossed yet, flagged for review.")
+@options.paths
+@options.extra_training
+@options.lexicon
+@options.saved_model
+@click.option(
+    "-o", "--output", type=options.PATH, help="Write a copy here: a file for one input file, else a folder."
+)
+@options.dry_run
+@click.option("--refresh", is_flag=True, help="Replace earlier suggestions that nobody has touched.")
+@click.option("--replace-guesses", is_flag=True, help="Also replace what FLEx or Paratext marked as a guess.")
+@click.option(
+    "--min-confidence",
+    type=options.SHARE,
+    default=0.0,
+    metavar="P",
+    help="Leave words empty below this confidence (0 to 1).",
+)
+@options.selection
+@options.reading
+@options.engine
+def suggest(**values: Any) -> None:
+    """Learn from the glossed words in PATH, and fill in the others, flagged for review.
+
+    PATH is a file or a folder. Files are changed in place, with a backup beside them, and `igtassist reject` undoes it.
+    """
+    from igtassist.workflows.suggest import Filling, suggest_files
+
+    given = options.Given(values)
+    filling = Filling(
+        given["output"],
+        given["dry_run"],
+        given["refresh"],
+        given["replace_guesses"],
+        given["min_confidence"],
+        given.selection,
+    )
+    with output.progress_bar() as progress:
+        report = suggest_files(given["paths"], given.learning, filling, progress)
+    for words, language in report.learned if report.files else ():
+        say(
+            f"Learned from {count(words, 'glossed word')}"
+            + f", with glosses in {language!r}" * bool(language)
+            + "."
+        )
+    for file in report.files:
+        _describe_filling(file, dry_run=filling.dry_run)
+    if filling.dry_run:
+        say("This was a dry run: nothing was written.")
+    elif kinds := [
+        "notes" if f.notes else f.format.replace("backslash", "toolbox")
+        for f in report.files
+        if f.filled or (f.written and f.notes)
+    ]:
+        for kind in dict.fromkeys(kinds):
+            say("\n" + _HOW_TO_SEE[kind])
+        say(
+            "\nOr use `igtassist review` to go through them in your browser. `igtassist accept` keeps them; `igtassist reject` removes them."
+        )
+    output.finish(report)
+
+
+def _describe_filling(file: "FileReport", *, dry_run: bool) -> None:
+    done = f"{'would fill' if dry_run else 'filled'} {count(file.filled, 'word')} ({file.unsure:,} unsure)"
+    say(f"{file.path}: {done}, skipped {file.left.total():,}.")
+    for reason, number in file.left.most_common():
+        say(f"  Skipped {count(number, 'word')} {reason}.")
+    if file.guesses:
+        say(
+            f"  Kept another program's guess for {count(file.guesses, 'word')}"
+            + "; --replace-guesses replaces them" * (file.format == "flextext")
+            + "."
+        )
+    if file.waiting:
+        say(f"  {count(file.waiting, 'earlier suggestion')} still to review; --refresh makes them anew.")
+    for label, path in (
+        ("Written to", file.written if file.written != file.path else None),
+        ("Backup", file.backup),
+        ("To import into FLEx", file.notes),
+    ):
+        if path:
+            say(f"  {label}: {path}")
+
+
+@click.command(short_help="Save a model, to use again or to share.")
+@options.paths
+@click.option(
+    "-o", "--output", type=options.PATH, required=True, metavar="DIR", help="The folder to save the model in."
+)
+@options.lexicon
+@options.reading
+@options.engine
+def train(**values: Any) -> None:
+    """Train a model on the glossed words in PATH, and save it for `suggest --model`.
+
+    The model holds the glossed sentences, so share it only with people who may see them.
+    """
+    from igtassist import files
+    from igtassist.models import store
+    from igtassist.workflows.train import train_model
+
+    given = options.Given(values)
+    with files.explained(given["output"], "written"):
+        store.check_folder(given["output"])
+    with output.progress_bar() as progress:
+        glosser, outcome = train_model(given["paths"], given.learning, progress)
+    store.save(glosser, given["output"])
+    say(f"Learned from {count(glosser.glossed_words, 'glossed word')}. The model is in {given['output']}.")
+    output.finish(outcome)
+
+
+@click.command(short_help="See how many suggestions will be right.")
+@click.argument("paths", metavar="[PATH...]", nargs=-1, type=options.PATH)
+@click.option("--gold", type=options.PATH, help="The file with the right glosses.")
+@click.option("--pred", type=options.PATH, help="The file to score against --gold.")
+@options.as_json
+@options.extra_training
+@options.lexicon
+@options.reading
+@options.engine
+def evaluate(**values: Any) -> None:
+    """Hold out some glossed texts in PATH, gloss them anew, and say how many words came out right.
+
+    With --gold and --pred, score one file against another instead. --train then tells seen words from unseen.
+    """
+    if bool(values["gold"]) != bool(values["pred"]) or bool(values["gold"]) == bool(values["paths"]):
+        raise click.UsageError("Give either PATH, or both --gold and --pred.")
+    from igtassist.workflows.evaluate import score_files, try_corpus
+
+    given = options.Given(values)
+    if given["gold"]:
+        scores = score_files(given["gold"], given["pred"], given.reading, given["train"])
+        if given["as_json"]:
+            output.say_json(scores)
+        for name, value in scores.items() if not given["as_json"] else ():
+            shown = (
+                f"{value:,}"
+                if isinstance(value, int)
+                else f"{value:.2f}"
+                if name == "edit_distance"
+                else f"{value:.2%}"
+            )
+            say(f"{name.replace('_', ' '):40}{shown:>8}")
+        return
+    with output.progress_bar() as progress:
+        trial = try_corpus(given["paths"], given.learning, progress)
+    if given["as_json"]:
+        confusions = [
+            dict(zip(("right", "suggested", "count"), row, strict=True)) for row in trial.confusions
+        ]
+        about = {key: asdict(trial)[key] for key in ("held_out", "learned_from", "lookup")}
+        output.say_json({**trial.scores, **about, "confusions": confusions, **output.notes_json(trial)})
+    else:
+        _describe_trial(trial)
+    output.finish(trial)
+
+
+def _describe_trial(trial: "Trial") -> None:
+    scores, lookup = trial.scores, trial.lookup
+    say(
+        f"Learned from {count(trial.learned_from, 'glossed word')}, and glossed {int(scores['words']):,} others anew ({trial.held_out}).\n"
+    )
+    say(
+        f"About {100 * scores['word_accuracy']:.0f} in 100 suggestions will be fully right. FLEx-style guessing (lookup) gets {100 * lookup['word_accuracy']:.0f}.\n"
+    )
+    say(f"{'':28}{'words':>7}{'igtassist':>11}{'lookup':>8}")
+    for label, kind in (("glossed somewhere before", "seen"), ("never glossed before", "unseen")):
+        if scores[f"{kind}_words"]:
+            say(
+                f"  {label:26}{scores[f'{kind}_words']:>7,}{scores[f'{kind}_word_accuracy']:>11.0%}{lookup[f'{kind}_word_accuracy']:>8.0%}"
+            )
+    say(
+        f"\nThe right analysis was among the first three for {scores['top_three_accuracy']:.0%} of the words."
+    )
+    if scores["sure_share"]:
+        say(
+            f"{scores['sure_share']:.0%} of the words were not flagged unsure, and {scores['sure_word_accuracy']:.0%} of those were right."
+        )
+    if scores["words"] < 200:
+        say("So few words give only a rough idea.")
+    if trial.confusions:
+        say("\nThe commonest confusions:")
+    for right, ours, number in trial.confusions:
+        say(f"  {number:>4} × {ours} where you have {right}")

@@ -1,0 +1,107 @@
+"""Printing: results to stdout, progress and trouble to stderr."""
+
+import json
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from igtassist.models.settings import Progress
+
+if TYPE_CHECKING:
+    from igtassist.igt import Sentence
+    from igtassist.workflows.corpus import Outcome
+
+_LISTED = 8
+
+
+def say(text: str = "", *, err: bool = False) -> None:
+    """A file's control characters must not steer the terminal."""
+    click.echo(re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "\ufffd", text), err=err)
+
+
+def say_json(content: Any) -> None:
+    click.echo(json.dumps(content, ensure_ascii=False, indent=2, default=str))
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+@contextmanager
+def progress_bar() -> Iterator[Progress]:
+    """A bar on a terminal. In a log, one line when training starts."""
+    if not sys.stderr.isatty():
+        announced = []
+
+        def announce(stage: str, done: int, total: int) -> None:
+            if stage == "Training" and not announced:
+                announced.append(stage)
+                say("Training…", err=True)
+
+        yield announce
+        return
+    from rich import progress
+    from rich.console import Console
+
+    columns = (
+        progress.TextColumn("{task.description}"),
+        progress.BarColumn(),
+        progress.TaskProgressColumn(),
+        progress.TimeElapsedColumn(),
+    )
+    with progress.Progress(*columns, console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task("Starting", total=None)
+        yield lambda stage, done, total: bar.update(
+            task, description=stage, completed=done, total=max(total, 1)
+        )
+
+
+def notes_json(outcome: "Outcome") -> dict[str, Any]:
+    return {
+        name: [note._asdict() for note in notes]
+        for name, notes in (("skipped", outcome.skipped), ("failed", outcome.failed))
+    }
+
+
+def finish(outcome: "Outcome") -> None:
+    """Say what was skipped and what failed, and exit with 1 if anything did."""
+    from igtassist.converters.formats import NOT_A_TEXT
+
+    others = [note.path.name for note in outcome.skipped if note.reason == NOT_A_TEXT]
+    if others:
+        say(
+            f"Skipped {count(len(others), 'file')} of other kinds: {', '.join(others[:_LISTED])}{', …' * (len(others) > _LISTED)}",
+            err=True,
+        )
+    for note in outcome.skipped:
+        if note.reason != NOT_A_TEXT:
+            say(f"Skipped {note}", err=True)
+    for note in outcome.failed:
+        say(f"Error: {note}", err=True)
+    if outcome.failed:
+        click.get_current_context().exit(1)
+
+
+def interlinear(sentence: "Sentence", width: int = 76) -> list[str]:
+    from rich.cells import cell_len
+
+    from igtassist import leipzig
+
+    blocks: list[list[str]] = [["", "", ""]]
+    for word in sentence.words[:40]:
+        cells = [
+            " ".join(text.split())[:60]
+            for text in (word.form, leipzig.segmentation(word.morphemes), leipzig.gloss_of(word))
+        ]
+        size = max(map(cell_len, cells)) + 2
+        if cell_len(blocks[-1][0]) + size > width and blocks[-1][0]:
+            blocks.append(["", "", ""])
+        blocks[-1] = [
+            line + cell + " " * (size - cell_len(cell)) for line, cell in zip(blocks[-1], cells, strict=True)
+        ]
+    lines = [line.rstrip() for block in blocks for line in block if line.strip()]
+    return lines + [f"‘{' '.join(sentence.translation().split())[:300]}’"] * bool(sentence.translations)

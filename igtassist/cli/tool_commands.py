@@ -1,0 +1,106 @@
+"""The commands around the glosser: review, plugin and cache."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from igtassist.cli import options, output
+from igtassist.cli.files_commands import HOW_TO_IMPORT
+from igtassist.cli.output import count, say
+
+
+@click.command(short_help="Go through suggestions in your browser.")
+@options.paths
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=0,
+    metavar="N",
+    help="The port to use on this computer. [default: any free one]",
+)
+@click.option("--no-browser", is_flag=True, help="Only print the page's address.")
+@options.extra_training
+@options.lexicon
+@options.saved_model
+@options.selection
+@options.reading
+@options.engine
+def review(**values: Any) -> None:
+    """Open a page on which to accept and correct suggestions for PATH, from the keyboard.
+
+    Decisions are saved into the files as you go, and each correction improves the other suggestions.
+    """
+    import webbrowser
+
+    from igtassist.review.server import ReviewServer
+    from igtassist.review.sitting import open_sitting
+
+    given = options.Given(values)
+    with output.progress_bar() as progress:
+        sitting, outcome = open_sitting(given["paths"], given.learning, given.selection, progress)
+    for note in (*outcome.skipped, *outcome.failed):
+        say(f"Skipped {note}", err=True)
+    server = ReviewServer(sitting, given["port"])
+    say(server.address)
+    say("The review page is at that address. Press Ctrl-C here when you have finished.", err=True)
+    if not given["no_browser"]:
+        webbrowser.open(server.address)
+    server.run()
+    for file in sitting.files:
+        if file.backup:
+            say(f"{file.path}: saved {count(len(file.saved), 'decision')}. Backup: {file.backup}")
+        if file.for_flex:
+            say(f"  To import into FLEx: {file.for_flex}")
+        if file.trouble:
+            say(f"Error: {file.trouble}", err=True)
+    if any(file.for_flex for file in sitting.files):
+        say("\n" + HOW_TO_IMPORT)
+    click.get_current_context().exit(int(bool(outcome.failed) or any(file.trouble for file in sitting.files)))
+
+
+@click.group(short_help="Add igtassist to ELAN, or remove it.")
+def plugin() -> None:
+    """Add igtassist to ELAN's Recognizers tab, or remove it."""
+
+
+_program = click.argument("program", type=click.Choice(["elan"], case_sensitive=False))
+_folder = click.option(
+    "--dir", "folder", type=options.PATH, help="ELAN's `extensions` folder, if it is not found."
+)
+
+
+@plugin.command()
+@_program
+@_folder
+def install(program: str, folder: Path | None) -> None:
+    """Install the recognizer."""
+    from igtassist.plugins import elan
+
+    say(f"Installed in {elan.install(folder)}. Restart ELAN, and choose igtassist on its Recognizers tab.")
+
+
+@plugin.command()
+@_program
+@_folder
+def uninstall(program: str, folder: Path | None) -> None:
+    """Remove the recognizer."""
+    from igtassist.plugins import elan
+
+    removed = elan.uninstall(folder)
+    say("\n".join(f"Removed {path}." for path in removed) or "It is not installed there.")
+
+
+@click.command(short_help="Show or clear the models kept between runs.")
+@click.argument("action", type=click.Choice(["show", "clear"]), default="show")
+def cache(action: str) -> None:
+    """Show or clear the trained models that are kept between runs. They hold your glossed sentences."""
+    from igtassist import files
+    from igtassist.workflows import cache as kept
+
+    if action == "clear":
+        kept.clear()
+    sizes = [size for _, size in kept.models()]
+    say(
+        f"{files.cache_folder()}: {count(len(sizes), 'model')}, {sum(sizes) / 2**20:.0f} MB of at most {kept.LIMIT / 2**20:.0f} MB."
+    )

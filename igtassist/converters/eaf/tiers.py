@@ -1,0 +1,227 @@
+"""An EAF file as tiers of annotations, each of which knows its parent."""
+
+from bisect import bisect_right
+from functools import cached_property
+
+from igtassist import limits
+from igtassist.converters.xml_text import Element
+from igtassist.errors import FormatError
+
+ASSOCIATION, SUBDIVISION = "Symbolic_Association", "Symbolic_Subdivision"
+TIME_SUBDIVISION, INCLUDED_IN = "Time_Subdivision", "Included_In"
+AUTHOR = "igtassist"
+
+
+class Annotation:
+    __slots__ = ("element", "end", "id", "parent", "start", "value", "value_element")
+
+    def __init__(self, element: Element, value_element: Element) -> None:
+        self.element, self.value_element = element, value_element
+        self.id: str = element.get("ANNOTATION_ID", "")
+        self.value = (value_element.text or "").strip()
+        self.parent: Annotation | None = None
+        self.start: int | None = None
+        self.end: int | None = None
+
+    @property
+    def wrapper(self) -> Element:
+        """The ANNOTATION element."""
+        parent = self.element.getparent()
+        assert parent is not None
+        return parent
+
+    @property
+    def times(self) -> tuple[int | None, int | None]:
+        """Its own, or those of its nearest timed ancestor."""
+        return self.parent.times if self.parent and None in (self.start, self.end) else (self.start, self.end)
+
+
+class Tier:
+    """Annotations are read when they are first asked for."""
+
+    def __init__(self, element: Element, file: "TierFile") -> None:
+        self.element, self._file = element, file
+        self.id = element.get("TIER_ID", "")
+        self.type_id = element.get("LINGUISTIC_TYPE_REF", "")
+        self.participant = element.get("PARTICIPANT", "")
+        self.type = file.types.get(self.type_id)
+        # DoReCo's files misspell this attribute's name.
+        attributes = self.type.items() if self.type is not None else ()
+        self.constraint = next(
+            (str(value) for name, value in attributes if str(name).endswith("CONSTRAINTS")), ""
+        )
+        self.parent: Tier | None = None
+        self.children: list[Tier] = []
+
+    @property
+    def ours(self) -> bool:
+        return self.element.get("ANNOTATOR") == AUTHOR
+
+    @property
+    def timed(self) -> bool:
+        return self.parent is None or self.constraint in (TIME_SUBDIVISION, INCLUDED_IN)
+
+    @property
+    def divides(self) -> bool:
+        return self.parent is not None and self.constraint != ASSOCIATION
+
+    @property
+    def has_values(self) -> bool:
+        return any((value.text or "").strip() for value in self.element.iter("ANNOTATION_VALUE"))
+
+    def descendants(self) -> list["Tier"]:
+        return [tier for child in self.children for tier in (child, *child.descendants())]
+
+    @cached_property
+    def annotations(self) -> list[Annotation]:
+        found = []
+        for value in self.element.iter("ANNOTATION_VALUE"):
+            element = value.getparent()
+            assert element is not None
+            found.append(Annotation(element, value))
+        times = self._file.times
+        for annotation in found if found and found[0].element.tag == "ALIGNABLE_ANNOTATION" else ():
+            get = annotation.element.get
+            annotation.start, annotation.end = (
+                times.get(get("TIME_SLOT_REF1")),
+                times.get(get("TIME_SLOT_REF2")),
+            )
+        return found
+
+    @cached_property
+    def filled(self) -> list[Annotation]:
+        return [annotation for annotation in self.annotations if annotation.value]
+
+    @cached_property
+    def by_parent(self) -> dict[Annotation, list[Annotation]]:
+        """Each parent's annotations here, in order."""
+        if self.parent is None or not self.annotations:
+            return {}
+        aligned = self.annotations[0].element.tag == "ALIGNABLE_ANNOTATION"
+        groups = self._by_time(self.parent) if aligned else self._by_reference(self.parent)
+        for parent, group in groups.items():
+            for annotation in group:
+                annotation.parent = parent
+        if lost := sum(annotation.parent is None for annotation in self.annotations):
+            self._file.problems.append(
+                f"tier {self.id}: broken references: {lost} annotation(s) have no parent on tier {self.parent.id}"
+            )
+        return groups
+
+    def under(self, parent: Annotation | None) -> list[Annotation]:
+        return self.by_parent.get(parent, []) if parent else []
+
+    @cached_property
+    def _in_time_order(self) -> list[tuple[int, int, Annotation]]:
+        return sorted(
+            ((a.start, a.end, a) for a in self.filled if a.start is not None and a.end is not None),
+            key=lambda row: row[0],
+        )
+
+    def during(self, start: int, end: int) -> list[Annotation]:
+        """The annotations that share at least half of their own time span, or half of this one."""
+        rows = self._in_time_order
+        near = rows[
+            max(bisect_right(rows, start, key=lambda row: row[0]) - 1, 0) : bisect_right(
+                rows, end, key=lambda row: row[0]
+            )
+        ]
+        return [
+            a
+            for first, last, a in near
+            if 2 * (min(end, last) - max(start, first)) >= min(end - start, last - first)
+        ]
+
+    def _by_reference(self, above: "Tier") -> dict[Annotation, list[Annotation]]:
+        parents = {annotation.id: annotation for annotation in above.annotations}
+        groups: dict[Annotation, list[Annotation]] = {}
+        for annotation in self.annotations:
+            if parent := parents.get(annotation.element.get("ANNOTATION_REF", "")):
+                groups.setdefault(parent, []).append(annotation)
+        for parent, group in groups.items():
+            if len(group) > 1:
+                following = {
+                    annotation.element.get("PREVIOUS_ANNOTATION"): annotation for annotation in group
+                }
+                chain: list[Annotation] = []
+                while next_one := following.pop(chain[-1].id if chain else None, None):
+                    chain.append(next_one)
+                if len(chain) == len(group):
+                    groups[parent] = chain
+                elif self.constraint != TIME_SUBDIVISION:  # EOPAS writes those unchained, in the file's order
+                    self._file.broken.add(parent)
+                    self._file.problems.append(
+                        f"tier {self.id}: the annotations under {parent.id} are not one unbroken chain"
+                    )
+        return groups
+
+    def _by_time(self, above: "Tier") -> dict[Annotation, list[Annotation]]:
+        groups: dict[Annotation, list[Annotation]] = {}
+        starting = {annotation.element.get("TIME_SLOT_REF1"): annotation for annotation in self.annotations}
+        placed = set()
+        # Slots may have no time, so follow shared slots first.
+        for parent in above.annotations if self.constraint == TIME_SUBDIVISION else ():
+            slot, last = parent.element.get("TIME_SLOT_REF1"), parent.element.get("TIME_SLOT_REF2")
+            while slot != last and (annotation := starting.get(slot)) and annotation not in placed:
+                if None not in (parent.end, annotation.start) and (annotation.start or 0) >= (
+                    parent.end or 0
+                ) > (parent.start or 0):
+                    break
+                groups.setdefault(parent, []).append(annotation)
+                placed.add(annotation)
+                slot = annotation.element.get("TIME_SLOT_REF2")
+        timed = sorted(
+            (a for a in above.annotations if a.start is not None and a.end is not None),
+            key=lambda a: a.start or 0,
+        )
+        starts = [parent.start or 0 for parent in timed]
+        rest = [a for a in self.annotations if a not in placed and a.start is not None]
+        for annotation in sorted(rest, key=lambda a: a.start or 0):
+            middle = ((annotation.start or 0) + (annotation.end or annotation.start or 0)) / 2
+            index = bisect_right(starts, middle) - 1
+            if index >= 0 and middle <= (timed[index].end or 0):
+                groups.setdefault(timed[index], []).append(annotation)
+        return groups
+
+
+class TierFile:
+    def __init__(self, root: Element) -> None:
+        header = root.find("HEADER")
+        if header is None:
+            raise FormatError("it has no HEADER, so ELAN did not save it. Open it in ELAN and save it again.")
+        self.root, self.header = root, header
+        self.problems: list[str] = []
+        self.broken: set[Annotation] = set()  # parents whose children's order is not known
+        self.types = {e.get("LINGUISTIC_TYPE_ID", ""): e for e in root.iterchildren("LINGUISTIC_TYPE")}
+        self.properties = {e.get("NAME", ""): e for e in header.iterchildren("PROPERTY")}
+        self.times = {
+            slot.get("TIME_SLOT_ID"): int(value[:12])
+            for slot in root.iterfind("TIME_ORDER/TIME_SLOT")
+            if (value := slot.get("TIME_VALUE", "")).isdecimal()
+        }
+        self.tiers = [Tier(element, self) for element in root.iterchildren("TIER")]
+        self.by_id = {tier.id: tier for tier in self.tiers}
+        if len(self.by_id) < len(self.tiers):
+            raise FormatError(
+                "two of its tiers have the same name, and ELAN would lose one. Rename one of them."
+            )
+        for tier in self.tiers:
+            name = tier.element.get("PARENT_REF")
+            if name and name not in self.by_id:
+                raise FormatError(
+                    f"broken reference: tier {tier.id} hangs from tier {name}, which is not in the file."
+                )
+            if name:
+                tier.parent = self.by_id[name]
+                tier.parent.children.append(tier)
+        for tier in self.tiers:
+            above: Tier | None = tier
+            for _ in range(limits.XML_DEPTH):
+                above = above and above.parent
+            if above:
+                raise FormatError(
+                    f"tier {tier.id} is its own ancestor, or hangs more than {limits.XML_DEPTH} tiers deep."
+                )
+
+    def property(self, name: str) -> str:
+        return (self.properties[name].text or "") if name in self.properties else ""

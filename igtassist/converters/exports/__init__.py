@@ -1,0 +1,1 @@
+"""Formats that are written, and (but for JSON) never read."""

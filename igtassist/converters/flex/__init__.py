@@ -1,0 +1,1 @@
+"""FieldWorks: FLExText exports, project backups and LIFT lexicons."""

@@ -1,0 +1,52 @@
+"""Suggestions as sentence notes, which every version of FLEx imports without touching a token."""
+
+from collections.abc import Sequence
+
+from igtassist import leipzig
+from igtassist.converters.flex.items import NOTE_PREFIX, item
+from igtassist.converters.flex.writer import languages, valid_guid
+from igtassist.converters.xml_text import Node
+from igtassist.errors import FormatError
+from igtassist.igt import Text, Word
+
+
+def describe(word: Word) -> str:
+    return f"{leipzig.segmentation(word.morphemes)} ‘{leipzig.gloss_of(word)}’".strip()
+
+
+def note(words: Sequence[Word]) -> str:
+    """What a sentence's note says, or "" if we have suggested nothing there."""
+    parts = []
+    for word in words:
+        if word.aside:
+            parts.append(f"{word.form}: {word.aside} (differs from the guess shown)")
+        elif word.suggested:
+            parts.append(f"{word.form}: {describe(word)}" + " (unsure)" * word.unsure)
+    return f"{NOTE_PREFIX} {' | '.join(parts)}" if parts else ""
+
+
+def write_notes(texts: Sequence[Text]) -> bytes:
+    """The notes-only file. With no words and no baseline, FLEx's merge rebuilds nothing."""
+    nodes = []
+    for text in texts:
+        language = text.gloss_language or "en"
+        phrases = [
+            Node("phrase", {"guid": sentence.guid}, [Node("words"), item("note", language, said)])
+            for sentence in text.sentences
+            if valid_guid(sentence.guid) and (said := note(sentence.words))
+        ]
+        if phrases and valid_guid(text.guid):
+            paragraphs = Node("paragraphs", {}, [Node("paragraph", {}, [Node("phrases", {}, phrases)])])
+            nodes.append(
+                Node(
+                    "interlinear-text",
+                    {"guid": text.guid},
+                    [paragraphs, languages(text.language, [language])],
+                )
+            )
+    if not nodes:
+        raise FormatError(
+            "it has no suggestions in a text that FLEx has given guids. A notes-only file is made from a FLEx export "
+            "after `igtassist suggest`; for a text that FLEx does not have yet, use --to flex-import."
+        )
+    return Node("document", {"version": "2"}, nodes).document()

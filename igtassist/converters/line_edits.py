@@ -1,0 +1,52 @@
+"""Filling and settling words in whole lines, for the formats that keep a sentence that way."""
+
+from collections.abc import Mapping, Sequence
+
+from igtassist import leipzig
+from igtassist.converters import record
+from igtassist.converters.document import Verdict
+from igtassist.converters.lines import Bundle, cells, fit
+from igtassist.converters.record import SEGMENTATION, WORD_GLOSS
+from igtassist.igt import Analysis, Status, Word
+
+# The morpheme line and the gloss line. None stands for a line that is not there.
+Lines = Sequence[str | None]
+
+
+def fitted(bundle: Bundle, fills: Mapping[int, Analysis]) -> dict[int, Analysis]:
+    """The analyses that these lines can hold. If they would not read back rightly, none."""
+    fits = {
+        i: found for i, analysis in fills.items() if (found := fit(bundle.words[i], analysis, bundle.style))
+    }
+    changes = {index: record.merge(bundle.words[index], analysis)[0] for index, analysis in fits.items()}
+    return fits if _reads_as(bundle, bundle.rewritten(changes), changes) else {}
+
+
+def _reads_as(bundle: Bundle, lines: Lines, changes: Mapping[int, Word]) -> bool:
+    after = Bundle(bundle.text, lines[0] or "", lines[1] or "", "", bundle.style)
+    slots = [SEGMENTATION, WORD_GLOSS]
+    return not after.problem and all(
+        record.fingerprint(changes.get(index, old), slots) == record.fingerprint(new, slots)
+        for index, (old, new) in enumerate(zip(bundle.words, after.words, strict=True))
+    )
+
+
+def settled(bundle: Bundle, verdicts: Mapping[int, Verdict], was: Lines | None) -> Lines:
+    """The lines without the suggestions that are to go. `was` is how they stood before we wrote."""
+    changes = {
+        index: bundle.words[index].keeping(Status.HUMAN, Status.GUESS)
+        for index, verdict in verdicts.items()
+        if verdict is not Verdict.ACCEPT and bundle.words[index].suggested
+    }
+    if not changes:
+        return bundle.morphs, bundle.glosses
+    if was and _reads_as(bundle, was, changes):
+        return was
+    lines: list[str | None] = list(bundle.rewritten(changes))
+    for row, old in enumerate(was or ()):
+        fillers = {leipzig.EMPTY, *(word.form for word in bundle.words if not word.is_word)}
+        if not (old or "").strip() and all(
+            cell.text in fillers for cell in cells(lines[row] or "", bundle.style)
+        ):
+            lines[row] = old
+    return lines

@@ -1,0 +1,1 @@
+"""Text files of backslash-marked fields: Toolbox's, and the SIGMORPHON shared task's."""

@@ -1,0 +1,86 @@
+"""Reading XML safely, and writing new elements as text."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple, TypeAlias
+
+from lxml import etree
+
+from igtassist import limits
+from igtassist.errors import FormatError
+
+Element: TypeAlias = etree._Element
+_TOO_DEEP = etree.XPath("boolean(" + "/*" * (limits.XML_DEPTH + 1) + ")")
+_SPECIAL = re.compile("[&<>\r\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", "\r": "&#13;"}
+DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n'
+
+
+def parse(data: bytes) -> Element:
+    parser = etree.XMLParser(resolve_entities="internal", no_network=True, load_dtd=False, collect_ids=False)  # type: ignore[arg-type]
+    try:
+        root = etree.fromstring(data, parser)
+    except etree.XMLSyntaxError as error:
+        raise FormatError(broken(error)) from error
+    if _TOO_DEEP(root):
+        raise FormatError(
+            f"its XML is nested more than {limits.XML_DEPTH} levels deep, which is past the limit."
+        )
+    return root
+
+
+def broken(error: etree.XMLSyntaxError) -> str:
+    cause = " ".join(str(error.msg).split())
+    if "depth" in cause:
+        return f"its XML is nested more than {limits.XML_DEPTH} levels deep, which is past the limit."
+    return f"its XML is damaged or cut short ({cause}). Restore it from a backup, or export it again."
+
+
+def text_of(element: Element) -> str:
+    """An element's text. FLEx may cut it into `run`s, with indentation between them."""
+    if not len(element):
+        return (element.text or "").strip()
+    runs = [run for run in element if run.tag in ("run", "Run")]
+    return "".join(str(text) for part in runs or [element] for text in part.itertext()).strip()
+
+
+def escape(text: str) -> str:
+    """Control characters, which XML cannot hold, become the replacement character."""
+    return _SPECIAL.sub(lambda match: _ESCAPES.get(match.group(), "\ufffd"), text)
+
+
+def quote(text: str) -> str:
+    return '"' + escape(text).replace('"', "&quot;").replace("\n", "&#10;").replace("\t", "&#9;") + '"'
+
+
+def as_uri(location: str) -> str:
+    """A media link that the schemas accept: `%` only starts an escape, and there is at most one `#`."""
+    return re.sub(
+        r"%(?![0-9A-Fa-f]{2})|[\[\]]|#(?=.*#)", lambda match: f"%{ord(match.group()):02X}", location
+    )
+
+
+class Node(NamedTuple):
+    """A new element. Attributes without a value are left out."""
+
+    tag: str
+    attributes: Mapping[str, str | None] = {}
+    content: "str | Sequence[Node]" = ()
+
+    def render(self, margin: str = "\n", indent: str = "  ") -> str:
+        """`margin` is the line break and indentation that stand before this element."""
+        tag, content = self.tag, self.content
+        start = tag + "".join(
+            [f" {name}={quote(text)}" for name, text in self.attributes.items() if text is not None]
+        )
+        if isinstance(content, str):
+            return f"<{start}>{escape(content)}</{tag}>"
+        if not content:
+            return f"<{start}/>"
+        inner = margin + indent
+        return (
+            f"<{start}>{''.join([inner + child.render(inner, indent) for child in content])}{margin}</{tag}>"
+        )
+
+    def document(self, indent: str = "  ") -> bytes:
+        return (DECLARATION + self.render("\n", indent) + "\n").encode()

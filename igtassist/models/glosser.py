@@ -1,0 +1,163 @@
+"""A trained model: sentences in, ranked analyses out, whichever engine is behind it."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+
+from igtassist.collector import paused_collector
+from igtassist.errors import NothingToLearnError
+from igtassist.igt import Analysis, Morpheme, Sentence
+from igtassist.models.conventions import Conventions, entry_part
+from igtassist.models.engine import Engine, engine_class
+from igtassist.models.examples import (
+    Example,
+    Part,
+    Prediction,
+    Token,
+    example_of,
+    gloss_line,
+    wants_morphemes,
+)
+from igtassist.models.settings import Progress, Settings, silent
+
+
+@dataclass
+class Languages:
+    """Language tags, or "" where the files declare none."""
+
+    words: str = ""
+    glosses: str = ""
+    translations: str = ""
+
+
+@dataclass
+class Glosser:
+    settings: Settings
+    languages: Languages
+    segmented: bool  # it writes morphemes, and not just glosses of whole words
+    examples: list[Example] = field(default_factory=list)
+    lexicon: list[Part] = field(default_factory=list)
+    conventions: Conventions = field(default_factory=Conventions)
+    engines: list[Engine] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self._uses = Counter(
+            (t.key, gloss_line(t.parse)) for example in self.examples for t in example.tokens if t.parse
+        )
+
+    @classmethod
+    def untrained(
+        cls,
+        sentences: Sequence[Sentence],
+        lexicon: Sequence[Morpheme] = (),
+        settings: Settings | None = None,
+        languages: Languages | None = None,
+    ) -> "Glosser":
+        """A model with its data, which `train` makes ready."""
+        glosser = cls(settings or Settings(), languages or Languages(), wants_morphemes(sentences))
+        glosser.add_lexicon(lexicon)
+        glosser.learn(sentences)
+        if not glosser.examples and not glosser.lexicon:
+            raise NothingToLearnError
+        return glosser
+
+    def new_engines(self) -> list[Engine]:
+        kind, settings = engine_class(self.settings.engine), self.settings
+        return [
+            kind(replace(settings, seed=settings.seed + n), segmented=self.segmented)
+            for n in range(settings.ensemble)
+        ]
+
+    def train(self, progress: Progress = silent) -> "Glosser":
+        engines = self.new_engines()
+        with paused_collector():
+            for engine in engines:
+                engine.train(self.examples, self.lexicon, progress)
+        self.engines = engines
+        return self
+
+    @property
+    def glossed_words(self) -> int:
+        return self._uses.total()
+
+    def example(self, sentence: Sentence) -> Example:
+        return example_of(sentence, segmented=self.segmented, language=self.languages.translations)
+
+    def add_lexicon(self, entries: Iterable[Morpheme]) -> None:
+        known = set(self.lexicon)
+        new = {
+            part: entry
+            for entry in entries
+            if (part := entry_part(entry)) not in known and part.form and part.gloss
+        }
+        self.conventions.add_entries(new.values())
+        parts = list(new)
+        self.lexicon += parts
+        for engine in self.engines:
+            engine.add_lexicon(parts)
+
+    def learn(self, sentences: Iterable[Sentence], *, only_new: bool = False, forget: bool = False) -> None:
+        """Take in what people have glossed, without training. `only_new` passes over what it has already."""
+        step, have = -1 if forget else 1, Counter(self.examples if only_new else ())
+        examples = []
+        for sentence in sentences:
+            example = self.example(sentence)
+            have[example] -= 1
+            if have[example] < 0 and any(token.parse for token in example.tokens):
+                examples.append(example)
+                self.conventions.add_words((sentence.words[token.position] for token in example.tokens), step)
+        for example in examples:
+            if forget:
+                self.examples.remove(example)
+            else:
+                self.examples.append(example)
+            for token in example.tokens:
+                if token.parse:
+                    self._uses[token.key, gloss_line(token.parse)] += step
+        for engine in self.engines:
+            engine.learn(examples, forget=forget)
+
+    def suggest(
+        self, sentences: Sequence[Sentence], progress: Progress = silent, *, most: int = 9
+    ) -> list[list[list[Analysis]]]:
+        """For each word of each sentence, its analyses from best to worst. A glossed word has none."""
+        examples = [self.example(sentence) for sentence in sentences]
+        with paused_collector():
+            rankings = zip(*[engine.predict(examples, progress) for engine in self.engines], strict=True)
+        found: list[list[list[Analysis]]] = []
+        for sentence, example, members in zip(sentences, examples, rankings, strict=True):
+            found.append([[] for _ in sentence.words])
+            for token, *opinions in zip(example.tokens, *members, strict=True):
+                found[-1][token.position] = [
+                    self._analysis(token, p, example) for p in _vote(opinions)[:most]
+                ]
+        return found
+
+    def _analysis(self, token: Token, prediction: Prediction, example: Example) -> Analysis:
+        parse = prediction.parse
+        analysis = Analysis(
+            [],
+            gloss_line(parse),
+            prediction.confidence,
+            prediction.source,
+            self._uses[token.key, gloss_line(parse)],
+        )
+        analysis.attention = list(zip(example.translation, prediction.attention, strict=False))
+        if self.segmented:
+            analysis.morphemes = self.conventions.morphemes(token.text, parse)
+            analysis.gloss = self.conventions.word_gloss(token.text, parse)
+        return analysis
+
+
+def _vote(opinions: Sequence[list[Prediction]]) -> list[Prediction]:
+    """The analysis that most members put first wins. Mean confidence breaks ties."""
+    if len(opinions) == 1:
+        return opinions[0]
+    votes = Counter(gloss_line(ranked[0].parse) for ranked in opinions if ranked)
+    merged: dict[str, Prediction] = {}
+    for prediction in (prediction for ranked in opinions for prediction in ranked):
+        mean = merged.setdefault(gloss_line(prediction.parse), replace(prediction, confidence=0.0))
+        mean.confidence += prediction.confidence / len(opinions)
+    return [
+        merged[line] for line in sorted(merged, key=lambda line: (-votes[line], -merged[line].confidence))
+    ]

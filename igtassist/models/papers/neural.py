@@ -1,0 +1,181 @@
+"""What the published networks share: vocabularies, and training with early stopping on held-out sentences."""
+
+import copy
+import random
+from abc import abstractmethod
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+import torch
+from torch import Tensor, nn
+
+from igtassist.errors import NothingToLearnError
+from igtassist.models import runtime
+from igtassist.models.engine import Engine, Ranking, State
+from igtassist.models.examples import Example, Parse, Part, as_question, fits, gloss_line
+from igtassist.models.settings import Progress, Settings, silent
+
+Symbol = TypeVar("Symbol", bound=Hashable)
+PADDING, UNKNOWN = 0, 1
+
+
+class Vocabulary(Generic[Symbol]):
+    def __init__(self, symbols: Iterable[Symbol]) -> None:
+        self.symbols = list(dict.fromkeys(symbols))
+        self._numbers = {symbol: number for number, symbol in enumerate(self.symbols, 2)}
+
+    def __len__(self) -> int:
+        return len(self.symbols) + 2
+
+    def number(self, symbol: Symbol) -> int:
+        return self._numbers.get(symbol, UNKNOWN)
+
+    def symbol(self, number: int) -> Symbol:
+        return self.symbols[max(number - 2, 0)]
+
+
+def padded(rows: Sequence[Sequence[int]], device: torch.device) -> Tensor:
+    width = max(1, *map(len, rows))
+    return torch.tensor([[*row, *[PADDING] * (width - len(row))] for row in rows], device=device)
+
+
+def with_given(parse: Parse, given: Parse | None) -> Parse:
+    """Predicted glosses on a person's segmentation, where any gloss of theirs prevails."""
+    if given is None:
+        return parse
+    return tuple(
+        fixed._replace(gloss=fixed.gloss or part.gloss) for fixed, part in zip(given, parse, strict=True)
+    )
+
+
+@dataclass(frozen=True)
+class Recipe:
+    batch: int
+    rate: float
+    epochs: int
+    patience: int | None  # epochs without gain on the held-out sentences; None holds none out
+    least_steps: int = 0  # before patience can run out
+    weight_decay: float = 0.0
+
+
+class NeuralEngine(Engine):
+    """As published, each task has a network of its own: one for whole words, one for given morphemes.
+
+    The vocabularies are made from the first `_used` examples, so a saved model needs only its weights.
+    """
+
+    def __init__(self, settings: Settings, *, segmented: bool) -> None:
+        super().__init__(settings, segmented=segmented)
+        self.device = runtime.device(settings.device)
+        self.networks = nn.ModuleList()
+        self._used = 0
+
+    @abstractmethod
+    def recipe(self, sentences: int) -> Recipe: ...
+
+    @abstractmethod
+    def build(self, examples: Sequence[Example], *, given: bool) -> nn.Module: ...
+
+    @abstractmethod
+    def loss(self, network: Any, examples: Sequence[Example]) -> Tensor: ...
+
+    @abstractmethod
+    def rank(self, network: Any, examples: Sequence[Example]) -> list[Ranking]: ...
+
+    def prepare(self, examples: Sequence[Example], progress: Progress) -> None:
+        """Whatever is computed once for each sentence."""
+
+    def _build_all(self, examples: Sequence[Example]) -> None:
+        self._used = len(examples)
+        self.networks = nn.ModuleList(
+            self.build(examples, given=given) for given in (False, True)[: 1 + self.segmented]
+        )
+        self.networks.to(self.device).eval()
+
+    def train(self, examples: Sequence[Example], lexicon: Sequence[Part], progress: Progress) -> None:
+        if not examples:
+            raise NothingToLearnError
+        self.prepare(examples, progress)
+        with runtime.seeded(self.settings.seed):
+            self._build_all(examples)
+            for given, network in enumerate(self.networks):
+                self._fit(network, list(examples), bool(given), progress)
+
+    def _fit(self, network: nn.Module, examples: list[Example], given: bool, progress: Progress) -> None:
+        recipe, shuffler = self.recipe(len(examples)), random.Random(self.settings.seed)
+        shuffler.shuffle(examples)
+        cut = min(len(examples) // 12, 500) if recipe.patience else 0
+        held, examples = examples[:cut], examples[cut:]
+        asked = [as_question(example, keep_segmentation=given) for example in held]
+        optimiser = torch.optim.AdamW(
+            network.parameters(), lr=recipe.rate, weight_decay=recipe.weight_decay, fused=True
+        )
+        best, best_epoch, weights, steps = -1, 0, None, 0
+        for epoch in range(recipe.epochs):
+            shuffler.shuffle(examples)
+            network.train()
+            for start in range(0, len(examples), recipe.batch):
+                progress("Training", epoch * len(examples) + start, recipe.epochs * len(examples))
+                optimiser.zero_grad()
+                self.loss(network, examples[start : start + recipe.batch]).backward()
+                nn.utils.clip_grad_norm_(network.parameters(), 1.0)
+                optimiser.step()
+                steps += 1
+            network.eval()
+            rows = zip(held, self._rank_all(network, asked, silent), strict=True)
+            right = sum(
+                bool(t.parse and r and gloss_line(r[0].parse) == gloss_line(t.parse))
+                for e, row in rows
+                for t, r in zip(e.tokens, row, strict=True)
+            )
+            # A few held-out sentences cannot tell epochs apart, so a tie goes to the later one.
+            if right >= best:
+                weights = copy.deepcopy(network.state_dict()) if held else None
+            if right > best or not held:
+                best, best_epoch = right, epoch
+            if recipe.patience and epoch - best_epoch >= recipe.patience and steps >= recipe.least_steps:
+                break
+        if weights:
+            network.load_state_dict(weights)
+
+    def _rank_all(self, network: nn.Module, examples: Sequence[Example], progress: Progress) -> list[Ranking]:
+        rankings: list[Ranking] = [[] for _ in examples]
+        order = sorted(
+            (n for n, example in enumerate(examples) if example.tokens), key=lambda n: len(examples[n].tokens)
+        )
+        with torch.no_grad():
+            for start in range(0, len(order), 32):
+                progress("Glossing", start, len(order))
+                numbers = order[start : start + 32]
+                for number, ranking in zip(
+                    numbers, self.rank(network, [examples[n] for n in numbers]), strict=True
+                ):
+                    rankings[number] = ranking
+        return rankings
+
+    def predict(self, examples: Sequence[Example], progress: Progress) -> list[Ranking]:
+        self.prepare(examples, progress)
+        rankings: list[Ranking] = [[[] for _ in example.tokens] for example in examples]
+        for given, network in enumerate(self.networks):
+            wanted = [
+                n
+                for n, e in enumerate(examples)
+                if any(not t.parse and bool(t.given) == given for t in e.tokens)
+            ]
+            for number, ranking in zip(
+                wanted, self._rank_all(network, [examples[n] for n in wanted], progress), strict=True
+            ):
+                for index, token in enumerate(examples[number].tokens):
+                    if not token.parse and bool(token.given) == given:
+                        rankings[number][index] = [
+                            p for p in ranking[index] if not token.given or fits(p.parse, token.given)
+                        ]
+        return rankings
+
+    def state(self) -> State:
+        return State({"examples": self._used}, runtime.weights(self.networks))
+
+    def restore(self, state: State, examples: Sequence[Example], lexicon: Sequence[Part]) -> None:
+        self._build_all(examples[: state.data["examples"]])
+        runtime.load_weights(self.networks, state.tensors)

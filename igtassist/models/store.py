@@ -1,0 +1,135 @@
+"""Saved models: one JSON file and one safetensors file in a folder."""
+
+import hashlib
+import json
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Any
+
+import safetensors.numpy
+
+from igtassist import files
+from igtassist.collector import paused_collector
+from igtassist.errors import FileError
+from igtassist.models.conventions import Conventions
+from igtassist.models.engine import State
+from igtassist.models.examples import Example, Parse, Part, Token
+from igtassist.models.glosser import Glosser, Languages
+from igtassist.models.settings import Settings
+
+VERSION = 1
+DESCRIPTION, WEIGHTS = "model.json", "weights.safetensors"
+_FORMAT = "igtassist-model"
+
+
+def _data(glosser: Glosser) -> dict[str, Any]:
+    """What the model is trained from. Every later release can train it again from this."""
+    parses: dict[Parse | None, int] = {None: 0}
+
+    def number(parse: Parse | None) -> int:
+        return parses.setdefault(parse, len(parses))
+
+    examples = [
+        [
+            [(*t[:5], number(t.parse), number(t.given), t.categories) for t in e.tokens],
+            " ".join(e.translation),
+        ]
+        for e in glosser.examples
+    ]
+    return {
+        "format": _FORMAT,
+        "version": VERSION,
+        "settings": asdict(replace(glosser.settings, device="auto")),
+        "languages": asdict(glosser.languages),
+        "segmented": glosser.segmented,
+        "parses": list(parses),
+        "examples": examples,
+        "lexicon": glosser.lexicon,
+        "conventions": glosser.conventions.to_json(),
+    }
+
+
+def fingerprint(glosser: Glosser) -> str:
+    """The same for models that are trained from the same data and settings."""
+    return hashlib.sha256(json.dumps(_data(glosser)).encode()).hexdigest()[:32]
+
+
+def check_folder(folder: Path) -> None:
+    """Refuse a place where saving would replace something other than a model."""
+    description = folder / DESCRIPTION
+    if folder.is_file() or (description.is_file() and _FORMAT.encode() not in description.read_bytes()[:100]):
+        raise FileError(folder, "something that is not a model is in the way. Name a new folder.")
+
+
+def save(glosser: Glosser, folder: Path) -> None:
+    check_folder(folder)
+    states = [engine.state() for engine in glosser.engines]
+    weights = safetensors.numpy.save(
+        {f"{n}/{name}": t for n, state in enumerate(states) for name, t in state.tensors.items()}
+    )
+    content = _data(glosser) | {
+        "weights": hashlib.sha256(weights).hexdigest(),
+        "engines": [state.data for state in states],
+    }
+    files.write_together(
+        {folder / WEIGHTS: weights, folder / DESCRIPTION: json.dumps(content, ensure_ascii=False).encode()}
+    )
+
+
+@paused_collector()
+def load(folder: Path, device: str = "auto") -> Glosser:
+    if not (folder / DESCRIPTION).is_file():
+        raise FileError(
+            folder, f"it is not a saved model: there is no {DESCRIPTION}. Make one with `igtassist train`."
+        )
+    try:
+        content = json.loads((folder / DESCRIPTION).read_bytes())
+        if content["version"] > VERSION:
+            raise FileError(folder, "this model was saved by a newer igtassist. Upgrade igtassist to use it.")
+        weights = (folder / WEIGHTS).read_bytes()
+        if hashlib.sha256(weights).hexdigest() != content["weights"]:
+            raise ValueError("its weights have changed")
+        return _restore(content, safetensors.numpy.load(weights), device)
+    except (
+        OSError,
+        ValueError,
+        LookupError,
+        TypeError,
+        AttributeError,
+        RuntimeError,
+        safetensors.SafetensorError,
+    ) as error:
+        cause = str(error).splitlines()[0][:100] if str(error) else type(error).__name__
+        raise FileError(
+            folder, f"this saved model is damaged ({cause}). Copy it again, or train it again."
+        ) from error
+
+
+def _restore(content: dict[str, Any], tensors: dict[str, Any], device: str) -> Glosser:
+    parses = [parse and tuple(Part(*part) for part in parse) for parse in content["parses"]]
+    examples = [
+        Example(
+            tuple(
+                Token(t[0], t[1], t[2], t[3], t[4], parses[t[5]], parses[t[6]], tuple(t[7])) for t in tokens
+            ),
+            tuple(translation.split()),
+        )
+        for tokens, translation in content["examples"]
+    ]
+    glosser = Glosser(
+        replace(Settings(**content["settings"]), device=device, ensemble=len(content["engines"])),
+        Languages(**content["languages"]),
+        content["segmented"],
+        examples,
+        [Part(*part) for part in content["lexicon"]],
+        Conventions.from_json(content["conventions"]),
+    )
+    glosser.engines = glosser.new_engines()
+    for number, (engine, data) in enumerate(zip(glosser.engines, content["engines"], strict=True)):
+        own = {
+            name.partition("/")[2]: tensor
+            for name, tensor in tensors.items()
+            if name.startswith(f"{number}/")
+        }
+        engine.restore(State(data, own), examples, glosser.lexicon)
+    return glosser

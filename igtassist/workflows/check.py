@@ -1,0 +1,183 @@
+"""`check`: what was understood of each file, and what looks wrong."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from rapidfuzz.distance import Levenshtein
+
+from igtassist import leipzig, limits
+from igtassist.converters.document import Document, ReadOptions
+from igtassist.errors import IgtError
+from igtassist.igt import Sentence, Status, words_of
+from igtassist.models.examples import too_long
+from igtassist.models.settings import Progress, silent
+from igtassist.spelling import fold, nfc
+from igtassist.workflows import corpus
+from igtassist.workflows.corpus import Outcome, Paths, Source
+from igtassist.workflows.languages import sort_by_language
+
+_RARE = 10  # a gloss this many times rarer than its near twin may be a slip
+
+
+@dataclass
+class FileCheck:
+    path: Path
+    format: str
+    sentences: int
+    words: int
+    glossed: int
+    suggested: int
+    guesses: int
+    language: str
+    gloss_language: str
+    roles: dict[str, list[str]]
+    sample: Sentence | None
+    problems: list[str]
+
+
+@dataclass
+class CheckReport(Outcome):
+    files: list[FileCheck] = field(default_factory=list)
+
+
+def check_files(paths: Paths, reading: ReadOptions, progress: Progress = silent) -> CheckReport:
+    report = CheckReport()
+    sources = corpus.load(corpus.find(paths, report), reading, report, progress)
+    if not sources and not report.failed:
+        raise IgtError(
+            "No FLExText, EAF, Toolbox, backslash or JSON file, and no FLEx backup, was found there."
+        )
+    checks = {source: _check(source.path, source.document) for source in sources}
+    for language in sort_by_language(sources):
+        # A label that is rare in one file may be the usual one in the rest of its corpus.
+        uses = {source: Counter[tuple[str, str]]() for source in language.sources}
+        for voice in language.voices:
+            uses[voice.source].update(_senses(voice.sentences))
+        for source, problem in _slips(uses):
+            checks[source].problems.append(problem)
+    report.files = list(checks.values())
+    return report
+
+
+def _check(path: Path, document: Document) -> FileCheck:
+    words = list(words_of(document.texts))
+    spoken = [sentence for sentence in document.sentences if any(word.is_word for word in sentence.words)]
+
+    def telling(sentence: Sentence) -> tuple[bool, bool, int]:
+        return (
+            any(map(leipzig.gloss_of, sentence.words)),
+            bool(sentence.translations),
+            -abs(len(sentence.words) - 5),
+        )
+
+    first = document.texts[0] if document.texts else None
+    problems = (
+        [document.doubt] * bool(document.doubt) + list(_sentence_problems(document)) + document.problems
+    )
+    problems += ["no transcription was found. If it has one, name its tier with --tier text=NAME."] * (
+        not spoken
+    )
+    return FileCheck(
+        path,
+        document.format,
+        len(spoken),
+        len(words),
+        sum(word.glossed for word in words),
+        sum(word.suggested for word in words),
+        sum(Status.GUESS in word.statuses for word in words),
+        first.language if first else "",
+        first.gloss_language if first else "",
+        {role: names for role, names in document.roles.items() if names},
+        max(spoken[:200], key=telling, default=None),
+        problems,
+    )
+
+
+def _sentence_problems(document: Document) -> Iterator[str]:
+    for number, sentence in enumerate(document.sentences, 1):
+        where = f"sentence {number}" + f" ({sentence.id})" * (sentence.id not in ("", str(number)))
+        if sentence.problem:
+            yield f"{where} is misaligned: {sentence.problem}"
+        if len(sentence.words) > limits.SENTENCE_WORDS:
+            yield f"{where} is past the limit of {limits.SENTENCE_WORDS} words, and is not glossed or learned from"
+        for word in sentence.words:
+            if word.misaligned:
+                yield f"{where} is misaligned: {leipzig.segmentation(word.morphemes)} and {word.gloss} have different numbers of parts"
+            elif word.is_word and too_long(word):
+                yield f"{where}: {word.form[:20]}… is past the limit of {limits.WORD_CHARACTERS} letters or {limits.WORD_MORPHEMES} morphemes, and is skipped"
+
+
+def _senses(sentences: Sequence[Sentence]) -> Iterator[tuple[str, str]]:
+    for word in (
+        word for sentence in sentences for word in sentence.words if word.is_word and not too_long(word)
+    ):
+        yield from (
+            (fold(m.form), nfc(m.gloss)) for m in word.morphemes if m.gloss and m.status is Status.HUMAN
+        )
+        if word.glossed and not word.morphemes:
+            yield from (("", nfc(label)) for _, label, _ in leipzig.cut(word.gloss))
+
+
+def _slips(uses: dict[Source, Counter[tuple[str, str]]]) -> Iterator[tuple[Source, str]]:
+    total: Counter[tuple[str, str]] = Counter()
+    for own in uses.values():
+        total.update(own)
+    usual: dict[str, list[str]] = {}
+    for (form, gloss), count in total.most_common():
+        if count >= _RARE and (form or leipzig.is_label(gloss)):
+            usual.setdefault(form, []).append(gloss)
+    for source, own in uses.items():
+        for gloss in dict.fromkeys(gloss for _, gloss in own):
+            if odd := _foreign_letter(gloss):
+                yield (
+                    source,
+                    f"the gloss {gloss} has a look-alike letter: {odd} (U+{ord(odd):04X} {unicodedata.name(odd)})",
+                )
+        for form, gloss in own:
+            count = total[form, gloss]
+            twin = next(
+                (
+                    g
+                    for g in usual.get(form, ())
+                    if total[form, g] >= _RARE * count and _alike(gloss, g, bool(form))
+                ),
+                None,
+            )
+            if twin:
+                yield (
+                    source,
+                    f"{form or 'the corpus'} {'is glossed' if form else 'has'} {twin} {total[form, twin]} times and {gloss} {count} time{'s' * (count > 1)}",
+                )
+
+
+def _alike(one: str, other: str, same_form: bool) -> bool:
+    """Two spellings of one gloss, and not two glosses such as `1SG` and `2SG`, or `DEF.M` and `DEF.F`."""
+    bare, twin = ("".join(filter(str.isalnum, gloss.lower())) for gloss in (one, other))
+    if bare == twin or not same_form:
+        return bare == twin
+    parts, twins = (re.findall(r"\d+|[^\W\d_]+", gloss.lower()) for gloss in (one, other))
+    differing = [(a, b) for a, b in zip(parts, twins, strict=False) if a != b]
+    if len(parts) != len(twins) or len(differing) != 1:
+        return False
+    short, long = sorted(differing[0], key=len)
+    spelled_out = short[0] == long[0] and Levenshtein.distance(short, long) == len(long) - len(short)
+    return (
+        not short.isdigit()
+        and bool(short.strip("iv"))
+        and len(short) > 1
+        and (spelled_out or (len(short) > 3 and Levenshtein.distance(short, long) == 1))
+    )
+
+
+def _foreign_letter(gloss: str) -> str:
+    """A letter of one alphabet inside a word of another, such as a Cyrillic С in ACC."""
+    for word in re.findall(r"[^\W\d_]+", gloss) if not gloss.isascii() else ():
+        scripts = [unicodedata.name(letter, "").partition(" ")[0] for letter in word]
+        mixed = [s for s, _ in Counter(scripts).most_common() if s in ("LATIN", "CYRILLIC", "GREEK")]
+        if len(mixed) > 1:
+            return word[scripts.index(mixed[-1] if not word.isupper() or mixed[-1] != "LATIN" else mixed[0])]
+    return ""

@@ -1,0 +1,143 @@
+"""`convert`: files or whole folder trees, into any format."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from itertools import count
+from pathlib import Path
+
+from igtassist import files
+from igtassist.converters.document import ReadOptions
+from igtassist.converters.formats import FORMATS, read_document, reader_for, render
+from igtassist.converters.losses import losses
+from igtassist.errors import FileError, IgtError, NotATextError
+from igtassist.igt import Text
+from igtassist.models.settings import Progress, silent
+from igtassist.spelling import fold
+from igtassist.workflows import corpus
+from igtassist.workflows.corpus import Input, Note, Outcome, Paths
+
+_WORTH_WORKERS = 4 * 2**20  # bytes of input; below this, starting processes takes longer than the work
+
+
+@dataclass
+class Converted:
+    path: Path
+    output: Path
+    lost: list[str]  # what the target format could not hold
+
+
+@dataclass
+class ConvertReport(Outcome):
+    converted: list[Converted] = field(default_factory=list)
+
+
+def write_texts(texts: Sequence[Text], path: Path, to: str, *, overwrite: bool = False) -> None:
+    if to not in FORMATS:
+        raise IgtError(f"There is no format called {to!r}. Choose one of: {', '.join(FORMATS)}.")
+    rendered = render(texts, to)
+    contents = (
+        {path / name: data for name, data in rendered.items()}
+        if isinstance(rendered, dict)
+        else {path: rendered}
+    )
+    if not overwrite and (taken := next((target for target in contents if target.exists()), None)):
+        raise FileError(taken, "it exists already. Choose another name, or pass --overwrite.")
+    files.write_together(contents)
+
+
+def _convert(item: Input, output: Path, to: str, reading: ReadOptions, overwrite: bool) -> ConvertReport:
+    report = ConvertReport()
+    with report.attempt(item):
+        document = read_document(item.path, reading)
+        if document.doubt:
+            raise FileError(item.path, document.doubt)
+        if not document.sentences:
+            raise NotATextError(
+                "no transcription was found in it. If it has one, name its tier with --tier text=NAME."
+            )
+        write_texts(document.texts, output, to, overwrite=overwrite)
+        unread = [] if to == "flex-notes" else document.unread
+        report.converted.append(Converted(item.path, output, losses(document.texts, to) + unread))
+    return report
+
+
+def _outputs(inputs: Sequence[Input], output: Path, suffix: str, *, several: bool) -> list[Path]:
+    """A different place for each input, even on a disk that ignores letter case."""
+    if (
+        not several
+        and inputs
+        and inputs[0].named
+        and not (output.is_dir() and suffix)
+        and (output.suffix or output.exists() or not suffix)
+    ):
+        return [output]
+    if inputs and output.is_file():
+        raise FileError(output, "with several inputs, -o must name a folder.")
+
+    def key(path: Path) -> str:
+        return fold(str(path))
+
+    usual = [item.relative.with_name(item.relative.stem + suffix) for item in inputs]
+    shared = Counter(map(key, usual))
+    found: dict[str, Path] = {}
+    for item, path in zip(inputs, usual, strict=True):
+        if shared[key(path)] > 1:
+            path = item.relative.with_name(item.relative.name + suffix)
+        names = (
+            path.with_name(f"{path.name.removesuffix(suffix)}{f'-{n}' if n > 1 else ''}{suffix}")
+            for n in count(1)
+        )
+        free = next(name for name in names if key(name) not in found)
+        found[key(free)] = output / free
+    return list(found.values())
+
+
+def convert_files(
+    paths: Paths,
+    to: str,
+    output: Path,
+    reading: ReadOptions,
+    *,
+    jobs: int | None = None,
+    overwrite: bool = False,
+    progress: Progress = silent,
+) -> ConvertReport:
+    report = ConvertReport()
+    inputs = []
+    found = corpus.find(paths, report, outside=output)
+    for item in found:
+        with report.attempt(item):
+            reader_for(item.path)  # so that a recording beside a text does not compete for its name
+            inputs.append(item)
+    if not inputs and not report.failed:
+        raise IgtError(
+            "No FLExText, EAF, Toolbox, backslash or JSON file, and no FLEx backup, was found there."
+        )
+    protected = {item.path.resolve() for item in found}
+    tasks = []
+    for item, target in zip(
+        inputs, _outputs(inputs, output, FORMATS[to].suffix, several=len(found) > 1), strict=True
+    ):
+        if target.resolve() in protected or (target.is_file() and target.samefile(item.path)):
+            report.failed.append(
+                Note(item.path, f"its output would replace the input {target}. Choose another -o.")
+            )
+        else:
+            tasks.append((item, target, to, reading, overwrite))
+    results: Iterable[ConvertReport] = (_convert(*task) for task in tasks)
+    if (
+        len(tasks) > 1
+        and jobs != 1
+        and (jobs or sum(task[0].path.stat().st_size for task in tasks) > _WORTH_WORKERS)
+    ):
+        from joblib import Parallel, delayed
+
+        results = Parallel(jobs or -1, return_as="generator")(delayed(_convert)(*task) for task in tasks)
+    progress("Converting", 0, len(tasks))
+    for done, result in enumerate(results, 1):
+        progress("Converting", done, len(tasks))
+        report.converted += result.converted
+        report.skipped += result.skipped
+        report.failed += result.failed
+    return report

@@ -1,0 +1,177 @@
+"""`evaluate`: score a prediction, or try igtassist on held-out parts of the user's own corpus."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from igtassist import leipzig
+from igtassist.converters.document import ReadOptions
+from igtassist.errors import FileError, IgtError
+from igtassist.igt import SURE, Sentence, Word, words_of
+from igtassist.models.examples import unglossed
+from igtassist.models.settings import Progress, silent
+from igtassist.spelling import fold, nfc, peel
+from igtassist.workflows import cache, corpus
+from igtassist.workflows.corpus import Outcome, Paths
+from igtassist.workflows.scores import Line, score
+from igtassist.workflows.train import Learning, Project, gather, main_project
+
+_HELD_OUT = 0.15
+
+
+def _key(form: str) -> str:
+    return fold(peel(form)[1])
+
+
+def _line(words: Sequence[Word]) -> Line:
+    flat = [leipzig.on_a_line(word) for word in words]
+    glosses = " ".join(nfc(leipzig.gloss_of(word)) or leipzig.EMPTY for word in flat)
+    return Line(
+        glosses, [nfc(leipzig.segmentation(word.morphemes)) for word in flat], [word.form for word in words]
+    )
+
+
+def score_files(
+    gold_path: Path, predicted_path: Path, reading: ReadOptions, train: Paths = ()
+) -> dict[str, float]:
+    for path in (gold_path, predicted_path):
+        if path.is_dir():
+            raise FileError(path, "--gold and --pred take one file each, not a folder.")
+    gold, predicted = corpus.read_all(gold_path, reading)[0], corpus.read_all(predicted_path, reading)[0]
+    if len(gold.sentences) != len(predicted.sentences):
+        raise FileError(
+            predicted_path,
+            f"it has {len(predicted.sentences)} sentences, and the gold file has {len(gold.sentences)}. Pass two versions of one text.",
+        )
+    written = [document.gloss_lines() for document in (gold, predicted)]
+    sides: tuple[list[Line], list[Line]] = ([], [])
+    for number, pair in enumerate(zip(gold.sentences, predicted.sentences, strict=True)):
+        if written[0] is not None and written[1] is not None:
+            # The official scorer takes the lines as they stand, punctuation and all.
+            for side, sentence, lines in zip(sides, pair, written, strict=True):
+                side.append(_line(sentence.words)._replace(glosses=(lines or [])[number]))
+            continue
+        wanted, guessed = ([word for word in sentence.words if word.is_word] for sentence in pair)
+        scored = [i for i, word in enumerate(wanted) if word.glossed]
+        sides[0].append(_line([wanted[i] for i in scored]))
+        sides[1].append(_line([guessed[i] for i in scored if i < len(guessed)]))
+    if not any(line.glosses.strip() for line in sides[0]):
+        raise FileError(gold_path, "it has no glosses to score against. Pass the glossed file as --gold.")
+    seen = {
+        _key(word.form)
+        for document in corpus.read_all(train, reading)
+        for word in words_of(document.texts)
+        if word.glossed
+    }
+    return score(*sides, (lambda form: _key(form) in seen) if seen else None)
+
+
+@dataclass
+class Trial(Outcome):
+    """How a model did on sentences that it was not trained on."""
+
+    held_out: str = ""  # which ones, in words
+    learned_from: int = 0
+    scores: dict[str, float] = field(default_factory=dict)
+    lookup: dict[str, float] = field(default_factory=dict)
+    confusions: list[tuple[str, str, int]] = field(
+        default_factory=list
+    )  # the right gloss, ours, and how often
+
+
+def _split(project: Project) -> tuple[list[Sentence], list[Sentence], str]:
+    """Whole texts are the fairer test, since a new text brings new words. Failing that, the end of each."""
+    usable = {id(sentence) for sentence in project.glossed_sentences()}
+    texts = [
+        (text.title or source.path.name, own)
+        for source in project.language.sources
+        for text in source.document.texts
+        if (own := [sentence for sentence in text.sentences if id(sentence) in usable])
+    ]
+    if len(usable) < 10:
+        raise IgtError(
+            f"Only {len(usable)} sentence(s) are glossed, which is too few to hold any out. Gloss at least 10."
+        )
+    room, chosen = 1.5 * _HELD_OUT * len(usable), []
+    for title, sentences in reversed(texts):
+        if len(sentences) <= room and room > 0.5 * _HELD_OUT * len(usable):
+            chosen.append((title, sentences))
+            room -= len(sentences)
+    if room <= _HELD_OUT * len(usable):
+        held = [sentence for _, sentences in reversed(chosen) for sentence in sentences]
+        description = (
+            f"{len(chosen)} whole text(s): {', '.join(title for title, _ in chosen[:5])}"
+            + ", …" * (len(chosen) > 5)
+        )
+    else:
+        held = [s for _, sentences in texts for s in sentences[round(len(sentences) * (1 - _HELD_OUT)) :]]
+        description = f"the last {_HELD_OUT:.0%} of each text"
+    out = set(map(id, held))
+    return [s for _, sentences in texts for s in sentences if id(s) not in out], held, description
+
+
+def try_corpus(paths: Paths, learning: Learning, progress: Progress = silent) -> Trial:
+    trial = Trial()
+    _, projects = gather(corpus.find(paths, trial), learning, trial, progress)
+    project = main_project(projects, trial)
+    kept, held, trial.held_out = _split(project)
+    asked = [replace(sentence, words=list(map(unglossed, sentence.words))) for sentence in held]
+    seen = {_key(word.form) for sentence in kept for word in sentence.words if word.glossed}
+    for settings in (replace(learning.settings, engine="lookup", ensemble=1), learning.settings):
+        glosser = cache.trained(project.untrained(kept, settings, held), progress)
+        rows = [
+            [
+                (word, ranked)
+                for word, ranked in zip(sentence.words, analyses, strict=True)
+                if word.is_word
+                and not word.misaligned
+                and (word.analysed if glosser.segmented else word.glossed)
+            ]
+            for sentence, analyses in zip(held, glosser.suggest(asked, progress, most=3), strict=True)
+        ]
+        gold = [
+            [
+                word if glosser.segmented else Word(word.form, [], word.gloss or leipzig.gloss_of(word))
+                for word, _ in row
+            ]
+            for row in rows
+        ]
+        tops = [
+            [
+                [Word(word.form, a.morphemes, a.gloss, confidence=a.confidence) for a in ranked]
+                or [Word(word.form)]
+                for word, ranked in row
+            ]
+            for row in rows
+        ]
+        trial.lookup = trial.scores
+        trial.scores = score(
+            list(map(_line, gold)),
+            [_line([ranked[0] for ranked in row]) for row in tops],
+            lambda form: _key(form) in seen,
+        )
+    trial.learned_from = glosser.glossed_words
+    _describe(
+        trial, [pair for words, row in zip(gold, tops, strict=True) for pair in zip(words, row, strict=True)]
+    )
+    return trial
+
+
+def _describe(trial: Trial, pairs: list[tuple[Word, list[Word]]]) -> None:
+    confusions: Counter[tuple[str, str]] = Counter()
+    sure, in_three = [], []
+    for word, ranked in pairs:
+        wanted, offered = _line([word]).glosses, [_line([guess]).glosses for guess in ranked]
+        in_three.append(wanted in offered)
+        if (ranked[0].confidence or 0.0) >= SURE:
+            sure.append(wanted == offered[0])
+        parts = [[label for _, label, _ in leipzig.cut(line)] for line in (wanted, offered[0])]
+        confused = zip(*parts, strict=True) if len(parts[0]) == len(parts[1]) else [(wanted, offered[0])]
+        confusions.update((one, other) for one, other in confused if one != other)
+    trial.scores |= {
+        "top_three_accuracy": sum(in_three) / max(len(pairs), 1),
+        "sure_share": len(sure) / max(len(pairs), 1),
+        "sure_word_accuracy": sum(sure) / max(len(sure), 1),
+    }
+    trial.confusions = [(*pair, count) for pair, count in confusions.most_common(8)]

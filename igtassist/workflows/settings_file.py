@@ -1,0 +1,72 @@
+"""`igtassist.toml`: a corpus's settings, so that they need not be typed each time."""
+
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from igtassist import files
+from igtassist.converters.encoding import decode
+from igtassist.errors import FileError, FormatError
+
+NAME = "igtassist.toml"
+# Each key's type. A list may be given as one string.
+KEYS: dict[str, type] = {
+    **dict.fromkeys(
+        ("engine", "translation-encoder", "device", "gloss-lang", "language", "encoding", "model"), str
+    ),
+    **dict.fromkeys(("ensemble", "seed"), int),
+    **dict.fromkeys(("train", "lexicon", "text", "speaker", "tier"), list),
+    "min-confidence": float,
+}
+
+
+def find(paths: list[Path]) -> Path | None:
+    """The file in the first input's folder, or in the nearest folder above it."""
+    start = paths[0].absolute() if paths else None
+    folders = (start, *start.parents) if start else ()
+    return next((folder / NAME for folder in folders if (folder / NAME).is_file()), None)
+
+
+def read(path: Path) -> dict[str, Any]:
+    try:
+        with files.explained(path, "read"):
+            content = tomllib.loads(decode(path.read_bytes())[0].removeprefix("\ufeff"))
+    except (tomllib.TOMLDecodeError, FormatError) as error:
+        raise FileError(
+            path, f"it is not valid TOML: {error}. Put text in 'single quotes', Windows paths above all."
+        ) from error
+    settings = {}
+    for typed, value in content.items():
+        key = typed.lower().replace("_", "-")
+        if key not in KEYS:
+            raise FileError(
+                path, f"there is no setting called {typed!r}. The settings are: {', '.join(KEYS)}."
+            )
+        if key == "tier" and isinstance(value, dict):
+            value = [
+                f"{role}={pattern}"
+                for role, given in value.items()
+                for pattern in (given if isinstance(given, list) else [given])
+            ]
+        value = (
+            [value]
+            if KEYS[key] is list and isinstance(value, str)
+            else float(value)
+            if KEYS[key] is float and type(value) is int
+            else value
+        )
+        if type(value) is not KEYS[key] or (
+            isinstance(value, list) and not all(isinstance(item, str) for item in value)
+        ):
+            kind = {str: "text in quotes", list: "text in quotes, or a list of such"}.get(
+                KEYS[key], "a number"
+            )
+            raise FileError(path, f"{typed} must be {kind}.")
+        if key in ("train", "lexicon"):
+            value = [str(path.parent / item) for item in value]
+        settings[key] = (
+            str(path.parent / value)
+            if key == "model" or (key == "translation-encoder" and value and (path.parent / value).is_dir())
+            else value
+        )
+    return settings

@@ -1,0 +1,175 @@
+"""`accept` and `reject`: turn our suggestions into human work, or take them out again."""
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import count
+from pathlib import Path
+
+from igtassist import files
+from igtassist.converters.document import Document, Fillable, Place, ReadOptions, Verdict
+from igtassist.converters.flex.importing import write_import
+from igtassist.converters.flex.items import sense_gloss
+from igtassist.converters.flex.lift import headword, write_lift
+from igtassist.errors import FileError, IgtError
+from igtassist.igt import Lexicon, Morpheme, Text, Word, words_of
+from igtassist.models.conventions import Conventions
+from igtassist.workflows import corpus, writeback
+from igtassist.workflows.corpus import Note, Outcome, Paths
+from igtassist.workflows.suggest import Selection
+
+
+@dataclass
+class FileSettled:
+    path: Path
+    format: str
+    settled: int = 0  # suggestions accepted or removed
+    edited: int = 0  # words that the linguist had changed: they stay, and lose their flag
+    waiting: int = 0
+    backup: Path | None = None
+    for_flex: Path | None = None  # the accepted analyses, to be imported as a new text
+
+
+@dataclass
+class SettleReport(Outcome):
+    files: list[FileSettled] = field(default_factory=list)
+    missing: list[Morpheme] = field(default_factory=list)  # accepted morphemes that have no entry in FLEx
+    lift: Path | None = None
+
+
+def _settle_files(
+    paths: Paths,
+    verdict_for: Callable[[Word], Verdict | None],
+    selection: Selection,
+    reading: ReadOptions,
+    dry_run: bool,
+) -> tuple[SettleReport, list[tuple[FileSettled, Fillable, Collection[Place]]]]:
+    report, changes = SettleReport(), []
+    sources = corpus.load(corpus.find(paths, report), reading, report)
+    if not sources and not report.failed:
+        raise IgtError("No FLExText, EAF, Toolbox or backslash file was found there.")
+    selection.check([source.document for source in sources])
+    for source in sources:
+        document = source.document
+        if not isinstance(document, Fillable):
+            report.skipped.append(Note(source.path, "files of this kind are never written to."))
+            continue
+        selected, verdicts = selection.numbers(document), {}
+        for place in document.entries:
+            word = document.word(place)
+            # An edited word is the linguist's already, and a declined one stays declined.
+            verdict = verdict_for(word) if word.suggested else None if word.declined else Verdict.ACCEPT
+            if verdict and place.sentence in selected:
+                verdicts[place] = verdict
+        with report.attempt(source.input):
+            changed = writeback.settle(document, verdicts)
+            settled = sum(document.word(place).suggested for place in verdicts)
+            result = FileSettled(
+                source.path,
+                document.format,
+                settled,
+                len(verdicts) - settled,
+                sum(w.suggested for w in words_of(changed.texts)),
+            )
+            if changed is not document and not dry_run:
+                result.backup = files.change(source.path, document.data, changed.data)
+                writeback.update_notes(source.path, changed)
+            report.files.append(result)
+            changes.append((result, changed, verdicts))
+    return report, changes
+
+
+def reject_files(
+    paths: Paths, selection: Selection, reading: ReadOptions, *, dry_run: bool = False
+) -> SettleReport:
+    return _settle_files(paths, lambda _: Verdict.REMOVE, selection, reading, dry_run)[0]
+
+
+def accept_files(
+    paths: Paths,
+    selection: Selection,
+    reading: ReadOptions,
+    *,
+    min_confidence: float = 0.0,
+    lexicon: Paths = (),
+    lift: str | Path | None = None,
+    dry_run: bool = False,
+) -> SettleReport:
+    if lift and Path(lift).exists():
+        raise FileError(Path(lift), "it exists already, and may be your lexicon. Give --lift a new name.")
+    lexicons = [corpus.load_lexicon(path, reading) for path in corpus.as_paths(lexicon)]
+
+    def verdict_for(word: Word) -> Verdict | None:
+        return Verdict.ACCEPT if (word.confidence or 0.0) >= min_confidence else None
+
+    report, changes = _settle_files(paths, verdict_for, selection, reading, dry_run)
+    missing: dict[tuple[str, str], Morpheme] = {}
+    like = Text()
+    for result, document, accepted in changes:
+        if accepted and (document.format == "flextext" or lift):
+            texts = accepted_texts(document, accepted, lexicons)
+            for morpheme in (
+                m for word in words_of(texts) for m in word.morphemes if not m.citation and m.form and m.gloss
+            ):
+                # This is the entry that the LIFT file makes, so the import file can name it.
+                missing.setdefault((morpheme.marked, sense_gloss(morpheme)), replace(morpheme))
+                morpheme.citation = headword(morpheme) if lift else ""
+            like = texts[0]
+            if document.format == "flextext" and not dry_run:
+                result.for_flex = import_name(result.path)
+                files.write_together({result.for_flex: write_import(texts)})
+    report.missing = list(missing.values())
+    if lift and missing and not dry_run:
+        report.lift = Path(lift)
+        files.write_together({report.lift: write_lift(report.missing, like.language, like.gloss_language)})
+    return report
+
+
+def import_name(path: Path) -> Path:
+    """A name that is free: an earlier file may not have been imported yet."""
+    names = (writeback.side_file(path, f"{f'.{n}' if n > 1 else ''}.import.flextext") for n in count(1))
+    return next(name for name in names if not name.exists())
+
+
+def accepted_texts(
+    document: Document, accepted: Collection[Place], lexicons: Sequence[Lexicon] = ()
+) -> list[Text]:
+    """The sentences with accepted words. Their other words are left bare, so that FLEx duplicates no analysis."""
+    known = Conventions()
+    known.add_entries(entry for lexicon in lexicons for entry in lexicon.entries)
+    known.add_words(words_of(document.texts))
+
+    def linked(morpheme: Morpheme) -> Morpheme:
+        entry = (
+            None
+            if morpheme.citation
+            else known.known(morpheme.form, morpheme.gloss, morpheme.lead, morpheme.trail)
+        )
+        if entry and entry.citation:
+            return replace(
+                morpheme,
+                citation=entry.citation,
+                homograph=entry.homograph,
+                category=entry.category,
+                type=entry.type,
+            )
+        return replace(morpheme)
+
+    texts, numbers = [], count()
+    for text in document.texts:
+        sentences = []
+        for sentence, number in zip(text.sentences, numbers, strict=False):
+            words = [
+                replace(word, morphemes=list(map(linked, word.morphemes)), category="")
+                if Place(number, i) in accepted
+                else Word(word.form, kind=word.kind)
+                for i, word in enumerate(sentence.words)
+            ]
+            if any(word.statuses for word in words):
+                sentences.append(replace(sentence, words=words, notes=[], start=None, end=None))
+        if sentences:
+            texts.append(
+                replace(
+                    text, title=f"{text.title} (accepted suggestions)".strip(), sentences=sentences, media=[]
+                )
+            )
+    return texts or [Text()]
