@@ -46,7 +46,7 @@ def morpheme(form: str, gloss: str = "") -> Morpheme:
     """A morpheme from fields that carry their own marks, as in FLEx, ELAN and Toolbox."""
     lead, bare, trail = unmark(value(form))
     typed = value(gloss)
-    clean = unmark(typed)[1] or typed
+    clean = typed.strip(MARKS).strip() or typed
     return Morpheme(bare, clean, lead, trail, typed_gloss=typed if typed != clean else "")
 
 
@@ -119,7 +119,7 @@ def on_a_line(word: Word) -> Word:
         Morpheme(line_form(m.form), m.gloss and line_gloss(m.gloss), m.lead, m.trail, category=m.category)
         for m in word.morphemes
     ]
-    gloss = "" if any(m.gloss for m in morphemes) else one_token(word.gloss)
+    gloss = "" if morphemes and not word.misaligned else one_token(word.gloss)
     return replace(word, form=one_token(word.form) or EMPTY, morphemes=morphemes, gloss=gloss)
 
 

@@ -100,14 +100,15 @@ def categorial(values: Iterable[str]) -> float:
 
 
 def is_numbering(values: Sequence[str]) -> bool:
-    return share(bool(re.search(r"\d\d|^\S*\d[a-z]?$", value)) for value in values) > 0.7
+    """References differ in little but their numbers. Digits alone say nothing: they may mark tone."""
+    frames = {re.sub(r"\d+[a-z]?\b|\d+", "", value) for value in values}
+    counting = r"\d" if len(values) > 3 else r"\d{3}|(^|[\W_])\d+$"
+    return len(frames) <= 1 + len(values) // 4 and share(bool(re.search(counting, v)) for v in values) > 0.7
 
 
 def is_prose(values: Sequence[str]) -> bool:
-    text = "".join(values)
-    return share(c not in "#:_<>@\\|" and not c.isdigit() for c in text[:3000]) > 0.94 and any(
-        map(str.isalpha, text)
-    )
+    text = "".join(values)[:3000]
+    return share(c in "#_<>@\\|" for c in text) < 0.04 and share(map(str.isalpha, text)) > 0.4
 
 
 def glossiness(pairs: Sequence[tuple[str, str]]) -> float:
@@ -119,7 +120,7 @@ def glossiness(pairs: Sequence[tuple[str, str]]) -> float:
     lexical = min(
         2 * share(bool(re.search(r"[^\W\d_]{3}", value)) and not value.isupper() for value in values), 1.0
     )
-    copied = max(echo(pairs) - 0.4, 0.0) * (1.0 if labelled(values) > 0.03 else 2.5)
+    copied = max(echo(pairs) - 0.4, 0.0) * (0.5 if labelled(values) > 0.015 else 2.5)
     return (
         0.8 * variety
         + 0.2 * lexical

@@ -3,12 +3,16 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from math import inf
 from typing import NamedTuple
 
+from rapidfuzz.distance import Indel
+
 from igtassist import leipzig
+from igtassist.converters.clues import echo
 from igtassist.igt import AFFIX, CLITIC, MARKS, Analysis, Kind, Morpheme, Word
 from igtassist.leipzig import EMPTY
-from igtassist.spelling import kind_of
+from igtassist.spelling import kind_of, plain
 
 _TOKEN = re.compile(r"\S+")
 _TABBED = re.compile(r"[^\t\s](?:[^\t]*[^\t\s])?")
@@ -95,6 +99,35 @@ def _under(
     )
 
 
+def _by_spelling(words: list[Cell], morphs: list[Cell]) -> list[list[Cell]] | None:
+    """Where marks are missing and columns have slipped: the sharing that spells the words best, if it does."""
+    if len(morphs) > 200:
+        return None
+    best: dict[int, tuple[float, list[list[Cell]]]] = {0: (0.0, [])}
+    for word in words:
+        previous, best = best, {}
+        for start, (cost, groups) in previous.items():
+            for end in range(start + 1, min(start + 12, len(morphs)) + 1):
+                spelled = plain("".join(morph.text for morph in morphs[start:end]))
+                total = (
+                    cost
+                    + Indel.distance(plain(word.text), spelled)
+                    + 0.5 * (start > 0 and _bound(morphs[start - 1], morphs[start]))
+                )
+                if total < best.get(end, (inf,))[0]:
+                    best[end] = (total, [*groups, morphs[start:end]])
+    groups = best.get(len(morphs), (inf, []))[1]
+    pairs = [
+        (plain(word.text), plain("".join(m.text for m in group)))
+        for word, group in zip(words, groups, strict=False)
+    ]
+    return (
+        groups
+        if pairs and min(Indel.normalized_similarity(*pair) for pair in pairs) > 0.2 and echo(pairs) > 0.75
+        else None
+    )
+
+
 class Bundle:
     """A line of words, with the lines of morphemes, glosses and categories under it. Any may be blank."""
 
@@ -149,6 +182,7 @@ class Bundle:
             if groups is None and (groups := _under(self.text, real, self.morphs, tokens, _bound)):
                 rest = iter(groups)
                 groups = [next(rest) if word.is_word else [] for word in self.words]
+            groups = groups or _by_spelling(self.heads, tokens)
             if groups is None:
                 self.problem = "the morphemes cannot be matched with the words"
                 return

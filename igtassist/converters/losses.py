@@ -31,7 +31,7 @@ def losses(texts: Sequence[Text], name: str) -> list[str]:
         ),
         "word-glosses": (
             "word glosses beside morpheme glosses",
-            (w.gloss and any(m.gloss for m in w.morphemes) for w in words),
+            (w.gloss and w.morphemes for w in words),
         ),
         "gloss-languages": ("glosses in other languages", (m.other_glosses for m in morphemes)),
         "inner-marks": (

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from igtassist import leipzig
 from igtassist.errors import FormatError
 from igtassist.igt import SURE, Analysis, Status, Word
 from igtassist.spelling import nfc
@@ -52,7 +53,7 @@ class Entry:
 def fingerprint(word: Word, slots: list[str], details: str = "") -> str:
     values = [word.gloss] if WORD_GLOSS in slots else []
     if slots != [WORD_GLOSS]:
-        values += [f"{m.marked} {m.gloss}" for m in word.morphemes]
+        values += [leipzig.segmentation(word.morphemes), *(m.gloss for m in word.morphemes)]
     return digest([*values, details])
 
 

@@ -107,14 +107,16 @@ class Glosser:
                 examples.append(example)
                 self.conventions.add_words((sentence.words[token.position] for token in example.tokens), step)
         for example in examples:
-            if forget:
-                self.examples.remove(example)
-            else:
+            if not forget:
                 self.examples.append(example)
+            else:
+                self.examples.reverse()  # it was most likely added a moment ago
+                self.examples.remove(example)
+                self.examples.reverse()
             for token in example.tokens:
                 if token.parse:
                     self._uses[token.key, gloss_line(token.parse)] += step
-        for engine in self.engines:
+        for engine in self.engines if examples else ():
             engine.learn(examples, forget=forget)
 
     def suggest(

@@ -126,6 +126,18 @@ def fillable(sources: Sequence[Source], outcome: Outcome) -> list[tuple[Source, 
     return found
 
 
+def able_projects(
+    projects: Sequence[Project], targets: Sequence[Source], learning: Learning
+) -> list[Project]:
+    """The projects that can gloss some of these files. If none can, says why."""
+    able = [p for p in projects if p.can_learn and any(voice.source in targets for voice in p.voices)]
+    if targets and not able:
+        if learning.model or any(project.can_learn for project in projects):
+            raise IgtError(f"Nothing to learn from: {Note(targets[0].path, FOREIGN)}")
+        raise NothingToLearnError
+    return able
+
+
 def suggest_files(
     paths: Paths, learning: Learning, filling: Filling, progress: Progress = silent
 ) -> SuggestReport:
@@ -141,16 +153,7 @@ def suggest_files(
     for source, document in fillable(sources, report):
         with report.attempt(source.input):
             targets[source] = _prepare(source, document, filling)
-    able = [
-        project
-        for project in projects
-        if project.can_learn and any(v.source in targets for v in project.voices)
-    ]
-    if targets and not able:
-        if learning.model or any(project.can_learn for project in projects):
-            raise IgtError(f"Nothing to learn from: {Note(next(iter(targets)).path, _FOREIGN)}")
-        raise NothingToLearnError
-    for project in able:
+    for project in able_projects(projects, list(targets), learning):
         _plan(project, targets, learning, filling, report, progress)
     for done, (source, target) in enumerate(targets.items()):
         progress("Writing", done, len(targets))
@@ -162,7 +165,7 @@ def suggest_files(
     return report
 
 
-_FOREIGN = (
+FOREIGN = (
     "its language is not that of any glossed text or model given. Pass glossed files of its language with --train PATH. "
     "If they are one language after all, say so with --language CODE."
 )
@@ -265,7 +268,7 @@ def _note_unserved(target: _Target, learning: Learning, report: SuggestReport) -
 
     if not target.served:
         if all(note.path != target.source.path for note in report.skipped):
-            report.skipped.append(Note(target.source.path, _FOREIGN))
+            report.skipped.append(Note(target.source.path, FOREIGN))
         return
     for voice in filter(unserved, voices_of(target.source, learning.language)):
         who = f"speaker {voice.speaker}" if voice.speaker else f"the text in {voice.tag!r}"

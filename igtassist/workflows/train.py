@@ -6,11 +6,12 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from igtassist import language_tags
+from igtassist import language_tags, leipzig
 from igtassist.converters.document import ReadOptions
 from igtassist.errors import FileError, IgtError, NothingToLearnError
 from igtassist.igt import Lexicon, Morpheme, Sentence
 from igtassist.models.settings import Progress, Settings, silent
+from igtassist.spelling import fold, peel
 from igtassist.workflows import cache, corpus
 from igtassist.workflows.corpus import Note, Outcome, Paths, Source
 from igtassist.workflows.languages import Language, Spelling, Voice, best_match, sort_by_language
@@ -54,22 +55,24 @@ class Project:
         return bool(self.model or self.lexicon or any(voice.glossed for voice in self.voices))
 
     def glossed_sentences(self) -> list[Sentence]:
-        """A backup knows which analyses a person chose, so it overrules an export of the same sentence."""
-        voices = self.voices
-        backed_up = {
-            s.guid for voice in voices if voice.source.document.format == "fwdata" for s in voice.sentences
-        }
-        return [
-            sentence
-            for voice in voices
-            for sentence in voice.sentences
-            if any(word.glossed for word in sentence.words)
-            and (
-                voice.source.document.format == "fwdata"
-                or not sentence.guid
-                or sentence.guid not in backed_up
-            )
-        ]
+        """Each sentence once, though a corpus may hold a text in several files.
+
+        A backup knows which analyses a person chose, so it overrules an export of the same sentence.
+        """
+        found: list[Sentence] = []
+        holders: dict[object, Source] = {}
+        for voice in sorted(self.voices, key=lambda voice: voice.source.document.format != "fwdata"):
+            for sentence in voice.sentences:
+                if voice.source.document.format == "fwdata":
+                    holders[sentence.guid] = voice.source
+                if any(word.glossed for word in sentence.words):
+                    content = tuple(
+                        (fold(peel(w.form)[1]), leipzig.gloss_of(w)) for w in sentence.words if w.is_word
+                    )
+                    first = holders.get(sentence.guid) if sentence.guid else None
+                    if (first or holders.setdefault(content, voice.source)) is voice.source:
+                        found.append(sentence)
+        return found
 
     def glosser(self, settings: Settings, targets: Sequence[Sentence], progress: Progress) -> "Glosser":
         """The saved model with these files' glosses added, or one trained for sentences like `targets`."""

@@ -24,8 +24,10 @@ def obstacle(sentence: Sentence, word: Word, *, segmented: bool) -> str | None:
         return None
     if sentence.problem or word.misaligned:
         return "in lines that do not align"
+    if any(not m.marked and not m.gloss for m in word.morphemes):
+        return "with a blank among their morphemes"
     if word.declined:
-        return "declined"
+        return "marked as not to be filled"
     if too_long(word) or len(sentence.words) > limits.SENTENCE_WORDS:
         return "past the limits on word and sentence length"
     return ""

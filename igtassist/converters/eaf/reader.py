@@ -207,8 +207,9 @@ class Reader:
             parts = morphs.tier.under(annotation)
             source.morphs = source.morphs or (morphs if parts else None)
             read = [(part, self._morpheme(part, morphs)) for part in parts]
-            read = [(part, m) for part, m in read if m.marked or m.gloss or m.other_glosses]
-            if read:
+            while read and not (read[-1][0].value or read[-1][1].form or read[-1][1].gloss):
+                read.pop()
+            if any(m.marked or m.gloss or m.other_glosses for _, m in read):
                 source.morphs, source.parts, word.morphemes = (
                     morphs,
                     [part for part, _ in read],

@@ -13,6 +13,7 @@ from igtassist.converters.eaf.tiers import ASSOCIATION, SUBDIVISION
 from igtassist.converters.record import GUESS
 from igtassist.converters.xml_text import Node, as_uri
 from igtassist.igt import Sentence, Status, Text, Word, sentences_of
+from igtassist.leipzig import EMPTY
 
 _TYPES = {"txt": None, "phrase": None, "word": SUBDIVISION, "morph": SUBDIVISION}
 _ROOT = {
@@ -134,7 +135,7 @@ class _Writer:
         morphs = self.tier(f"{lane.prefix}_morph-txt-{lane.language}", "morph", words, lane.speaker)
         self.tier(f"{lane.prefix}_morph-gls-{language}", "morph-item", morphs, lane.speaker)
         for m in word.morphemes:
-            previous = self.child(morphs, parent, m.marked, previous)
+            previous = self.child(morphs, parent, m.marked or EMPTY * (not m.gloss), previous)
             items = {
                 f"gls-{language}": m.typed_gloss or m.gloss,
                 **{f"gls-{tag}": gloss for tag, gloss in m.other_glosses.items()},
@@ -169,7 +170,7 @@ def write_eaf(texts: Sequence[Text]) -> bytes:
     starts = writer.slots[::2]
     properties = {
         UNTIMED: str(first_free) if free > first_free else "",
-        IN_ORDER: "yes" if starts != sorted(starts) else "",
+        IN_ORDER: "" if starts == sorted(set(starts)) and all(s.text for s in sentences_of(texts)) else "yes",
     }
     if title := "; ".join(text.title for text in texts if text.title):
         writer.aligned(

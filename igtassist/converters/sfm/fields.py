@@ -67,6 +67,7 @@ def infer(fields: list[Field], options: ReadOptions) -> Markers:
         raise NotATextError("it is a Toolbox dictionary, not a text.")
     most = max(counts.values(), default=0)
     usual = [m for m in counts if values[m] and 4 * counts[m] >= most and not clues.is_numbering(values[m])]
+    usual.sort(key=lambda m: clues.share(" " in value for value in values[m]) < 0.5)
     text = next(
         (
             m

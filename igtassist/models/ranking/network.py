@@ -165,7 +165,7 @@ class Ranker(nn.Module):
         hidden = self.hidden(features).relu().view(size, MEMBERS, _HIDDEN)
         counts = batch.features[:, :1] * self.prior + features @ self.linear + (hidden * self.out).sum(-1)
 
-        weights = functional.dropout(batch.context_weights, P.get("drop", 0.0), self.training)[
+        weights = functional.dropout(batch.context_weights, P.get("drop", 0.3), self.training)[
             batch.node_owners
         ]
         node, place = weights.nonzero(as_tuple=True)

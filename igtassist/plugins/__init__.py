@@ -1,0 +1,1 @@
+"""What gets installed into other programs."""

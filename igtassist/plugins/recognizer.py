@@ -1,0 +1,177 @@
+"""The recognizer that ELAN starts: parameters on stdin, tiers in files, and a report on stdout."""
+
+import re
+import sys
+from collections.abc import Callable
+from itertools import count
+from pathlib import Path
+from typing import NamedTuple
+
+from igtassist import files, language_tags, leipzig
+from igtassist.converters.xml_text import Node
+from igtassist.errors import FileError, IgtError
+from igtassist.igt import SURE, Analysis, Sentence, Word
+from igtassist.models.settings import Progress
+from igtassist.spelling import tokenise
+from igtassist.workflows.corpus import Outcome
+from igtassist.workflows.languages import Spelling, best_match
+from igtassist.workflows.suggest import Filling, suggest_files
+from igtassist.workflows.train import Learning, gather
+
+# Where each stage begins and ends on ELAN's one progress bar.
+_STAGES = {
+    "Reading": (0.02, 0.1),
+    "Studying the glossed words": (0.1, 0.55),
+    "Training": (0.55, 0.85),
+    "Glossing": (0.85, 0.98),
+}
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+    text: str
+
+
+def _unescape(text: str) -> str:
+    """ELAN escapes nothing that it writes here. Only what is clearly an XML escape is taken for one."""
+    return re.sub(
+        r"&(amp|lt|gt|quot|apos);",
+        lambda m: {"amp": "&", "lt": "<", "gt": ">", "quot": '"', "apos": "'"}[m[1]],
+        text,
+    ).strip()
+
+
+def read_spans(path: Path) -> list[Span]:
+    with files.explained(path, "read"):
+        text = path.read_text("utf-8", "replace")
+    spans = []
+    for tag, content in re.findall(r"<span\b([^>]*?)(?:/>|>(.*?)</span>)", text, re.DOTALL):
+        times = dict(re.findall(r"""(start|end)=["']([\d.]+)["']""", tag))
+        # With a decimal point a time is in seconds, and without one in milliseconds.
+        start, end = (
+            round(float(time) * (1000 if "." in time else 1))
+            for time in (times.get("start", "0"), times.get("end", "0"))
+        )
+        value = re.search(r"<v\b[^>]*>(.*?)</v>", content, re.DOTALL)
+        if value and (words := _unescape(value[1])):
+            spans.append(Span(start, end, words))
+    return spans
+
+
+def _sentence(span: Span, translations: list[Span], language: str) -> Sentence:
+    def goes_with(other: Span) -> bool:
+        return 2 * (min(span.end, other.end) - max(span.start, other.start)) >= min(
+            span.end - span.start, other.end - other.start
+        )
+
+    translation = " ".join(other.text for other in translations if goes_with(other))
+    return Sentence(
+        span.text,
+        tokenise(span.text),
+        {language: translation} if translation else {},
+        start=span.start,
+        end=span.end,
+    )
+
+
+def _span_node(sentence: Sentence, ranked: list[list[Analysis]]) -> Node:
+    forms, glosses = [], []
+    for word, analyses in zip(sentence.words, ranked, strict=True):
+        best = analyses[0] if analyses else Analysis()
+        flat = leipzig.on_a_line(Word(word.form, best.morphemes, best.gloss))
+        forms.append(leipzig.segmentation(flat.morphemes) or flat.form)
+        glosses.append(leipzig.gloss_of(flat) or (leipzig.EMPTY if word.is_word else flat.form))
+    unsure = [
+        word.form
+        for word, analyses in zip(sentence.words, ranked, strict=True)
+        if analyses and analyses[0].confidence < SURE
+    ]
+    values = (" ".join(forms), " ".join(glosses), f"unsure: {' '.join(unsure)}" if unsure else "suggested")
+    times = {"start": f"{(sentence.start or 0) / 1000:.3f}", "end": f"{(sentence.end or 0) / 1000:.3f}"}
+    return Node("span", times, [Node("v", {}, value) for value in values])
+
+
+def recognise(parameters: dict[str, str], say: Callable[[str], None], progress: Progress) -> None:
+    for name, missing in (
+        ("text", "the tier to gloss"),
+        ("model", "a glossed file or a model to learn from"),
+        ("result", "a file for the result"),
+    ):
+        if not parameters.get(name):
+            raise IgtError(f"Choose {missing}.")
+    translations = read_spans(Path(parameters["translation"])) if parameters.get("translation") else []
+    language = language_tags.recognise(span.text for span in translations)
+    sentences = [_sentence(span, translations, language) for span in read_spans(Path(parameters["text"]))]
+    if not sentences:
+        raise IgtError("The chosen tier has no text.")
+    source = Path(parameters["model"])
+    source = (
+        source.parent
+        if parameters.get("scope") == "folder" or source.name in ("model.json", "weights.safetensors")
+        else source
+    )
+    learning = Learning(model=source) if (source / "model.json").is_file() else Learning(train=source)
+    outcome = Outcome()
+    able = {
+        project.language: project
+        for project in gather([], learning, outcome, progress)[1]
+        if project.can_learn
+    }
+    if not able:
+        raise FileError(
+            source, "no word in it has been glossed by a person. Choose a glossed file, or a model."
+        )
+    match = best_match(
+        list(able), "", Spelling(word.form for s in sentences for word in s.words if word.is_word)
+    )
+    if match is None:
+        raise IgtError(
+            f"The chosen tier does not seem to be in the language of {source.name}. Check that it is the transcription."
+        )
+    glosser = able[match].glosser(learning.settings, sentences, progress)
+    spans = list(map(_span_node, sentences, glosser.suggest(sentences, progress, most=1)))
+    result = Node("TIER", {"columns": "suggested-morphemes suggested-glosses suggested-review"}, spans)
+    files.write_together({Path(parameters["result"]): result.document()})
+    say(f"Glossed {len(spans)} annotation(s). Press Create Tier(s) to see them.")
+    if saved := parameters.get("eaf"):
+        names = (Path(saved).with_suffix(f".glossed{n if n > 1 else ''}.eaf") for n in count(1))
+        copy = next(name for name in names if not name.exists())
+        report = suggest_files(saved, Learning(model=glosser), Filling(copy))
+        if report.failed:
+            raise FileError(*report.failed[0])
+        say(f"A copy with word, morph and gloss tiers is in {copy}")
+
+
+def main() -> int:
+    def say(line: str) -> None:
+        print(" ".join(line.split()), flush=True)
+
+    shown = 0.0
+
+    def progress(stage: str, done: int, total: int) -> None:
+        nonlocal shown
+        first, last = _STAGES.get(stage, (shown, shown))
+        if (share := first + (last - first) * done / max(total, 1)) >= shown + 0.02:
+            shown = share
+            say(f"PROGRESS: {share:.2f} {stage}")
+
+    given = sys.stdin.buffer.read().decode("utf-8", "replace")
+    parameters = {
+        name: _unescape(value)
+        for name, value in re.findall(r'<param name="([^"]*)">(.*?)</param>', given, re.DOTALL)
+    }
+    say("PROGRESS: 0.01 Starting")
+    try:
+        recognise(parameters, say, progress)
+    except Exception as error:  # ELAN waits for a RESULT line, whatever went wrong
+        say(f"ERROR: {error}" if isinstance(error, IgtError) else f"ERROR: a fault in igtassist: {error!r}")
+        say("RESULT: FAILED.")
+        return 1
+    say("PROGRESS: 1.00 Done")
+    say("RESULT: DONE.")
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

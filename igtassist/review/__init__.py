@@ -1,0 +1,1 @@
+"""The review page: a small local server, and plain HTML, CSS and JavaScript."""

@@ -1,0 +1,225 @@
+"""The words under review: their alternatives, the decisions on them, and learning from each at once."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from igtassist import leipzig
+from igtassist.converters import record
+from igtassist.errors import IgtError
+from igtassist.igt import Analysis, Morpheme, Sentence, Status, Word
+from igtassist.models.examples import fits, parse_of, too_long
+from igtassist.models.glosser import Glosser
+from igtassist.models.settings import Progress, silent
+from igtassist.spelling import fold, nfc, peel, plain
+from igtassist.workflows import writeback
+
+Spot = tuple[int, int]  # a row, and a word's position in it
+
+
+def key_of(word: Word) -> str:
+    return fold(peel(word.form)[1])
+
+
+def lines_of(analysis: Analysis) -> tuple[str, str]:
+    return leipzig.segmentation(analysis.morphemes), leipzig.glosses(analysis.morphemes) or analysis.gloss
+
+
+def same(one: Analysis, other: Analysis) -> bool:
+    (forms, glosses), (other_forms, other_glosses) = lines_of(one), lines_of(other)
+    return fold(forms) == fold(other_forms) and nfc(glosses) == nfc(other_glosses)
+
+
+@dataclass(eq=False)
+class Row:
+    """A sentence. `human` is how it stands with only people's work in it, this sitting's included."""
+
+    source: Sentence
+    glosser: Glosser
+    human: Sentence
+    offers: dict[int, list[Analysis]] = field(default_factory=dict)  # for each word that is under review
+    decided: dict[int, Analysis | None] = field(default_factory=dict)  # None: declined
+
+    @property
+    def open(self) -> list[int]:
+        return [index for index in self.offers if index not in self.decided]
+
+
+def row_of(sentence: Sentence, glosser: Glosser, *, guesses_too: bool) -> Row:
+    human = replace(sentence, words=[word.keeping(Status.HUMAN) for word in sentence.words])
+    row = Row(sentence, glosser, human)
+    for index, (word, bare) in enumerate(zip(sentence.words, human.words, strict=True)):
+        if writeback.obstacle(sentence, bare, segmented=glosser.segmented) == "" and (
+            guesses_too or Status.GUESS not in word.statuses
+        ):
+            # What the file holds comes first, since the linguist may have seen it there.
+            gloss = word.gloss if word.gloss_status is Status.SUGGESTED else ""
+            row.offers[index] = [
+                Analysis(word.morphemes, gloss, word.confidence or 0.0, "file")
+            ] * word.suggested
+    return row
+
+
+class Board:
+    def __init__(self, rows: Sequence[Row]) -> None:
+        self.rows = list(rows)
+        self._by_key: dict[str, list[Spot]] = {}
+        for number, row in enumerate(self.rows):
+            for index in row.offers:
+                self._by_key.setdefault(key_of(row.source.words[index]), []).append((number, index))
+        self._history: list[dict[Spot, Analysis | None]] = []
+
+    def rank(self, numbers: Iterable[int], progress: Progress = silent) -> list[Spot]:
+        """Ask the model again about these rows. Returns the words whose best analysis has changed."""
+        changed, numbers = [], [number for number in numbers if self.rows[number].open]
+        for glosser in {id(self.rows[n].glosser): self.rows[n].glosser for n in numbers}.values():
+            own = [number for number in numbers if self.rows[number].glosser is glosser]
+            for number, ranked in zip(
+                own, glosser.suggest([self.rows[n].human for n in own], progress), strict=True
+            ):
+                row = self.rows[number]
+                for index in row.open:
+                    old, new = row.offers[index], ranked[index]
+                    if old and old[0].source == "file":
+                        twin = next((analysis for analysis in new if same(analysis, old[0])), old[0])
+                        new = [twin, *(analysis for analysis in new if analysis is not twin)][:9]
+                    elif new and not (old and same(old[0], new[0])):
+                        changed.append((number, index))
+                    row.offers[index] = new
+        return changed
+
+    def decide(self, decisions: Mapping[Spot, Analysis | None]) -> None:
+        """One step, which `undo` takes back whole."""
+        self._history.append(
+            {spot: self.rows[spot[0]].decided.get(spot[1], _UNDECIDED) for spot in decisions}
+        )
+        self._apply(decisions)
+
+    def undo(self) -> list[Spot]:
+        step = self._history.pop() if self._history else {}
+        self._apply(step)
+        return list(step)
+
+    def _apply(self, decisions: Mapping[Spot, Analysis | None]) -> None:
+        for number in dict.fromkeys(number for number, _ in decisions):
+            row, old = self.rows[number], self.rows[number].human
+            words = list(old.words)
+            for index in (index for index in row.offers if (number, index) in decisions):
+                analysis, words[index] = (
+                    decisions[number, index],
+                    row.source.words[index].keeping(Status.HUMAN),
+                )
+                if analysis is _UNDECIDED:
+                    row.decided.pop(index, None)
+                    continue
+                row.decided[index] = analysis
+                if analysis:
+                    words[index] = _as_human(record.merge(words[index], analysis)[0])
+            row.human = replace(old, words=words)
+            row.glosser.learn([old], forget=True)
+            row.glosser.learn([row.human])
+
+    def twins(self, spot: Spot, analysis: Analysis) -> list[Spot]:
+        """The open occurrences of this word that can take the same analysis."""
+        word = self.rows[spot[0]].source.words[spot[1]]
+        return [
+            (number, index)
+            for number, index in self._by_key[key_of(word)]
+            if (row := self.rows[number]).glosser is self.rows[spot[0]].glosser
+            and index not in row.decided
+            and _keeps(analysis, row.human.words[index])
+        ]
+
+    def affected(self, spots: Iterable[Spot]) -> list[int]:
+        """The rows that decisions on these words bear on, the nearest first: their own, and those with like words."""
+        found: dict[int, None] = {}
+        for number, index in spots:
+            row, word = self.rows[number], self.rows[number].source.words[index]
+            analysis = row.decided.get(index)
+            # Less than the whole of the longest morpheme, since its last letter may change before an affix.
+            longest = (
+                max((plain(m.form) for m in analysis.morphemes), key=len)
+                if analysis and analysis.morphemes
+                else plain(word.form)[:5]
+            )
+            stem, key = longest[: max(len(longest) - 1, 3)], key_of(word)
+            news = not (
+                analysis
+                and analysis.uses > 2
+                and same(analysis, row.offers[index][0] if row.offers[index] else Analysis())
+            )
+            alike = (
+                s
+                for other, group in self._by_key.items()
+                if other == key or (len(stem) > 1 and stem in plain(other))
+                for s in group
+            )
+            found |= dict.fromkeys(
+                [number, *sorted((n for n, _ in alike if news), key=lambda n: (n < number, abs(n - number)))]
+            )
+        return list(found)
+
+    def most_useful(self) -> list[int]:
+        """Rows in the order of how much their frequent, uncertain words would settle."""
+        doubts: Counter[str] = Counter()
+        first: dict[str, int] = {}
+        for key, spots in self._by_key.items():
+            for number, index in spots:
+                if index not in (row := self.rows[number]).decided:
+                    doubts[key] += 1 - (row.offers[index][0].confidence if row.offers[index] else 0.0)
+                    first.setdefault(key, number)
+        rest = (number for number, row in enumerate(self.rows) if row.open)
+        return list(dict.fromkeys([*(first[key] for key, _ in doubts.most_common()), *rest]))
+
+    def typed(self, spot: Spot, segmentation: str, glosses: str) -> Analysis:
+        """An analysis from what the linguist typed."""
+        row = self.rows[spot[0]]
+        word, glosser = row.source.words[spot[1]].keeping(Status.HUMAN), row.glosser
+        segmentation, glosses = nfc(segmentation.strip()), nfc(glosses.strip())
+        if not leipzig.value(glosses) or any(character < " " for character in segmentation + glosses):
+            raise IgtError("Type a gloss, on one line.")
+        if not glosser.segmented:
+            return Analysis([], glosses, source="typed")
+        morphemes = leipzig.pair(segmentation or peel(word.form)[1], glosses)
+        if not morphemes or not all(m.form and m.gloss for m in morphemes):
+            sizes = [len(leipzig.cut(line)) for line in (segmentation, glosses)]
+            raise IgtError(
+                f"Give each morpheme one gloss: there are {sizes[0]} morphemes and {sizes[1]} glosses."
+            )
+        if too_long(Word("", morphemes)):
+            raise IgtError("That is past the limits on the length of a word.")
+        parse = parse_of(morphemes)
+        dressed = [
+            _with_spelling(known, own)
+            for known, own in zip(glosser.conventions.morphemes(word.form, parse), morphemes, strict=True)
+        ]
+        analysis = Analysis(dressed, glosser.conventions.word_gloss(word.form, parse), source="typed")
+        if not _keeps(analysis, word):
+            raise IgtError(
+                "This word's segmentation, and any gloss that it had, are in the file as your own work. Change them there."
+            )
+        return analysis
+
+
+_UNDECIDED = Analysis()
+
+
+def _with_spelling(known: Morpheme, typed: Morpheme) -> Morpheme:
+    return known if known.citation else replace(known, form=typed.form)
+
+
+def _keeps(analysis: Analysis, word: Word) -> bool:
+    return not (word.morphemes and analysis.morphemes) or fits(
+        parse_of(analysis.morphemes), parse_of(word.morphemes)
+    )
+
+
+def _as_human(word: Word) -> Word:
+    morphemes = [replace(morpheme, status=Status.HUMAN) for morpheme in word.morphemes]
+    return replace(
+        word,
+        morphemes=morphemes,
+        segmentation_status=Status.HUMAN,
+        gloss_status=Status.HUMAN,
+        confidence=None,
+    )

@@ -1,0 +1,219 @@
+"""One sitting: the board, the files behind it, and the work that goes on between keystrokes."""
+
+import threading
+import time
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import cache, partial
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from igtassist.converters.document import Place
+from igtassist.errors import FileError, IgtError
+from igtassist.igt import Analysis, Morpheme, Status
+from igtassist.models.settings import Progress, silent
+from igtassist.review.board import Board, Row, Spot, row_of
+from igtassist.review.media import recording
+from igtassist.review.saving import Decision, ReviewedFile
+from igtassist.workflows import corpus
+from igtassist.workflows.corpus import Note, Outcome, Paths
+from igtassist.workflows.suggest import FOREIGN, Selection, able_projects, fillable
+from igtassist.workflows.train import Learning, gather
+
+_AT_ONCE = 3  # rows ranked again before a keystroke is answered; the rest follow in the background
+_PAUSE = 0.6  # seconds without a decision before saving starts
+_LONGEST_WAIT = 10.0
+
+
+class Origin(NamedTuple):
+    file: ReviewedFile
+    number: int  # of the sentence in its file
+    title: str
+    recording: Path | None
+
+
+class Sitting:
+    """Hold `lock` for any use of the board."""
+
+    def __init__(self, rows: list[Row], origins: list[Origin]) -> None:
+        self.board, self.origins = Board(rows), origins
+        self.files = list(dict.fromkeys(origin.file for origin in origins))
+        self.lock = threading.RLock()
+        self.version = 0
+        self.touched: dict[int, int] = {}  # the version in which each row last changed
+        self.changed: set[Spot] = set()  # words whose suggestion a correction has changed
+        self._stale: dict[int, None] = {}
+        self._lessons = 0  # decisions so far
+        self._ranked: dict[int, int] = {}  # how many of them each row has profited from
+        self._decided_at = self._unsaved_since = 0.0
+        self._closed = threading.Event()
+        self._workers = [
+            threading.Thread(target=work, daemon=True) for work in (self._keep_ranking, self._keep_saving)
+        ]
+
+    def start(self) -> None:
+        for worker in self._workers:
+            worker.start()
+
+    def close(self) -> None:
+        self._closed.set()
+        for worker in self._workers:
+            if worker.is_alive():
+                worker.join()
+        self.save()
+
+    @property
+    def unsaved(self) -> bool:
+        return any(file.decisions != file.saved for file in self.files)
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._stale)
+
+    def decide(self, decisions: Mapping[Spot, Analysis | None]) -> None:
+        """None declines a word. Words that their file cannot hold so are refused, unless others go through."""
+        fitting = {spot: analysis for spot, analysis in decisions.items() if self._fits(spot, analysis)}
+        if decisions and not fitting:
+            raise IgtError(
+                self.origins[next(iter(decisions))[0]].file.trouble
+                or "The file's layout has no room for this analysis."
+            )
+        if fitting:
+            self.board.decide(fitting)
+            self._after(list(fitting))
+
+    def undo(self) -> list[Spot]:
+        spots = self.board.undo()
+        self._after(spots)
+        return spots
+
+    def _decision(self, spot: Spot, analysis: Analysis | None) -> Decision:
+        row = self.board.rows[spot[0]]
+        word = row.source.words[spot[1]]
+        # To be flagged as declined, a word first needs some suggestion to take away.
+        stand_in = (
+            Analysis([replace(m, gloss="?") for m in word.morphemes or [Morpheme(word.form)]])
+            if row.glosser.segmented
+            else Analysis([], "?")
+        )
+        chosen = analysis or next(iter(row.offers[spot[1]]), stand_in)
+        keeps_gloss = chosen.morphemes and word.gloss and word.gloss_status is not Status.SUGGESTED
+        return Decision(replace(chosen, gloss="") if keeps_gloss else chosen, analysis is not None)
+
+    def _fits(self, spot: Spot, analysis: Analysis | None) -> bool:
+        file, number, *_ = self.origins[spot[0]]
+        place = Place(number, spot[1])
+        # A place that holds a suggestion has room for another.
+        return not file.changed_on_disk and (
+            place in file.original.entries
+            or bool(file.original.fit({place: self._decision(spot, analysis).analysis}))
+        )
+
+    def _after(self, spots: list[Spot]) -> None:
+        now = time.monotonic()
+        self._unsaved_since, self._decided_at = self._unsaved_since if self.unsaved else now, now
+        self.version += 1
+        self._lessons += 1
+        for number, index in spots:
+            row, (file, sentence, *_) = self.board.rows[number], self.origins[number]
+            if index in row.decided:
+                file.decisions[Place(sentence, index)] = self._decision((number, index), row.decided[index])
+            else:
+                file.decisions.pop(Place(sentence, index), None)
+            self.changed.discard((number, index))
+            self.touched[number] = self.version
+        self._stale = dict.fromkeys(self.board.affected(spots)) | self._stale
+        self._rank(_AT_ONCE)
+
+    def refresh(self, numbers: list[int]) -> None:
+        """Rows that come into view should profit from all that has been learned."""
+        behind = [n for n in numbers if self._ranked.get(n, 0) < self._lessons and self.board.rows[n].open]
+        self._stale |= dict.fromkeys(behind)
+
+    def _rank(self, most: int) -> None:
+        numbers = list(islice(self._stale, most))
+        for number in numbers:
+            del self._stale[number]
+        self.version += 1
+        self.changed.update(self.board.rank(numbers))
+        self.touched |= dict.fromkeys(numbers, self.version)
+        self._ranked |= dict.fromkeys(numbers, self._lessons)
+
+    def _keep_ranking(self) -> None:
+        while not self._closed.wait(0.02):
+            with self.lock:
+                if self._stale:
+                    self._rank(_AT_ONCE)
+
+    def _keep_saving(self) -> None:
+        while not self._closed.wait(0.2):
+            now = time.monotonic()
+            if now - self._decided_at > _PAUSE or now - self._unsaved_since > _LONGEST_WAIT:
+                self.save()
+
+    def save(self) -> None:
+        for file in self.files:
+            with self.lock:
+                decisions, self._unsaved_since = dict(file.decisions), time.monotonic()
+            try:
+                file.watch()
+                if decisions != file.saved:
+                    file.save(decisions)
+                file.trouble = ""
+            except FileError as error:
+                file.trouble = str(error)
+                self._decided_at = time.monotonic() + 2  # try again, but not at once
+
+
+def open_sitting(
+    paths: Paths, learning: Learning, selection: Selection, progress: Progress = silent
+) -> tuple[Sitting, Outcome]:
+    outcome = Outcome()
+    sources, projects = gather(corpus.find(paths, outcome), learning, outcome, progress)
+    selection.check([source.document for source in sources])
+    documents = dict(fillable(sources, outcome))
+    if not documents:
+        notes = outcome.failed + outcome.skipped
+        raise (
+            FileError(*notes[0])
+            if notes
+            else IgtError("No FLExText, EAF, Toolbox or backslash file was found there.")
+        )
+    glossers = {}
+    for project in able_projects(projects, list(documents), learning):
+        voices = [voice for voice in project.voices if voice.source in documents]
+        waiting = [
+            s
+            for voice in voices
+            for s in voice.sentences
+            if not all(w.glossed or not w.is_word for w in s.words)
+        ]
+        glosser = project.glosser(learning.settings, waiting, progress)
+        # Each decision takes its sentence out of the model and puts it back, so all of them must be in it.
+        glosser.learn((sentence for voice in voices for sentence in voice.sentences), only_new=True)
+        glossers |= {(voice.source, number): glosser for voice in voices for number in voice.numbers}
+    rows, origins = [], []
+    for source, document in documents.items():
+        file, selected, before = ReviewedFile(source.path, document), selection.numbers(document), len(rows)
+        find = cache(partial(recording, source.path))
+        for number, (text, sentence) in enumerate(
+            (text, sentence) for text in document.texts for sentence in text.sentences
+        ):
+            if (
+                number in selected
+                and (source, number) in glossers
+                and any(word.is_word for word in sentence.words)
+            ):
+                rows.append(row_of(sentence, glossers[source, number], guesses_too=document.replaces_guesses))
+                links = (sentence.media,) if sentence.media else (*document.nearby_media, *text.media)
+                origins.append(
+                    Origin(
+                        file, number, text.title or source.path.name, find(links) if sentence.end else None
+                    )
+                )
+        if len(rows) == before and selected:
+            outcome.skipped.append(Note(source.path, FOREIGN))
+    sitting = Sitting(rows, origins)
+    sitting.board.rank(range(len(rows)), progress)
+    return sitting, outcome

@@ -1,0 +1,237 @@
+"""Files as their authors saved them. The quick `lookup` engine stands in wherever accuracy is not the point."""
+
+import fnmatch
+import json
+import re
+import shutil
+
+import pympi
+import pytest
+from lxml import etree
+
+import igtassist
+from igtassist import leipzig
+from igtassist.igt import sentences_of
+from tests import helpers
+from tests.helpers import CORPORA, analyses, document, eaf_faults, needs_shared, schema_errors, sources, words
+
+pytestmark = needs_shared
+
+ELAN = sources("elan")
+TEXTS = [
+    (folder, row)
+    for folder in ("flex", "elan", "toolbox")
+    for row in sources(folder)
+    if not re.search(r"\.lift|hinuq", row["file"])
+]
+# Files that repeat another's layout add only time to the slower tests.
+ALIKE = re.compile(r"sanzhi-(ramazan|kurban|asabali|patima|dragon)|fanbyak-sj1|aingae-(lengua|kuankuan)")
+DISTINCT = [CORPORA / folder / row["file"] for folder, row in TEXTS if not ALIKE.search(row["file"])]
+GLOSSED = [
+    path for path in DISTINCT if not re.search("unglossed|saymore|freeform|fwbackup|ambrym", path.name)
+]
+
+
+def by_name(value):
+    return value["file"] if isinstance(value, dict) else getattr(value, "name", None)
+
+
+@pytest.mark.parametrize(("folder", "row"), TEXTS, ids=by_name)
+def test_words_are_counted_as_in_the_sources(folder, row):
+    assert len(words(CORPORA / folder / row["file"])) == pytest.approx(int(row["words"]), rel=0.03)
+
+
+def assert_roles(read, row, names):
+    for role in ("text", "word", "morph", "gloss", "translation"):
+        pattern, found = row[f"{role}_tier"], [names.get(name, name) for name in read.roles.get(role, [])]
+        if pattern in ("-", "(inside word tier)"):
+            assert not found, role
+        elif role == "translation":
+            assert fnmatch.filter(found, pattern)
+        else:
+            assert found and fnmatch.filter(found, pattern) == found, role
+    assert not read.doubt
+
+
+@pytest.mark.parametrize("row", ELAN, ids=by_name)
+def test_roles_are_found_with_and_without_names(row, tmp_path):
+    path = CORPORA / "elan" / row["file"]
+    assert_roles(document(path), row, {})
+    root, new = etree.parse(path).getroot(), {}
+    for element in (*root.iter("TIER"), *root.iter("LINGUISTIC_TYPE")):
+        for attribute in ("TIER_ID", "PARENT_REF", "LINGUISTIC_TYPE_REF", "LINGUISTIC_TYPE_ID"):
+            if name := element.get(attribute):
+                element.set(attribute, new.setdefault(name, f"x{len(new)}"))
+    renamed = helpers.write_xml(root, tmp_path / "renamed.eaf")
+    assert_roles(document(renamed), row, {alias: name for name, alias in new.items()})
+    assert len(words(renamed)) == len(words(path))
+
+
+@pytest.mark.parametrize(
+    "row", [row for row in sources("toolbox") if "hinuq" not in row["file"]], ids=by_name
+)
+def test_toolbox_roles_are_found_with_and_without_names(row, tmp_path):
+    path, new = CORPORA / "toolbox" / row["file"], {}
+    assert_roles(document(path), row, {})
+    renamed = tmp_path / "renamed.txt"
+    renamed.write_text(
+        re.sub(
+            r"(?m)^\\(?!_|id)\w+", lambda m: new.setdefault(m[0], f"\\x{len(new)}"), path.read_text("utf-8")
+        ),
+        "utf-8",
+    )
+    assert analyses(renamed) == analyses(path)
+
+
+def test_stray_bytes_get_a_message_with_their_line(run):
+    path = CORPORA / "toolbox" / "hinuq-pear.txt"
+    message = run("check", path, status=1).stderr
+    assert "line 155" in message and "--encoding" in message
+
+
+def assert_fills_and_restores(run, path):
+    before, is_xml = path.read_bytes(), path.suffix != ".txt"
+    errors, faults = (
+        schema_errors(path) if is_xml else None,
+        eaf_faults(path) if path.suffix == ".eaf" else None,
+    )
+    run("suggest", path, "--engine", "lookup")
+    after = path.read_bytes()
+    assert any(word.suggested for word in words(path))
+    if is_xml:
+        assert not schema_errors(path) - errors
+    if path.suffix == ".eaf":
+        assert not eaf_faults(path) - faults
+        assert after.count(b"<TIME_SLOT ") == before.count(b"<TIME_SLOT ")
+        assert any(
+            name.startswith("review") for name in pympi.Eaf(str(path), suppress_version_warning=True).tiers
+        )
+    run("suggest", path, "--engine", "lookup")
+    assert path.read_bytes() == after
+    run("reject", path)
+    assert path.read_bytes() == before
+
+
+@pytest.mark.parametrize("source", [path for path in GLOSSED if "jita" not in path.name], ids=by_name)
+def test_every_fifth_sentence_is_filled_and_restored(run, source, tmp_path):
+    strip = {".eaf": helpers.strip_eaf, ".txt": helpers.strip_toolbox}.get(
+        source.suffix, helpers.strip_flextext
+    )
+    assert_fills_and_restores(run, strip(source, tmp_path / source.name))
+
+
+@pytest.mark.parametrize("how", [{"roles": ["gloss"]}, {"blank": True}], ids=["glosses-only", "blanked"])
+@pytest.mark.parametrize(
+    "source", [p for p in GLOSSED if p.suffix == ".eaf" and p.stat().st_size < 2_000_000], ids=by_name
+)
+def test_other_kinds_of_empty_are_filled_and_restored(run, source, how, tmp_path):
+    assert_fills_and_restores(run, helpers.strip_eaf(source, tmp_path / source.name, **how))
+
+
+def test_another_programs_guesses_stay_unless_told_otherwise(run, tmp_path):
+    path = tmp_path / "jita.flextext"
+    shutil.copyfile(CORPORA / "flex" / "jita-paratext.flextext", path)
+    before, guessed = path.read_bytes(), {n: word.gloss for n, word in enumerate(words(path)) if word.gloss}
+    assert "another program's guess" in run("suggest", path).stdout
+    assert {n: word.gloss for n, word in enumerate(words(path)) if n in guessed} == guessed
+    run("suggest", path, "--replace-guesses")
+    assert all(word.suggested or word.glossed or word.has_word_gloss for word in words(path))
+    run("reject", path)
+    assert path.read_bytes() == before
+
+
+def content(texts):
+    return [
+        (
+            [(w.form, [(m.marked, m.gloss) for m in w.morphemes], w.gloss) for w in s.words if w.is_word],
+            list(s.translations.values()),
+        )
+        for s in sentences_of(texts)
+    ]
+
+
+@pytest.mark.parametrize("source", DISTINCT, ids=by_name)
+def test_conversions_keep_the_content(source, tmp_path):
+    texts = igtassist.read(source)
+    for name in ("a.flextext", "a.eaf", "a.json"):
+        igtassist.write(texts, tmp_path / name)
+        assert content(igtassist.read(tmp_path / name)) == content(texts), name
+    assert not schema_errors(tmp_path / "a.flextext") and not schema_errors(tmp_path / "a.eaf")
+    assert not eaf_faults(tmp_path / "a.eaf")
+    for to in ("backslash", "toolbox"):
+        igtassist.write(texts, tmp_path / f"{to}.txt", to=to)
+        again = igtassist.read(tmp_path / f"{to}.txt")
+        assert not [sentence.problem for sentence in sentences_of(again) if sentence.problem]
+        sizes = [
+            [len(w.morphemes) for s in sentences_of(t) for w in s.words if w.analysed and w.is_word]
+            for t in (texts, again)
+        ]
+        assert sizes[0] == sizes[1], to
+
+
+def test_a_mixed_folder_keeps_its_languages_apart(run, tmp_path):
+    names = [
+        "elan/multicast-sanzhi-mill.eaf",
+        "elan/doreco-fanbyak-rl1-2.eaf",
+        "elan/eopas-veraa.eaf",
+        "elan/poio-turkish.eaf",
+    ]
+    names += [
+        "elan/toolbox-goemai.eaf",
+        "flex/apalai.flextext",
+        "flex/kalamang.flextext",
+        "toolbox/tuwari.txt",
+    ]
+    unglossed = ["elan/freiburg-komi-unglossed.eaf", "elan/lingview-aingae-dialogue-unglossed.eaf"]
+    own = {}
+    for name in names:
+        source = CORPORA / name
+        strip = {".eaf": helpers.strip_eaf, ".txt": helpers.strip_toolbox}.get(
+            source.suffix, helpers.strip_flextext
+        )
+        own[strip(source, tmp_path / source.name)] = {leipzig.gloss_of(word) for word in words(source)}
+    copies = [shutil.copyfile(CORPORA / name, tmp_path / name.partition("/")[2]) for name in unglossed]
+    result = run("suggest", tmp_path, "--engine", "lookup")
+    for path, glosses in own.items():
+        suggested = {leipzig.gloss_of(word) for word in words(path) if word.suggested}
+        assert suggested and suggested <= glosses, path.name
+    for name, copy in zip(unglossed, copies, strict=True):
+        assert copy.read_bytes() == (CORPORA / name).read_bytes() and copy.name in result.stderr
+
+
+def test_a_speaker_of_another_language_is_left_alone(run, tmp_path):
+    path = helpers.strip_eaf(
+        CORPORA / "elan" / "corpa-beja-conv.eaf", tmp_path / "beja.eaf", helpers.last_part
+    )
+    assert "another language (speaker SP3)" in run("suggest", path, "--engine", "lookup").stdout
+    assert not etree.parse(path).xpath("TIER[@PARENT_REF='tx@SP3']")
+
+
+def test_tiers_are_created_for_both_speakers_from_flex_files(run, tmp_path):
+    path = tmp_path / "dialogue.eaf"
+    shutil.copyfile(CORPORA / "elan" / "lingview-aingae-dialogue-unglossed.eaf", path)
+    before = path.read_bytes()
+    run("suggest", path, "--engine", "lookup", "--train", CORPORA / "flex" / "aingae-chicha.flextext")
+    roles = json.loads(run("check", path, "--json").stdout)["files"][0]["roles"]
+    assert [len(roles[role]) for role in ("word", "morph", "gloss", "review")] == [2, 2, 2, 2]
+    assert not schema_errors(path) and not eaf_faults(path)
+    assert len(pympi.Eaf(str(path), suppress_version_warning=True).tiers) == 13
+    run("reject", path)
+    assert path.read_bytes() == before
+
+
+def test_the_notes_only_file_holds_nothing_else(run, tmp_path):
+    path = helpers.strip_flextext(CORPORA / "flex" / "apalai.flextext", tmp_path / "a.flextext")
+    run("suggest", path, "--engine", "lookup")
+    notes = tmp_path / "a.notes.flextext"
+    assert not schema_errors(notes, "9.0") and not schema_errors(notes, "9.3")
+    phrases = etree.parse(notes).findall(".//phrase")
+    assert phrases and {phrase.get("guid") for phrase in phrases} <= set(
+        etree.parse(path).xpath("//phrase/@guid")
+    )
+    for phrase in phrases:
+        assert list(phrase.attrib) == ["guid"]
+        assert [(child.tag, child.get("type"), len(child)) for child in phrase] == [
+            ("words", None, 0),
+            ("item", "note", 0),
+        ]
