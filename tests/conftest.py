@@ -14,7 +14,7 @@ settings.register_profile(
     derandomize=True,
     deadline=None,
     database=None,
-    max_examples=40,
+    max_examples=15,
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("quick")

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from igtassist.converters.record import Entry
 from igtassist.igt import Analysis, Lexicon, Sentence, Text, Word, sentences_of
+from igtassist.leipzig import ZERO
 
 
 class Place(NamedTuple):
@@ -97,7 +98,7 @@ class Fillable(Document, ABC):
         morphemes = [
             replace(
                 m,
-                form=spell(m.form),
+                form=spell(m.form) if m.marked else ZERO,
                 gloss=spell(m.gloss),
                 typed_gloss=spell(m.typed_gloss),
                 citation=spell(m.citation),

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 from math import inf
 from typing import NamedTuple
 
@@ -173,16 +174,37 @@ class Bundle:
             elif category:
                 word.category = leipzig.value(category.text)
 
+    def _morphs_by_word(self, tokens: list[Cell]) -> list[list[Cell]] | None:
+        """By boundary marks or by columns. Either can fit by chance, so the spelling decides between them."""
+        readings = []
+        for wanted in ([True] * len(self.words), [word.is_word for word in self.words]):
+            heads = list(compress(self.heads, wanted))
+            by_columns = (
+                _in_columns(self.text, heads, self.morphs, tokens, gaps=gaps) for gaps in (False, True)
+            )
+            for groups in (_groups(tokens, _bound), *by_columns):
+                if groups is not None and len(groups) == len(heads):
+                    rest = iter(groups)
+                    reading = [next(rest) if is_wanted else [] for is_wanted in wanted]
+                    readings += [reading] * (reading not in readings)
+            if readings:
+                break
+
+        def fit(groups: list[list[Cell]]) -> float:
+            pairs = zip(self.heads, groups, strict=True)
+            return echo((head.text, "".join(cell.text for cell in group)) for head, group in pairs)
+
+        best = readings[0] if len(readings) == 1 else max(readings, key=fit, default=None)
+        complete = best and all(
+            group or not word.is_word for word, group in zip(self.words, best, strict=True)
+        )
+        return best if best and (complete or fit(best) > 0.75) else _by_spelling(self.heads, tokens)
+
     def _read_columns(self, categories: str) -> None:
         tokens = cells(self.morphs, self.style)
         above, heads = self.text, self.heads
         if tokens:
-            groups = _under(self.text, self.heads, self.morphs, tokens, _bound)
-            real = [head for head, word in zip(self.heads, self.words, strict=True) if word.is_word]
-            if groups is None and (groups := _under(self.text, real, self.morphs, tokens, _bound)):
-                rest = iter(groups)
-                groups = [next(rest) if word.is_word else [] for word in self.words]
-            groups = groups or _by_spelling(self.heads, tokens)
+            groups = self._morphs_by_word(tokens)
             if groups is None:
                 self.problem = "the morphemes cannot be matched with the words"
                 return

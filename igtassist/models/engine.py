@@ -44,6 +44,10 @@ class Engine(ABC):
     @abstractmethod
     def restore(self, state: State, examples: Sequence[Example], lexicon: Sequence[Part]) -> None: ...
 
+    def predict_again(self, examples: Sequence[Example], progress: Progress) -> list[Ranking]:
+        """For some of the sentences last predicted. An engine may still draw on the others."""
+        return self.predict(examples, progress)
+
     def learn(self, examples: Sequence[Example], *, forget: bool = False) -> None:  # noqa: B027
         """Take in more glossed examples, or take them out again, without training. Not every engine can."""
 

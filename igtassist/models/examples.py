@@ -132,7 +132,7 @@ def _token(position: int, word: Word, punctuation: str, segmented: bool) -> Toke
             parse = tuple(Part("", label, lead, trail) for lead, label, trail in leipzig.cut(nfc(gloss)))
     elif word.morphemes and word.segmentation_status is Status.HUMAN:
         given = parse_of(word.morphemes)
-        parse = given if word.analysed else None
+        parse = given if word.analysed and any(forms_of(given)) else None
         if any(m.category for m in word.morphemes):
             categories = tuple(m.category for m in word.morphemes)
     return Token(position, text, key, before[-1:] or punctuation, after[:1], parse, given, categories)

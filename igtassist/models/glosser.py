@@ -1,14 +1,15 @@
 """A trained model: sentences in, ranked analyses out, whichever engine is behind it."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from typing import TypeVar
 
 from igtassist.collector import paused_collector
-from igtassist.errors import NothingToLearnError
+from igtassist.errors import IgtError, NothingToLearnError
 from igtassist.igt import Analysis, Morpheme, Sentence
 from igtassist.models.conventions import Conventions, entry_part
-from igtassist.models.engine import Engine, engine_class
+from igtassist.models.engine import Engine, State, engine_class
 from igtassist.models.examples import (
     Example,
     Part,
@@ -19,6 +20,8 @@ from igtassist.models.examples import (
     wants_morphemes,
 )
 from igtassist.models.settings import Progress, Settings, silent
+
+Result = TypeVar("Result")
 
 
 @dataclass
@@ -69,12 +72,38 @@ class Glosser:
         ]
 
     def train(self, progress: Progress = silent) -> "Glosser":
-        engines = self.new_engines()
-        with paused_collector():
+        def work() -> None:
+            engines = self.new_engines()
             for engine in engines:
                 engine.train(self.examples, self.lexicon, progress)
-        self.engines = engines
+            self.engines = engines
+
+        self.with_room(work)
         return self
+
+    @paused_collector()
+    def with_room(self, work: Callable[[], Result]) -> Result:
+        """Do some work and, if the graphics card runs out of memory, do it again on the CPU."""
+        try:
+            return work()
+        except RuntimeError as error:
+            if "out of memory" not in str(error) or self.settings.device == "cpu":
+                raise
+            if self.settings.device == "cuda":
+                raise IgtError(
+                    "The graphics card has run out of memory. Use --device auto or --device cpu."
+                ) from error
+        states = [engine.state() for engine in self.engines]
+        self.settings, self.engines = replace(self.settings, device="cpu"), []
+        if states:
+            self.restore(states)
+        return work()
+
+    def restore(self, states: Sequence[State]) -> None:
+        engines = self.new_engines()
+        for engine, state in zip(engines, states, strict=True):
+            engine.restore(state, self.examples, self.lexicon)
+        self.engines = engines
 
     @property
     def glossed_words(self) -> int:
@@ -120,12 +149,24 @@ class Glosser:
             engine.learn(examples, forget=forget)
 
     def suggest(
-        self, sentences: Sequence[Sentence], progress: Progress = silent, *, most: int = 9
+        self,
+        sentences: Sequence[Sentence],
+        progress: Progress = silent,
+        *,
+        most: int = 9,
+        again: bool = False,
     ) -> list[list[list[Analysis]]]:
-        """For each word of each sentence, its analyses from best to worst. A glossed word has none."""
+        """For each word of each sentence, its analyses from best to worst. A glossed word has none.
+
+        The sentences are read as one text. `again` says that they are some of those last passed.
+        """
         examples = [self.example(sentence) for sentence in sentences]
-        with paused_collector():
-            rankings = zip(*[engine.predict(examples, progress) for engine in self.engines], strict=True)
+        rankings = zip(
+            *self.with_room(
+                lambda: [(e.predict_again if again else e.predict)(examples, progress) for e in self.engines]
+            ),
+            strict=True,
+        )
         found: list[list[list[Analysis]]] = []
         for sentence, example, members in zip(sentences, examples, rankings, strict=True):
             found.append([[] for _ in sentence.words])

@@ -124,12 +124,11 @@ def _restore(content: dict[str, Any], tensors: dict[str, Any], device: str) -> G
         [Part(*part) for part in content["lexicon"]],
         Conventions.from_json(content["conventions"]),
     )
-    glosser.engines = glosser.new_engines()
-    for number, (engine, data) in enumerate(zip(glosser.engines, content["engines"], strict=True)):
-        own = {
-            name.partition("/")[2]: tensor
-            for name, tensor in tensors.items()
-            if name.startswith(f"{number}/")
-        }
-        engine.restore(State(data, own), examples, glosser.lexicon)
+    states = [
+        State(
+            data, {name.partition("/")[2]: t for name, t in tensors.items() if name.startswith(f"{number}/")}
+        )
+        for number, data in enumerate(content["engines"])
+    ]
+    glosser.with_room(lambda: glosser.restore(states))
     return glosser

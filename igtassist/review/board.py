@@ -69,13 +69,13 @@ class Board:
                 self._by_key.setdefault(key_of(row.source.words[index]), []).append((number, index))
         self._history: list[dict[Spot, Analysis | None]] = []
 
-    def rank(self, numbers: Iterable[int], progress: Progress = silent) -> list[Spot]:
+    def rank(self, numbers: Iterable[int], progress: Progress = silent, *, again: bool = True) -> list[Spot]:
         """Ask the model again about these rows. Returns the words whose best analysis has changed."""
         changed, numbers = [], [number for number in numbers if self.rows[number].open]
         for glosser in {id(self.rows[n].glosser): self.rows[n].glosser for n in numbers}.values():
             own = [number for number in numbers if self.rows[number].glosser is glosser]
             for number, ranked in zip(
-                own, glosser.suggest([self.rows[n].human for n in own], progress), strict=True
+                own, glosser.suggest([self.rows[n].human for n in own], progress, again=again), strict=True
             ):
                 row = self.rows[number]
                 for index in row.open:

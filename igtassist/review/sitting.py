@@ -215,5 +215,5 @@ def open_sitting(
         if len(rows) == before and selected:
             outcome.skipped.append(Note(source.path, FOREIGN))
     sitting = Sitting(rows, origins)
-    sitting.board.rank(range(len(rows)), progress)
+    sitting.board.rank(range(len(rows)), progress, again=False)
     return sitting, outcome

@@ -36,7 +36,7 @@ class Spelling:
         """About 1 for more text of this language, and under 0.5 for another language."""
         long = {word: count for word, count in other.words.items() if len(word) > 3} or other.words
         vocabulary = sum(count for word, count in long.items() if word in self.words) / (
-            sum(long.values()) or 1
+            sum(long.values()) + 2
         )
         # Two texts of one language use its letter sequences about as often as each other.
         mine, theirs = self.trigrams.total() or 1, other.trigrams.total() or 1
@@ -147,7 +147,7 @@ def _is_foreign(voice: Voice, spelling: Spelling, recognised: str, language: Lan
     if len(voice.forms) < _ENOUGH_WORDS:
         return False
     return language.spelling.likeness(spelling) < (
-        0.7 if recognised and recognised != language.recognised else 0.35
+        0.7 if recognised and recognised != language.recognised else min(0.3 + len(voice.forms) / 600, 0.48)
     )
 
 
@@ -157,4 +157,7 @@ def best_match(languages: Sequence[Language], tag: str, spelling: Spelling) -> L
         x: x.spelling.likeness(spelling) for x in declared or languages if x.declared_as(tag) is not False
     }
     best = max(scores, key=scores.__getitem__, default=None)
-    return best if best and (declared or scores[best] > 0.65) else None
+    # The fewer the words, the more a likeness can be chance.
+    return (
+        best if best and (declared or scores[best] > 0.48 + 0.5 / (len(spelling.words) or 1) ** 0.5) else None
+    )

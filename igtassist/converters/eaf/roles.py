@@ -74,7 +74,7 @@ class _Inference:
         )
         role = self.told[tier] or (by_corpus and not tier.filled and by_corpus) or clues.hint(tier.id)
         return {"word-gloss": "gloss", "other gloss": "gloss"}.get(role, role) or (
-            "" if tier.filled else clues.hint(tier.type_id)
+            "" if tier.filled else clues.hint(tier.type_id.replace("type", " "))
         )
 
     def open_to(self, role: str, tiers: Iterable[Tier]) -> list[Tier]:
@@ -472,7 +472,7 @@ class _Inference:
                 layout.notes.append(tier)
             elif found.values and not found.is_prose and (hint == "id" or clues.is_numbering(found.values)):
                 layout.reference = layout.reference or tier
-            elif not hint and found.is_prose and base and self.of(base).spells(tier) < 0.5:
+            elif not hint and found.is_prose and base and self.of(base).spells(tier) < 0.65:
                 (guessed if 4 * len(tier.filled) > sentences else layout.notes).append(tier)
         # An unnamed tier beside a named translation is taken for one only if it is in a big language.
         layout.translations += sorted(

@@ -145,7 +145,7 @@ class HardAttention(nn.Module):
 class HardAttentionEngine(NeuralEngine):
     def recipe(self, sentences: int) -> Recipe:
         return Recipe(
-            batch=min(max(sentences // 300, 2), 64), rate=0.001, epochs=100, patience=5, least_steps=1500
+            batch=min(max(sentences // 300, 2), 64), rate=0.001, epochs=100, patience=3, least_steps=1500
         )
 
     def build(self, examples: Sequence[Example], *, given: bool) -> nn.Module:

@@ -1,6 +1,5 @@
 """What the published networks share: vocabularies, and training with early stopping on held-out sentences."""
 
-import copy
 import random
 from abc import abstractmethod
 from collections.abc import Hashable, Iterable, Sequence
@@ -18,6 +17,7 @@ from igtassist.models.settings import Progress, Settings, silent
 
 Symbol = TypeVar("Symbol", bound=Hashable)
 PADDING, UNKNOWN = 0, 1
+_LAST_EPOCHS = 6
 
 
 class Vocabulary(Generic[Symbol]):
@@ -104,40 +104,43 @@ class NeuralEngine(Engine):
 
     def _fit(self, network: nn.Module, examples: list[Example], given: bool, progress: Progress) -> None:
         recipe, shuffler = self.recipe(len(examples)), random.Random(self.settings.seed)
-        shuffler.shuffle(examples)
-        cut = min(len(examples) // 12, 500) if recipe.patience else 0
-        held, examples = examples[:cut], examples[cut:]
-        asked = [as_question(example, keep_segmentation=given) for example in held]
         optimiser = torch.optim.AdamW(
-            network.parameters(), lr=recipe.rate, weight_decay=recipe.weight_decay, fused=True
+            network.parameters(), recipe.rate, weight_decay=recipe.weight_decay, fused=True
         )
-        best, best_epoch, weights, steps = -1, 0, None, 0
-        for epoch in range(recipe.epochs):
-            shuffler.shuffle(examples)
+
+        def epoch(number: int, course: list[Example]) -> None:
+            shuffler.shuffle(course)
             network.train()
-            for start in range(0, len(examples), recipe.batch):
-                progress("Training", epoch * len(examples) + start, recipe.epochs * len(examples))
+            for start in range(0, len(course), recipe.batch):
+                progress("Training", number * len(course) + start, recipe.epochs * len(course))
                 optimiser.zero_grad()
-                self.loss(network, examples[start : start + recipe.batch]).backward()
+                self.loss(network, course[start : start + recipe.batch]).backward()
                 nn.utils.clip_grad_norm_(network.parameters(), 1.0)
                 optimiser.step()
-                steps += 1
             network.eval()
-            rows = zip(held, self._rank_all(network, asked, silent), strict=True)
-            right = sum(
-                bool(t.parse and r and gloss_line(r[0].parse) == gloss_line(t.parse))
-                for e, row in rows
-                for t, r in zip(e.tokens, row, strict=True)
-            )
-            # A few held-out sentences cannot tell epochs apart, so a tie goes to the later one.
-            if right >= best:
-                weights = copy.deepcopy(network.state_dict()) if held else None
-            if right > best or not held:
-                best, best_epoch = right, epoch
-            if recipe.patience and epoch - best_epoch >= recipe.patience and steps >= recipe.least_steps:
+
+        shuffler.shuffle(examples)
+        cut = min(len(examples) // 12, 500) if recipe.patience else 0
+        held, kept = examples[:cut], examples[cut:]
+        best, best_number = -1, 0
+        for number in range(recipe.epochs):
+            epoch(number, kept)
+            if (right := self._right(network, held, given)) > best:
+                best, best_number = right, number
+            steps = (number + 1) * len(kept) / recipe.batch
+            if recipe.patience and number - best_number >= recipe.patience and steps >= recipe.least_steps:
                 break
-        if weights:
-            network.load_state_dict(weights)
+        # The papers had a dev set besides. Ours came out of the training data, and is too precious to leave out.
+        for last in range(_LAST_EPOCHS if held else 0):
+            optimiser.param_groups[0]["lr"] = recipe.rate * (1 - last / _LAST_EPOCHS)
+            epoch(recipe.epochs - 1, kept + 2 * held)
+
+    def _right(self, network: nn.Module, held: Sequence[Example], given: bool) -> int:
+        rankings = self._rank_all(network, [as_question(e, keep_segmentation=given) for e in held], silent)
+        pairs = (
+            pair for e, row in zip(held, rankings, strict=True) for pair in zip(e.tokens, row, strict=True)
+        )
+        return sum(bool(t.parse and r and gloss_line(r[0].parse) == gloss_line(t.parse)) for t, r in pairs)
 
     def _rank_all(self, network: nn.Module, examples: Sequence[Example], progress: Progress) -> list[Ranking]:
         rankings: list[Ranking] = [[] for _ in examples]

@@ -3,6 +3,7 @@ while it attends to the word's letters and to the encoded translation.
 """
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
@@ -85,6 +86,10 @@ class TranslationAttention(HardAttention):
         self.mix_input = nn.Linear(2 * WIDTH, WIDTH)
         self.decoder = nn.GRU(WIDTH, WIDTH, batch_first=True)
         self.to_word, self.to_translation = Attend(), Attend()
+        self.pointer = nn.Linear(WIDTH, WIDTH)
+        self.copies = nn.Linear(WIDTH, 1)
+        self.labeller = nn.Linear(WIDTH, len(self.labels))
+        self.uses = Counter(p.gloss for example in examples for t in example.tokens for p in t.parse or ())
         self.mix_contexts = nn.Linear(2 * WIDTH, WIDTH)
         self.classifier = nn.Sequential(
             nn.Linear(2 * WIDTH, 2 * WIDTH),
@@ -141,16 +146,36 @@ class TranslationAttention(HardAttention):
         )
         return self.classifier(torch.cat([outputs, self.mix_contexts(contexts)], -1)), new_state
 
+    def _copying(self, memory: tuple[Tensor, ...]) -> tuple[Tensor, Tensor]:
+        """Log probabilities of spelling the gloss, and of copying each word of the translation instead."""
+        vectors, _, _, translations, present = memory
+        gate = self.copies(vectors)
+        scores = (translations @ self.pointer(vectors)[..., None])[..., 0] / WIDTH
+        words = scores.masked_fill(~present, IMPOSSIBLE).log_softmax(-1).masked_fill(~present, IMPOSSIBLE)
+        return functional.logsigmoid(-gate)[:, 0], functional.logsigmoid(gate) + words
+
     def gloss_loss(
         self, found: Morphemes, rows: Tensor, labels: list[Label], examples: Sequence[Example]
     ) -> Tensor:
-        wanted = padded([list(map(self.symbols.number, _symbols(label))) for label in labels], rows.device)
-        scores, _ = self._step(
-            functional.pad(wanted[:, :-1], (1, 0)), None, self._memory(found, rows, examples)
-        )
-        return functional.cross_entropy(
-            scores.flatten(0, 1), wanted.flatten(), ignore_index=PADDING, reduction="sum"
-        ) / len(labels)
+        device, memory = rows.device, self._memory(found, rows, examples)
+        wanted = padded([list(map(self.symbols.number, _symbols(label))) for label in labels], device)
+        scores, _ = self._step(functional.pad(wanted[:, :-1], (1, 0)), None, memory)
+        spelled = -functional.cross_entropy(
+            scores.transpose(1, 2), wanted, ignore_index=PADDING, reduction="none"
+        ).sum(1)
+        spell, copy = self._copying(memory)
+        translations = [example.translation for example in examples for _ in example.tokens]
+        there = [
+            [int(word.lower() == label[0].lower()) for word in translations[owner]]
+            for label, owner in zip(labels, found.owners[rows].tolist(), strict=True)
+        ]
+        matches = functional.pad(padded(there, device), (0, copy.shape[1]))[:, : copy.shape[1]] > 0
+        # A gloss met only once stands for those never met, so it must be copied where it can be.
+        copied = matches.any(1) & torch.tensor([self.uses[label[0]] == 1 for label in labels], device=device)
+        chosen = torch.where(copied, copy.masked_fill(~matches, IMPOSSIBLE).logsumexp(1), spell)
+        # Girrbach's classifier, kept as a side task, shows the segmenter where to cut sooner than the decoder can.
+        numbers = torch.tensor(list(map(self.labels.number, labels)), device=device)
+        return functional.cross_entropy(self.labeller(memory[0]), numbers) - (spelled + chosen).mean()
 
     def glosses(self, found: Morphemes, examples: Sequence[Example]) -> list[Options]:
         rows = torch.arange(len(found.vectors), device=found.vectors.device)
@@ -166,11 +191,16 @@ class TranslationAttention(HardAttention):
             odds = torch.where(done, odds, odds * best)
             steps.append((numbers + 2).masked_fill(done, self.symbols.number(_END)))
             done = steps[-1] == self.symbols.number(_END)
-        spelled = torch.stack(steps[1:], 1).tolist()
-        return [
-            [(_label(list(map(self.symbols.symbol, row))), p)]
-            for row, p in zip(spelled, odds.tolist(), strict=True)
-        ]
+        spell, copy = self._copying(memory)
+        translations = [example.translation for example in examples for _ in example.tokens]
+        columns = (torch.stack(steps[1:], 1), odds * spell.exp(), *copy.exp().max(1), found.owners)
+        options = []
+        for symbols, spelling, copying, position, owner in zip(*(c.tolist() for c in columns), strict=True):
+            choices = [(_label(list(map(self.symbols.symbol, symbols))), spelling)]
+            for word in translations[owner][position : position + 1]:
+                choices.append(((word if position else word.lower(), "", ""), copying))
+            options.append(sorted(choices, key=lambda choice: -choice[1]))
+        return options
 
 
 class TranslationAttentionEngine(HardAttentionEngine):
@@ -181,7 +211,7 @@ class TranslationAttentionEngine(HardAttentionEngine):
 
     def recipe(self, sentences: int) -> Recipe:
         return Recipe(
-            batch=min(max(sentences // 100, 4), 32), rate=0.002, epochs=150, patience=8, least_steps=1200
+            batch=min(max(sentences // 100, 4), 32), rate=0.002, epochs=150, patience=3, least_steps=1200
         )
 
     def prepare(self, examples: Sequence[Example], progress: Progress) -> None:

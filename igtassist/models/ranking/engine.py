@@ -1,6 +1,6 @@
 """The default engine, put together."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Any
 
@@ -18,7 +18,7 @@ from igtassist.models.ranking.confidence import Confidence
 from igtassist.models.ranking.knowledge import Knowledge
 from igtassist.models.ranking.network import Ranker, log_softmax
 from igtassist.models.ranking.propose import Proposer
-from igtassist.models.ranking.questions import FEATURES, Question, ask
+from igtassist.models.ranking.questions import FEATURES, Backdrop, Question, ask
 from igtassist.models.settings import Progress, Settings
 
 _ALTERNATIVES = 9
@@ -34,6 +34,7 @@ class RankingEngine(Engine):
         self.encoder = pretrained_encoder(name, self.device) if name else None
         self.knowledge = Knowledge(segmented=segmented)
         self.confidence = Confidence()
+        self._backdrop: Backdrop | None = None
 
     def _build(self, bits: int) -> None:
         settings, pretrained = self.settings, self.encoder.size if self.encoder else 0
@@ -68,11 +69,22 @@ class RankingEngine(Engine):
         self.knowledge.add_entries(lexicon)
 
     def predict(self, examples: Sequence[Example], progress: Progress) -> list[Ranking]:
+        progress("Glossing", 0, len(examples))
+        proposer = Proposer(self.knowledge)
+        self._backdrop = Backdrop(proposer, examples)
+        return self._answer(examples, ask(proposer, examples, self._backdrop), progress)
+
+    def predict_again(self, examples: Sequence[Example], progress: Progress) -> list[Ranking]:
+        if not self._backdrop or any(self._backdrop.number(example) is None for example in examples):
+            return self.predict(examples, progress)
+        return self._answer(examples, ask(Proposer(self.knowledge), examples, self._backdrop), progress)
+
+    def _answer(
+        self, examples: Sequence[Example], questions: Iterator[Question], progress: Progress
+    ) -> list[Ranking]:
         rankings: list[Ranking] = [[[] for _ in example.tokens] for example in examples]
         if self.encoder:
             self.encoder.prepare([example.translation for example in examples], progress)
-        progress("Glossing", 0, len(examples))
-        questions = ask(Proposer(self.knowledge), examples)
         while group := list(islice(questions, self.batch_size)):
             progress("Glossing", group[0].example, len(examples))
             batch = collate(group, self.encoder).to(self.device)

@@ -62,16 +62,37 @@ def word_atom(word: str) -> int:
     return atom(word[:4].lower())
 
 
-def ask(proposer: Proposer, examples: Sequence[Example]) -> Iterator[Question]:
-    """A question for each word that has no analysis."""
-    proposals = [[None if token.parse else proposer.propose(token) for token in e.tokens] for e in examples]
-    recurrence = Recurrence(examples, proposals)
-    for number, nearby in enumerate(proposer.knowledge.passages.near(examples)):
-        if any(proposals[number]):
-            reading = Reading(proposer.knowledge, examples[number], proposals[number], nearby)
-            for index, proposal in enumerate(proposals[number]):
+class Backdrop:
+    """What a whole run of sentences says about each of them."""
+
+    def __init__(self, proposer: Proposer, examples: Sequence[Example]) -> None:
+        self.recurrence = Recurrence(examples, [_propose(proposer, example) for example in examples])
+        self.nearby = proposer.knowledge.passages.near(examples)
+        self._numbers = {self._key(example): number for number, example in enumerate(examples)}
+
+    @staticmethod
+    def _key(example: Example) -> object:
+        return tuple(token.key for token in example.tokens), example.translation
+
+    def number(self, example: Example) -> int | None:
+        return self._numbers.get(self._key(example))
+
+
+def _propose(proposer: Proposer, example: Example) -> list[Proposal | None]:
+    return [None if token.parse else proposer.propose(token) for token in example.tokens]
+
+
+def ask(proposer: Proposer, examples: Sequence[Example], backdrop: Backdrop) -> Iterator[Question]:
+    """A question for each word that has no analysis. Each example is one of the backdrop's."""
+    for number, example in enumerate(examples):
+        if any(proposals := _propose(proposer, example)):
+            place = backdrop.number(example) or 0
+            reading = Reading(proposer.knowledge, example, proposals, backdrop.nearby[place])
+            for index, proposal in enumerate(proposals):
                 if proposal:
-                    yield _Asker(proposer.knowledge, reading, recurrence, number, index, proposal).question()
+                    yield _Asker(
+                        proposer.knowledge, reading, backdrop.recurrence, place, index, proposal
+                    ).question(number)
 
 
 class _Asker:
@@ -101,7 +122,7 @@ class _Asker:
         self._by_gloss: dict[str, list[float]] = {}
         self._by_shape: dict[int, tuple[list[float], list[int]]] = {}
 
-    def question(self) -> Question:
+    def question(self, example: int) -> Question:
         proposal, reading = self.proposal, self.reading
         choices: list[tuple[Shape, Filling | None]] = [(shape, None) for shape in proposal.shapes]
         lines = [shape.line for shape in proposal.shapes]
@@ -146,7 +167,7 @@ class _Asker:
         )[1]
         near, far = reading.context(self.index, anchor) if len(choices) > 1 else ([], [])
         return Question(
-            self.number,
+            example,
             self.index,
             proposal.seen,
             choices,

@@ -18,7 +18,7 @@ from igtassist.models.ranking.confidence import Confidence, summarise
 from igtassist.models.ranking.knowledge import Knowledge
 from igtassist.models.ranking.network import MEMBERS, Ranker, log_softmax
 from igtassist.models.ranking.propose import Proposer
-from igtassist.models.ranking.questions import Question, ask
+from igtassist.models.ranking.questions import Backdrop, Question, ask
 from igtassist.models.settings import Progress
 
 P = json.loads(os.environ.get("P", "{}"))
@@ -65,7 +65,7 @@ def lessons(
                 as_question(e, keep_segmentation=segmented, keep_categories=i % 4 > 0)
                 for i, e in enumerate(block[::every])
             ]
-            for question in ask(proposer, asked):
+            for question in ask(proposer, asked, Backdrop(proposer, asked)):
                 if parse := block[question.example * every].tokens[question.token].parse:
                     line = gloss_line(parse)
                     answer = question.lines.index(line) if line in question.lines else -1

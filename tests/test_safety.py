@@ -1,0 +1,200 @@
+"""Whatever goes wrong, the original stays whole and the user gets one line."""
+
+import errno
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+from igtassist import files, limits
+from igtassist.converters.flex.document import FlexDocument
+from igtassist.errors import FileError
+from igtassist.workflows import cache
+from tests.helpers import EXAMPLES, words
+
+LOOKUP = ("--engine", "lookup")
+
+
+def refused(run, path, *more):
+    before = path.read_bytes()
+    result = run("suggest", path, *LOOKUP, *more, status=1)
+    assert path.read_bytes() == before and not list(path.parent.glob(".igtassist*"))
+    assert len(result.stderr.splitlines()) == 1 and path.name in result.stderr
+    return result.stderr
+
+
+@pytest.mark.parametrize("suffix", ["flextext", "eaf"])
+@pytest.mark.parametrize(
+    "damage",
+    [lambda data: data[: len(data) // 2], lambda _: b"", lambda _: b"\x89PNG\r\n\0\0", lambda _: b"<html/>"],
+)
+def test_a_damaged_or_wrong_file_is_refused(run, example, suffix, damage):
+    path = example(suffix)
+    path.write_bytes(damage(path.read_bytes()))
+    assert "backup" in refused(run, path)
+
+
+@pytest.mark.parametrize(("code", "advice"), [(errno.ENOSPC, "free space"), (errno.EACCES, "read-only")])
+@pytest.mark.parametrize("failing", [1, 2])
+def test_a_full_disk_or_a_closed_folder_changes_nothing(run, example, monkeypatch, code, advice, failing):
+    calls = []
+
+    def fsync(descriptor):
+        calls.append(descriptor)
+        if len(calls) == failing:
+            raise OSError(code, os.strerror(code))
+
+    path = example("eaf")
+    monkeypatch.setattr(os, "fsync", fsync)
+    assert advice in refused(run, path)
+    assert list(path.parent.iterdir()) == [path]
+
+
+def test_a_file_locked_by_another_program_is_left_without_a_stray_backup(run, example, monkeypatch):
+    path, replace = example("eaf"), Path.replace
+
+    def locked(self, target):
+        if Path(target).name == path.name:
+            raise PermissionError(errno.EACCES, "in use")
+        return replace(self, target)
+
+    monkeypatch.setattr(Path, "replace", locked)
+    assert "other program" in refused(run, path)
+    assert list(path.parent.iterdir()) == [path]
+
+
+def test_a_read_only_file_is_left_alone(run, example):
+    path = example("txt")
+    path.chmod(0o444)
+    assert "read-only" in refused(run, path)
+
+
+@pytest.mark.parametrize("moment", [1, 2])
+def test_a_kill_during_the_write_leaves_the_original(example, moment):
+    path = example("flextext")
+    script = f"""
+import os, sys, igtassist
+calls = []
+os.fsync = lambda _: calls.append(1) or len(calls) == {moment} and os._exit(9)
+igtassist.suggest(sys.argv[1], engine="lookup")"""
+    assert subprocess.run([sys.executable, "-c", script, path]).returncode == 9
+    assert path.read_bytes() == (EXAMPLES / path.name).read_bytes()
+    assert len(words(path.parent)) == len(words(path))
+
+
+def test_ctrl_c_harms_nothing(run, example, monkeypatch):
+    def interrupt(_):
+        raise KeyboardInterrupt
+
+    path = example("eaf")
+    monkeypatch.setattr(os, "fsync", interrupt)
+    assert "Stopped" in run("suggest", path, *LOOKUP, status=130).stderr
+    assert list(path.parent.iterdir()) == [path] and path.read_bytes() == (EXAMPLES / path.name).read_bytes()
+
+
+def test_a_write_that_would_lose_human_work_is_refused(run, example, monkeypatch):
+    fill = FlexDocument.fill
+    monkeypatch.setattr(
+        FlexDocument, "fill", lambda *arguments: fill(*arguments).replace(b">village<", b">town<", 1)
+    )
+    assert "left as it is" in refused(run, example("flextext"))
+
+
+def test_a_file_that_changed_meanwhile_is_not_overwritten(tmp_path):
+    path = tmp_path / "a.eaf"
+    path.write_bytes(b"theirs")
+    with pytest.raises(FileError, match="changed it meanwhile"):
+        files.change(path, b"as read", b"ours")
+    assert [file.read_bytes() for file in tmp_path.iterdir()] == [b"theirs"]
+
+
+def test_backups_never_replace_each_other(run, example):
+    path, states = example("eaf"), []
+    for command in (("suggest", *LOOKUP), ("reject",), ("suggest", *LOOKUP)):
+        states.append(path.read_bytes())
+        run(*command, path)
+    assert [Path(f"{path}{number}.bak").read_bytes() for number in ("", ".2", ".3")] == states
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has neither modes nor, by default, links")
+def test_a_link_and_a_private_mode_survive(run, example, tmp_path):
+    path, link = example("txt"), tmp_path / "link.txt"
+    path.chmod(0o600)
+    link.symlink_to(path)
+    run("suggest", link, *LOOKUP)
+    assert link.is_symlink() and any(word.suggested for word in words(path))
+    assert {file.stat().st_mode & 0o777 for file in tmp_path.iterdir()} == {0o600}
+
+
+def test_two_runs_at_once_corrupt_nothing(example):
+    path = example("eaf")
+    command = [sys.executable, "-m", "igtassist", "suggest", path, *LOOKUP]
+    runs = [subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) for _ in range(3)]
+    assert all(b"Traceback" not in process.communicate()[1] for process in runs)
+    assert [backup.read_bytes() for backup in path.parent.glob("*.bak")] == [
+        (EXAMPLES / path.name).read_bytes()
+    ]
+    assert any(word.suggested for word in words(path))
+
+
+def test_entities_are_not_read_from_outside_the_file(run, example, tmp_path):
+    path, secret = example("flextext"), tmp_path / "secret"
+    secret.write_text("hush")
+    doctype = f'<!DOCTYPE document [<!ENTITY x SYSTEM "{secret.as_uri()}">]><document'
+    path.write_text(
+        path.read_text("utf-8").replace("<document", doctype).replace(">village<", ">&x;<"), "utf-8"
+    )
+    assert "hush" not in refused(run, path)
+
+
+def test_an_entity_bomb_is_refused(run, tmp_path):
+    path = tmp_path / "bomb.flextext"
+    entities = '<!ENTITY e0 "boom">' + "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(10))
+    path.write_text(
+        f"<!DOCTYPE document [{entities}]><document><interlinear-text>&e10;</interlinear-text></document>"
+    )
+    assert "damaged" in refused(run, path)
+
+
+@pytest.mark.parametrize("depth", [limits.XML_DEPTH, 5000])
+def test_deep_nesting_is_refused(run, tmp_path, depth):
+    path = tmp_path / "deep.flextext"
+    path.write_text(f"<document>{'<a>' * depth}{'</a>' * depth}</document>")
+    assert f"more than {limits.XML_DEPTH} levels" in refused(run, path)
+
+
+def test_a_huge_file_is_refused(run, example, monkeypatch):
+    monkeypatch.setattr(limits, "FILE_BYTES", 1000)
+    assert "limit" in refused(run, example("eaf"))
+
+
+def test_an_absurd_word_or_sentence_is_skipped_and_reported(run, example, model):
+    path = example("txt")
+    with path.open("a", encoding="utf-8") as file:
+        file.write(f"\n\\t evler {'ab' * 50_000}\n\n\\t {'ev ' * 1001}\n")
+    assert "1,002 words past the limits" in run("suggest", path, "--model", model).stdout
+    assert [word.suggested for word in words(path)[-1003:-1000]] == [True, False, False]
+    assert run("check", path).stdout.count("past the limit") == 2
+
+
+def test_a_damaged_cache_is_rebuilt_and_the_cache_is_private_and_bounded(run, tmp_path, monkeypatch):
+    monkeypatch.setenv("IGTASSIST_CACHE", str(tmp_path / "cache"))
+    path = tmp_path / "a.txt"
+    path.write_text("\\t evler\n\\m ev-ler\n\\g house-PL\n\n\\t ev\n", "utf-8")
+    run("suggest", path, "--dry-run")
+    [(folder, size)] = cache.models()
+    assert os.name == "nt" or not (tmp_path / "cache").stat().st_mode & 0o077
+    made = (folder / "model.json").stat().st_mtime_ns
+    run("suggest", path, "--dry-run")
+    assert (folder / "model.json").stat().st_mtime_ns == made
+    (folder / "weights.safetensors").write_bytes(b"junk")
+    assert "would fill 1 word" in run("suggest", path, "--dry-run").stdout
+    assert cache.models() == [(folder, size)]
+    time.sleep(0.02)
+    monkeypatch.setattr(cache, "LIMIT", size * 3 // 2)
+    run("suggest", path, "--dry-run", "--seed", 1)
+    assert len(cache.models()) == 1 and not folder.exists()
+    assert "1 model," in run("cache").stdout and "0 models" in run("cache", "clear").stdout
