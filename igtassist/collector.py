@@ -12,5 +12,9 @@ def paused_collector() -> Iterator[None]:
     try:
         yield
     finally:
+        if running and gc.get_count()[0] > 1_000_000 and not gc.get_freeze_count():
+            # This files the new objects as old, so that the next allocation does not scan them all.
+            gc.freeze()
+            gc.unfreeze()
         if running:
             gc.enable()

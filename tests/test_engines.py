@@ -57,7 +57,7 @@ def asked(sentences, **how):
 
 
 def best(glosser, sentences, **how):
-    return [ranked[0] for row in glosser.suggest(asked(sentences, **how)) for ranked in row]
+    return [ranked[0] for row in glosser.suggest(asked(sentences, **how)) for ranked in row if ranked]
 
 
 def glosses(items):

@@ -120,3 +120,13 @@ def test_spaces_and_hyphens_inside_do_not_shift_the_alignment(tmp_path, to):
         to=to,
     )
     assert analyses(tmp_path / "a.txt") == [("ab_c", "a_b=c", "brother.in.law=go_out"), ("d", "d", "PL")]
+
+
+@pytest.mark.parametrize(("padding", "filled"), [(" " * 7, 1), ("", 0)])
+def test_morphemes_keep_their_columns_over_a_line_of_categories(tmp_path, padding, filled):
+    second = f"\\ref 2\n\\tx evler{padding} ev\n\\mb ***  {padding} ev\n\\ge ***  {padding} house\n\\ps ***  {padding} n\n"
+    path = saved(
+        tmp_path, "\\ref 1\n\\tx evler\n\\mb ev    -ler\n\\ge house -PL\n\\ps n     -sfx\n\n" + second
+    )
+    assert igtassist.suggest(path, engine="lookup").filled == filled
+    assert words(path)[-1].morphemes[0].category == "n"

@@ -25,7 +25,7 @@ from igtassist.converters.sfm.document import SfmDocument
 from igtassist.converters.sfm.writer import write_backslash, write_toolbox
 from igtassist.converters.word_list import read_word_list
 from igtassist.errors import FormatError, NotATextError
-from igtassist.igt import Analysis, Lexicon, Status, Text, sentences_of
+from igtassist.igt import Analysis, Lexicon, Status, Text, Word, sentences_of
 
 
 class Format(NamedTuple):
@@ -132,6 +132,19 @@ def read_lexicon(path: Path, options: ReadOptions) -> Lexicon:
     return read_word_list(_bytes(path), options.encoding)
 
 
+def _set_aside(word: Word) -> Word:
+    """The word without our suggestion. A writer that lays out columns leaves room for its `aside`."""
+    room = " ".join(
+        max(m.marked, m.lead + m.gloss + m.trail, key=lambda text: len(text.encode())) + "-"
+        for m in word.morphemes
+    )
+    return (
+        replace(word.keeping(Status.HUMAN, Status.GUESS), aside=room or word.gloss)
+        if word.suggested
+        else word
+    )
+
+
 def render(texts: Sequence[Text], name: str) -> bytes | dict[str, bytes]:
     """A new file. Where it can be filled, suggestions go in as they always do: flagged, and on record."""
     target = FORMATS[name]
@@ -146,10 +159,7 @@ def render(texts: Sequence[Text], name: str) -> bytes | dict[str, bytes]:
     settled = [
         replace(
             text,
-            sentences=[
-                replace(s, words=[w.keeping(Status.HUMAN, Status.GUESS) for w in s.words])
-                for s in text.sentences
-            ],
+            sentences=[replace(s, words=[_set_aside(w) for w in s.words]) for s in text.sentences],
         )
         for text in texts
     ]

@@ -13,13 +13,34 @@ from igtassist.igt import Analysis, Status, Word
 Lines = Sequence[str | None]
 
 
-def fitted(bundle: Bundle, fills: Mapping[int, Analysis]) -> dict[int, Analysis]:
-    """The analyses that these lines can hold. If they would not read back rightly, none."""
+def fitted(bundle: Bundle, fills: Mapping[int, Analysis], *, pinned: bool = False) -> dict[int, Analysis]:
+    """The analyses that these lines can hold, so that they read back rightly.
+
+    `pinned` says that further lines are aligned under the morphemes, which must then keep their columns.
+    """
+
+    def holds(chosen: Mapping[int, Analysis]) -> bool:
+        changes = {
+            index: record.merge(bundle.words[index], analysis)[0] for index, analysis in chosen.items()
+        }
+        lines = bundle.rewritten(changes)
+        return _reads_as(bundle, lines, changes) and not (
+            pinned and _columns(bundle.morphs, bundle) - _columns(lines[0], bundle)
+        )
+
     fits = {
         i: found for i, analysis in fills.items() if (found := fit(bundle.words[i], analysis, bundle.style))
     }
-    changes = {index: record.merge(bundle.words[index], analysis)[0] for index, analysis in fits.items()}
-    return fits if _reads_as(bundle, bundle.rewritten(changes), changes) else {}
+    if not fits or holds(fits):
+        return fits
+    kept: dict[int, Analysis] = {}
+    for index, analysis in fits.items() if len(fits) < 50 else ():
+        kept |= {index: analysis} if holds(kept | {index: analysis}) else {}
+    return kept
+
+
+def _columns(line: str, bundle: Bundle) -> set[int]:
+    return {bundle.style.width(line[: cell.start]) for cell in cells(line, bundle.style)}
 
 
 def _reads_as(bundle: Bundle, lines: Lines, changes: Mapping[int, Word]) -> bool:

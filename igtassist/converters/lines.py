@@ -244,6 +244,7 @@ class Bundle:
     def rewritten(self, changes: Mapping[int, Word]) -> tuple[str, str]:
         """The morpheme and gloss lines with these words changed, and every other cell as it is."""
         segmented = bool(self.morphs.strip()) or any(word.morphemes for word in changes.values())
+        recut = any(_recut(self.words[index], word) for index, word in changes.items())
         columns: list[_Column] = []
         for index, old in enumerate(self.words):
             new = changes.get(index, old)
@@ -255,9 +256,20 @@ class Bundle:
             columns += own
         morphs, glosses = _Line(self.morphs, self.style), _Line(self.glosses, self.style)
         for column in columns:
-            at = max(column.at, *(line.width + 1 for line in (morphs, glosses) if line.text), 0)
+            at = max(
+                0 if column.old_morph else column.at,
+                *(line.width + 1 for line in (morphs, glosses) if line.text),
+                0,
+            )
+            if column.old_morph and self.style.columns:
+                at = max(at, self.style.width(self.morphs[: column.old_morph.start]))
             if segmented:
-                at = morphs.put(column.morph, column.old_morph, at, bool(self.morphs.strip()))
+                at = morphs.put(
+                    column.morph,
+                    column.old_morph,
+                    at,
+                    bool(self.morphs.strip()) and not (recut and self.style.columns),
+                )
             glosses.put(
                 column.gloss, column.old_gloss, at, bool(self.glosses.strip()) and not self.style.columns
             )
@@ -266,7 +278,7 @@ class Bundle:
     def _columns(self, index: int, old: Word, new: Word, segmented: bool) -> "list[_Column]":
         morphs, glosses = self._morph_cells[index], self._gloss_cells[index]
         blank = EMPTY if old.is_word else old.form
-        recut = [m.marked for m in old.morphemes] != [m.marked for m in new.morphemes]
+        recut = _recut(old, new)
         if (
             not old.is_word
             and not morphs
@@ -311,6 +323,10 @@ class Bundle:
 
     def _hyphens(self, text: str) -> str:
         return text.replace(AFFIX, self.style.hyphen)
+
+
+def _recut(old: Word, new: Word) -> bool:
+    return leipzig.segmentation(old.morphemes) != leipzig.segmentation(new.morphemes)
 
 
 class _Column(NamedTuple):

@@ -148,6 +148,7 @@ class Glosser:
         for engine in self.engines if examples else ():
             engine.learn(examples, forget=forget)
 
+    @paused_collector()
     def suggest(
         self,
         sentences: Sequence[Sentence],

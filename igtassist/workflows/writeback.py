@@ -132,6 +132,7 @@ def _holds(new: Word, old: Word) -> bool:
         next(segmentations), old.segmentation_status, next(segmentations), new.segmentation_status
     ) and all(
         kept(before.gloss, before.status, after.gloss, after.status)
+        and kept(before.category, old.segmentation_status, after.category, Status.HUMAN)
         for before, after in zip(old.morphemes, new.morphemes, strict=False)
     )
 

@@ -64,7 +64,11 @@ def read_lift(data: bytes, gloss_language: str) -> Lexicon:
         ]
         senses = entry.findall("sense") or [sense for main in mains[:1] for sense in main.iterfind("sense")]
         spellings = _forms(entry.find("lexical-unit"))
-        lexeme = entry_morpheme(spellings.get(lexicon.language, ""), _type(entry), "")
+        # FLEx's importer looks for the gloss in the entry that `cf` names, so a variant cites its main entry.
+        cited = mains[0] if mains and entry.find("sense") is None else entry
+        lexeme = entry_morpheme(
+            _forms(cited.find("lexical-unit")).get(lexicon.language, ""), _type(cited), ""
+        )
         forms = [(form, _type(entry)) for form in spellings.values()]
         forms += [
             (form, _type(v) or _type(entry)) for v in entry.iterfind("variant") for form in _forms(v).values()
@@ -74,7 +78,7 @@ def read_lift(data: bytes, gloss_language: str) -> Lexicon:
             category = next((info.get("value", "") for info in sense.iterfind("grammatical-info")), "")
             details = {
                 "citation": headword(lexeme) if lexeme.form else "",
-                "homograph": entry.get("order", ""),
+                "homograph": cited.get("order", ""),
                 "category": category,
             }
             lexicon.entries += [

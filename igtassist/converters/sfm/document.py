@@ -228,9 +228,23 @@ class SfmDocument(Fillable):
                 }
                 found |= {
                     Place(number, part.first + i): fit
-                    for i, fit in line_edits.fitted(part.bundle, own).items()
+                    for i, fit in line_edits.fitted(
+                        part.bundle, own, pinned=self._has_more_lines(part)
+                    ).items()
                 }
         return found
+
+    def _has_more_lines(self, part: _Part) -> bool:
+        """Whether lines that we do not rewrite, such as categories, stand in columns under the morphemes."""
+        size, ours = (
+            len(part.bundle.morphs.split()),
+            (self._markers.text, self._markers.word, self._markers.morph, self._markers.gloss),
+        )
+        others = (f for marker, f in part.fields.items() if marker not in ours and f.value.strip())
+        return self._style.columns and any(
+            f.marker == self._markers.category or ("  " in f.value and len(f.value.split()) == size)
+            for f in others
+        )
 
     def _encodable(self, analysis: Analysis) -> bool:
         text = analysis.gloss + "".join(m.form + m.gloss for m in analysis.morphemes)

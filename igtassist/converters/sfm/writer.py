@@ -42,7 +42,14 @@ def write_backslash(texts: Sequence[Text]) -> bytes:
 def _columns(word: Word) -> list[tuple[str, str, str, str]]:
     blank = EMPTY if word.is_word else word.form
     if not word.morphemes or word.gloss:
-        return [(word.form, EMPTY if word.gloss else blank, word.gloss or blank, line_gloss(word.category))]
+        return [
+            (
+                word.form,
+                (EMPTY if word.gloss else blank).ljust(len(word.aside.encode())),
+                word.gloss or blank,
+                line_gloss(word.category),
+            )
+        ]
     columns = []
     for index, m in enumerate(word.morphemes):
         lead = m.lead or (AFFIX if index and not word.morphemes[index - 1].trail else "")

@@ -25,7 +25,7 @@ _ALTERNATIVES = 9
 
 
 class RankingEngine(Engine):
-    batch_size = 256
+    batch_size = 128
 
     def __init__(self, settings: Settings, *, segmented: bool) -> None:
         super().__init__(settings, segmented=segmented)
@@ -85,8 +85,7 @@ class RankingEngine(Engine):
         rankings: list[Ranking] = [[[] for _ in example.tokens] for example in examples]
         if self.encoder:
             self.encoder.prepare([example.translation for example in examples], progress)
-        while group := list(islice(questions, self.batch_size)):
-            progress("Glossing", group[0].example, len(examples))
+        for group in self._groups(questions, len(examples), progress):
             batch = collate(group, self.encoder).to(self.device)
             with torch.no_grad():
                 scores = self.ranker(batch)
@@ -101,6 +100,15 @@ class RankingEngine(Engine):
                 )
                 first += size
         return rankings
+
+    def _groups(
+        self, questions: Iterator[Question], total: int, progress: Progress
+    ) -> Iterator[list[Question]]:
+        """Batches of words with about as many nodes, which spares padding."""
+        while run := list(islice(questions, 8 * self.batch_size)):
+            progress("Glossing", run[-1].example, total)
+            run.sort(key=lambda question: len(question.nodes))
+            yield from (run[start : start + self.batch_size] for start in range(0, len(run), self.batch_size))
 
     def _rank(self, question: Question, odds: NDArray[Any], attention: NDArray[Any]) -> list[Prediction]:
         top, sure = float(odds.max()), self.confidence(question, odds)

@@ -69,12 +69,13 @@ class Glossary:
         self._pairs: dict[tuple[str, str], int] = {}
         self._endings: Table[str, tuple[str, str]] = Table()
         self._lemmas: dict[str, list[tuple[str, float]]] = {}
+        self._usual: dict[str | None, list[str]] = {}
         self._known: dict[str, list[tuple[str, float]]] = {}
         self._patterns: dict[tuple[str, ...], list[tuple[str, float]]] = {}
 
     def changed(self) -> None:
         """Call this once the counts have changed."""
-        for cache in (self._lemmas, self._known, self._patterns):
+        for cache in (self._lemmas, self._known, self._patterns, self._usual):
             cache.clear()
 
     def add_root(self, gloss: str, affixes: Iterable[str], step: int) -> None:
@@ -165,13 +166,23 @@ class Glossary:
 
     def pattern_score(self, pattern: str, affixes: Sequence[str]) -> float:
         anywhere = self.patterns.smooth(None, pattern, 0.9 if pattern == SLOT else 0.001)
-        return sum(log(self.patterns.smooth(label, pattern, anywhere)) for label in affixes) / len(affixes)
+        before, after = affixes
+        return (
+            log(
+                self.patterns.smooth(before, pattern, anywhere)
+                * self.patterns.smooth(after, pattern, anywhere)
+            )
+            / 2
+        )
+
+    def _commonest(self, label: str | None) -> list[str]:
+        return self._usual.get(label) or self._usual.setdefault(label, self.patterns.commonest(label, 8))
 
     def likely_patterns(self, affixes: tuple[str, ...]) -> list[tuple[str, float]]:
         """How a new root's gloss may be dressed beside these affixes, with log probabilities."""
         found = self._patterns.get(affixes)
         if found is None:
-            seen = {p for label in (None, *affixes) for p in self.patterns.commonest(label, 8)}
+            seen = {p for label in (None, *affixes) for p in self._commonest(label)}
             # A pattern that only one gloss has is just the rest of that gloss.
             scores = {p: self.pattern_score(p, affixes) for p in seen if self.patterns.count(None, p) > 1}
             best = nlargest(4, scores, key=lambda p: (scores[p], p))

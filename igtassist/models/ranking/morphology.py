@@ -26,6 +26,10 @@ def atom(text: str) -> int:
     return crc32(text.encode("utf-8", "replace")) or 1
 
 
+def _edges(word: str, size: int) -> tuple[str, str]:
+    return "^" + word[:size], word[-size:] + "$"
+
+
 class Unit:
     """An allomorph in one role. `mark` joins an affix to the root's side of the word."""
 
@@ -65,6 +69,8 @@ class Morphology:
         self._links: dict[tuple[int, Unit | None, Unit | None], float] = {}
         self._similar: dict[str, list[tuple[Unit, float]]] = {}
         self._spellings: dict[str, float] = {}
+        self._classes: dict[tuple[int, str], tuple[list[tuple[dict[str, int], float]], float]] = {}
+        self._near: dict[str, list[str]] = {}
         self._stock: list[str] | None = None
 
     def unit(self, span: str, form: str, gloss: str, role: int, mark: str = "") -> Unit:
@@ -82,7 +88,7 @@ class Morphology:
 
     def changed(self) -> None:
         """Call this once the counts have changed."""
-        for cache in (self._links, self._similar, self._spellings):
+        for cache in (self._links, self._similar, self._spellings, self._classes, self._near):
             cache.clear()
         self._stock = None
 
@@ -124,7 +130,7 @@ class Morphology:
             for i in range(2, len(padded)):
                 for context in ("", padded[i - 1], padded[i - 2 : i]):
                     self._letters.add(context, padded[i], step)
-            for edge in ("^" + bare[:1], bare[-1:] + "$"):
+            for edge in {*_edges(bare, 1), *_edges(bare, 2)}:
                 self._roots_by_edge.add(edge, bare, step)
 
     def _add_side(self, side: int, root: Unit, affixes: Sequence[Unit], step: int) -> None:
@@ -163,9 +169,8 @@ class Morphology:
             fallback = (count + 2 * (not outer)) / (total + 4)
         if inner is None or inner.role == ROOT:
             fallback = self._after_root.smooth(side, label, fallback)
-            taken = self._takes.commonest(inner.gloss, 6) if inner else []
-            alike = sum(self._also_takes.smooth((side, other), label, fallback) for other in taken)
-            fallback = (fallback + alike) / (1 + len(taken))
+            if inner:
+                fallback = self._by_class(side, inner.gloss, label, fallback)
         if inner:
             fallback = self._after_gloss.smooth((side, inner.role == ROOT, inner.gloss), label, fallback)
             fallback = self._after_unit.smooth((side, inner), label, fallback)
@@ -176,6 +181,22 @@ class Morphology:
                 allomorph = (self.neighbours.count(inner, outer) + allomorph) / (following + 1)
             fallback *= allomorph
         return fallback
+
+    def _by_class(self, side: int, root: str, label: str, fallback: float) -> float:
+        """How likely a label is beside the roots that share this root's commonest affixes."""
+        found = self._classes.get((side, root))
+        if found is None:
+            taken, table = self._takes.commonest(root, 4), self._also_takes
+            rows, unseen = [], 1.0
+            for other in taken:
+                if row := table.row((side, other)):
+                    rows.append((row, 1 / (table.total((side, other)) + len(row)) / (1 + len(taken))))
+                    unseen -= rows[-1][1] * table.total((side, other))
+            found = self._classes[side, root] = (rows, unseen)
+        total = found[1] * fallback
+        for row, weight in found[0]:
+            total += weight * row.get(label, 0)
+        return total
 
     def _share(self, unit: Unit) -> float:
         """The share of word types that hold this morpheme in any role."""
@@ -190,15 +211,16 @@ class Morphology:
 
     def new_root_score(self, span: str) -> float:
         """The log probability that a word's root is a new one, spelled like this."""
-        found = self._spellings.get(span)
-        if found is None:
-            padded, found = f"^^{span}$", -1.5
-            for i in range(2, len(padded)):
-                odds = self._letters.smooth("", padded[i], 0.02)
-                odds = 0.3 * odds + 0.7 * self._letters.smooth(padded[i - 1], padded[i], odds)
-                found += log(0.3 * odds + 0.7 * self._letters.smooth(padded[i - 2 : i], padded[i], odds))
-            self._spellings[span] = found = found - 3.0 * (len(span) == 1)
-        return found
+        padded, total = f"^^{span}$", -1.5 - 3.0 * (len(span) == 1)
+        for i in range(len(span) + 1):
+            total += self._spellings.get(trigram := padded[i : i + 3]) or self._letter_score(trigram)
+        return total
+
+    def _letter_score(self, trigram: str) -> float:
+        odds = self._letters.smooth("", trigram[2], 0.02)
+        for context in (trigram[1], trigram[:2]):
+            odds = 0.3 * odds + 0.7 * self._letters.smooth(context, trigram[2], odds)
+        return self._spellings.setdefault(trigram, log(odds))
 
     def in_role(self, unit: Unit, role: int) -> Unit:
         return (
@@ -212,12 +234,22 @@ class Morphology:
         found = self._similar.get(span)
         if found is None:
             bare = plain(span)
-            choices = self._roots_by_edge.row("^" + bare[:1]) | self._roots_by_edge.row(bare[-1:] + "$")
-            found = self._similar[span] = [
-                (unit, likeness / 100)
-                for other, likeness, _ in process.extract(
-                    bare, sorted(choices), scorer=fuzz.ratio, score_cutoff=60, limit=4
+            matches: dict[str, float] = {}
+            for edges in zip(_edges(bare, 1), _edges(bare, 2), strict=True):
+                # In a large corpus, roots that share one letter are too many to compare with, and too alike.
+                edge = edges[len(self._roots_by_edge.row(edges[0])) > 300]
+                choices = self._near.get(edge) or self._near.setdefault(
+                    edge, sorted(self._roots_by_edge.row(edge))
                 )
+                matches |= {
+                    other: score
+                    for other, score, _ in process.extract(
+                        bare, choices, scorer=fuzz.ratio, score_cutoff=60, limit=4
+                    )
+                }
+            found = self._similar[span] = [
+                (unit, matches[other] / 100)
+                for other in sorted(matches, key=matches.__getitem__, reverse=True)[:4]
                 for unit in self.by_span.commonest(other, 2)
                 if unit.role == ROOT and unit.span != span
             ]

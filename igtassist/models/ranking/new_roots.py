@@ -15,6 +15,7 @@ from igtassist.spelling import fold, plain
 
 LEMMA, KNOWN, COPY, STOCK, VARIANT = SOURCES = range(5)
 _WORDS = 7
+_BEAM = 3.5  # pairs of a frame and a word that start this far behind the best are not pursued
 
 
 class Filling(NamedTuple):
@@ -38,10 +39,14 @@ def fillings(knowledge: Knowledge, reading: Reading, index: int, proposal: Propo
     promise = _promise(reading, index, token)
     positions = nlargest(_WORDS if not proposal.seen else 3, promise, key=promise.__getitem__)
     found: list[Filling] = []
+    floor = max(frame.prior for frame in proposal.frames) + max(promise.values(), default=0.0) - _BEAM
     for frame in proposal.frames:
         span = proposal.letters[frame.bounds[frame.root] : frame.bounds[frame.root + 1]]
         for position in positions:
-            found += _from_word(knowledge, reading, frame, span, position, frame.prior + promise[position])
+            if frame.prior + promise[position] > floor:
+                found += _from_word(
+                    knowledge, reading, frame, span, position, frame.prior + promise[position]
+                )
         found += _from_root(knowledge, token, proposal, frame, span)
     found.sort(key=lambda filling: filling.prior, reverse=True)
     distinct: dict[str, Filling] = {}

@@ -13,7 +13,7 @@ from igtassist.models.ranking.morphology import EDGE, PREFIX, ROOT, SUFFIX, Morp
 from igtassist.spelling import plain
 
 ATTESTED, LOOSE, BUILT, SIMILAR, NEW = KINDS = range(5)
-_FAMILIAR = 20  # a word seen this often has shown its analyses
+_FAMILIAR = 6  # a word seen this often has shown its analyses
 _FRAMES = 6
 
 
@@ -102,13 +102,14 @@ class _Word:
                     found[gloss_line(parse)] = (kind, parse, path, 1.0)
         known: list[Path] = []
         new: list[Path] = []
+        floor = 0.0
         if seen < _FAMILIAR:
             known, new = self.lattice.paths(
-                self.word, (12, 8, 6, 4)[min(seen, 3)], (_FRAMES, 2, 1, 0)[min(seen, 3)]
+                self.word, (12, 8, 6, 4)[min(seen, 3)], (_FRAMES, 2, 0)[min(seen, 2)]
             )
             floor = max((path.score for path in known + new), default=0.0) - (8 if seen else 12)
             known, new = ([path for path in paths if path.score > floor] for paths in (known, new))
-        built = [(BUILT, path, 1.0) for path in known] + (self._similar(new) if not seen else [])
+        built = [(BUILT, path, 1.0) for path in known] + (self._similar(new, floor) if not seen else [])
         for kind, path, likeness in built:
             parse = self._parse(path, kind)
             found.setdefault(gloss_line(parse), (kind, parse, path, likeness))
@@ -125,14 +126,21 @@ class _Word:
         span = self.word[path.start : path.end]
         return span if isinstance(span, str) else span[0].form
 
-    def _similar(self, frames: list[Path]) -> list[tuple[int, Path, float]]:
+    def _similar(self, frames: list[Path], floor: float) -> list[tuple[int, Path, float]]:
         """Known roots in a spelling that they have not had."""
-        paths = []
-        for frame in {(frame.start, frame.end): frame for frame in frames}.values():
-            for root, likeness in self.morphology.similar_roots(self._span(frame)):
-                score = self.morphology.root_score(root) - 3 - 14 * (1 - likeness)
-                around = self.lattice.around(self.word, frame.start, frame.end, root, score)
-                paths += [(SIMILAR, path, likeness) for path in around[:2]]
+        morphology, roots = self.morphology, []
+        for frame in {(frame.start, frame.end): frame for frame in reversed(frames)}.values():
+            affixes = frame.score - morphology.new_root_score(span := self._span(frame))
+            for root, likeness in morphology.similar_roots(span):
+                score = morphology.root_score(root) - 3 - 14 * (1 - likeness)
+                roots.append((affixes + score, score, likeness, root, frame))
+        roots.sort(key=lambda item: item[0], reverse=True)
+        paths = [
+            (SIMILAR, path, likeness)
+            for promise, score, likeness, root, frame in roots[:6]
+            if promise > floor
+            for path in self.lattice.around(self.word, frame.start, frame.end, root, score)[:2]
+        ]
         return sorted(paths, key=lambda item: item[1].score, reverse=True)[:8]
 
     def _path(self, units: tuple[Unit, ...], root: int) -> Path:

@@ -23,7 +23,7 @@ from igtassist.models.settings import Progress
 
 P = json.loads(os.environ.get("P", "{}"))
 
-_MOST_WORDS = 36_000  # the counts take in every word; past this many the ranker has little left to learn
+_MOST_WORDS = 38_500  # the counts take in every word; past this many the ranker has little left to learn
 _FEW_WORDS = P.get("few", 6_000)
 _BATCH = P.get("batch", 64)
 
@@ -41,7 +41,7 @@ def lessons(
     """Ask about each block of sentences with its own counts taken out."""
     glossed = [example for example in examples if any(token.parse for token in example.tokens)]
     # A small corpus is asked about again in larger blocks, which turns more of its words into unknown ones.
-    rounds = [10, 3, 2, 5][: min(ceil(_FEW_WORDS / (knowledge.words + 1)), 4)]
+    rounds = [10, 3, 2, 5][: max(_FEW_WORDS // (knowledge.words + 1), 1)]
     every = ceil(knowledge.words / _MOST_WORDS)
     blocks = [(folds, fold) for folds in rounds for fold in range(folds)]
     for done, (folds, fold) in enumerate(blocks):
