@@ -88,14 +88,8 @@ def without(source: Path, markers: str, target: Path) -> Path:
 def calibration(gold: Path, predicted: Path) -> dict[str, float]:
     """Expected calibration error over ten equal bins, and how the words not flagged `unsure` fared."""
     pairs = zip(*(words_of(igtassist.read(path)) for path in (gold, predicted)), strict=True)
-    rows = [
-        (w.confidence, leipzig.gloss_of(w) == leipzig.gloss_of(g))
-        for g, w in pairs
-        if w.confidence is not None
-    ]
-    gaps = [
-        sum(sure + 0.005 - right for sure, right in rows if min(int(10 * sure), 9) == n) for n in range(10)
-    ]
+    rows = [(w.confidence, leipzig.gloss_of(w) == leipzig.gloss_of(g)) for g, w in pairs if w.confidence is not None]
+    gaps = [sum(sure + 0.005 - right for sure, right in rows if min(int(10 * sure), 9) == n) for n in range(10)]
     sure = [right for confidence, right in rows if confidence >= SURE]
     return {
         "calibration_error": sum(map(abs, gaps)) / len(rows),
@@ -110,11 +104,7 @@ def run(system: str, name: str, data: DataSet, result: Path) -> None:
         settings = replace(settings, translation_encoder=MULTILINGUAL[settings.translation_encoder])
     with tempfile.TemporaryDirectory() as folder:
         os.environ["IGTASSIST_CACHE"] = folder
-        train = (
-            data.train
-            if not name.startswith("track1")
-            else without(data.train, "mp", Path(folder, "train.txt"))
-        )
+        train = data.train if not name.startswith("track1") else without(data.train, "mp", Path(folder, "train.txt"))
         start = time.perf_counter()
         model, _ = train_model(train, Learning(settings=settings))
         scores: dict[str, object] = {"seconds": time.perf_counter() - start}
@@ -138,7 +128,8 @@ def table(results: Path, setting: str, split: str, measure: str) -> None:
     averaged = [name for name in names if name != "arp" or setting == "hundred"]
     if rows:
         print(
-            f"\n{setting}, {split}: {measure} in percent\n\n| system | {' | '.join(names)} | mean |\n|{' --- |' * (len(names) + 2)}"
+            f"\n{setting}, {split}: {measure} in percent\n\n| system | {' | '.join(names)} | mean "
+            f"|\n|{' --- |' * (len(names) + 2)}"
         )
     for system, row in rows.items():
         mean = (
@@ -146,22 +137,16 @@ def table(results: Path, setting: str, split: str, measure: str) -> None:
             if averaged and row.keys() >= set(averaged)
             else ""
         )
-        print(
-            f"| {system} | {' | '.join(f'{row[name]:.1f}' if name in row else '' for name in names)} | {mean} |"
-        )
+        print(f"| {system} | {' | '.join(f'{row[name]:.1f}' if name in row else '' for name in names)} | {mean} |")
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("data", type=Path)
     parser.add_argument("--hundred", type=Path, help="the folder of 100-sentence training sets")
     parser.add_argument("--languages", type=Path, help="a folder of NAME-train.txt and NAME-test.txt files")
     parser.add_argument("--arapaho", type=Path, help="a training file for Arapaho, if DATA has none")
-    parser.add_argument(
-        "--only", action="append", help="runs to make, as in 'default.track1.*' (default: all)"
-    )
+    parser.add_argument("--only", action="append", help="runs to make, as in 'default.track1.*' (default: all)")
     parser.add_argument("--splits", nargs="*", default=["dev", "test"], help="the tables to print")
     parser.add_argument("--results", type=Path, default=Path(__file__).parent / "results")
     parser.add_argument("--jobs", type=int, default=1)

@@ -36,9 +36,7 @@ def write(texts: Sequence[Text], path: str | Path, *, to: str = "", overwrite: b
         key=lambda name: -len(FORMATS[name].suffix),
     )
     if not to and not by_suffix:
-        raise FileError(
-            target, f"its name does not say which format to write. Pass to= one of: {', '.join(FORMATS)}."
-        )
+        raise FileError(target, f"its name does not say which format to write. Pass to= one of: {', '.join(FORMATS)}.")
     try:
         write_texts(texts, target, to or by_suffix[0], overwrite=overwrite)
     except FormatError as error:

@@ -16,9 +16,7 @@ from igtassist.errors import FileError
 
 
 def cache_folder() -> Path:
-    return Path(
-        os.environ.get("IGTASSIST_CACHE") or platformdirs.user_cache_dir("igtassist", appauthor=False)
-    )
+    return Path(os.environ.get("IGTASSIST_CACHE") or platformdirs.user_cache_dir("igtassist", appauthor=False))
 
 
 def private_folder(name: str) -> Path:
@@ -37,14 +35,8 @@ def explained(path: Path, doing: str) -> Iterator[None]:
         remedy = "Close it in any other program, and check that it and its folder are not read-only."
         raise FileError(path, f"it cannot be {doing}: permission denied. {remedy}") from error
     except OSError as error:
-        remedy = (
-            "Check the name."
-            if isinstance(error, FileNotFoundError)
-            else "Check the disk and its free space."
-        )
-        raise FileError(
-            path, f"it cannot be {doing}: {(error.strerror or str(error)).lower()}. {remedy}"
-        ) from error
+        remedy = "Check the name." if isinstance(error, FileNotFoundError) else "Check the disk and its free space."
+        raise FileError(path, f"it cannot be {doing}: {(error.strerror or str(error)).lower()}. {remedy}") from error
 
 
 @contextmanager
@@ -87,9 +79,7 @@ def _turn(path: Path) -> Iterator[None]:
     with ExitStack() as stack:
         with suppress(OSError):  # without a cache folder, the check of the bytes has to do
             stack.enter_context(
-                FileLock(
-                    private_folder("locks") / hashlib.sha256(os.fsencode(path)).hexdigest()[:2], timeout=60
-                )
+                FileLock(private_folder("locks") / hashlib.sha256(os.fsencode(path)).hexdigest()[:2], timeout=60)
             )
         yield
 
@@ -113,14 +103,11 @@ def change(path: Path, old: bytes, new: bytes, *, backup: bool = True) -> Path |
                 if backup:
                     with _staged(target, old, target) as saved:
                         copy = saved.replace(
-                            unused_name(path, ".bak")
-                            if not path.is_symlink()
-                            else unused_name(target, ".bak")
+                            unused_name(path, ".bak") if not path.is_symlink() else unused_name(target, ".bak")
                         )
                 if target.read_bytes() != old:
                     raise FileError(
-                        path,
-                        "another program has changed it meanwhile, so it was left as it is. Run this again.",
+                        path, "another program has changed it meanwhile, so it was left as it is. Run this again."
                     )
                 staged.replace(target)
             except (OSError, FileError):

@@ -104,13 +104,9 @@ class Word:
     def keeping(self, *statuses: Status) -> "Word":
         """A copy that holds only what has one of these statuses."""
         word = replace(self, morphemes=[])
-        if self.segmentation_status in statuses or any(
-            m.gloss and m.status in statuses for m in self.morphemes
-        ):
+        if self.segmentation_status in statuses or any(m.gloss and m.status in statuses for m in self.morphemes):
             word.morphemes = [
-                replace(m)
-                if m.status in statuses
-                else replace(m, gloss="", typed_gloss="", status=Status.HUMAN)
+                replace(m) if m.status in statuses else replace(m, gloss="", typed_gloss="", status=Status.HUMAN)
                 for m in self.morphemes
             ]
         else:

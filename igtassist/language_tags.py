@@ -4,9 +4,7 @@ import re
 from collections.abc import Iterable
 
 # ELAN writes three-letter codes where FLEx writes two.
-_PAIRS = (
-    "eng:en spa:es fra:fr fre:fr por:pt rus:ru deu:de ger:de ind:id zho:zh cmn:zh ara:ar swa:sw swh:sw nld:nl"
-)
+_PAIRS = "eng:en spa:es fra:fr fre:fr por:pt rus:ru deu:de ger:de ind:id zho:zh cmn:zh ara:ar swa:sw swh:sw nld:nl"
 _PAIRS += " tur:tr ita:it hin:hi nep:ne tha:th vie:vi jpn:ja bis:bi fin:fi hun:hu fas:fa msa:ms hau:ha amh:am"
 _SHORT = {pair[:3]: pair[4:] for pair in _PAIRS.split()}
 

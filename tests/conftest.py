@@ -10,12 +10,7 @@ from igtassist.cli import igtassist as command
 from tests.helpers import EXAMPLES
 
 settings.register_profile(
-    "quick",
-    derandomize=True,
-    deadline=None,
-    database=None,
-    max_examples=15,
-    suppress_health_check=list(HealthCheck),
+    "quick", derandomize=True, deadline=None, database=None, max_examples=15, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("quick")
 

@@ -19,9 +19,7 @@ ROOT = Path(__file__).parent.parent
 EXAMPLES = ROOT / "examples"
 SHARED = ROOT.parent / "shared"
 CORPORA = SHARED / "corpora"
-needs_shared = pytest.mark.skipif(
-    not CORPORA.is_dir(), reason="the outside corpora and schemas are not in ../shared"
-)
+needs_shared = pytest.mark.skipif(not CORPORA.is_dir(), reason="the outside corpora and schemas are not in ../shared")
 
 
 def sources(folder):
@@ -129,14 +127,10 @@ def eaf_faults(path):
     for name, tier in tiers.items():
         constraint = constraints[tier.get("LINGUISTIC_TYPE_REF")]
         faults["undeclared constraint"] += constraint is not None and constraint not in declared
-        parents = (
-            set(tiers[tier.get("PARENT_REF")].xpath(".//@ANNOTATION_ID")) if tier.get("PARENT_REF") else set()
-        )
+        parents = set(tiers[tier.get("PARENT_REF")].xpath(".//@ANNOTATION_ID")) if tier.get("PARENT_REF") else set()
         groups = {}
         for annotation in tier.iter("REF_ANNOTATION"):
-            faults[f"{name}: reference outside the parent tier"] += (
-                annotation.get("ANNOTATION_REF") not in parents
-            )
+            faults[f"{name}: reference outside the parent tier"] += annotation.get("ANNOTATION_REF") not in parents
             faults[f"{name}: untimed annotation"] += constraint == "Included_In"
             groups.setdefault(annotation.get("ANNOTATION_REF"), []).append(annotation)
         for group in groups.values():
@@ -169,12 +163,11 @@ def eaf(tiers, header=""):
                 if kind in ("top", "in"):
                     slots += span
                     where = f'TIME_SLOT_REF1="ts{len(slots) - 1}" TIME_SLOT_REF2="ts{len(slots)}"'
-                    rows.append(
-                        f'<ALIGNABLE_ANNOTATION ANNOTATION_ID="a{count}" {where}>{text}</ALIGNABLE_ANNOTATION>'
-                    )
+                    rows.append(f'<ALIGNABLE_ANNOTATION ANNOTATION_ID="a{count}" {where}>{text}</ALIGNABLE_ANNOTATION>')
                 else:
                     rows.append(
-                        f'<REF_ANNOTATION ANNOTATION_ID="a{count}" ANNOTATION_REF="{above}"{previous}>{text}</REF_ANNOTATION>'
+                        f'<REF_ANNOTATION ANNOTATION_ID="a{count}" '
+                        f'ANNOTATION_REF="{above}"{previous}>{text}</REF_ANNOTATION>'
                     )
                 previous = f' PREVIOUS_ANNOTATION="a{count}"'
                 made[name].append((f"a{count}", span))
@@ -196,9 +189,7 @@ def eaf(tiers, header=""):
         "  </TIME_ORDER>",
         *body,
         *(
-            f'  <LINGUISTIC_TYPE LINGUISTIC_TYPE_ID="{k}-type"'
-            + f' CONSTRAINTS="{kinds[k]}"' * bool(kinds[k])
-            + "/>"
+            f'  <LINGUISTIC_TYPE LINGUISTIC_TYPE_ID="{k}-type"' + f' CONSTRAINTS="{kinds[k]}"' * bool(kinds[k]) + "/>"
             for k in used
         ),
         *(f'  <CONSTRAINT DESCRIPTION="" STEREOTYPE="{kinds[k]}"/>' for k in used if kinds[k]),
@@ -208,7 +199,4 @@ def eaf(tiers, header=""):
 
 
 def tier_values(path, name):
-    return [
-        value.text or ""
-        for value in etree.parse(path).xpath("TIER[@TIER_ID=$name]//ANNOTATION_VALUE", name=name)
-    ]
+    return [value.text or "" for value in etree.parse(path).xpath("TIER[@TIER_ID=$name]//ANNOTATION_VALUE", name=name)]

@@ -33,8 +33,7 @@ def test_a_model_never_glosses_another_language_unless_told_that_it_is_one(run, 
 
 def test_a_saved_model_takes_in_the_glosses_that_it_is_given(run, model, tmp_path):
     (tmp_path / "a.txt").write_text(
-        "\\t çocuklar zürafa\n\\m çocuk-lar zürafa\n\\g child-PL giraffe\n\n\\t çocuklar zürafadan korktular\n",
-        "utf-8",
+        "\\t çocuklar zürafa\n\\m çocuk-lar zürafa\n\\g child-PL giraffe\n\n\\t çocuklar zürafadan korktular\n", "utf-8"
     )
     run("suggest", tmp_path, "--model", model)
     assert [m.gloss for m in suggested(tmp_path)[1].morphemes] == ["giraffe", "ABL"]
@@ -46,15 +45,9 @@ def test_dry_run_and_output_leave_the_input_alone(run, example, tmp_path):
     assert list(tmp_path.iterdir()) == [path]
     for _ in range(2):
         run("suggest", tmp_path, *LOOKUP, "-o", tmp_path / "out")
-    assert sorted(file.name for file in (tmp_path / "out").iterdir()) == [
-        "turkish.flextext",
-        "turkish.notes.flextext",
-    ]
+    assert sorted(file.name for file in (tmp_path / "out").iterdir()) == ["turkish.flextext", "turkish.notes.flextext"]
     assert suggested(tmp_path / "out") and path.read_bytes() == (EXAMPLES / path.name).read_bytes()
-    assert (
-        "would replace another input"
-        in run("suggest", example("txt"), "--train", path, "-o", path, status=1).stderr
-    )
+    assert "would replace another input" in run("suggest", example("txt"), "--train", path, "-o", path, status=1).stderr
 
 
 def test_confidence_limits_what_is_filled_and_accepted(run, example, model):
@@ -124,13 +117,7 @@ def test_check_counts_words_and_finds_slips(run, tmp_path):
     def record(gloss, form="gel-di"):
         return f"\\t {form.replace('-', '')} .\n\\m {form} .\n\\g {gloss} .\n\n"
 
-    slips = (
-        record("come-PAST") * 2
-        + record("come-РST")
-        + record("come-PRS")
-        + record("come", "gel-di")
-        + record("***")
-    )
+    slips = record("come-PAST") * 2 + record("come-РST") + record("come-PRS") + record("come", "gel-di") + record("***")
     (tmp_path / "a.txt").write_text(record("come-PST") * 200 + slips, "utf-8")
     [file] = json.loads(run("check", tmp_path, "--json").stdout)["files"]
     assert [file[key] for key in ("format", "sentences", "words", "glossed", "suggested")] == [
@@ -188,8 +175,6 @@ def test_evaluate_scores_one_file_against_another_in_any_format(run, example, tm
 
 def test_evaluate_tries_held_out_sentences_and_counts_a_text_in_three_files_once(run):
     result = json.loads(run("evaluate", EXAMPLES, "--json").stdout)
-    assert result["learned_from"] + result["words"] == sum(
-        word.glossed for word in words(EXAMPLES / "turkish.txt")
-    )
+    assert result["learned_from"] + result["words"] == sum(word.glossed for word in words(EXAMPLES / "turkish.txt"))
     assert result["word_accuracy"] > result["lookup"]["word_accuracy"] + 0.15 and result["confusions"]
     assert "in 100 suggestions will be fully right" in run("evaluate", EXAMPLES).stdout

@@ -21,18 +21,13 @@ HOSTILE = "=1+1 <script>&</script> \\input{x} 100% $_^~ #[]"
 
 @pytest.fixture
 def texts():
-    ours = [
-        Morpheme("kedi", "cat", status=Status.SUGGESTED),
-        Morpheme("ler", "PL", "-", status=Status.SUGGESTED),
-    ]
+    ours = [Morpheme("kedi", "cat", status=Status.SUGGESTED), Morpheme("ler", "PL", "-", status=Status.SUGGESTED)]
     tokens = [
         Word("çöl", [Morpheme("çöl", "desert", category="n")]),
         Word("kediler", ours, segmentation_status=Status.SUGGESTED, confidence=0.5),
         Word("[x", [Morpheme("[x", HOSTILE)]),
     ]
-    sentence = Sentence(
-        "çöl kediler [x", tokens, {"en": HOSTILE}, ["a note"], speaker="Ana", start=1500, end=2750
-    )
+    sentence = Sentence("çöl kediler [x", tokens, {"en": HOSTILE}, ["a note"], speaker="Ana", start=1500, end=2750)
     return [Text(HOSTILE, [sentence], "tr", "en", media=["file:///C:/my%20sounds/a.wav"])]
 
 
@@ -45,11 +40,7 @@ def test_status_and_details_carry_over(texts, tmp_path, to):
     igtassist.write(texts, tmp_path / "out", to=to)
     [text] = igtassist.read(tmp_path / "out")
     [sentence] = text.sentences
-    assert [(word.suggested, word.confidence) for word in sentence.words] == [
-        (False, None),
-        (True, 0.5),
-        (False, None),
-    ]
+    assert [(word.suggested, word.confidence) for word in sentence.words] == [(False, None), (True, 0.5), (False, None)]
     assert (sentence.translation(), sentence.words[0].morphemes[0].category) == (HOSTILE, "n")
     if to != "backslash":
         assert (sentence.speaker, sentence.start, sentence.end, sentence.notes, text.title) == (
@@ -71,8 +62,7 @@ def test_status_and_details_carry_over(texts, tmp_path, to):
 def test_untimed_and_overlapping_sentences_come_back_from_eaf_as_they_were(tmp_path):
     times = [(5000, 9000), (None, None), (0, 6000)]
     sentences = [
-        Sentence(f"w{'a' * n}", [Word(f"w{'a' * n}")], start=start, end=end)
-        for n, (start, end) in enumerate(times)
+        Sentence(f"w{'a' * n}", [Word(f"w{'a' * n}")], start=start, end=end) for n, (start, end) in enumerate(times)
     ]
     igtassist.write([Text(sentences=sentences)], tmp_path / "a.eaf")
     assert igtassist.read(tmp_path / "a.eaf")[0].sentences == sentences
@@ -97,11 +87,7 @@ def test_cldf_validates(texts, tmp_path):
     dataset = pycldf.Dataset.from_metadata(tmp_path / "cldf/Generic-metadata.json")
     assert dataset.validate()
     first = next(iter(dataset["ExampleTable"]))
-    assert (first["Analyzed_Word"][1], first["Gloss"][1], first["Status"][1]) == (
-        "kedi-ler",
-        "cat-PL",
-        "unsure",
-    )
+    assert (first["Analyzed_Word"][1], first["Gloss"][1], first["Status"][1]) == ("kedi-ler", "cat-PL", "unsure")
 
 
 def test_html_is_self_contained_and_shows_text_as_text(texts, tmp_path):
@@ -115,10 +101,7 @@ def test_latex_shows_text_as_text(texts, tmp_path):
     igtassist.write(texts, tmp_path / "a.tex")
     source = (tmp_path / "a.tex").read_text("utf-8")
     assert r"\unreviewed{cat-\textsc{pl}}" in source and r"\input" not in source
-    if (
-        not shutil.which("xelatex")
-        or subprocess.run(["kpsewhich", "gb4e.sty"], capture_output=True).returncode
-    ):
+    if not shutil.which("xelatex") or subprocess.run(["kpsewhich", "gb4e.sty"], capture_output=True).returncode:
         pytest.skip("XeLaTeX with gb4e is not installed, so the file was not compiled")
     result = subprocess.run(
         ["xelatex", "-interaction=nonstopmode", "-no-pdf", "a.tex"], cwd=tmp_path, capture_output=True
@@ -136,19 +119,10 @@ def test_a_thousand_files_with_some_corrupt(run, tmp_path):
             else (f"{number}.txt", "\\t ev\n\\g house\n")
         )
         (folder / name).write_text(content)
-    for side in (
-        "1.txt.bak",
-        "1.notes.flextext",
-        "1.2.import.flextext",
-        "1.eaf.001",
-        "._1.txt",
-        "readme.txt",
-    ):
+    for side in ("1.txt.bak", "1.notes.flextext", "1.2.import.flextext", "1.eaf.001", "._1.txt", "readme.txt"):
         (folder / side).write_text("\\t ev\n" if side != "readme.txt" else "Hello")
     report = json.loads(
-        run(
-            "convert", tmp_path / "in", "--to", "eaf", "-o", tmp_path / "out", "--json", "--jobs", 2, status=1
-        ).stdout
+        run("convert", tmp_path / "in", "--to", "eaf", "-o", tmp_path / "out", "--json", "--jobs", 2, status=1).stdout
     )
     assert [len(report[key]) for key in ("converted", "failed", "skipped")] == [990, 10, 1]
     assert len(list((tmp_path / "out").glob("box */*.eaf"))) == 990
@@ -179,8 +153,7 @@ def test_the_report_says_what_the_target_could_not_hold(run, example, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("change", "message"),
-    [(('"version": 1', '"version": 2'), "newer"), (('"form": "çöl"', '"form": 1'), "damaged")],
+    ("change", "message"), [(('"version": 1', '"version": 2'), "newer"), (('"form": "çöl"', '"form": 1'), "damaged")]
 )
 def test_json_that_cannot_be_trusted_is_refused(run, texts, tmp_path, change, message):
     path = tmp_path / "a.json"

@@ -45,12 +45,7 @@ def teacher(tmp_path):
 
 def test_roles_need_no_names_and_categories_are_not_taken_for_glosses(fill):
     path = fill(
-        [
-            *NAMELESS[:3],
-            ("d", "b", "as", ["n", "sfx", "v", "sfx"] * 2),
-            NAMELESS[3],
-            ("e", "s", "as", TRANSLATIONS),
-        ]
+        [*NAMELESS[:3], ("d", "b", "as", ["n", "sfx", "v", "sfx"] * 2), NAMELESS[3], ("e", "s", "as", TRANSLATIONS)]
     )
     assert tier_values(path, "b")[8:] == ["kedi", "-ler", "gel", "-di"]
     assert tier_values(path, "c")[8:] == ["cat", "PL", "come", "PST"]
@@ -59,9 +54,7 @@ def test_roles_need_no_names_and_categories_are_not_taken_for_glosses(fill):
 
 
 def test_glosses_repeat_the_boundary_marks_where_the_file_does(fill):
-    path = fill(
-        [*NAMELESS[:3], ("c", "b", "as", [gloss if gloss.islower() else "-" + gloss for gloss in GLOSSES])]
-    )
+    path = fill([*NAMELESS[:3], ("c", "b", "as", [gloss if gloss.islower() else "-" + gloss for gloss in GLOSSES])])
     assert tier_values(path, "c")[8:] == ["cat", "-PL", "come", "-PST"]
 
 
@@ -69,9 +62,7 @@ def test_glosses_repeat_the_boundary_marks_where_the_file_does(fill):
     "gloss_tier", [[], [("c", "b", "as", [])], [("c", "b", "as", [""] * 8)]], ids=["missing", "bare", "blank"]
 )
 def test_every_kind_of_empty_gloss_tier(fill, teacher, gloss_tier):
-    path = fill(
-        [("s", None, "top", TEXT[:2]), ("a", "s", "sub", WORDS), NAMELESS[2], *gloss_tier], "--train", teacher
-    )
+    path = fill([("s", None, "top", TEXT[:2]), ("a", "s", "sub", WORDS), NAMELESS[2], *gloss_tier], "--train", teacher)
     assert tier_values(path, "c" if gloss_tier else "gloss") == GLOSSES
 
 
@@ -103,15 +94,9 @@ def test_a_gloss_tier_in_another_language_is_not_written_into(fill, teacher):
         ("A_morph-txt-tr", "A_word-txt-tr", "sub", MORPHS),
     ]
     path = fill(
-        [*tiers, ("A_morph-gls-es", "A_morph-txt-tr", "as", ["casa"])],
-        "--train",
-        teacher,
-        "--gloss-lang",
-        "en",
+        [*tiers, ("A_morph-gls-es", "A_morph-txt-tr", "as", ["casa"])], "--train", teacher, "--gloss-lang", "en"
     )
-    assert (
-        tier_values(path, "A_morph-gls-es") == ["casa"] and tier_values(path, "A_morph-gls-en") == GLOSSES[:4]
-    )
+    assert tier_values(path, "A_morph-gls-es") == ["casa"] and tier_values(path, "A_morph-gls-en") == GLOSSES[:4]
 
 
 def test_time_aligned_morphs_get_a_symbolic_tier_beside_them(fill, run):
@@ -188,7 +173,10 @@ def test_empty_tiers_take_their_roles_from_the_glossed_files(fill, tmp_path):
 
 
 def test_a_controlled_vocabulary_is_referred_to(fill):
-    vocabulary = b'<CONTROLLED_VOCABULARY CV_ID="v"><DESCRIPTION LANG_REF="en"/><CV_ENTRY_ML CVE_ID="e1"><CVE_VALUE LANG_REF="en">PL</CVE_VALUE></CV_ENTRY_ML></CONTROLLED_VOCABULARY>'
+    vocabulary = (
+        b'<CONTROLLED_VOCABULARY CV_ID="v"><DESCRIPTION LANG_REF="en"/><CV_ENTRY_ML CVE_ID="e1"><CVE_VALUE '
+        b'LANG_REF="en">PL</CVE_VALUE></CV_ENTRY_ML></CONTROLLED_VOCABULARY>'
+    )
 
     def add(data):
         data = data.replace(b'ID="as-type"', b'ID="as-type" CONTROLLED_VOCABULARY_REF="v"')
@@ -201,7 +189,10 @@ def test_reject_keeps_a_morph_with_human_work_beneath_it(fill, run):
     path = fill([*NAMELESS, ("ps", "b", "as", ["n"])])
     root = etree.parse(path).getroot()
     morph = root.xpath("TIER[@TIER_ID='b']//@ANNOTATION_ID")[8]
-    annotation = f'<REF_ANNOTATION ANNOTATION_ID="a900" ANNOTATION_REF="{morph}"><ANNOTATION_VALUE>n</ANNOTATION_VALUE></REF_ANNOTATION>'
+    annotation = (
+        f'<REF_ANNOTATION ANNOTATION_ID="a900" ANNOTATION_REF="{morph}"><ANNOTATION_VALUE>n</ANNOTATION_VALUE>'
+        "</REF_ANNOTATION>"
+    )
     root.find("TIER[@TIER_ID='ps']").append(etree.fromstring(f"<ANNOTATION>{annotation}</ANNOTATION>"))
     run("reject", write_xml(root, path))
     assert analyses(path)[4:] == [("kediler", "kedi-ler", ""), ("geldi", "", "")] and not eaf_faults(path)
@@ -222,9 +213,7 @@ def test_morphs_follow_their_chain_and_broken_links_are_reported(tmp_path):
     morphs[:] = reversed(morphs)
     assert analyses(write_xml(root, tmp_path / "a.eaf"))[0] == ("evler", "ev-ler", "house-PL")
     morphs[0][0].set("ANNOTATION_REF", "nowhere")
-    assert any(
-        "broken references" in problem for problem in document(write_xml(root, tmp_path / "a.eaf")).problems
-    )
+    assert any("broken references" in problem for problem in document(write_xml(root, tmp_path / "a.eaf")).problems)
 
 
 def test_tone_numbers_are_not_taken_for_references(tmp_path):

@@ -30,8 +30,7 @@ needs_cuda = pytest.mark.skipif(not torch.cuda.is_available(), reason="there is 
 
 def word(*pairs):
     return Word(
-        "".join(form for form, _ in pairs),
-        [Morpheme(*pair, lead="-" * bool(i)) for i, pair in enumerate(pairs)],
+        "".join(form for form, _ in pairs), [Morpheme(*pair, lead="-" * bool(i)) for i, pair in enumerate(pairs)]
     )
 
 
@@ -43,17 +42,14 @@ def clause(noun, verb, plural, past):
 
 def corpus():
     every = [
-        clause(*choice)
-        for choice in itertools.product(NOUNS.items(), VERBS.items(), (False, True), (False, True))
+        clause(*choice) for choice in itertools.product(NOUNS.items(), VERBS.items(), (False, True), (False, True))
     ]
     random.Random(0).shuffle(every)
     return every
 
 
 def asked(sentences, **how):
-    return [
-        Sentence(words=[unglossed(w, **how) for w in s.words], translations=s.translations) for s in sentences
-    ]
+    return [Sentence(words=[unglossed(w, **how) for w in s.words], translations=s.translations) for s in sentences]
 
 
 def best(glosser, sentences, **how):
@@ -87,20 +83,14 @@ def tiny_encoders(tmp_path_factory):
     import tokenizers
     import transformers
 
-    vocabulary = {
-        word: n for n, word in enumerate(["[PAD]", "[UNK]", "we", "the", *NOUNS.values(), *VERBS.values()])
-    }
+    vocabulary = {word: n for n, word in enumerate(["[PAD]", "[UNK]", "we", "the", *NOUNS.values(), *VERBS.values()])}
     cutter = tokenizers.Tokenizer(tokenizers.models.WordLevel(vocabulary, "[UNK]"))
     cutter.pre_tokenizer = tokenizers.pre_tokenizers.Whitespace()
     torch.manual_seed(0)
     models = {
         "bert": transformers.BertModel(
             transformers.BertConfig(
-                vocab_size=20,
-                hidden_size=16,
-                num_hidden_layers=1,
-                num_attention_heads=2,
-                intermediate_size=16,
+                vocab_size=20, hidden_size=16, num_hidden_layers=1, num_attention_heads=2, intermediate_size=16
             )
         ),
         "t5": transformers.T5Model(
@@ -111,9 +101,7 @@ def tiny_encoders(tmp_path_factory):
     for name, model in models.items():
         folders[name] = str(tmp_path_factory.mktemp(name))
         model.save_pretrained(folders[name])
-        transformers.PreTrainedTokenizerFast(tokenizer_object=cutter, pad_token="[PAD]").save_pretrained(
-            folders[name]
-        )
+        transformers.PreTrainedTokenizerFast(tokenizer_object=cutter, pad_token="[PAD]").save_pretrained(folders[name])
     return folders
 
 
@@ -135,15 +123,11 @@ def test_it_learns_ignores_its_batch_and_comes_back_from_disk(
 ):
     engine, _, encoder = system.partition("/")
     train, test = corpus()[:60], corpus()[60:]
-    glosser = Glosser.untrained(
-        train, settings=Settings(engine, tiny_encoders[encoder], device=device)
-    ).train()
+    glosser = Glosser.untrained(train, settings=Settings(engine, tiny_encoders[encoder], device=device)).train()
     found = best(glosser, test)
     assert glosses(found) == glosses(best(glosser, test, keep_segmentation=True)) == gold(test)
 
-    longer = Sentence(
-        words=[w for s in test[:5] for w in s.words], translations={"en": "we see the dog " * 5}
-    )
+    longer = Sentence(words=[w for s in test[:5] for w in s.words], translations={"en": "we see the dog " * 5})
     beside_longer = best(glosser, [test[0], longer])[:2]
     monkeypatch.setattr(RankingEngine, "batch_size", 1)
     # The default engine reads a text as a whole, so for it the batch changes and the text does not.
@@ -160,10 +144,7 @@ def test_the_segmenters_marginals_and_best_cut_match_brute_force():
     torch.manual_seed(0)
     lengths, counts = torch.tensor([6, 4, 3, 1, 5]), torch.tensor([3, 2, 3, 1, 1])
     scores = 2 * torch.randn(5, 6, dtype=torch.float64)
-    soft, hard = (
-        segmenter.marginals(scores, lengths, counts, 3),
-        segmenter.best_cut(scores, lengths, counts, 3),
-    )
+    soft, hard = (segmenter.marginals(scores, lengths, counts, 3), segmenter.best_cut(scores, lengths, counts, 3))
     for row, (length, count) in enumerate(zip(lengths.tolist(), counts.tolist(), strict=True)):
         cuts = list(itertools.combinations(range(length - 1), count - 1))
         odds = torch.stack([scores[row, list(cut)].sum() for cut in cuts]).softmax(0)
@@ -227,26 +208,19 @@ def test_new_words_get_underlying_forms_and_ranked_alternatives_without_a_transl
 
 
 def test_a_word_is_matched_without_its_diacritics_and_apostrophes(turkish):
-    assert glosses(ranked[0] for ranked in suggest(turkish, "cocuklar pazar'dan")) == [
-        "child-PL",
-        "market-ABL",
-    ]
+    assert glosses(ranked[0] for ranked in suggest(turkish, "cocuklar pazar'dan")) == ["child-PL", "market-ABL"]
 
 
 def test_a_given_segmentation_and_gloss_are_kept(turkish):
     odd = Word("evlerde", [Morpheme("evler"), Morpheme("de", "SO", lead="=")])
     for analysis in turkish.suggest([Sentence(words=[odd])])[0][0]:
-        assert [(m.form, m.lead) for m in analysis.morphemes] == [
-            ("evler", ""),
-            ("de", "="),
-        ] and analysis.morphemes[1].gloss == "SO"
+        assert [(m.form, m.lead) for m in analysis.morphemes] == [("evler", ""), ("de", "=")] and analysis.morphemes[
+            1
+        ].gloss == "SO"
 
 
 def test_a_correction_is_learned_without_training_and_can_be_forgotten(turkish):
-    before, lesson = (
-        suggest(turkish, "develerden"),
-        [Sentence(words=[word(("deve", "camel"), ("ler", "PL"))])],
-    )
+    before, lesson = (suggest(turkish, "develerden"), [Sentence(words=[word(("deve", "camel"), ("ler", "PL"))])])
     turkish.learn(lesson)
     assert glosses(suggest(turkish, "develerden")[0][:1]) == ["camel-PL-ABL"] != glosses(before[0][:1])
     turkish.learn(lesson, forget=True)
@@ -268,9 +242,7 @@ def test_a_seed_makes_training_repeatable_and_an_ensemble_votes():
     one, same, both = (
         Glosser.untrained(sentences[:25], settings=Settings(seed=1, ensemble=n)).train() for n in (1, 1, 2)
     )
-    first, second, voted = (
-        [a.confidence for a in best(glosser, sentences[25:30])] for glosser in (one, same, both)
-    )
+    first, second, voted = ([a.confidence for a in best(glosser, sentences[25:30])] for glosser in (one, same, both))
     assert first == second != voted and len(both.engines) == 2
 
 

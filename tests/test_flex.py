@@ -24,16 +24,21 @@ GLOSSED = """
 </morphemes><item type="gls" lang="en">as for the dog</item></word>
 <word><item type="punct" lang="qaa-x-tok">,</item></word>
 <word><item type="txt" lang="qaa-x-tok"><run>a </run>
-  <run>li</run></item><morphemes><morph><item type="txt" lang="qaa-x-tok">a li</item><item type="gls" lang="en">at.once</item></morph></morphemes></word>
+  <run>li</run></item>
+  <morphemes><morph><item type="txt" lang="qaa-x-tok">a li</item><item type="gls" lang="en">at.once</item></morph></morphemes></word>
 """
 BARE = '<word><item type="txt" lang="qaa-x-tok">Tokuka</item></word>'
 LIFT = """<lift version="0.13">
-<entry id="e1" order="1"><lexical-unit><form lang="qaa-x-tok"><text>bali</text></form></lexical-unit><trait name="morph-type" value="stem"/>
+<entry id="e1" order="1"><lexical-unit><form lang="qaa-x-tok"><text>bali</text></form></lexical-unit>
+  <trait name="morph-type" value="stem"/>
   <variant><form lang="qaa-x-tok"><text>bale</text></form></variant>
-  <sense><grammatical-info value="Noun"/><gloss lang="en"><text>bird</text></gloss><gloss lang="es"><text>ave</text></gloss></sense></entry>
-<entry id="e2"><lexical-unit><form lang="qaa-x-tok"><text>ka</text></form></lexical-unit><trait name="morph-type" value="enclitic"/>
+  <sense><grammatical-info value="Noun"/><gloss lang="en"><text>bird</text></gloss>
+  <gloss lang="es"><text>ave</text></gloss></sense></entry>
+<entry id="e2"><lexical-unit><form lang="qaa-x-tok"><text>ka</text></form></lexical-unit>
+  <trait name="morph-type" value="enclitic"/>
   <sense><gloss lang="en"><text>TOP</text></gloss></sense></entry>
-<entry id="e3"><lexical-unit><form lang="qaa-x-tok"><text>pali</text></form></lexical-unit><relation type="_component-lexeme" ref="e1"/></entry>
+<entry id="e3"><lexical-unit><form lang="qaa-x-tok"><text>pali</text></form></lexical-unit>
+  <relation type="_component-lexeme" ref="e1"/></entry>
 </lift>"""
 
 
@@ -41,7 +46,10 @@ def flextext(tmp_path, *phrases, name="a.flextext", tag="phrase"):
     body = "".join(
         f'<{tag} guid="00000000-0000-4000-8000-{n:012}">{phrase}</{tag}>' for n, phrase in enumerate(phrases)
     )
-    text = f'<interlinear-text guid="00000000-0000-4000-8000-111111111111"><paragraphs><paragraph><phrases>{body}</phrases></paragraph><paragraph/></paragraphs></interlinear-text>'
+    text = (
+        '<interlinear-text guid="00000000-0000-4000-8000-111111111111"><paragraphs><paragraph>'
+        f"<phrases>{body}</phrases></paragraph><paragraph/></paragraphs></interlinear-text>"
+    )
     (tmp_path / name).write_text(f"<document>{text}</document>", "utf-8")
     return tmp_path / name
 
@@ -68,10 +76,7 @@ def test_a_suggestion_carries_what_flex_needs_to_link_it_and_a_word_gloss(run, t
         ("stem", {"txt": "toku", "cf": "toku", "hn": "2", "gls": "big dog", "msa": "n"}),
         ("enclitic", {"txt": "=ka", "cf": "=ka", "gls": "TOP"}),
     ]
-    assert (
-        etree.parse(tmp_path / "a.notes.flextext").findtext(".//item")
-        == "[igtassist] Tokuka: toku=ka ‘big dog=TOP’"
-    )
+    assert etree.parse(tmp_path / "a.notes.flextext").findtext(".//item") == "[igtassist] Tokuka: toku=ka ‘big dog=TOP’"
     run("reject", path)
     assert not (tmp_path / "a.notes.flextext").exists()
 
@@ -81,7 +86,8 @@ def test_on_the_linguists_segmentation_only_the_added_gloss_is_flagged(run, tmp_
     path = flextext(
         tmp_path,
         f"<words>{GLOSSED}</words>",
-        f'<words><word>{baseline("tokuka")}<morphemes>{morphs}</morphemes><item type="gls" lang="en">it</item></word></words>',
+        f'<words><word>{baseline("tokuka")}<morphemes>{morphs}</morphemes><item type="gls" lang="en">it</item></word>'
+        "</words>",
     )
     run("suggest", path, *LOOKUP)
     assert etree.parse(path).xpath("//*[@analysisStatus]/text()") == ["big dog"]
@@ -98,10 +104,11 @@ def test_a_sentence_with_only_its_text_gets_words_and_loses_them_again(run, tmp_
 
 
 def test_a_guess_stays_with_our_analysis_in_the_note_until_it_is_replaced(run, tmp_path):
-    guess = f'<morphemes analysisStatus="guessByStatisticalAnalysis"><morph>{baseline("tokuka")}<item type="gls" lang="en">cat</item></morph></morphemes>'
-    path = flextext(
-        tmp_path, f"<words>{GLOSSED}</words>", f"<words><word>{baseline('tokuka')}{guess}</word></words>"
+    guess = (
+        f'<morphemes analysisStatus="guessByStatisticalAnalysis"><morph>{baseline("tokuka")}<item type="gls" '
+        'lang="en">cat</item></morph></morphemes>'
     )
+    path = flextext(tmp_path, f"<words>{GLOSSED}</words>", f"<words><word>{baseline('tokuka')}{guess}</word></words>")
     before = path.read_bytes()
     assert "guess for 1 word" in run("suggest", path, *LOOKUP).stdout
     assert words(path)[-1].statuses == {Status.GUESS} and "big dog=TOP’ (differs" in path.read_text("utf-8")
@@ -138,9 +145,7 @@ def test_a_lexicon_alone_gives_suggestions(run, tmp_path, name, content, encodin
     path = flextext(tmp_path, baseline("Baleka"))
     run("suggest", path, "--lexicon", tmp_path / name)
     assert analyses(path) == [("Baleka", "bale=ka", "bird=TOP")]
-    assert [m.citation for m in words(path)[0].morphemes] == (
-        ["bali", "=ka"] if name == "a.lift" else ["", ""]
-    )
+    assert [m.citation for m in words(path)[0].morphemes] == (["bali", "=ka"] if name == "a.lift" else ["", ""])
 
 
 def test_a_variant_has_its_main_entrys_senses(tmp_path):
@@ -205,9 +210,7 @@ def test_a_text_from_elan_goes_into_flex_with_its_suggestions_as_notes(run, exam
     run("convert", path, "--to", "flex-import", "-o", tmp_path / "new.flextext")
     root = etree.parse(tmp_path / "new.flextext")
     last = root.findall(".//phrase")[-1]
-    assert (
-        last.findtext("item[@type='note']").startswith("[igtassist] Yarın:") and last.find(".//morph") is None
-    )
+    assert last.findtext("item[@type='note']").startswith("[igtassist] Yarın:") and last.find(".//morph") is None
     assert not root.xpath("//*[@analysisStatus]|//word[morphemes and not(item[@type='gls'])]")
 
 
@@ -292,9 +295,7 @@ PROJECT = [
 @pytest.fixture
 def backup(tmp_path):
     with zipfile.ZipFile(tmp_path / "p.fwbackup", "w") as archive:
-        archive.writestr(
-            "p.fwdata", f'<languageproject version="7000072">{"".join(PROJECT)}</languageproject>'
-        )
+        archive.writestr("p.fwdata", f'<languageproject version="7000072">{"".join(PROJECT)}</languageproject>')
     return tmp_path / "p.fwbackup"
 
 
@@ -325,14 +326,7 @@ def test_a_backup_is_a_teacher_and_a_lexicon_but_never_a_target(run, backup, tmp
 
 @needs_shared
 def test_a_real_backup_converts_with_its_analyses(run, tmp_path):
-    run(
-        "convert",
-        CORPORA / "flex/german-flextrans.fwbackup",
-        "--to",
-        "flextext",
-        "-o",
-        tmp_path / "a.flextext",
-    )
+    run("convert", CORPORA / "flex/german-flextrans.fwbackup", "--to", "flextext", "-o", tmp_path / "a.flextext")
     assert ("liebe", "lieb-e", "love-1/3SG") in analyses(tmp_path / "a.flextext") and not schema_errors(
         tmp_path / "a.flextext"
     )

@@ -8,7 +8,10 @@ import igtassist
 from igtassist import Morpheme, Sentence, Text, Word
 from tests.helpers import analyses, words
 
-PLAIN = "\\t Çocuk geldi .\n\\m çocuk gel-di .\n\\g child come-PST .\n\\l The child came.\n\n\\t geldi , Çocuk\n\\g \n\\l Came.\n"
+PLAIN = (
+    "\\t Çocuk geldi .\n\\m çocuk gel-di .\n\\g child come-PST .\n\\l The child came.\n\n\\t geldi , "
+    "Çocuk\n\\g \n\\l Came.\n"
+)
 FIRST = [("Çocuk", "çocuk", "child"), ("geldi", "gel-di", "come-PST")]
 
 
@@ -37,9 +40,7 @@ def test_however_it_was_saved_it_reads_fills_and_comes_back(tmp_path, text, enco
 
 
 def test_the_official_scorer_finds_one_gloss_for_each_token(tmp_path):
-    path = saved(
-        tmp_path, PLAIN.replace("\\m çocuk gel-di .\n", "").replace("geldi , Çocuk", "geldi , yeni Çocuk")
-    )
+    path = saved(tmp_path, PLAIN.replace("\\m çocuk gel-di .\n", "").replace("geldi , Çocuk", "geldi , yeni Çocuk"))
     igtassist.suggest(path, engine="lookup")
     lines = path.read_text("utf-8").splitlines()
     assert [line for line in lines if line[:2] in ("\\g", "\\m")] == [
@@ -67,8 +68,7 @@ def test_a_misaligned_sentence_is_reported_untouched_and_not_learned_from(run, t
 def test_either_normal_form_matches_and_right_to_left_text_survives(tmp_path):
     path = saved(
         tmp_path,
-        "\\t ʕé'1 הבית\n\\m ʕé'1 ה-בית\n\\g eye DEF-house\n\n"
-        + unicodedata.normalize("NFD", "\\t הבית ʕé’1\n"),
+        "\\t ʕé'1 הבית\n\\m ʕé'1 ה-בית\n\\g eye DEF-house\n\n" + unicodedata.normalize("NFD", "\\t הבית ʕé’1\n"),
     )
     igtassist.suggest(path, engine="lookup")
     assert [gloss for _, _, gloss in analyses(path)[2:]] == ["DEF-house", "eye"]
@@ -92,7 +92,10 @@ def test_columns_place_glosses_that_hold_spaces(tmp_path, bundle):
 
 
 def test_wrapped_bundles_free_hyphens_and_failed_parses(tmp_path):
-    text = "\\_sh v3.0 400 Text\n\\id Story\n\n\\ref 1\n\\tx evler\n\\mb ev - ler\n\\gl house - PL\n\n\\tx geldi evler\n\\mb gel -di ev -ler\n\\gl come -PST *** -PL\n\\ft Houses\ncame.\n"
+    text = (
+        "\\_sh v3.0 400 Text\n\\id Story\n\n\\ref 1\n\\tx evler\n\\mb ev - ler\n\\gl house - PL\n\n\\tx geldi "
+        "evler\n\\mb gel -di ev -ler\n\\gl come -PST *** -PL\n\\ft Houses\ncame.\n"
+    )
     path = saved(tmp_path, text)
     [read] = igtassist.read(path)
     assert (read.title, len(read.sentences), read.sentences[0].translation()) == ("Story", 1, "Houses came.")
@@ -115,18 +118,16 @@ def test_new_toolbox_lines_align_in_bytes_under_their_words(tmp_path):
 def test_spaces_and_hyphens_inside_do_not_shift_the_alignment(tmp_path, to):
     first = Word("ab c", [Morpheme("a b", "brother-in-law"), Morpheme("c", "go out", lead="=")])
     igtassist.write(
-        [Text(sentences=[Sentence(words=[first, Word("d", [Morpheme("d", "PL")])])])],
-        tmp_path / "a.txt",
-        to=to,
+        [Text(sentences=[Sentence(words=[first, Word("d", [Morpheme("d", "PL")])])])], tmp_path / "a.txt", to=to
     )
     assert analyses(tmp_path / "a.txt") == [("ab_c", "a_b=c", "brother.in.law=go_out"), ("d", "d", "PL")]
 
 
 @pytest.mark.parametrize(("padding", "filled"), [(" " * 7, 1), ("", 0)])
 def test_morphemes_keep_their_columns_over_a_line_of_categories(tmp_path, padding, filled):
-    second = f"\\ref 2\n\\tx evler{padding} ev\n\\mb ***  {padding} ev\n\\ge ***  {padding} house\n\\ps ***  {padding} n\n"
-    path = saved(
-        tmp_path, "\\ref 1\n\\tx evler\n\\mb ev    -ler\n\\ge house -PL\n\\ps n     -sfx\n\n" + second
+    second = (
+        f"\\ref 2\n\\tx evler{padding} ev\n\\mb ***  {padding} ev\n\\ge ***  {padding} house\n\\ps ***  {padding} n\n"
     )
+    path = saved(tmp_path, "\\ref 1\n\\tx evler\n\\mb ev    -ler\n\\ge house -PL\n\\ps n     -sfx\n\n" + second)
     assert igtassist.suggest(path, engine="lookup").filled == filled
     assert words(path)[-1].morphemes[0].category == "n"

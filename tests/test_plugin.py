@@ -20,9 +20,7 @@ def start(run, tmp_path):
     def started(text, **parameters):
         folder = extensions / "igtassist"
         recognizer = etree.parse(folder / "igtassist.cmdi").find(".//{*}recognizer")
-        command = recognizer.get(
-            {"win32": "runWin", "darwin": "runMac"}.get(sys.platform, "runLinux")
-        ).split()
+        command = recognizer.get({"win32": "runWin", "darwin": "runMac"}.get(sys.platform, "runLinux")).split()
         for name, value in (("text", text), ("translation", "The children & the dogs came.")):
             parameters[name] = tmp_path / f"{name} & co.xml"
             parameters[name].write_text(
@@ -51,10 +49,7 @@ def test_it_reports_progress_and_returns_tiers_and_a_tiered_copy(start, model, e
     tier = etree.parse(tmp_path / "result.xml").getroot()
     assert tier.get("columns").split()[:2] == ["suggested-morphemes", "suggested-glosses"]
     assert dict(tier[0].attrib) == {"start": "1.200", "end": "3.400"}
-    assert [value.text for value in tier[0]][:2] == [
-        "çocuk-lar & köpek-ler gel-di .",
-        "child-PL & dog-PL come-PST .",
-    ]
+    assert [value.text for value in tier[0]][:2] == ["çocuk-lar & köpek-ler gel-di .", "child-PL & dog-PL come-PST ."]
     assert any(word.suggested for word in words(tmp_path / "turkish.glossed.eaf"))
     assert (tmp_path / "turkish.eaf").read_bytes() == (EXAMPLES / "turkish.eaf").read_bytes()
 

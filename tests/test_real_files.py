@@ -27,9 +27,7 @@ TEXTS = [
 # Files that repeat another's layout add only time to the slower tests.
 ALIKE = re.compile(r"sanzhi-(ramazan|kurban|asabali|patima|dragon)|fanbyak-sj1|aingae-(lengua|kuankuan)")
 DISTINCT = [CORPORA / folder / row["file"] for folder, row in TEXTS if not ALIKE.search(row["file"])]
-GLOSSED = [
-    path for path in DISTINCT if not re.search("unglossed|saymore|freeform|fwbackup|ambrym", path.name)
-]
+GLOSSED = [path for path in DISTINCT if not re.search("unglossed|saymore|freeform|fwbackup|ambrym", path.name)]
 
 
 def by_name(value):
@@ -67,17 +65,13 @@ def test_roles_are_found_with_and_without_names(row, tmp_path):
     assert len(words(renamed)) == len(words(path))
 
 
-@pytest.mark.parametrize(
-    "row", [row for row in sources("toolbox") if "hinuq" not in row["file"]], ids=by_name
-)
+@pytest.mark.parametrize("row", [row for row in sources("toolbox") if "hinuq" not in row["file"]], ids=by_name)
 def test_toolbox_roles_are_found_with_and_without_names(row, tmp_path):
     path, new = CORPORA / "toolbox" / row["file"], {}
     assert_roles(document(path), row, {})
     renamed = tmp_path / "renamed.txt"
     renamed.write_text(
-        re.sub(
-            r"(?m)^\\(?!_|id)\w+", lambda m: new.setdefault(m[0], f"\\x{len(new)}"), path.read_text("utf-8")
-        ),
+        re.sub(r"(?m)^\\(?!_|id)\w+", lambda m: new.setdefault(m[0], f"\\x{len(new)}"), path.read_text("utf-8")),
         "utf-8",
     )
     assert analyses(renamed) == analyses(path)
@@ -91,10 +85,7 @@ def test_stray_bytes_get_a_message_with_their_line(run):
 
 def assert_fills_and_restores(run, path):
     before, is_xml = path.read_bytes(), path.suffix != ".txt"
-    errors, faults = (
-        schema_errors(path) if is_xml else None,
-        eaf_faults(path) if path.suffix == ".eaf" else None,
-    )
+    errors, faults = (schema_errors(path) if is_xml else None, eaf_faults(path) if path.suffix == ".eaf" else None)
     run("suggest", path, "--engine", "lookup")
     after = path.read_bytes()
     assert any(word.suggested for word in words(path))
@@ -103,9 +94,7 @@ def assert_fills_and_restores(run, path):
     if path.suffix == ".eaf":
         assert not eaf_faults(path) - faults
         assert after.count(b"<TIME_SLOT ") == before.count(b"<TIME_SLOT ")
-        assert any(
-            name.startswith("review") for name in pympi.Eaf(str(path), suppress_version_warning=True).tiers
-        )
+        assert any(name.startswith("review") for name in pympi.Eaf(str(path), suppress_version_warning=True).tiers)
     run("suggest", path, "--engine", "lookup")
     assert path.read_bytes() == after
     run("reject", path)
@@ -114,9 +103,7 @@ def assert_fills_and_restores(run, path):
 
 @pytest.mark.parametrize("source", [path for path in GLOSSED if "jita" not in path.name], ids=by_name)
 def test_every_fifth_sentence_is_filled_and_restored(run, source, tmp_path):
-    strip = {".eaf": helpers.strip_eaf, ".txt": helpers.strip_toolbox}.get(
-        source.suffix, helpers.strip_flextext
-    )
+    strip = {".eaf": helpers.strip_eaf, ".txt": helpers.strip_toolbox}.get(source.suffix, helpers.strip_flextext)
     assert_fills_and_restores(run, strip(source, tmp_path / source.name))
 
 
@@ -176,19 +163,12 @@ def test_a_mixed_folder_keeps_its_languages_apart(run, tmp_path):
         "elan/eopas-veraa.eaf",
         "elan/poio-turkish.eaf",
     ]
-    names += [
-        "elan/toolbox-goemai.eaf",
-        "flex/apalai.flextext",
-        "flex/kalamang.flextext",
-        "toolbox/tuwari.txt",
-    ]
+    names += ["elan/toolbox-goemai.eaf", "flex/apalai.flextext", "flex/kalamang.flextext", "toolbox/tuwari.txt"]
     unglossed = ["elan/freiburg-komi-unglossed.eaf", "elan/lingview-aingae-dialogue-unglossed.eaf"]
     own = {}
     for name in names:
         source = CORPORA / name
-        strip = {".eaf": helpers.strip_eaf, ".txt": helpers.strip_toolbox}.get(
-            source.suffix, helpers.strip_flextext
-        )
+        strip = {".eaf": helpers.strip_eaf, ".txt": helpers.strip_toolbox}.get(source.suffix, helpers.strip_flextext)
         own[strip(source, tmp_path / source.name)] = {leipzig.gloss_of(word) for word in words(source)}
     copies = [shutil.copyfile(CORPORA / name, tmp_path / name.partition("/")[2]) for name in unglossed]
     result = run("suggest", tmp_path, "--engine", "lookup")
@@ -200,9 +180,7 @@ def test_a_mixed_folder_keeps_its_languages_apart(run, tmp_path):
 
 
 def test_a_speaker_of_another_language_is_left_alone(run, tmp_path):
-    path = helpers.strip_eaf(
-        CORPORA / "elan" / "corpa-beja-conv.eaf", tmp_path / "beja.eaf", helpers.last_part
-    )
+    path = helpers.strip_eaf(CORPORA / "elan" / "corpa-beja-conv.eaf", tmp_path / "beja.eaf", helpers.last_part)
     assert "another language (speaker SP3)" in run("suggest", path, "--engine", "lookup").stdout
     assert not etree.parse(path).xpath("TIER[@PARENT_REF='tx@SP3']")
 
@@ -226,9 +204,7 @@ def test_the_notes_only_file_holds_nothing_else(run, tmp_path):
     notes = tmp_path / "a.notes.flextext"
     assert not schema_errors(notes, "9.0") and not schema_errors(notes, "9.3")
     phrases = etree.parse(notes).findall(".//phrase")
-    assert phrases and {phrase.get("guid") for phrase in phrases} <= set(
-        etree.parse(path).xpath("//phrase/@guid")
-    )
+    assert phrases and {phrase.get("guid") for phrase in phrases} <= set(etree.parse(path).xpath("//phrase/@guid"))
     for phrase in phrases:
         assert list(phrase.attrib) == ["guid"]
         assert [(child.tag, child.get("type"), len(child)) for child in phrase] == [

@@ -52,12 +52,7 @@ def wait_for(address, condition):
 
 
 def new_words(path):
-    return [
-        word
-        for sentence in igtassist.read(path)[-1].sentences[-20:]
-        for word in sentence.words
-        if word.is_word
-    ]
+    return [word for sentence in igtassist.read(path)[-1].sentences[-20:] for word in sentence.words if word.is_word]
 
 
 @pytest.fixture
@@ -85,9 +80,7 @@ def browser():
 
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(
-            executable_path=program,
-            chromium_sandbox=False,
-            args=["--autoplay-policy=no-user-gesture-required"],
+            executable_path=program, chromium_sandbox=False, args=["--autoplay-policy=no-user-gesture-required"]
         )
 
 
@@ -148,9 +141,7 @@ def test_a_file_is_reviewed_by_keyboard_alone(run, example, model, serve, visit,
     ]
     assert [word.glossed for word in found[:11]] == [True] * 3 + [False] * 4 + [True] * 3 + [False]
     assert found[3].declined and found[4].suggested == suggested_before
-    assert len(list(path.parent.glob("*.bak"))) == 1 + suggested_before and (
-        suffix != "eaf" or not eaf_faults(path)
-    )
+    assert len(list(path.parent.glob("*.bak"))) == 1 + suggested_before and (suffix != "eaf" or not eaf_faults(path))
     press(page, *"zzzzz")
     page.wait_for_selector("#saved.done")
     assert path.read_bytes() == before
@@ -162,10 +153,7 @@ def test_moving_about_and_accepting_everywhere(example, serve, visit):
     press(page, "n")
     assert "unsure" in page.get_attribute(".current", "class")
     press(page, "o")
-    assert (
-        "Most useful" in page.text_content("#order")
-        and "unsure" in page.locator(".sentence").first.inner_html()
-    )
+    assert "Most useful" in page.text_content("#order") and "unsure" in page.locator(".sentence").first.inner_html()
     press(
         page,
         "o",
@@ -189,10 +177,7 @@ def test_a_correction_changes_other_forms_of_the_stem(example, serve):
     call(address, "accept", words=[{"spot": [OPEN + 5, 1], "lines": ["at-lar", "steed-PL"]}])
     wait_for(address, lambda status: not status["busy"])
     later = [row["words"][1] for row in call(address, "rows", numbers=[OPEN + 6, OPEN + 7])["rows"]]
-    assert [(word["gloss"], word["changed"]) for word in later] == [
-        ("steed-PL-ABL", True),
-        ("steed-PL-DAT", True),
-    ]
+    assert [(word["gloss"], word["changed"]) for word in later] == [("steed-PL-ABL", True), ("steed-PL-DAT", True)]
     assert call(address, "detail", spot=[OPEN + 6, 1])["examples"][0]["gloss"] == "steed-PL"
 
 
@@ -201,12 +186,8 @@ def test_a_file_that_changes_on_disk_is_not_overwritten(example, serve):
     address = serve(path)
     path.write_bytes(theirs := path.read_bytes() + b"\n\\t ev\n")
     call(address, "accept", words=[{"spot": [OPEN, 0], "lines": ["dün", "yesterday"]}])
-    assert (
-        "another program has changed it" in wait_for(address, lambda status: status["trouble"])["trouble"][0]
-    )
-    assert (
-        "another program" in call(address, "reject", spot=[OPEN, 1])["error"] and path.read_bytes() == theirs
-    )
+    assert "another program has changed it" in wait_for(address, lambda status: status["trouble"])["trouble"][0]
+    assert "another program" in call(address, "reject", spot=[OPEN, 1])["error"] and path.read_bytes() == theirs
 
 
 def test_killing_the_server_loses_nothing_shown_as_saved(example):
@@ -215,9 +196,9 @@ def test_killing_the_server_loses_nothing_shown_as_saved(example):
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
         try:
             address = process.stdout.readline().strip()
-            assert not call(
-                address, "accept", words=[{"spot": [OPEN, 1], "lines": ["dede-m-le", "elder-my-with"]}]
-            )["status"]["saved"]
+            assert not call(address, "accept", words=[{"spot": [OPEN, 1], "lines": ["dede-m-le", "elder-my-with"]}])[
+                "status"
+            ]["saved"]
             wait_for(address, lambda status: status["saved"])
         finally:
             process.kill()

@@ -28,8 +28,7 @@ def refused(run, path, *more):
 
 @pytest.mark.parametrize("suffix", ["flextext", "eaf"])
 @pytest.mark.parametrize(
-    "damage",
-    [lambda data: data[: len(data) // 2], lambda _: b"", lambda _: b"\x89PNG\r\n\0\0", lambda _: b"<html/>"],
+    "damage", [lambda data: data[: len(data) // 2], lambda _: b"", lambda _: b"\x89PNG\r\n\0\0", lambda _: b"<html/>"]
 )
 def test_a_damaged_or_wrong_file_is_refused(run, example, suffix, damage):
     path = example(suffix)
@@ -97,9 +96,7 @@ def test_ctrl_c_harms_nothing(run, example, monkeypatch):
 
 def test_a_write_that_would_lose_human_work_is_refused(run, example, monkeypatch):
     fill = FlexDocument.fill
-    monkeypatch.setattr(
-        FlexDocument, "fill", lambda *arguments: fill(*arguments).replace(b">village<", b">town<", 1)
-    )
+    monkeypatch.setattr(FlexDocument, "fill", lambda *arguments: fill(*arguments).replace(b">village<", b">town<", 1))
     assert "left as it is" in refused(run, example("flextext"))
 
 
@@ -134,9 +131,7 @@ def test_two_runs_at_once_corrupt_nothing(example):
     command = [sys.executable, "-m", "igtassist", "suggest", path, *LOOKUP]
     runs = [subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) for _ in range(3)]
     assert all(b"Traceback" not in process.communicate()[1] for process in runs)
-    assert [backup.read_bytes() for backup in path.parent.glob("*.bak")] == [
-        (EXAMPLES / path.name).read_bytes()
-    ]
+    assert [backup.read_bytes() for backup in path.parent.glob("*.bak")] == [(EXAMPLES / path.name).read_bytes()]
     assert any(word.suggested for word in words(path))
 
 
@@ -144,18 +139,14 @@ def test_entities_are_not_read_from_outside_the_file(run, example, tmp_path):
     path, secret = example("flextext"), tmp_path / "secret"
     secret.write_text("hush")
     doctype = f'<!DOCTYPE document [<!ENTITY x SYSTEM "{secret.as_uri()}">]><document'
-    path.write_text(
-        path.read_text("utf-8").replace("<document", doctype).replace(">village<", ">&x;<"), "utf-8"
-    )
+    path.write_text(path.read_text("utf-8").replace("<document", doctype).replace(">village<", ">&x;<"), "utf-8")
     assert "hush" not in refused(run, path)
 
 
 def test_an_entity_bomb_is_refused(run, tmp_path):
     path = tmp_path / "bomb.flextext"
     entities = '<!ENTITY e0 "boom">' + "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(10))
-    path.write_text(
-        f"<!DOCTYPE document [{entities}]><document><interlinear-text>&e10;</interlinear-text></document>"
-    )
+    path.write_text(f"<!DOCTYPE document [{entities}]><document><interlinear-text>&e10;</interlinear-text></document>")
     assert "damaged" in refused(run, path)
 
 

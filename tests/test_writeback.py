@@ -45,9 +45,7 @@ def parts(word, glossed, habits):
     forms = [word[0], *("-" + suffix for suffix in word[1:])]
     if glossed:
         return forms, [STEMS[word[0]], *(SUFFIXES[suffix] for suffix in word[1:])]
-    return {"absent": ([], []), "blank": ([""], [""]), "segmented": (forms, [None] * len(forms))}[
-        habits.empty
-    ]
+    return {"absent": ([], []), "blank": ([""], [""]), "segmented": (forms, [None] * len(forms))}[habits.empty]
 
 
 def flextext(sentences, habits):
@@ -65,10 +63,16 @@ def flextext(sentences, habits):
         )
 
     phrases = "".join(
-        f'\n\t<phrase guid="00000000-0000-4000-8000-{n:012}"><!-- <word> --><words>{"".join(word(w, glossed) for w in sentence)}\n\t</words></phrase>'
+        (
+            f'\n\t<phrase guid="00000000-0000-4000-8000-{n:012}"><!-- <word> -->'
+            f"<words>{''.join(word(w, glossed) for w in sentence)}\n\t</words></phrase>"
+        )
         for n, (sentence, glossed) in enumerate(sentences)
     )
-    text = f'<interlinear-text guid="00000000-0000-4000-8000-111111111111"><paragraphs><paragraph><phrases>{phrases}</phrases></paragraph></paragraphs></interlinear-text>'
+    text = (
+        '<interlinear-text guid="00000000-0000-4000-8000-111111111111"><paragraphs><paragraph>'
+        f"<phrases>{phrases}</phrases></paragraph></paragraphs></interlinear-text>"
+    )
     return f'<?xml version="1.0" encoding="UTF-8"?>\n<document version="2">\n{text}\n</document>'
 
 
@@ -103,8 +107,7 @@ def backslash(sentences, habits):
 
 def toolbox(sentences, habits):
     return "\\_sh v3.0 400 Text\n" + "".join(
-        f"\n\\ref {n}\n{b}\n"
-        for n, b in enumerate(marked_lines(sentences, habits, ("tx", "mb", "ge", "ft"), " "))
+        f"\n\\ref {n}\n{b}\n" for n, b in enumerate(marked_lines(sentences, habits, ("tx", "mb", "ge", "ft"), " "))
     )
 
 
@@ -127,9 +130,7 @@ def filled(folder, name, sentences, habits):
     path = habits.write(BUILDERS[name](sentences, habits), Path(folder, name))
     before = path.read_bytes()
     report = igtassist.suggest(path, engine="lookup")
-    assert not report.failed and report.filled == sum(
-        len(sentence) for sentence, glossed in sentences if not glossed
-    )
+    assert not report.failed and report.filled == sum(len(sentence) for sentence, glossed in sentences if not glossed)
     return path, before
 
 
@@ -160,11 +161,9 @@ def edit_last_word(path, how):
             tier.get("TIER_ID"): [value for value in tier.iter("ANNOTATION_VALUE") if value.text]
             for tier in root.iter("TIER")
         }
-        for element in {
-            "correct": last["ge@A"][-1:],
-            "blank": last["ge@A"][-3:],
-            "confirm": last["review@A"][-1:],
-        }[how]:
+        for element in {"correct": last["ge@A"][-1:], "blank": last["ge@A"][-3:], "confirm": last["review@A"][-1:]}[
+            how
+        ]:
             element.text = {"correct": "DAT", "blank": None, "confirm": "ok"}[how]
     else:
         word = root.findall(".//word")[-1]
@@ -183,15 +182,11 @@ def test_suggest_twice_changes_nothing_and_reject_gives_back_the_bytes(name, sen
         path, before = filled(folder, name, sentences, habits)
         after = path.read_bytes()
         expected = [
-            (not glossed, "-".join(parts(w, True, habits)[1]))
-            for sentence, glossed in sentences
-            for w in sentence
+            (not glossed, "-".join(parts(w, True, habits)[1])) for sentence, glossed in sentences for w in sentence
         ]
         assert [(word.suggested, leipzig.gloss_of(word)) for word in words(path)] == expected
         text = after.decode(habits.encoding)
-        assert unicodedata.is_normalized(habits.normal_form, text) and text.count("\n") == text.count(
-            habits.newline
-        )
+        assert unicodedata.is_normalized(habits.normal_form, text) and text.count("\n") == text.count(habits.newline)
         assert name != "a.eaf" or not eaf_faults(path)
         igtassist.suggest(path, engine="lookup")
         assert path.read_bytes() == after
@@ -245,15 +240,17 @@ def test_flexs_own_guesses_beside_our_old_notes_are_not_ours(imported, sentences
     with tempfile.TemporaryDirectory() as folder:
         path, before = filled(folder, "a.flextext", sentences, Habits("\n", "utf-8", "NFC", "absent"))
         notes = {
-            p.get("guid"): p.findtext("item[@type='note']")
-            for p in etree.parse(Path(folder, imported)).iter("phrase")
+            p.get("guid"): p.findtext("item[@type='note']") for p in etree.parse(Path(folder, imported)).iter("phrase")
         }
         export = etree.fromstring(before)
         for phrase in export.iter("phrase"):
             if note := notes.get(phrase.get("guid")):
                 etree.SubElement(phrase, "item", type="note", lang="en").text = note
         morphs = "".join(
-            f'<morph guid="d7f713e8-e8cf-11d3-9764-00c04f186933"><item type="txt" lang="qaa">{form}</item><item type="gls" lang="en">{gloss}</item></morph>'
+            (
+                f'<morph guid="d7f713e8-e8cf-11d3-9764-00c04f186933"><item type="txt" lang="qaa">{form}</item><item '
+                f'type="gls" lang="en">{gloss}</item></morph>'
+            )
             for form, gloss in (("tokü", guessed), ("-na", "PL"))
         )
         export.findall(".//word")[-2].append(
@@ -269,6 +266,4 @@ def test_flexs_own_guesses_beside_our_old_notes_are_not_ours(imported, sentences
             *_, guess, last = words(path)
             assert (guess.statuses, leipzig.gloss_of(guess)) == ({Status.GUESS}, f"{guessed}-PL")
             assert leipzig.gloss_of(last) == "bird-PL-LOC"
-            assert all(
-                len(phrase.findall("item[@type='note']")) <= 1 for phrase in etree.parse(path).iter("phrase")
-            )
+            assert all(len(phrase.findall("item[@type='note']")) <= 1 for phrase in etree.parse(path).iter("phrase"))

@@ -14,8 +14,10 @@ if TYPE_CHECKING:
 
 _PROBLEMS = 12
 HOW_TO_IMPORT = (
-    "In FLEx: back up, then import the .import.flextext file (File > Import > FLExText Interlinear; FLEx 9.2.3 or later). It comes in as "
-    "a new text and changes none of yours; FLEx then offers its analyses in your own texts. Do not import the filled export itself."
+    "In FLEx: back up, then import the .import.flextext file (File > Import > FLExText Interlinear; "
+    "FLEx 9.2.3 or later). It comes in as "
+    "a new text and changes none of yours; FLEx then offers its analyses in your own texts. "
+    "Do not import the filled export itself."
 )
 
 
@@ -32,8 +34,7 @@ def check(**values: Any) -> None:
         report = check_files(given["paths"], given.reading, progress)
     if given["as_json"]:
         files = [
-            vars(file) | {"sample": output.interlinear(file.sample) if file.sample else []}
-            for file in report.files
+            vars(file) | {"sample": output.interlinear(file.sample) if file.sample else []} for file in report.files
         ]
         output.say_json({"files": files, **output.notes_json(report)})
     for file in report.files if not given["as_json"] else ():
@@ -42,15 +43,16 @@ def check(**values: Any) -> None:
 
 
 def _describe_check(file: "FileCheck") -> None:
-    languages = f", language {file.language}" * bool(
-        file.language
-    ) + f", glosses in {file.gloss_language}" * bool(file.gloss_language)
+    languages = f", language {file.language}" * bool(file.language) + f", glosses in {file.gloss_language}" * bool(
+        file.gloss_language
+    )
     say(f"{file.path}: {file.format}{languages}")
     others = f", {file.suggested:,} suggested" * bool(
         file.suggested
     ) + f", {file.guesses:,} guessed by another program" * bool(file.guesses)
     say(
-        f"  {count(file.sentences, 'sentence')}, {count(file.words, 'word')}: {file.glossed:,} glossed ({file.glossed / max(file.words, 1):.0%}){others}"
+        f"  {count(file.sentences, 'sentence')}, {count(file.words, 'word')}: "
+        f"{file.glossed:,} glossed ({file.glossed / max(file.words, 1):.0%}){others}"
     )
     for role, names in file.roles.items():
         say(f"  {role + ':':13}{', '.join(names)}")
@@ -68,15 +70,10 @@ def _describe_check(file: "FileCheck") -> None:
 @options.paths
 @click.option("--all", "everything", is_flag=True, help="Accept every suggestion.")
 @click.option(
-    "--min-confidence",
-    type=options.SHARE,
-    metavar="P",
-    help="Accept those with at least this confidence (0 to 1).",
+    "--min-confidence", type=options.SHARE, metavar="P", help="Accept those with at least this confidence (0 to 1)."
 )
 @options.lexicon
-@click.option(
-    "--lift", type=options.PATH, help="Write the morphemes that have no lexicon entry to this new LIFT file."
-)
+@click.option("--lift", type=options.PATH, help="Write the morphemes that have no lexicon entry to this new LIFT file.")
 @options.dry_run
 @options.selection
 @options.reading
@@ -99,7 +96,8 @@ def accept(**values: Any) -> None:
     _describe_settling(report, "accept", dry_run=given["dry_run"])
     if report.missing:
         say(
-            f"\nNo lexicon entry is known for {count(len(report.missing), 'morpheme')}, and FLEx drops the gloss of a morpheme that has none:"
+            f"\nNo lexicon entry is known for {count(len(report.missing), 'morpheme')}, "
+            "and FLEx drops the gloss of a morpheme that has none:"
         )
         say("  " + ", ".join(f"{m.marked} ‘{m.gloss}’" for m in report.missing))
     if report.lift:
@@ -147,17 +145,10 @@ def _describe_settling(report: "SettleReport", verb: str, *, dry_run: bool) -> N
     metavar="FORMAT",
     help=f"One of: {', '.join(TARGETS)}.",
 )
+@click.option("-o", "--output", type=options.PATH, required=True, help="A file for one input file, else a folder.")
+@click.option("--overwrite", is_flag=True, help="Replace files that are there already. Inputs are never replaced.")
 @click.option(
-    "-o", "--output", type=options.PATH, required=True, help="A file for one input file, else a folder."
-)
-@click.option(
-    "--overwrite", is_flag=True, help="Replace files that are there already. Inputs are never replaced."
-)
-@click.option(
-    "--jobs",
-    type=click.IntRange(1, 60),
-    metavar="N",
-    help="How many files to convert at once. [default: all cores]",
+    "--jobs", type=click.IntRange(1, 60), metavar="N", help="How many files to convert at once. [default: all cores]"
 )
 @options.as_json
 @options.reading
@@ -183,7 +174,8 @@ def convert(**values: Any) -> None:
     elif report.converted or len(report.failed) > 1:
         where = report.converted[0].output if len(report.converted) == 1 else given["output"]
         say(
-            f"Converted {count(len(report.converted), 'file')} to {where}; skipped {len(report.skipped):,}, failed {len(report.failed):,}."
+            f"Converted {count(len(report.converted), 'file')} to {where}; skipped {len(report.skipped):,}, "
+            f"failed {len(report.failed):,}."
         )
         if lost := Counter(loss for file in report.converted for loss in file.lost):
             say("Not carried over:")

@@ -15,10 +15,14 @@ if TYPE_CHECKING:
 _HOW_TO_SEE = {
     "eaf": "In ELAN: close the file without saving if it is open, and open it again. Each filled word has `suggested` "
     "or `unsure` on the review tier. Correct the word, or change its flag to `ok`, to confirm it.",
-    "notes": "In FLEx: back up, import the .notes.flextext file (File > Import > FLExText Interlinear), answer Yes to merging, and show "
-    "the Note line (Tools > Configure > Interlinear). Do not import the filled export itself: that merge can change your analyses.",
-    "flextext": "For FLEx: `igtassist convert FILE --to flex-import -o FOLDER` makes a new text with the suggestions as notes.",
-    "toolbox": "In Toolbox or an editor: open the file again. Each record's \\rev line lists the words that were filled. "
+    "notes": "In FLEx: back up, import the .notes.flextext file (File > Import > FLExText Interlinear), "
+    "answer Yes to merging, and show "
+    "the Note line (Tools > Configure > Interlinear). Do not import the filled export itself: "
+    "that merge can change your analyses.",
+    "flextext": (
+        "For FLEx: `igtassist convert FILE --to flex-import -o FOLDER` makes a new text with the suggestions as notes."
+    ),
+    "toolbox": "In Toolbox or an editor: open the file again. Each record's \\rev line lists the filled words. "
     "Correct a word, or delete the \\rev line, to confirm.",
 }
 
@@ -28,9 +32,7 @@ _HOW_TO_SEE = {
 @options.extra_training
 @options.lexicon
 @options.saved_model
-@click.option(
-    "-o", "--output", type=options.PATH, help="Write a copy here: a file for one input file, else a folder."
-)
+@click.option("-o", "--output", type=options.PATH, help="Write a copy here: a file for one input file, else a folder.")
 @options.dry_run
 @click.option("--refresh", is_flag=True, help="Replace earlier suggestions that nobody has touched.")
 @click.option("--replace-guesses", is_flag=True, help="Also replace what FLEx or Paratext marked as a guess.")
@@ -63,11 +65,7 @@ def suggest(**values: Any) -> None:
     with output.progress_bar() as progress:
         report = suggest_files(given["paths"], given.learning, filling, progress)
     for words, language in report.learned if report.files else ():
-        say(
-            f"Learned from {count(words, 'glossed word')}"
-            + f", with glosses in {language!r}" * bool(language)
-            + "."
-        )
+        say(f"Learned from {count(words, 'glossed word')}" + f", with glosses in {language!r}" * bool(language) + ".")
     for file in report.files:
         _describe_filling(file, dry_run=filling.dry_run)
     if filling.dry_run:
@@ -80,7 +78,8 @@ def suggest(**values: Any) -> None:
         for kind in dict.fromkeys(kinds):
             say("\n" + _HOW_TO_SEE[kind])
         say(
-            "\nOr use `igtassist review` to go through them in your browser. `igtassist accept` keeps them; `igtassist reject` removes them."
+            "\nOr use `igtassist review` to go through them in your browser. `igtassist accept` keeps them; "
+            "`igtassist reject` removes them."
         )
     output.finish(report)
 
@@ -170,9 +169,7 @@ def evaluate(**values: Any) -> None:
     with output.progress_bar() as progress:
         trial = try_corpus(given["paths"], given.learning, progress)
     if given["as_json"]:
-        confusions = [
-            dict(zip(("right", "suggested", "count"), row, strict=True)) for row in trial.confusions
-        ]
+        confusions = [dict(zip(("right", "suggested", "count"), row, strict=True)) for row in trial.confusions]
         about = {key: asdict(trial)[key] for key in ("held_out", "learned_from", "lookup")}
         output.say_json({**trial.scores, **about, "confusions": confusions, **output.notes_json(trial)})
     else:
@@ -183,23 +180,25 @@ def evaluate(**values: Any) -> None:
 def _describe_trial(trial: "Trial") -> None:
     scores, lookup = trial.scores, trial.lookup
     say(
-        f"Learned from {count(trial.learned_from, 'glossed word')}, and glossed {int(scores['words']):,} others anew ({trial.held_out}).\n"
+        f"Learned from {count(trial.learned_from, 'glossed word')}, and glossed {int(scores['words']):,} others anew "
+        f"({trial.held_out}).\n"
     )
     say(
-        f"About {100 * scores['word_accuracy']:.0f} in 100 suggestions will be fully right. FLEx-style guessing (lookup) gets {100 * lookup['word_accuracy']:.0f}.\n"
+        f"About {100 * scores['word_accuracy']:.0f} in 100 suggestions will be fully right. "
+        f"FLEx-style guessing (lookup) gets {100 * lookup['word_accuracy']:.0f}.\n"
     )
     say(f"{'':28}{'words':>7}{'igtassist':>11}{'lookup':>8}")
     for label, kind in (("glossed somewhere before", "seen"), ("never glossed before", "unseen")):
         if scores[f"{kind}_words"]:
             say(
-                f"  {label:26}{scores[f'{kind}_words']:>7,}{scores[f'{kind}_word_accuracy']:>11.0%}{lookup[f'{kind}_word_accuracy']:>8.0%}"
+                f"  {label:26}{scores[f'{kind}_words']:>7,}{scores[f'{kind}_word_accuracy']:>11.0%}"
+                f"{lookup[f'{kind}_word_accuracy']:>8.0%}"
             )
-    say(
-        f"\nThe right analysis was among the first three for {scores['top_three_accuracy']:.0%} of the words."
-    )
+    say(f"\nThe right analysis was among the first three for {scores['top_three_accuracy']:.0%} of the words.")
     if scores["sure_share"]:
         say(
-            f"{scores['sure_share']:.0%} of the words were not flagged unsure, and {scores['sure_word_accuracy']:.0%} of those were right."
+            f"{scores['sure_share']:.0%} of the words were not flagged unsure, "
+            f"and {scores['sure_word_accuracy']:.0%} of those were right."
         )
     if scores["words"] < 200:
         say("So few words give only a rough idea.")

@@ -1,6 +1,5 @@
 """Options that several commands share, and their defaults from igtassist.toml."""
 
-import codecs
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -24,9 +23,7 @@ SHARE = click.FloatRange(0, 1)
 class _Tier(click.ParamType):  # type: ignore[type-arg]
     name = "tier"
 
-    def convert(
-        self, value: Any, param: click.Parameter | None, ctx: click.Context | None
-    ) -> tuple[str, str]:
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> tuple[str, str]:
         role, _, pattern = str(value).partition("=")
         if role.strip().lower() not in ROLES or not pattern:
             self.fail(f"{value!r} is not ROLE=PATTERN. The roles are: {', '.join(ROLES)}.", param, ctx)
@@ -38,13 +35,12 @@ class _Encoding(click.ParamType):  # type: ignore[type-arg]
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> str:
         try:
-            return value and "a".encode(value) and codecs.lookup(value).name  # type: ignore[no-any-return]
+            "a".encode(value or "utf-8")
         except LookupError:
             self.fail(
-                f"there is no encoding called {value!r}. Common ones are cp1252, cp1251 and mac-roman.",
-                param,
-                ctx,
+                f"there is no encoding called {value!r}. Common ones are cp1252, cp1251 and mac-roman.", param, ctx
             )
+        return str(value)
 
 
 def _together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
@@ -58,13 +54,9 @@ def _together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
 
 paths = _together(click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=PATH))
 as_json = _together(click.option("--json", "as_json", is_flag=True, help="Print the result as JSON."))
-dry_run = _together(
-    click.option("--dry-run", is_flag=True, help="Say what would be done, and write nothing.")
-)
+dry_run = _together(click.option("--dry-run", is_flag=True, help="Say what would be done, and write nothing."))
 lexicon = _together(
-    click.option(
-        "--lexicon", multiple=True, type=PATH, help="A LIFT file, a FLEx backup, or a two-column CSV or TSV."
-    )
+    click.option("--lexicon", multiple=True, type=PATH, help="A LIFT file, a FLEx backup, or a two-column CSV or TSV.")
 )
 extra_training = _together(
     click.option("--train", multiple=True, type=PATH, help="More glossed files or folders to learn from.")
@@ -81,25 +73,16 @@ reading = _together(
         help="Say which tiers or markers have a role, as in gloss=ge@*.",
     ),
     click.option(
-        "--gloss-lang",
-        default="",
-        metavar="CODE",
-        help="The language of the glosses. [default: the most used]",
+        "--gloss-lang", default="", metavar="CODE", help="The language of the glosses. [default: the most used]"
     ),
-    click.option(
-        "--encoding", default="", type=_Encoding(), help="The code page of text files that are not Unicode."
-    ),
+    click.option("--encoding", default="", type=_Encoding(), help="The code page of text files that are not Unicode."),
 )
 selection = _together(
-    click.option(
-        "--text", multiple=True, metavar="TITLE", help="Only texts with this title; * is a wildcard."
-    ),
+    click.option("--text", multiple=True, metavar="TITLE", help="Only texts with this title; * is a wildcard."),
     click.option("--speaker", multiple=True, metavar="NAME", help="Only this speaker; * is a wildcard."),
 )
 engine = _together(
-    click.option(
-        "--language", default="", metavar="CODE", help="The language of all files that declare none."
-    ),
+    click.option("--language", default="", metavar="CODE", help="The language of all files that declare none."),
     click.option(
         "--engine",
         type=click.Choice(list(ENGINES)),
@@ -114,21 +97,13 @@ engine = _together(
         help="A pretrained BERT or T5 model: a hub name or a folder.",
     ),
     click.option(
-        "--ensemble",
-        type=click.IntRange(1, 50),
-        default=1,
-        metavar="N",
-        help="Train N models, and let them vote.",
+        "--ensemble", type=click.IntRange(1, 50), default=1, metavar="N", help="Train N models, and let them vote."
     ),
     click.option(
         "--device", type=click.Choice(["auto", "cpu", "cuda"]), default="auto", help="Where the network runs."
     ),
     click.option(
-        "--seed",
-        type=click.IntRange(0, 2**32),
-        default=0,
-        metavar="N",
-        help="The same seed gives the same model.",
+        "--seed", type=click.IntRange(0, 2**32), default=0, metavar="N", help="The same seed gives the same model."
     ),
 )
 
@@ -142,9 +117,7 @@ class Given:
 
         self.values, context = values, click.get_current_context()
         path = settings_file.find(corpus.as_paths(values.get("paths") or ()))
-        stored = (
-            {key.replace("-", "_"): value for key, value in settings_file.read(path).items()} if path else {}
-        )
+        stored = {key.replace("-", "_"): value for key, value in settings_file.read(path).items()} if path else {}
         used = False
         for param in context.command.params:
             name = param.name or ""
@@ -180,9 +153,7 @@ class Given:
     def learning(self) -> "Learning":
         from igtassist.workflows.train import Learning
 
-        settings = Settings(
-            self["engine"], self["translation_encoder"], self["ensemble"], self["seed"], self["device"]
-        )
+        settings = Settings(self["engine"], self["translation_encoder"], self["ensemble"], self["seed"], self["device"])
         if settings.translation_encoder and settings.engine not in ("default", "translation-attention"):
             raise click.UsageError(f"The {settings.engine} engine has no use for --translation-encoder.")
         return Learning(

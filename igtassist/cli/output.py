@@ -35,7 +35,7 @@ def count(number: int, noun: str) -> str:
 def progress_bar() -> Iterator[Progress]:
     """A bar on a terminal. In a log, one line when training starts."""
     if not sys.stderr.isatty():
-        announced = []
+        announced: list[str] = []
 
         def announce(stage: str, done: int, total: int) -> None:
             if stage == "Training" and not announced:
@@ -55,9 +55,7 @@ def progress_bar() -> Iterator[Progress]:
     )
     with progress.Progress(*columns, console=Console(stderr=True), transient=True) as bar:
         task = bar.add_task("Starting", total=None)
-        yield lambda stage, done, total: bar.update(
-            task, description=stage, completed=done, total=max(total, 1)
-        )
+        yield lambda stage, done, total: bar.update(task, description=stage, completed=done, total=max(total, 1))
 
 
 def notes_json(outcome: "Outcome") -> dict[str, Any]:
@@ -74,7 +72,8 @@ def finish(outcome: "Outcome") -> None:
     others = [note.path.name for note in outcome.skipped if note.reason == NOT_A_TEXT]
     if others:
         say(
-            f"Skipped {count(len(others), 'file')} of other kinds: {', '.join(others[:_LISTED])}{', …' * (len(others) > _LISTED)}",
+            f"Skipped {count(len(others), 'file')} of other kinds: {', '.join(others[:_LISTED])}"
+            f"{', …' * (len(others) > _LISTED)}",
             err=True,
         )
     for note in outcome.skipped:
@@ -100,8 +99,6 @@ def interlinear(sentence: "Sentence", width: int = 76) -> list[str]:
         size = max(map(cell_len, cells)) + 2
         if cell_len(blocks[-1][0]) + size > width and blocks[-1][0]:
             blocks.append(["", "", ""])
-        blocks[-1] = [
-            line + cell + " " * (size - cell_len(cell)) for line, cell in zip(blocks[-1], cells, strict=True)
-        ]
+        blocks[-1] = [line + cell + " " * (size - cell_len(cell)) for line, cell in zip(blocks[-1], cells, strict=True)]
     lines = [line.rstrip() for block in blocks for line in block if line.strip()]
     return lines + [f"‘{' '.join(sentence.translation().split())[:300]}’"] * bool(sentence.translations)

@@ -65,9 +65,7 @@ def plugin() -> None:
 
 
 _program = click.argument("program", type=click.Choice(["elan"], case_sensitive=False))
-_folder = click.option(
-    "--dir", "folder", type=options.PATH, help="ELAN's `extensions` folder, if it is not found."
-)
+_folder = click.option("--dir", "folder", type=options.PATH, help="ELAN's `extensions` folder, if it is not found.")
 
 
 @plugin.command()
@@ -102,5 +100,6 @@ def cache(action: str) -> None:
         kept.clear()
     sizes = [size for _, size in kept.models()]
     say(
-        f"{files.cache_folder()}: {count(len(sizes), 'model')}, {sum(sizes) / 2**20:.0f} MB of at most {kept.LIMIT / 2**20:.0f} MB."
+        f"{files.cache_folder()}: {count(len(sizes), 'model')}, {sum(sizes) / 2**20:.0f} MB of at most "
+        f"{kept.LIMIT / 2**20:.0f} MB."
     )

@@ -19,7 +19,7 @@ _NAMES = {
     "type": "type",
     "homograph": "hn",
     "citation": "cf lx lemma underlying citation",
-    "other": "graid refind isnref ph phon algn title source varianttypes glsappend glsprepend lit literal date dt media",
+    "other": "graid refind isnref ph phon algn title source variant glsappend glsprepend lit literal date dt media",
     "category": "ps pos p msa rx cat categ wortart",
     "note": "nt note notes nota notas comment coment remark cmt notiz",
     "id": "ref id segnum",
@@ -51,11 +51,7 @@ def hint(name: str) -> str:
     if len(words) > 1:
         words = [word for word in words if len(word) > 1]  # a lone letter beside a name is a speaker
     for role, names in _NAME_LISTS.items():
-        if any(
-            w == n or (len(n) > 3 and n not in ("trans", "phon") and w.startswith(n))
-            for w in words
-            for n in names
-        ):
+        if any(w == n or (len(n) > 3 and n not in ("trans", "phon") and w.startswith(n)) for w in words for n in names):
             return role
     return ""
 
@@ -94,9 +90,7 @@ def hyphenated(values: Iterable[str]) -> float:
 
 def categorial(values: Iterable[str]) -> float:
     """The share of values that start with a usual name for a part of speech."""
-    return share(
-        re.split(r"[\W\d_]+", value.strip(MARKS + " ").lower())[0] in _CATEGORIES for value in values
-    )
+    return share(re.split(r"[\W\d_]+", value.strip(MARKS + " ").lower())[0] in _CATEGORIES for value in values)
 
 
 def is_numbering(values: Sequence[str]) -> bool:
@@ -117,14 +111,8 @@ def glossiness(pairs: Sequence[tuple[str, str]]) -> float:
     if not values or share(any(map(str.isalpha, value)) for value in values) < 0.4:
         return 0.0
     variety = min(len(set(values)) / len({fold(form) for form, _ in pairs}), 1.0)
-    lexical = min(
-        2 * share(bool(re.search(r"[^\W\d_]{3}", value)) and not value.isupper() for value in values), 1.0
-    )
+    lexical = min(2 * share(bool(re.search(r"[^\W\d_]{3}", value)) and not value.isupper() for value in values), 1.0)
     copied = max(echo(pairs) - 0.4, 0.0) * (0.5 if labelled(values) > 0.015 else 2.5)
     return (
-        0.8 * variety
-        + 0.2 * lexical
-        + min(labelled(values), 0.2)
-        - copied
-        - max(categorial(values) - 0.25, 0.0) * 1.5
+        0.8 * variety + 0.2 * lexical + min(labelled(values), 0.2) - copied - max(categorial(values) - 0.25, 0.0) * 1.5
     )

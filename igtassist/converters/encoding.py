@@ -27,6 +27,4 @@ def decode(data: bytes, encoding: str = "") -> tuple[str, str]:
     try:
         return data.decode(encoding), encoding
     except UnicodeError as error:
-        raise FormatError(
-            f"it is neither Unicode nor {encoding}. Name its code page with --encoding."
-        ) from error
+        raise FormatError(f"it is neither Unicode nor {encoding}. Name its code page with --encoding.") from error

@@ -35,15 +35,15 @@ class Format(NamedTuple):
     fillable: Callable[[bytes, ReadOptions], Fillable] | None = None
 
 
-_EVERYTHING = "times speakers media titles translations notes categories lexicon word-glosses gloss-languages inner-marks"
+_EVERYTHING = (
+    "times speakers media titles translations notes categories lexicon word-glosses gloss-languages inner-marks"
+)
 _IN_PRINT = "titles translations inner-marks"
 FORMATS = {
     "flextext": Format(".flextext", write_flextext, _EVERYTHING + " texts guids", FlexDocument),
     "eaf": Format(".eaf", write_eaf, _EVERYTHING, EafDocument),
     "backslash": Format(".txt", write_backslash, "categories", SfmDocument),
-    "toolbox": Format(
-        ".txt", write_toolbox, "times speakers titles texts translations notes categories", SfmDocument
-    ),
+    "toolbox": Format(".txt", write_toolbox, "times speakers titles texts translations notes categories", SfmDocument),
     "json": Format(".json", write_json, _EVERYTHING + " texts guids declined"),
     "csv": Format(".csv", write_csv, "times speakers titles texts categories word-glosses inner-marks"),
     "cldf": Format("", write_cldf, "times speakers titles texts notes"),
@@ -59,9 +59,7 @@ _BY_ROOT: dict[str, Callable[[bytes, ReadOptions], Document]] = {
 }
 _CERTAIN = (".flextext", ".eaf", ".fwdata", ".fwbackup")
 _NEVER_SFM = (".tex", ".sty", ".md", ".py", ".rtf", ".typ", ".lng", ".prj", ".pdf")
-_ROOT = re.compile(
-    r"\s*(?:<\?.*?\?>\s*|<!--.*?-->\s*|<!DOCTYPE[^\[>]*(?:\[.*?\]\s*)?>\s*)*+<([\w:]+)", re.DOTALL
-)
+_ROOT = re.compile(r"\s*(?:<\?.*?\?>\s*|<!--.*?-->\s*|<!DOCTYPE[^\[>]*(?:\[.*?\]\s*)?>\s*)*+<([\w:]+)", re.DOTALL)
 
 
 def _start(path: Path) -> tuple[str, str]:
@@ -94,21 +92,14 @@ def reader_for(path: Path) -> Callable[[bytes, ReadOptions], Document] | None:
         return _BY_ROOT[root]
     if suffix in _CERTAIN:
         cause = (
-            "it is empty"
-            if not start.strip()
-            else f"it does not hold what a {suffix} file should, or it is cut short"
+            "it is empty" if not start.strip() else f"it does not hold what a {suffix} file should, or it is cut short"
         )
         raise FormatError(f"{cause}. Restore it from a backup, or export it again.")
     if start.lstrip()[:1] == "{" and re.search(r'"format":\s*"igtassist"', start):
         return JsonDocument
     if root == "lift":
         raise NotATextError("it is a lexicon, not a text. Pass it with --lexicon.")
-    if (
-        re.search(r"(?:^|[\r\n])[ \t]*\\\w+\s", start)
-        and not root
-        and "\0" not in start
-        and suffix not in _NEVER_SFM
-    ):
+    if re.search(r"(?:^|[\r\n])[ \t]*\\\w+\s", start) and not root and "\0" not in start and suffix not in _NEVER_SFM:
         return SfmDocument
     raise NotATextError(NOT_A_TEXT)
 
@@ -126,41 +117,26 @@ def read_lexicon(path: Path, options: ReadOptions) -> Lexicon:
     if root == "lift":
         return read_lift(_bytes(path), options.gloss_language)
     if root or start.startswith("PK") or "\0" in start:
-        raise FormatError(
-            "it is not a lexicon. Pass LIFT, a FLEx backup, or two columns saved as CSV or TSV."
-        )
+        raise FormatError("it is not a lexicon. Pass LIFT, a FLEx backup, or two columns saved as CSV or TSV.")
     return read_word_list(_bytes(path), options.encoding)
 
 
 def _set_aside(word: Word) -> Word:
     """The word without our suggestion. A writer that lays out columns leaves room for its `aside`."""
     room = " ".join(
-        max(m.marked, m.lead + m.gloss + m.trail, key=lambda text: len(text.encode())) + "-"
-        for m in word.morphemes
+        max(m.marked, m.lead + m.gloss + m.trail, key=lambda text: len(text.encode())) + "-" for m in word.morphemes
     )
-    return (
-        replace(word.keeping(Status.HUMAN, Status.GUESS), aside=room or word.gloss)
-        if word.suggested
-        else word
-    )
+    return replace(word.keeping(Status.HUMAN, Status.GUESS), aside=room or word.gloss) if word.suggested else word
 
 
 def render(texts: Sequence[Text], name: str) -> bytes | dict[str, bytes]:
     """A new file. Where it can be filled, suggestions go in as they always do: flagged, and on record."""
     target = FORMATS[name]
-    pending = {
-        Place(n, i): w
-        for n, s in enumerate(sentences_of(texts))
-        for i, w in enumerate(s.words)
-        if w.suggested
-    }
+    pending = {Place(n, i): w for n, s in enumerate(sentences_of(texts)) for i, w in enumerate(s.words) if w.suggested}
     if not pending or target.fillable is None:
         return target.write(texts)
     settled = [
-        replace(
-            text,
-            sentences=[replace(s, words=[_set_aside(w) for w in s.words]) for s in text.sentences],
-        )
+        replace(text, sentences=[replace(s, words=[_set_aside(w) for w in s.words]) for s in text.sentences])
         for text in texts
     ]
     data = target.write(settled)

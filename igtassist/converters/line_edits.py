@@ -20,17 +20,13 @@ def fitted(bundle: Bundle, fills: Mapping[int, Analysis], *, pinned: bool = Fals
     """
 
     def holds(chosen: Mapping[int, Analysis]) -> bool:
-        changes = {
-            index: record.merge(bundle.words[index], analysis)[0] for index, analysis in chosen.items()
-        }
+        changes = {index: record.merge(bundle.words[index], analysis)[0] for index, analysis in chosen.items()}
         lines = bundle.rewritten(changes)
         return _reads_as(bundle, lines, changes) and not (
             pinned and _columns(bundle.morphs, bundle) - _columns(lines[0], bundle)
         )
 
-    fits = {
-        i: found for i, analysis in fills.items() if (found := fit(bundle.words[i], analysis, bundle.style))
-    }
+    fits = {i: found for i, analysis in fills.items() if (found := fit(bundle.words[i], analysis, bundle.style))}
     if not fits or holds(fits):
         return fits
     kept: dict[int, Analysis] = {}
@@ -66,8 +62,6 @@ def settled(bundle: Bundle, verdicts: Mapping[int, Verdict], was: Lines | None) 
     lines: list[str | None] = list(bundle.rewritten(changes))
     for row, old in enumerate(was or ()):
         fillers = {leipzig.EMPTY, *(word.form for word in bundle.words if not word.is_word)}
-        if not (old or "").strip() and all(
-            cell.text in fillers for cell in cells(lines[row] or "", bundle.style)
-        ):
+        if not (old or "").strip() and all(cell.text in fillers for cell in cells(lines[row] or "", bundle.style)):
             lines[row] = old
     return lines

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import compress
+from itertools import compress, pairwise
 from math import inf
 from typing import NamedTuple
 
@@ -59,9 +59,7 @@ def _bound(left: Cell, right: Cell) -> bool:
     return left.text[-1] in MARKS or right.text[0] in MARKS
 
 
-def _in_columns(
-    above: str, heads: list[Cell], line: str, tokens: list[Cell], gaps: bool
-) -> list[list[Cell]] | None:
+def _in_columns(above: str, heads: list[Cell], line: str, tokens: list[Cell], gaps: bool) -> list[list[Cell]] | None:
     """The tokens under each head, if the two lines are aligned in bytes or in characters."""
     for style in (Style(in_bytes=True), Style(in_bytes=False)):
         columns = {style.width(above[: head.start]): index for index, head in enumerate(heads)}
@@ -73,9 +71,7 @@ def _in_columns(
             straddles = any(c in columns for c in range(column + 1, column + style.width(token.text)))
             if straddles or (
                 index is None
-                and (
-                    current < 0 or (gaps and token.start > end + 1 and not _bound(groups[current][-1], token))
-                )
+                and (current < 0 or (gaps and token.start > end + 1 and not _bound(groups[current][-1], token)))
             ):
                 break
             current, end = current if index is None else index, token.end
@@ -95,9 +91,7 @@ def _under(
     for join in joins:
         if len(groups := _groups(tokens, join)) == len(heads):
             return groups
-    return (
-        _in_columns(above, heads, line, tokens, gaps=True) if "  " in above.strip() + line.rstrip() else None
-    )
+    return _in_columns(above, heads, line, tokens, gaps=True) if "  " in above.strip() + line.rstrip() else None
 
 
 def _by_spelling(words: list[Cell], morphs: list[Cell]) -> list[list[Cell]] | None:
@@ -119,8 +113,7 @@ def _by_spelling(words: list[Cell], morphs: list[Cell]) -> list[list[Cell]] | No
                     best[end] = (total, [*groups, morphs[start:end]])
     groups = best.get(len(morphs), (inf, []))[1]
     pairs = [
-        (plain(word.text), plain("".join(m.text for m in group)))
-        for word, group in zip(words, groups, strict=False)
+        (plain(word.text), plain("".join(m.text for m in group))) for word, group in zip(words, groups, strict=False)
     ]
     return (
         groups
@@ -179,9 +172,7 @@ class Bundle:
         readings = []
         for wanted in ([True] * len(self.words), [word.is_word for word in self.words]):
             heads = list(compress(self.heads, wanted))
-            by_columns = (
-                _in_columns(self.text, heads, self.morphs, tokens, gaps=gaps) for gaps in (False, True)
-            )
+            by_columns = (_in_columns(self.text, heads, self.morphs, tokens, gaps=gaps) for gaps in (False, True))
             for groups in (_groups(tokens, _bound), *by_columns):
                 if groups is not None and len(groups) == len(heads):
                     rest = iter(groups)
@@ -195,9 +186,7 @@ class Bundle:
             return echo((head.text, "".join(cell.text for cell in group)) for head, group in pairs)
 
         best = readings[0] if len(readings) == 1 else max(readings, key=fit, default=None)
-        complete = best and all(
-            group or not word.is_word for word, group in zip(self.words, best, strict=True)
-        )
+        complete = best and all(group or not word.is_word for word, group in zip(self.words, best, strict=True))
         return best if best and (complete or fit(best) > 0.75) else _by_spelling(self.heads, tokens)
 
     def _read_columns(self, categories: str) -> None:
@@ -212,18 +201,13 @@ class Bundle:
         rows: list[dict[Cell, Cell | None]] = []
         for line in (self.glosses, categories):
             joins = (lambda *_: False, lambda left, _: left.text[-1] in ",;")
-            under = (
-                _under(above, heads, line, cells(line, self.style), *joins)
-                if line.strip()
-                else [[] for _ in heads]
-            )
+            under = _under(above, heads, line, cells(line, self.style), *joins) if line.strip() else [[] for _ in heads]
             if under is None and not rows:
-                self.problem = f"{len(heads)} morphemes, but {len(line.split())} glosses, and no columns to match them by"
+                self.problem = (
+                    f"{len(heads)} morphemes, but {len(line.split())} glosses, and no columns to match them by"
+                )
             rows.append(
-                {
-                    head: _joined(line, group) if group else None
-                    for head, group in zip(heads, under or [], strict=False)
-                }
+                {head: _joined(line, group) if group else None for head, group in zip(heads, under or [], strict=False)}
             )
         for index, word in enumerate(self.words):
             own = self._morph_cells[index] if tokens else [self.heads[index]]
@@ -250,60 +234,42 @@ class Bundle:
             new = changes.get(index, old)
             own = self._columns(index, old, new, segmented)
             own[0:1] = [
-                column._replace(at=self.style.width(self.text[: self.heads[index].start]))
-                for column in own[:1]
+                column._replace(at=self.style.width(self.text[: self.heads[index].start])) for column in own[:1]
             ]
             columns += own
         morphs, glosses = _Line(self.morphs, self.style), _Line(self.glosses, self.style)
         for column in columns:
             at = max(
-                0 if column.old_morph else column.at,
-                *(line.width + 1 for line in (morphs, glosses) if line.text),
-                0,
+                0 if column.old_morph else column.at, *(line.width + 1 for line in (morphs, glosses) if line.text), 0
             )
             if column.old_morph and self.style.columns:
                 at = max(at, self.style.width(self.morphs[: column.old_morph.start]))
             if segmented:
                 at = morphs.put(
-                    column.morph,
-                    column.old_morph,
-                    at,
-                    bool(self.morphs.strip()) and not (recut and self.style.columns),
+                    column.morph, column.old_morph, at, bool(self.morphs.strip()) and not (recut and self.style.columns)
                 )
-            glosses.put(
-                column.gloss, column.old_gloss, at, bool(self.glosses.strip()) and not self.style.columns
-            )
+            glosses.put(column.gloss, column.old_gloss, at, bool(self.glosses.strip()) and not self.style.columns)
         return morphs.finish(), glosses.finish()
 
     def _columns(self, index: int, old: Word, new: Word, segmented: bool) -> "list[_Column]":
         morphs, glosses = self._morph_cells[index], self._gloss_cells[index]
         blank = EMPTY if old.is_word else old.form
         recut = _recut(old, new)
-        if (
-            not old.is_word
-            and not morphs
-            and not any(glosses)
-            and (self.morphs.strip() or self.glosses.strip())
-        ):
+        if not old.is_word and not morphs and not any(glosses) and (self.morphs.strip() or self.glosses.strip()):
             return []  # these lines leave punctuation out
         if not self.style.columns or not new.morphemes:
             form, gloss = (
-                self._hyphens(text)
-                for text in (leipzig.segmentation(new.morphemes), leipzig.glosses(new.morphemes))
+                self._hyphens(text) for text in (leipzig.segmentation(new.morphemes), leipzig.glosses(new.morphemes))
             )
             old_morph = _joined(self.morphs, morphs) if morphs else None
-            old_gloss = (
-                _joined(self.glosses, found) if (found := [cell for cell in glosses if cell]) else None
-            )
+            old_gloss = _joined(self.glosses, found) if (found := [cell for cell in glosses if cell]) else None
             if new is old or not self.style.columns or len(morphs) > 1 or recut or old.gloss != new.gloss:
                 if old_gloss and leipzig.gloss_of(old) == leipzig.gloss_of(new) and not recut:
                     gloss = old_gloss.text
                 form = old_morph.text if old_morph and not recut else form
                 return [_Column(form or blank, old_morph, gloss or new.gloss or blank, old_gloss)]
         if recut:
-            fresh = [
-                _Column(m.marked, None, m.lead + (m.gloss or EMPTY) + m.trail, None) for m in new.morphemes
-            ]
+            fresh = [_Column(m.marked, None, m.lead + (m.gloss or EMPTY) + m.trail, None) for m in new.morphemes]
             found = [cell for cell in glosses if cell]
             old_morph, old_gloss = (
                 _joined(line, group) if group else None
@@ -359,11 +325,7 @@ class _Line:
         return start
 
     def finish(self) -> str:
-        return (
-            self.text + (self.old[len(self.old.rstrip()) :] if self.old.strip() else "")
-            if self.text
-            else self.old
-        )
+        return self.text + (self.old[len(self.old.rstrip()) :] if self.old.strip() else "") if self.text else self.old
 
 
 def fit(word: Word, analysis: Analysis, style: Style) -> Analysis | None:
@@ -377,20 +339,15 @@ def fit(word: Word, analysis: Analysis, style: Style) -> Analysis | None:
     if word.gloss:
         return None  # the gloss line already holds a gloss of the whole word
     morphemes = [
-        Morpheme(leipzig.line_form(m.form), leipzig.line_gloss(m.gloss), m.lead, m.trail)
-        for m in analysis.morphemes
+        Morpheme(leipzig.line_form(m.form), leipzig.line_gloss(m.gloss), m.lead, m.trail) for m in analysis.morphemes
     ]
     if style.columns:
         # Marks are what holds a word together here.
-        for left, right in zip(morphemes, morphemes[1:], strict=False):
+        for left, right in pairwise(morphemes):
             right.lead = right.lead or ("" if left.trail else AFFIX)
     else:
         morphemes = leipzig.pair(leipzig.segmentation(morphemes), leipzig.glosses(morphemes)) or []
-    return (
-        replace(analysis, morphemes=morphemes, gloss="")
-        if len(morphemes) == len(analysis.morphemes)
-        else None
-    )
+    return replace(analysis, morphemes=morphemes, gloss="") if len(morphemes) == len(analysis.morphemes) else None
 
 
 def analyse(word: Word, forms: str, gloss: str) -> None:

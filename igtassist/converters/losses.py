@@ -19,29 +19,17 @@ def losses(texts: Sequence[Text], name: str) -> list[str]:
         "media": ("media links", (text.media for text in texts)),
         "times": ("times", (sentence.end for sentence in sentences)),
         "speakers": ("speakers", (sentence.speaker for sentence in sentences)),
-        "translations": (
-            "translations after the first",
-            (len(sentence.translations) > 1 for sentence in sentences),
-        ),
+        "translations": ("translations after the first", (len(sentence.translations) > 1 for sentence in sentences)),
         "notes": ("notes", (sentence.notes for sentence in sentences)),
         "categories": ("categories", (any(m.category for m in w.morphemes) or w.category for w in words)),
-        "lexicon": (
-            "citation forms, homograph numbers and morph types",
-            (m.citation or m.type for m in morphemes),
-        ),
-        "word-glosses": (
-            "word glosses beside morpheme glosses",
-            (w.gloss and w.morphemes for w in words),
-        ),
+        "lexicon": ("citation forms, homograph numbers and morph types", (m.citation or m.type for m in morphemes)),
+        "word-glosses": ("word glosses beside morpheme glosses", (w.gloss and w.morphemes for w in words)),
         "gloss-languages": ("glosses in other languages", (m.other_glosses for m in morphemes)),
         "inner-marks": (
             "spaces and hyphens inside glosses (written _ and .)",
             (m.gloss not in ("", line_gloss(m.gloss)) for m in morphemes),
         ),
-        "declined": (
-            "which suggestions were declined",
-            (word.declined for word in words if not word.statuses),
-        ),
+        "declined": ("which suggestions were declined", (word.declined for word in words if not word.statuses)),
     }
     holds = FORMATS[name].holds.split()
     lost = [description for key, (description, found) in present.items() if key not in holds and any(found)]

@@ -36,12 +36,7 @@ class Entry:
         return SUGGESTED if self.percent >= 100 * SURE else UNSURE
 
     def to_json(self) -> list[Any]:
-        return [
-            ",".join(self.slots),
-            self.fingerprint,
-            self.percent,
-            *([self.replaced] if self.replaced else []),
-        ]
+        return [",".join(self.slots), self.fingerprint, self.percent, *([self.replaced] if self.replaced else [])]
 
     @classmethod
     def from_json(cls, data: list[Any]) -> "Entry":
@@ -103,9 +98,7 @@ def mark_as_guess(word: Word) -> None:
 
 def dumps(content: dict[str, Any]) -> str:
     """JSON without white space, which other programs may wrap or trim."""
-    kept = {"igtassist": VERSION} | {
-        key: value for key, value in content.items() if value not in ({}, [], None)
-    }
+    kept = {"igtassist": VERSION} | {key: value for key, value in content.items() if value not in ({}, [], None)}
     return json.dumps(kept, separators=(",", ":")).replace(" ", "\\u0020")
 
 

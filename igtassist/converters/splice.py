@@ -31,13 +31,11 @@ class Splice:
     def __init__(self, data: bytes, root: Element) -> None:
         self._codec = codec_of(data)
         if self._codec == "utf-8" and not data.startswith(b"\xef\xbb\xbf"):
-            self._codec = root.getroottree().docinfo.encoding or "utf-8"  # type: ignore[attr-defined]
+            self._codec = root.getroottree().docinfo.encoding or "utf-8"
         try:
             self._text = data.decode(self._codec)
         except (LookupError, UnicodeError) as error:
-            raise FormatError(
-                f"text in {self._codec} cannot be changed safely. Save the file as UTF-8."
-            ) from error
+            raise FormatError(f"text in {self._codec} cannot be changed safely. Save the file as UTF-8.") from error
         self._spans = self._locate(root)
         self._edits: list[tuple[int, int, str]] = []
         first = next(root.iterchildren(etree.Element), None)
@@ -46,7 +44,7 @@ class Splice:
         self._indent = inner[len(outer) :] if inner.startswith(outer) and outer else outer.lstrip("\r\n")
 
     def _locate(self, root: Element) -> dict[Element, Span]:
-        text, starts, ends, open_tags = self._text, [], [], []
+        text, starts, ends, open_tags = self._text, [], list[int](), list[int]()
         for match in _MARKUP.finditer(text):
             if match.lastindex == 1:
                 ends[open_tags.pop()] = match.end()
@@ -57,12 +55,8 @@ class Splice:
                 ends.append(match.end())
         elements = list(root.iter(etree.Element))
         if len(elements) != len(starts):
-            raise FormatError(
-                "it builds elements from XML entities, so it cannot be changed safely. Export it again."
-            )
-        return {
-            element: Span(*start, end) for element, start, end in zip(elements, starts, ends, strict=True)
-        }
+            raise FormatError("it builds elements from XML entities, so it cannot be changed safely. Export it again.")
+        return {element: Span(*start, end) for element, start, end in zip(elements, starts, ends, strict=True)}
 
     def _space_before(self, element: Element) -> str:
         start = end = self._spans[element].start
@@ -89,9 +83,7 @@ class Splice:
         """Insert first children. If the element had to be opened up for them, return its old ending."""
         span, first = self._spans[parent], next(parent.iterchildren(etree.Element), None)
         outer = self._margin(parent)
-        new = self._render(
-            nodes, self._margin(first) if first is not None else outer and outer + self._indent
-        )
+        new = self._render(nodes, self._margin(first) if first is not None else outer and outer + self._indent)
         if not len(parent) and not parent.text:
             return self.set_ending(parent, f">{new}{outer}</{parent.tag}>")
         self._edits.append((span.opened, span.opened, new))
@@ -108,11 +100,7 @@ class Splice:
         """Put a node, or XML text, in an element's place. Return the old text."""
         span, margin = self._spans[element], self._margin(element)
         self._edits.append(
-            (
-                span.start,
-                span.end,
-                new if isinstance(new, str) else self._render([new], margin)[len(margin) :],
-            )
+            (span.start, span.end, new if isinstance(new, str) else self._render([new], margin)[len(margin) :])
         )
         return self.source(element)
 
@@ -123,9 +111,7 @@ class Splice:
     def ending(self, element: Element) -> str:
         """Everything after an element's attributes."""
         span = self._spans[element]
-        return self._text[
-            span.start + len(self._text[span.start : span.opened - 1].rstrip("/ \t\r\n")) : span.end
-        ]
+        return self._text[span.start + len(self._text[span.start : span.opened - 1].rstrip("/ \t\r\n")) : span.end]
 
     def set_ending(self, element: Element, ending: str) -> str:
         """Return the ending that stood there."""

@@ -23,9 +23,7 @@ def parse(data: bytes) -> Element:
     except etree.XMLSyntaxError as error:
         raise FormatError(broken(error)) from error
     if _TOO_DEEP(root):
-        raise FormatError(
-            f"its XML is nested more than {limits.XML_DEPTH} levels deep, which is past the limit."
-        )
+        raise FormatError(f"its XML is nested more than {limits.XML_DEPTH} levels deep, which is past the limit.")
     return root
 
 
@@ -55,9 +53,7 @@ def quote(text: str) -> str:
 
 def as_uri(location: str) -> str:
     """A media link that the schemas accept: `%` only starts an escape, and there is at most one `#`."""
-    return re.sub(
-        r"%(?![0-9A-Fa-f]{2})|[\[\]]|#(?=.*#)", lambda match: f"%{ord(match.group()):02X}", location
-    )
+    return re.sub(r"%(?![0-9A-Fa-f]{2})|[\[\]]|#(?=.*#)", lambda match: f"%{ord(match.group()):02X}", location)
 
 
 class Node(NamedTuple):
@@ -70,17 +66,13 @@ class Node(NamedTuple):
     def render(self, margin: str = "\n", indent: str = "  ") -> str:
         """`margin` is the line break and indentation that stand before this element."""
         tag, content = self.tag, self.content
-        start = tag + "".join(
-            [f" {name}={quote(text)}" for name, text in self.attributes.items() if text is not None]
-        )
+        start = tag + "".join([f" {name}={quote(text)}" for name, text in self.attributes.items() if text is not None])
         if isinstance(content, str):
             return f"<{start}>{escape(content)}</{tag}>"
         if not content:
             return f"<{start}/>"
         inner = margin + indent
-        return (
-            f"<{start}>{''.join([inner + child.render(inner, indent) for child in content])}{margin}</{tag}>"
-        )
+        return f"<{start}>{''.join([inner + child.render(inner, indent) for child in content])}{margin}</{tag}>"
 
     def document(self, indent: str = "  ") -> bytes:
         return (DECLARATION + self.render("\n", indent) + "\n").encode()

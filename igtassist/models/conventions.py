@@ -73,8 +73,7 @@ class Conventions:
         for index, part in enumerate(parse):
             following = parse[index + 1].lead if index + 1 < len(parse) else part.trail
             morphemes.append(
-                self.known(part.form, part.gloss, part.lead, following)
-                or Morpheme(_as_written(part, text), part.gloss)
+                self.known(part.form, part.gloss, part.lead, following) or Morpheme(_as_written(part, text), part.gloss)
             )
         morphemes[0].lead, morphemes[-1].trail = parse[0].lead, parse[-1].trail
         for left, right, part in zip(morphemes, morphemes[1:], parse[1:], strict=False):
@@ -87,9 +86,7 @@ class Conventions:
         row = self._variants.row((fold(form), nfc(gloss)))
         if not row:
             return None
-        best = max(
-            row, key=lambda v: (v.lead in ("", lead) and v.trail in ("", trail), bool(v.citation), row[v], v)
-        )
+        best = max(row, key=lambda v: (v.lead in ("", lead) and v.trail in ("", trail), bool(v.citation), row[v], v))
         return Morpheme(gloss=gloss, **best._asdict())
 
     def completions(self) -> list[tuple[str, str, int]]:

@@ -29,25 +29,19 @@ class PretrainedEncoder:
         transformers.logging.disable_progress_bar()
         try:
             options = {"trust_remote_code": False}
-            self._tokeniser = transformers.AutoTokenizer.from_pretrained(
-                name, add_prefix_space=True, **options
-            )
+            self._tokeniser = transformers.AutoTokenizer.from_pretrained(name, add_prefix_space=True, **options)
             model = transformers.AutoModel.from_pretrained(name, **options)
         except (OSError, ValueError) as error:
             raise IgtError(
                 f"The translation encoder {name!r} could not be loaded. Check its name and the connection, "
                 f"or pass a folder that holds it. ({str(error).splitlines()[0]})"
             ) from error
-        self._model = (
-            (model.get_encoder() if model.config.is_encoder_decoder else model).float().to(device).eval()
-        )
+        self._model = (model.get_encoder() if model.config.is_encoder_decoder else model).float().to(device).eval()
         self._device = device
         self.size: int = model.config.hidden_size
         table = self._model.get_input_embeddings().weight.detach().cpu().numpy()
         self._table, self._centre = table, table.mean(0)
-        self._sentences: dict[tuple[str, ...], NDArray[np.float16]] = {
-            (): np.zeros((0, self.size), np.float16)
-        }
+        self._sentences: dict[tuple[str, ...], NDArray[np.float16]] = {(): np.zeros((0, self.size), np.float16)}
         self._meanings: dict[str, NDArray[Any]] = {}
 
     def prepare(self, translations: Sequence[tuple[str, ...]], progress: Progress) -> None:
@@ -69,9 +63,7 @@ class PretrainedEncoder:
             for row, words in enumerate(group):
                 owners = torch.tensor([len(words) if word is None else word for word in pieces.word_ids(row)])
                 sums = states.new_zeros(len(words) + 1, self.size).index_add(0, owners, states[row])
-                self._sentences[words] = (
-                    torch.nn.functional.layer_norm(sums[:-1], (self.size,)).half().numpy()
-                )
+                self._sentences[words] = torch.nn.functional.layer_norm(sums[:-1], (self.size,)).half().numpy()
 
     def in_context(self, translation: tuple[str, ...]) -> NDArray[np.float16]:
         """Words × size, for a translation that has been prepared."""
@@ -79,9 +71,7 @@ class PretrainedEncoder:
 
     def nearness(self, glosses: Sequence[str], translation: Sequence[str]) -> NDArray[Any]:
         """Glosses × words: the cosine of their embeddings, by which `house` can support `dwelling`."""
-        near: NDArray[Any] = (
-            np.stack([*map(self._meaning, glosses)]) @ np.stack([*map(self._meaning, translation)]).T
-        )
+        near: NDArray[Any] = np.stack([*map(self._meaning, glosses)]) @ np.stack([*map(self._meaning, translation)]).T
         return near
 
     def _meaning(self, text: str) -> NDArray[Any]:

@@ -64,8 +64,7 @@ def forms_of(parse: Parse) -> tuple[str, ...]:
 def fits(parse: Parse, given: Parse) -> bool:
     """Whether an analysis keeps a person's segmentation and glosses."""
     return len(parse) == len(given) and all(
-        part.form == fixed.form and fixed.gloss in ("", part.gloss)
-        for part, fixed in zip(parse, given, strict=True)
+        part.form == fixed.form and fixed.gloss in ("", part.gloss) for part, fixed in zip(parse, given, strict=True)
     )
 
 
@@ -73,9 +72,7 @@ def parse_of(morphemes: Sequence[Morpheme]) -> Parse:
     leads = [morphemes[0].lead, *map(leipzig.joint, morphemes, morphemes[1:])]
     last = morphemes[-1]
     return tuple(
-        Part(
-            fold(m.form), nfc(m.gloss) if m.status is Status.HUMAN else "", lead, m.trail if m is last else ""
-        )
+        Part(fold(m.form), nfc(m.gloss) if m.status is Status.HUMAN else "", lead, m.trail if m is last else "")
         for m, lead in zip(morphemes, leads, strict=True)
     )
 
@@ -89,9 +86,7 @@ def too_long(word: Word) -> bool:
 
 def wants_morphemes(sentences: Sequence[Sentence]) -> bool:
     """Morphemes are worth more than glosses of whole words, unless a corpus has hardly any."""
-    words = [
-        word for sentence in sentences if not sentence.problem for word in sentence.words if word.glossed
-    ]
+    words = [word for sentence in sentences if not sentence.problem for word in sentence.words if word.glossed]
     analysed = sum(word.analysed for word in words)
     return 5 * analysed >= len(words) - analysed
 
@@ -113,9 +108,7 @@ def example_of(sentence: Sentence, *, segmented: bool, language: str = "") -> Ex
             punctuation = word.form[-1:]
             if tokens and not tokens[-1].after:
                 tokens[-1] = tokens[-1]._replace(after=word.form[:1])
-    wanted = (
-        tag for tag in sentence.translations if language_tags.primary(tag) == language_tags.primary(language)
-    )
+    wanted = (tag for tag in sentence.translations if language_tags.primary(tag) == language_tags.primary(language))
     return Example(tuple(tokens), translation_words(sentence.translation(next(wanted, ""))))
 
 

@@ -10,15 +10,7 @@ from igtassist.errors import IgtError, NothingToLearnError
 from igtassist.igt import Analysis, Morpheme, Sentence
 from igtassist.models.conventions import Conventions, entry_part
 from igtassist.models.engine import Engine, State, engine_class
-from igtassist.models.examples import (
-    Example,
-    Part,
-    Prediction,
-    Token,
-    example_of,
-    gloss_line,
-    wants_morphemes,
-)
+from igtassist.models.examples import Example, Part, Prediction, Token, example_of, gloss_line, wants_morphemes
 from igtassist.models.settings import Progress, Settings, silent
 
 Result = TypeVar("Result")
@@ -67,8 +59,7 @@ class Glosser:
     def new_engines(self) -> list[Engine]:
         kind, settings = engine_class(self.settings.engine), self.settings
         return [
-            kind(replace(settings, seed=settings.seed + n), segmented=self.segmented)
-            for n in range(settings.ensemble)
+            kind(replace(settings, seed=settings.seed + n), segmented=self.segmented) for n in range(settings.ensemble)
         ]
 
     def train(self, progress: Progress = silent) -> "Glosser":
@@ -90,9 +81,7 @@ class Glosser:
             if "out of memory" not in str(error) or self.settings.device == "cpu":
                 raise
             if self.settings.device == "cuda":
-                raise IgtError(
-                    "The graphics card has run out of memory. Use --device auto or --device cpu."
-                ) from error
+                raise IgtError("The graphics card has run out of memory. Use --device auto or --device cpu.") from error
         states = [engine.state() for engine in self.engines]
         self.settings, self.engines = replace(self.settings, device="cpu"), []
         if states:
@@ -115,9 +104,7 @@ class Glosser:
     def add_lexicon(self, entries: Iterable[Morpheme]) -> None:
         known = set(self.lexicon)
         new = {
-            part: entry
-            for entry in entries
-            if (part := entry_part(entry)) not in known and part.form and part.gloss
+            part: entry for entry in entries if (part := entry_part(entry)) not in known and part.form and part.gloss
         }
         self.conventions.add_entries(new.values())
         parts = list(new)
@@ -150,12 +137,7 @@ class Glosser:
 
     @paused_collector()
     def suggest(
-        self,
-        sentences: Sequence[Sentence],
-        progress: Progress = silent,
-        *,
-        most: int = 9,
-        again: bool = False,
+        self, sentences: Sequence[Sentence], progress: Progress = silent, *, most: int = 9, again: bool = False
     ) -> list[list[list[Analysis]]]:
         """For each word of each sentence, its analyses from best to worst. A glossed word has none.
 
@@ -172,19 +154,13 @@ class Glosser:
         for sentence, example, members in zip(sentences, examples, rankings, strict=True):
             found.append([[] for _ in sentence.words])
             for token, *opinions in zip(example.tokens, *members, strict=True):
-                found[-1][token.position] = [
-                    self._analysis(token, p, example) for p in _vote(opinions)[:most]
-                ]
+                found[-1][token.position] = [self._analysis(token, p, example) for p in _vote(opinions)[:most]]
         return found
 
     def _analysis(self, token: Token, prediction: Prediction, example: Example) -> Analysis:
         parse = prediction.parse
         analysis = Analysis(
-            [],
-            gloss_line(parse),
-            prediction.confidence,
-            prediction.source,
-            self._uses[token.key, gloss_line(parse)],
+            [], gloss_line(parse), prediction.confidence, prediction.source, self._uses[token.key, gloss_line(parse)]
         )
         analysis.attention = list(zip(example.translation, prediction.attention, strict=False))
         if self.segmented:
@@ -202,6 +178,4 @@ def _vote(opinions: Sequence[list[Prediction]]) -> list[Prediction]:
     for prediction in (prediction for ranked in opinions for prediction in ranked):
         mean = merged.setdefault(gloss_line(prediction.parse), replace(prediction, confidence=0.0))
         mean.confidence += prediction.confidence / len(opinions)
-    return [
-        merged[line] for line in sorted(merged, key=lambda line: (-votes[line], -merged[line].confidence))
-    ]
+    return [merged[line] for line in sorted(merged, key=lambda line: (-votes[line], -merged[line].confidence))]

@@ -30,10 +30,7 @@ class LookupEngine(Engine):
 
     def predict(self, examples: Sequence[Example], progress: Progress) -> list[Ranking]:
         return [
-            [
-                [] if token.parse else self._rank(previous, token)
-                for previous, token in _with_previous(example)
-            ]
+            [[] if token.parse else self._rank(previous, token) for previous, token in _with_previous(example)]
             for example in examples
         ]
 

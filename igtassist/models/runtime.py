@@ -12,9 +12,7 @@ from igtassist.errors import IgtError
 
 def device(name: str) -> torch.device:
     if name == "cuda" and not torch.cuda.is_available():
-        raise IgtError(
-            "--device cuda: PyTorch finds no CUDA graphics card here. Leave the option out to use the CPU."
-        )
+        raise IgtError("--device cuda: PyTorch finds no CUDA graphics card here. Leave the option out to use the CPU.")
     return torch.device("cuda" if name != "cpu" and torch.cuda.is_available() else "cpu")
 
 

@@ -30,10 +30,7 @@ def _data(glosser: Glosser) -> dict[str, Any]:
         return parses.setdefault(parse, len(parses))
 
     examples = [
-        [
-            [(*t[:5], number(t.parse), number(t.given), t.categories) for t in e.tokens],
-            " ".join(e.translation),
-        ]
+        [[(*t[:5], number(t.parse), number(t.given), t.categories) for t in e.tokens], " ".join(e.translation)]
         for e in glosser.examples
     ]
     return {
@@ -79,9 +76,7 @@ def save(glosser: Glosser, folder: Path) -> None:
 @paused_collector()
 def load(folder: Path, device: str = "auto") -> Glosser:
     if not (folder / DESCRIPTION).is_file():
-        raise FileError(
-            folder, f"it is not a saved model: there is no {DESCRIPTION}. Make one with `igtassist train`."
-        )
+        raise FileError(folder, f"it is not a saved model: there is no {DESCRIPTION}. Make one with `igtassist train`.")
     try:
         content = json.loads((folder / DESCRIPTION).read_bytes())
         if content["version"] > VERSION:
@@ -100,18 +95,14 @@ def load(folder: Path, device: str = "auto") -> Glosser:
         safetensors.SafetensorError,
     ) as error:
         cause = str(error).splitlines()[0][:100] if str(error) else type(error).__name__
-        raise FileError(
-            folder, f"this saved model is damaged ({cause}). Copy it again, or train it again."
-        ) from error
+        raise FileError(folder, f"this saved model is damaged ({cause}). Copy it again, or train it again.") from error
 
 
 def _restore(content: dict[str, Any], tensors: dict[str, Any], device: str) -> Glosser:
     parses = [parse and tuple(Part(*part) for part in parse) for parse in content["parses"]]
     examples = [
         Example(
-            tuple(
-                Token(t[0], t[1], t[2], t[3], t[4], parses[t[5]], parses[t[6]], tuple(t[7])) for t in tokens
-            ),
+            tuple(Token(t[0], t[1], t[2], t[3], t[4], parses[t[5]], parses[t[6]], tuple(t[7])) for t in tokens),
             tuple(translation.split()),
         )
         for tokens, translation in content["examples"]
@@ -125,9 +116,7 @@ def _restore(content: dict[str, Any], tensors: dict[str, Any], device: str) -> G
         Conventions.from_json(content["conventions"]),
     )
     states = [
-        State(
-            data, {name.partition("/")[2]: t for name, t in tensors.items() if name.startswith(f"{number}/")}
-        )
+        State(data, {name.partition("/")[2]: t for name, t in tensors.items() if name.startswith(f"{number}/")})
         for number, data in enumerate(content["engines"])
     ]
     glosser.with_room(lambda: glosser.restore(states))

@@ -29,33 +29,19 @@ def extension_folders() -> list[Path]:
     home = Path.home()
     if sys.platform == "win32":
         names = ("ProgramFiles", "ProgramFiles(x86)", "LOCALAPPDATA")
-        roots = [
-            *(Path(os.environ[name]) for name in names if name in os.environ),
-            home / "AppData/Local/Programs",
-        ]
+        roots = [*(Path(os.environ[name]) for name in names if name in os.environ), home / "AppData/Local/Programs"]
     elif sys.platform == "darwin":
         roots = [Path("/Applications"), home / "Applications"]
     else:
-        roots = [
-            Path("/opt"),
-            Path("/usr/local"),
-            Path("/usr/share"),
-            home,
-            home / ".local/share",
-            home / "Downloads",
-        ]
+        roots = [Path("/opt"), Path("/usr/local"), Path("/usr/share"), home, home / ".local/share", home / "Downloads"]
     inside = ("app/extensions", "lib/app/extensions", "Contents/app/extensions", "extensions")
-    found = (
-        folder for root in roots for where in inside for folder in root.glob(f"[Ee][Ll][Aa][Nn]*/{where}")
-    )
+    found = (folder for root in roots for where in inside for folder in root.glob(f"[Ee][Ll][Aa][Nn]*/{where}"))
     return sorted(set(found), key=lambda folder: [int(number) for number in re.findall(r"\d+", str(folder))])
 
 
 def _description() -> bytes:
     def parameter(tag: str, name: str, kind: str, info: str, *, optional: bool = False) -> Node:
-        return Node(
-            tag, {"type": kind, "level": "basic", "optional": str(optional).lower(), "info": info}, name
-        )
+        return Node(tag, {"type": kind, "level": "basic", "optional": str(optional).lower(), "info": info}, name)
 
     # ELAN splits a command at spaces and runs it in this folder, so the launchers hold the real paths.
     commands = {"runLinux": "/bin/sh run.sh", "runMac": "/bin/sh run.sh", "runWin": "cmd.exe /c run.bat"}
@@ -68,9 +54,7 @@ def _description() -> bytes:
         Node("documentation", {}, "help.html"),
         parameter("input", "text", "tier", "The tier to gloss"),
         parameter("input", "translation", "tier", "Its translation", optional=True),
-        parameter(
-            "input", "model", "auxiliary", "What to learn from: a glossed file, or a model's model.json"
-        ),
+        parameter("input", "model", "auxiliary", "What to learn from: a glossed file, or a model's model.json"),
         parameter(
             "input",
             "eaf",
@@ -91,9 +75,7 @@ def _description() -> bytes:
         parameter("output", "result", "tier", "The suggested tiers"),
     ]
     resources = Node(
-        "Resources",
-        {},
-        [Node(tag) for tag in ("ResourceProxyList", "JournalFileProxyList", "ResourceRelationList")],
+        "Resources", {}, [Node(tag) for tag in ("ResourceProxyList", "JournalFileProxyList", "ResourceRelationList")]
     )
     content = [Node("Header"), resources, Node("Components", {}, [Node("RECOGNIZER", {}, parts)])]
     return Node("CMD", {"CMDVersion": "1.1", "xmlns": "http://www.clarin.eu/cmd/"}, content).document()
@@ -115,9 +97,7 @@ def install(extensions: Path | None) -> Path:
         files.write_together({folder / name: data for name, data in zip(_OURS, contents, strict=True)})
     except FileError as error:
         if isinstance(error.__cause__, PermissionError):
-            raise FileError(
-                extensions, "you may not write there. Run this command as an administrator."
-            ) from error
+            raise FileError(extensions, "you may not write there. Run this command as an administrator.") from error
         raise
     (folder / "run.sh").chmod(0o755)
     return folder

@@ -36,9 +36,7 @@ class Span(NamedTuple):
 def _unescape(text: str) -> str:
     """ELAN escapes nothing that it writes here. Only what is clearly an XML escape is taken for one."""
     return re.sub(
-        r"&(amp|lt|gt|quot|apos);",
-        lambda m: {"amp": "&", "lt": "<", "gt": ">", "quot": '"', "apos": "'"}[m[1]],
-        text,
+        r"&(amp|lt|gt|quot|apos);", lambda m: {"amp": "&", "lt": "<", "gt": ">", "quot": '"', "apos": "'"}[m[1]], text
     ).strip()
 
 
@@ -67,11 +65,7 @@ def _sentence(span: Span, translations: list[Span], language: str) -> Sentence:
 
     translation = " ".join(other.text for other in translations if goes_with(other))
     return Sentence(
-        span.text,
-        tokenise(span.text),
-        {language: translation} if translation else {},
-        start=span.start,
-        end=span.end,
+        span.text, tokenise(span.text), {language: translation} if translation else {}, start=span.start, end=span.end
     )
 
 
@@ -113,18 +107,10 @@ def recognise(parameters: dict[str, str], say: Callable[[str], None], progress: 
     )
     learning = Learning(model=source) if (source / "model.json").is_file() else Learning(train=source)
     outcome = Outcome()
-    able = {
-        project.language: project
-        for project in gather([], learning, outcome, progress)[1]
-        if project.can_learn
-    }
+    able = {project.language: project for project in gather([], learning, outcome, progress)[1] if project.can_learn}
     if not able:
-        raise FileError(
-            source, "no word in it has been glossed by a person. Choose a glossed file, or a model."
-        )
-    match = best_match(
-        list(able), "", Spelling(word.form for s in sentences for word in s.words if word.is_word)
-    )
+        raise FileError(source, "no word in it has been glossed by a person. Choose a glossed file, or a model.")
+    match = best_match(list(able), "", Spelling(word.form for s in sentences for word in s.words if word.is_word))
     if match is None:
         raise IgtError(
             f"The chosen tier does not seem to be in the language of {source.name}. Check that it is the transcription."
@@ -158,8 +144,7 @@ def main() -> int:
 
     given = sys.stdin.buffer.read().decode("utf-8", "replace")
     parameters = {
-        name: _unescape(value)
-        for name, value in re.findall(r'<param name="([^"]*)">(.*?)</param>', given, re.DOTALL)
+        name: _unescape(value) for name, value in re.findall(r'<param name="([^"]*)">(.*?)</param>', given, re.DOTALL)
     }
     say("PROGRESS: 0.01 Starting")
     try:

@@ -49,9 +49,7 @@ def _find(sitting: Sitting, request: Json) -> Json:
 
 def _accept(sitting: Sitting, request: Json) -> Json:
     """`words` are spots, each with the two lines that were shown or typed."""
-    decisions = {
-        (spot := _spot(sitting, word)): _seen(sitting, spot, word["lines"]) for word in request["words"]
-    }
+    decisions = {(spot := _spot(sitting, word)): _seen(sitting, spot, word["lines"]) for word in request["words"]}
     for spot, analysis in list(decisions.items()) if request.get("everywhere") else ():
         decisions |= dict.fromkeys(sitting.board.twins(spot, analysis), analysis)
     sitting.decide(decisions)
@@ -90,9 +88,5 @@ def answer(sitting: Sitting, name: str, request: Json) -> Json:
     except IgtError as error:
         result = {"error": str(error)}
     since = int(request.get("since", 0))
-    fresh = [
-        views.row_view(sitting, n)
-        for n in request.get("shown", [])[:200]
-        if sitting.touched.get(n, 0) > since
-    ]
+    fresh = [views.row_view(sitting, n) for n in request.get("shown", [])[:200] if sitting.touched.get(n, 0) > since]
     return result | {"status": views.status(sitting), "fresh": fresh}

@@ -1,6 +1,6 @@
 """The words under review: their alternatives, the decisions on them, and learning from each at once."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -54,9 +54,7 @@ def row_of(sentence: Sentence, glosser: Glosser, *, guesses_too: bool) -> Row:
         ):
             # What the file holds comes first, since the linguist may have seen it there.
             gloss = word.gloss if word.gloss_status is Status.SUGGESTED else ""
-            row.offers[index] = [
-                Analysis(word.morphemes, gloss, word.confidence or 0.0, "file")
-            ] * word.suggested
+            row.offers[index] = [Analysis(word.morphemes, gloss, word.confidence or 0.0, "file")] * word.suggested
     return row
 
 
@@ -90,9 +88,7 @@ class Board:
 
     def decide(self, decisions: Mapping[Spot, Analysis | None]) -> None:
         """One step, which `undo` takes back whole."""
-        self._history.append(
-            {spot: self.rows[spot[0]].decided.get(spot[1], _UNDECIDED) for spot in decisions}
-        )
+        self._history.append({spot: self.rows[spot[0]].decided.get(spot[1], _UNDECIDED) for spot in decisions})
         self._apply(decisions)
 
     def undo(self) -> list[Spot]:
@@ -105,10 +101,7 @@ class Board:
             row, old = self.rows[number], self.rows[number].human
             words = list(old.words)
             for index in (index for index in row.offers if (number, index) in decisions):
-                analysis, words[index] = (
-                    decisions[number, index],
-                    row.source.words[index].keeping(Status.HUMAN),
-                )
+                analysis, words[index] = (decisions[number, index], row.source.words[index].keeping(Status.HUMAN))
                 if analysis is _UNDECIDED:
                     row.decided.pop(index, None)
                     continue
@@ -161,7 +154,7 @@ class Board:
 
     def most_useful(self) -> list[int]:
         """Rows in the order of how much their frequent, uncertain words would settle."""
-        doubts: Counter[str] = Counter()
+        doubts: dict[str, float] = defaultdict(float)
         first: dict[str, int] = {}
         for key, spots in self._by_key.items():
             for number, index in spots:
@@ -169,7 +162,7 @@ class Board:
                     doubts[key] += 1 - (row.offers[index][0].confidence if row.offers[index] else 0.0)
                     first.setdefault(key, number)
         rest = (number for number, row in enumerate(self.rows) if row.open)
-        return list(dict.fromkeys([*(first[key] for key, _ in doubts.most_common()), *rest]))
+        return list(dict.fromkeys([*(first[key] for key in sorted(doubts, key=lambda key: -doubts[key])), *rest]))
 
     def typed(self, spot: Spot, segmentation: str, glosses: str) -> Analysis:
         """An analysis from what the linguist typed."""
@@ -183,9 +176,7 @@ class Board:
         morphemes = leipzig.pair(segmentation or peel(word.form)[1], glosses)
         if not morphemes or not all(m.form and m.gloss for m in morphemes):
             sizes = [len(leipzig.cut(line)) for line in (segmentation, glosses)]
-            raise IgtError(
-                f"Give each morpheme one gloss: there are {sizes[0]} morphemes and {sizes[1]} glosses."
-            )
+            raise IgtError(f"Give each morpheme one gloss: there are {sizes[0]} morphemes and {sizes[1]} glosses.")
         if too_long(Word("", morphemes)):
             raise IgtError("That is past the limits on the length of a word.")
         parse = parse_of(morphemes)
@@ -196,7 +187,8 @@ class Board:
         analysis = Analysis(dressed, glosser.conventions.word_gloss(word.form, parse), source="typed")
         if not _keeps(analysis, word):
             raise IgtError(
-                "This word's segmentation, and any gloss that it had, are in the file as your own work. Change them there."
+                "This word's segmentation, and any gloss that it had, are in the file as your own work. "
+                "Change them there."
             )
         return analysis
 
@@ -209,17 +201,11 @@ def _with_spelling(known: Morpheme, typed: Morpheme) -> Morpheme:
 
 
 def _keeps(analysis: Analysis, word: Word) -> bool:
-    return not (word.morphemes and analysis.morphemes) or fits(
-        parse_of(analysis.morphemes), parse_of(word.morphemes)
-    )
+    return not (word.morphemes and analysis.morphemes) or fits(parse_of(analysis.morphemes), parse_of(word.morphemes))
 
 
 def _as_human(word: Word) -> Word:
     morphemes = [replace(morpheme, status=Status.HUMAN) for morpheme in word.morphemes]
     return replace(
-        word,
-        morphemes=morphemes,
-        segmentation_status=Status.HUMAN,
-        gloss_status=Status.HUMAN,
-        confidence=None,
+        word, morphemes=morphemes, segmentation_status=Status.HUMAN, gloss_status=Status.HUMAN, confidence=None
     )

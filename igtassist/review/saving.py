@@ -56,9 +56,7 @@ class ReviewedFile:
         except FormatError as error:
             raise FileError(self.path, str(error)) from error
         if document.data != self.on_disk:
-            self.backup = (
-                files.change(self.path, self.on_disk, document.data, backup=not self.backup) or self.backup
-            )
+            self.backup = files.change(self.path, self.on_disk, document.data, backup=not self.backup) or self.backup
             self.on_disk = document.data
         self.saved = dict(decisions)
         writeback.update_notes(self.path, document)
@@ -74,20 +72,15 @@ class ReviewedFile:
 
 def _decided(original: Fillable, decisions: Mapping[Place, Decision]) -> Fillable:
     document = (
-        writeback.settle(
-            original, {place: Verdict.REMOVE for place in decisions if place in original.entries}
-        )
+        writeback.settle(original, {place: Verdict.REMOVE for place in decisions if place in original.entries})
         if decisions
         else original
     )
     fills = document.fit({place: decision.analysis for place, decision in decisions.items()})
-    if len(fills) < len(decisions) or any(
-        document.word(place).form != original.word(place).form for place in fills
-    ):
+    if len(fills) < len(decisions) or any(document.word(place).form != original.word(place).form for place in fills):
         raise FormatError("one of the decisions does not fit its sentence's lines. Undo the last ones.")
     document = writeback.fill(document, fills)
     verdicts = {
-        place: Verdict.ACCEPT if decision.accepted else Verdict.DECLINE
-        for place, decision in decisions.items()
+        place: Verdict.ACCEPT if decision.accepted else Verdict.DECLINE for place, decision in decisions.items()
     }
     return writeback.settle(document, verdicts) if verdicts else document

@@ -22,7 +22,7 @@ _FILES = {"index.html": "text/html", "review.css": "text/css"} | dict.fromkeys(
     ("review.js", "draw.js", "editor.js"), "text/javascript"
 )
 _HEADERS = {
-    "Content-Security-Policy": "default-src 'self'; img-src data:; frame-ancestors 'none'; base-uri 'none'; form-action 'none'",
+    "Content-Security-Policy": "default-src 'self'; img-src data:; frame-ancestors 'none'; base-uri 'none'",
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",
     "Cross-Origin-Resource-Policy": "same-origin",

@@ -12,12 +12,13 @@ from typing import NamedTuple
 from igtassist.converters.document import Place
 from igtassist.errors import FileError, IgtError
 from igtassist.igt import Analysis, Morpheme, Status
+from igtassist.models.glosser import Glosser
 from igtassist.models.settings import Progress, silent
 from igtassist.review.board import Board, Row, Spot, row_of
 from igtassist.review.media import recording
 from igtassist.review.saving import Decision, ReviewedFile
 from igtassist.workflows import corpus
-from igtassist.workflows.corpus import Note, Outcome, Paths
+from igtassist.workflows.corpus import Note, Outcome, Paths, Source
 from igtassist.workflows.suggest import FOREIGN, Selection, able_projects, fillable
 from igtassist.workflows.train import Learning, gather
 
@@ -48,9 +49,7 @@ class Sitting:
         self._ranked: dict[int, int] = {}  # how many of them each row has profited from
         self._decided_at = self._unsaved_since = 0.0
         self._closed = threading.Event()
-        self._workers = [
-            threading.Thread(target=work, daemon=True) for work in (self._keep_ranking, self._keep_saving)
-        ]
+        self._workers = [threading.Thread(target=work, daemon=True) for work in (self._keep_ranking, self._keep_saving)]
 
     def start(self) -> None:
         for worker in self._workers:
@@ -106,8 +105,7 @@ class Sitting:
         place = Place(number, spot[1])
         # A place that holds a suggestion has room for another.
         return not file.changed_on_disk and (
-            place in file.original.entries
-            or bool(file.original.fit({place: self._decision(spot, analysis).analysis}))
+            place in file.original.entries or bool(file.original.fit({place: self._decision(spot, analysis).analysis}))
         )
 
     def _after(self, spots: list[Spot]) -> None:
@@ -176,41 +174,29 @@ def open_sitting(
     if not documents:
         notes = outcome.failed + outcome.skipped
         raise (
-            FileError(*notes[0])
-            if notes
-            else IgtError("No FLExText, EAF, Toolbox or backslash file was found there.")
+            FileError(*notes[0]) if notes else IgtError("No FLExText, EAF, Toolbox or backslash file was found there.")
         )
-    glossers = {}
+    glossers: dict[tuple[Source, int], Glosser] = {}
     for project in able_projects(projects, list(documents), learning):
         voices = [voice for voice in project.voices if voice.source in documents]
         waiting = [
-            s
-            for voice in voices
-            for s in voice.sentences
-            if not all(w.glossed or not w.is_word for w in s.words)
+            s for voice in voices for s in voice.sentences if not all(w.glossed or not w.is_word for w in s.words)
         ]
         glosser = project.glosser(learning.settings, waiting, progress)
         # Each decision takes its sentence out of the model and puts it back, so all of them must be in it.
         glosser.learn((sentence for voice in voices for sentence in voice.sentences), only_new=True)
         glossers |= {(voice.source, number): glosser for voice in voices for number in voice.numbers}
-    rows, origins = [], []
+    rows: list[Row] = []
+    origins: list[Origin] = []
     for source, document in documents.items():
         file, selected, before = ReviewedFile(source.path, document), selection.numbers(document), len(rows)
         find = cache(partial(recording, source.path))
-        for number, (text, sentence) in enumerate(
-            (text, sentence) for text in document.texts for sentence in text.sentences
-        ):
-            if (
-                number in selected
-                and (source, number) in glossers
-                and any(word.is_word for word in sentence.words)
-            ):
+        for number, (text, sentence) in enumerate((t, s) for t in document.texts for s in t.sentences):
+            if number in selected and (source, number) in glossers and any(word.is_word for word in sentence.words):
                 rows.append(row_of(sentence, glossers[source, number], guesses_too=document.replaces_guesses))
                 links = (sentence.media,) if sentence.media else (*document.nearby_media, *text.media)
                 origins.append(
-                    Origin(
-                        file, number, text.title or source.path.name, find(links) if sentence.end else None
-                    )
+                    Origin(file, number, text.title or source.path.name, find(links) if sentence.end else None)
                 )
         if len(rows) == before and selected:
             outcome.skipped.append(Note(source.path, FOREIGN))

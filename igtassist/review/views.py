@@ -77,9 +77,7 @@ def _examples(row: Row, key: str, analysis: Analysis) -> list[Json]:
     """Glossed sentences with this very analysis or, failing that, with its stem."""
     parse = parse_of(analysis.morphemes) if analysis.morphemes else None
     line = gloss_line(parse) if parse else nfc(analysis.gloss)
-    stem = (
-        max(parse, key=lambda part: (not leipzig.is_label(part.gloss), len(part.form)))[:2] if parse else None
-    )
+    stem = max(parse, key=lambda part: (not leipzig.is_label(part.gloss), len(part.form)))[:2] if parse else None
     found = (
         (example, token)
         for example in reversed(row.glosser.examples)
@@ -109,8 +107,7 @@ def detail(sitting: Sitting, spot: Spot) -> Json:
     shown = row.decided.get(spot[1]) or next(iter(offers), None)
     return {
         "offers": [
-            _lines(*lines_of(a)) | {"confidence": a.confidence, "source": a.source, "uses": a.uses}
-            for a in offers
+            _lines(*lines_of(a)) | {"confidence": a.confidence, "source": a.source, "uses": a.uses} for a in offers
         ],
         "attention": shown.attention if shown else [],
         "examples": _examples(row, key_of(row.source.words[spot[1]]), shown) if shown else [],
@@ -126,8 +123,7 @@ def completions(sitting: Sitting, number: int, form: str, gloss: str, field: str
         found = [entry for entry in known if fold(entry[0]).startswith(fold(form))]
     else:
         found = sorted(
-            (e for e in known if fold(e[1]).startswith(fold(gloss))),
-            key=lambda entry: fold(entry[0]) != fold(form),
+            (e for e in known if fold(e[1]).startswith(fold(gloss))), key=lambda entry: fold(entry[0]) != fold(form)
         )
     distinct = {entry[:2] if field == "morphs" else entry[1]: entry for entry in reversed(found[:200])}
     ordered = sorted(distinct.values(), key=found.index)

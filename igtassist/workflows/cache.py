@@ -23,9 +23,7 @@ def models() -> list[tuple[Path, int]]:
     found = []
     for folder in (files.cache_folder() / "models").glob("*"):
         with suppress(OSError):  # another run may be removing it
-            found.append(
-                (folder.stat().st_mtime, folder, sum(file.stat().st_size for file in folder.iterdir()))
-            )
+            found.append((folder.stat().st_mtime, folder, sum(file.stat().st_size for file in folder.iterdir())))
     return [(folder, size) for _, folder, size in sorted(found, reverse=True)]
 
 
@@ -56,10 +54,7 @@ def trained(glosser: "Glosser", progress: Progress) -> "Glosser":
         folder.touch()
         return found
     glosser.train(progress)
-    with (
-        suppress(FileError, OSError),
-        tempfile.TemporaryDirectory(dir=files.private_folder("models")) as staging,
-    ):
+    with suppress(FileError, OSError), tempfile.TemporaryDirectory(dir=files.private_folder("models")) as staging:
         store.save(glosser, Path(staging) / "model")
         shutil.rmtree(folder, ignore_errors=True)
         (Path(staging) / "model").rename(folder)

@@ -48,9 +48,7 @@ def check_files(paths: Paths, reading: ReadOptions, progress: Progress = silent)
     report = CheckReport()
     sources = corpus.load(corpus.find(paths, report), reading, report, progress)
     if not sources and not report.failed:
-        raise IgtError(
-            "No FLExText, EAF, Toolbox, backslash or JSON file, and no FLEx backup, was found there."
-        )
+        raise IgtError("No FLExText, EAF, Toolbox, backslash or JSON file, and no FLEx backup, was found there.")
     checks = {source: _check(source.path, source.document) for source in sources}
     for language in sort_by_language(sources):
         # A label that is rare in one file may be the usual one in the rest of its corpus.
@@ -68,19 +66,11 @@ def _check(path: Path, document: Document) -> FileCheck:
     spoken = [sentence for sentence in document.sentences if any(word.is_word for word in sentence.words)]
 
     def telling(sentence: Sentence) -> tuple[bool, bool, int]:
-        return (
-            any(map(leipzig.gloss_of, sentence.words)),
-            bool(sentence.translations),
-            -abs(len(sentence.words) - 5),
-        )
+        return (any(map(leipzig.gloss_of, sentence.words)), bool(sentence.translations), -abs(len(sentence.words) - 5))
 
     first = document.texts[0] if document.texts else None
-    problems = (
-        [document.doubt] * bool(document.doubt) + list(_sentence_problems(document)) + document.problems
-    )
-    problems += ["no transcription was found. If it has one, name its tier with --tier text=NAME."] * (
-        not spoken
-    )
+    problems = [document.doubt] * bool(document.doubt) + list(_sentence_problems(document)) + document.problems
+    problems += ["no transcription was found. If it has one, name its tier with --tier text=NAME."] * (not spoken)
     return FileCheck(
         path,
         document.format,
@@ -106,18 +96,20 @@ def _sentence_problems(document: Document) -> Iterator[str]:
             yield f"{where} is past the limit of {limits.SENTENCE_WORDS} words, and is not glossed or learned from"
         for word in sentence.words:
             if word.misaligned:
-                yield f"{where} is misaligned: {leipzig.segmentation(word.morphemes)} and {word.gloss} have different numbers of parts"
+                yield (
+                    f"{where} is misaligned: {leipzig.segmentation(word.morphemes)} and {word.gloss} have different "
+                    "numbers of parts"
+                )
             elif word.is_word and too_long(word):
-                yield f"{where}: {word.form[:20]}… is past the limit of {limits.WORD_CHARACTERS} letters or {limits.WORD_MORPHEMES} morphemes, and is skipped"
+                yield (
+                    f"{where}: {word.form[:20]}… is past the limit of {limits.WORD_CHARACTERS} letters or "
+                    f"{limits.WORD_MORPHEMES} morphemes, and is skipped"
+                )
 
 
 def _senses(sentences: Sequence[Sentence]) -> Iterator[tuple[str, str]]:
-    for word in (
-        word for sentence in sentences for word in sentence.words if word.is_word and not too_long(word)
-    ):
-        yield from (
-            (fold(m.form), nfc(m.gloss)) for m in word.morphemes if m.gloss and m.status is Status.HUMAN
-        )
+    for word in (word for sentence in sentences for word in sentence.words if word.is_word and not too_long(word)):
+        yield from ((fold(m.form), nfc(m.gloss)) for m in word.morphemes if m.gloss and m.status is Status.HUMAN)
         if word.glossed and not word.morphemes:
             yield from (("", nfc(label)) for _, label, _ in leipzig.cut(word.gloss))
 
@@ -140,17 +132,14 @@ def _slips(uses: dict[Source, Counter[tuple[str, str]]]) -> Iterator[tuple[Sourc
         for form, gloss in own:
             count = total[form, gloss]
             twin = next(
-                (
-                    g
-                    for g in usual.get(form, ())
-                    if total[form, g] >= _RARE * count and _alike(gloss, g, bool(form))
-                ),
+                (g for g in usual.get(form, ()) if total[form, g] >= _RARE * count and _alike(gloss, g, bool(form))),
                 None,
             )
             if twin:
                 yield (
                     source,
-                    f"{form or 'the corpus'} {'is glossed' if form else 'has'} {twin} {total[form, twin]} times and {gloss} {count} time{'s' * (count > 1)}",
+                    f"{form or 'the corpus'} {'is glossed' if form else 'has'} {twin} {total[form, twin]} times and "
+                    f"{gloss} {count} time{'s' * (count > 1)}",
                 )
 
 
@@ -179,5 +168,5 @@ def _foreign_letter(gloss: str) -> str:
         scripts = [unicodedata.name(letter, "").partition(" ")[0] for letter in word]
         mixed = [s for s, _ in Counter(scripts).most_common() if s in ("LATIN", "CYRILLIC", "GREEK")]
         if len(mixed) > 1:
-            return word[scripts.index(mixed[-1] if not word.isupper() or mixed[-1] != "LATIN" else mixed[0])]
+            return str(word)[scripts.index(mixed[-1] if not word.isupper() or mixed[-1] != "LATIN" else mixed[0])]
     return ""

@@ -37,9 +37,7 @@ def write_texts(texts: Sequence[Text], path: Path, to: str, *, overwrite: bool =
         raise IgtError(f"There is no format called {to!r}. Choose one of: {', '.join(FORMATS)}.")
     rendered = render(texts, to)
     contents = (
-        {path / name: data for name, data in rendered.items()}
-        if isinstance(rendered, dict)
-        else {path: rendered}
+        {path / name: data for name, data in rendered.items()} if isinstance(rendered, dict) else {path: rendered}
     )
     if not overwrite and (taken := next((target for target in contents if target.exists()), None)):
         raise FileError(taken, "it exists already. Choose another name, or pass --overwrite.")
@@ -53,9 +51,7 @@ def _convert(item: Input, output: Path, to: str, reading: ReadOptions, overwrite
         if document.doubt:
             raise FileError(item.path, document.doubt)
         if not document.sentences:
-            raise NotATextError(
-                "no transcription was found in it. If it has one, name its tier with --tier text=NAME."
-            )
+            raise NotATextError("no transcription was found in it. If it has one, name its tier with --tier text=NAME.")
         write_texts(document.texts, output, to, overwrite=overwrite)
         unread = [] if to == "flex-notes" else document.unread
         report.converted.append(Converted(item.path, output, losses(document.texts, to) + unread))
@@ -85,8 +81,7 @@ def _outputs(inputs: Sequence[Input], output: Path, suffix: str, *, several: boo
         if shared[key(path)] > 1:
             path = item.relative.with_name(item.relative.name + suffix)
         names = (
-            path.with_name(f"{path.name.removesuffix(suffix)}{f'-{n}' if n > 1 else ''}{suffix}")
-            for n in count(1)
+            path.with_name(f"{path.name.removesuffix(suffix)}{f'-{n}' if n > 1 else ''}{suffix}") for n in count(1)
         )
         free = next(name for name in names if key(name) not in found)
         found[key(free)] = output / free
@@ -111,26 +106,16 @@ def convert_files(
             reader_for(item.path)  # so that a recording beside a text does not compete for its name
             inputs.append(item)
     if not inputs and not report.failed:
-        raise IgtError(
-            "No FLExText, EAF, Toolbox, backslash or JSON file, and no FLEx backup, was found there."
-        )
+        raise IgtError("No FLExText, EAF, Toolbox, backslash or JSON file, and no FLEx backup, was found there.")
     protected = {item.path.resolve() for item in found}
     tasks = []
-    for item, target in zip(
-        inputs, _outputs(inputs, output, FORMATS[to].suffix, several=len(found) > 1), strict=True
-    ):
+    for item, target in zip(inputs, _outputs(inputs, output, FORMATS[to].suffix, several=len(found) > 1), strict=True):
         if target.resolve() in protected or (target.is_file() and target.samefile(item.path)):
-            report.failed.append(
-                Note(item.path, f"its output would replace the input {target}. Choose another -o.")
-            )
+            report.failed.append(Note(item.path, f"its output would replace the input {target}. Choose another -o."))
         else:
             tasks.append((item, target, to, reading, overwrite))
     results: Iterable[ConvertReport] = (_convert(*task) for task in tasks)
-    if (
-        len(tasks) > 1
-        and jobs != 1
-        and (jobs or sum(task[0].path.stat().st_size for task in tasks) > _WORTH_WORKERS)
-    ):
+    if len(tasks) > 1 and jobs != 1 and (jobs or sum(task[0].path.stat().st_size for task in tasks) > _WORTH_WORKERS):
         from joblib import Parallel, delayed
 
         results = Parallel(jobs or -1, return_as="generator")(delayed(_convert)(*task) for task in tasks)

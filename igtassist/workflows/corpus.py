@@ -18,9 +18,7 @@ from igtassist.models.settings import Progress, silent
 
 Paths = Iterable[str | os.PathLike[str]] | str | os.PathLike[str]
 # Ours, ELAN's automatic backups, and what editors leave behind.
-_SIDE_FILE = re.compile(
-    r".*(\.bak|\.(notes|import)\.flextext|\.eaf\.\d{3}|\.tmp|~)|\._.*|~\$.*", re.IGNORECASE
-)
+_SIDE_FILE = re.compile(r".*(\.bak|\.(notes|import)\.flextext|\.eaf\.\d{3}|\.tmp|~)|\._.*|~\$.*", re.IGNORECASE)
 
 
 class Input(NamedTuple):
@@ -69,11 +67,7 @@ class Source:
     def reread(self, data: bytes | None = None, options: ReadOptions | None = None) -> Document:
         """The same file with other bytes, or read in another way."""
         document, options = self.document, options or self.document.options
-        return (
-            type(document)(data or document.data, options)
-            if document.data
-            else read_document(self.path, options)
-        )
+        return type(document)(data or document.data, options) if document.data else read_document(self.path, options)
 
 
 def as_paths(paths: Paths) -> list[Path]:
@@ -107,24 +101,16 @@ def find(paths: Paths, outcome: Outcome, *, outside: Path | None = None) -> list
 
 def _walk(root: Path, outside: Path | None, outcome: Outcome) -> Iterator[Path]:
     def unreadable(error: OSError) -> None:
-        outcome.failed.append(
-            Note(Path(error.filename), "this folder cannot be read. Check its permissions.")
-        )
+        outcome.failed.append(Note(Path(error.filename), "this folder cannot be read. Check its permissions."))
 
     excluded = outside.resolve() if outside else None
     for folder, folders, names in os.walk(root, onerror=unreadable):
-        folders[:] = sorted(
-            name for name in folders if name[0] != "." and Path(folder, name).resolve() != excluded
-        )
-        paths = (
-            Path(folder, name) for name in sorted(names) if name[0] != "." and not _SIDE_FILE.fullmatch(name)
-        )
+        folders[:] = sorted(name for name in folders if name[0] != "." and Path(folder, name).resolve() != excluded)
+        paths = (Path(folder, name) for name in sorted(names) if name[0] != "." and not _SIDE_FILE.fullmatch(name))
         yield from (path for path in paths if path.is_file())
 
 
-def load(
-    inputs: Sequence[Input], options: ReadOptions, outcome: Outcome, progress: Progress = silent
-) -> list[Source]:
+def load(inputs: Sequence[Input], options: ReadOptions, outcome: Outcome, progress: Progress = silent) -> list[Source]:
     sources = []
     for done, item in enumerate(inputs):
         progress("Reading", done, len(inputs))

@@ -27,14 +27,10 @@ def _key(form: str) -> str:
 def _line(words: Sequence[Word]) -> Line:
     flat = [leipzig.on_a_line(word) for word in words]
     glosses = " ".join(nfc(leipzig.gloss_of(word)) or leipzig.EMPTY for word in flat)
-    return Line(
-        glosses, [nfc(leipzig.segmentation(word.morphemes)) for word in flat], [word.form for word in words]
-    )
+    return Line(glosses, [nfc(leipzig.segmentation(word.morphemes)) for word in flat], [word.form for word in words])
 
 
-def score_files(
-    gold_path: Path, predicted_path: Path, reading: ReadOptions, train: Paths = ()
-) -> dict[str, float]:
+def score_files(gold_path: Path, predicted_path: Path, reading: ReadOptions, train: Paths = ()) -> dict[str, float]:
     for path in (gold_path, predicted_path):
         if path.is_dir():
             raise FileError(path, "--gold and --pred take one file each, not a folder.")
@@ -42,7 +38,8 @@ def score_files(
     if len(gold.sentences) != len(predicted.sentences):
         raise FileError(
             predicted_path,
-            f"it has {len(predicted.sentences)} sentences, and the gold file has {len(gold.sentences)}. Pass two versions of one text.",
+            f"it has {len(predicted.sentences)} sentences, and the gold file has {len(gold.sentences)}. "
+            "Pass two versions of one text.",
         )
     written = [document.gloss_lines() for document in (gold, predicted)]
     sides: tuple[list[Line], list[Line]] = ([], [])
@@ -75,9 +72,7 @@ class Trial(Outcome):
     learned_from: int = 0
     scores: dict[str, float] = field(default_factory=dict)
     lookup: dict[str, float] = field(default_factory=dict)
-    confusions: list[tuple[str, str, int]] = field(
-        default_factory=list
-    )  # the right gloss, ours, and how often
+    confusions: list[tuple[str, str, int]] = field(default_factory=list)  # the right gloss, ours, and how often
 
 
 def _split(project: Project) -> tuple[list[Sentence], list[Sentence], str]:
@@ -100,9 +95,8 @@ def _split(project: Project) -> tuple[list[Sentence], list[Sentence], str]:
             room -= len(sentences)
     if room <= _HELD_OUT * len(usable):
         held = [sentence for _, sentences in reversed(chosen) for sentence in sentences]
-        description = (
-            f"{len(chosen)} whole text(s): {', '.join(title for title, _ in chosen[:5])}"
-            + ", …" * (len(chosen) > 5)
+        description = f"{len(chosen)} whole text(s): {', '.join(title for title, _ in chosen[:5])}" + ", …" * (
+            len(chosen) > 5
         )
     else:
         held = [s for _, sentences in texts for s in sentences[round(len(sentences) * (1 - _HELD_OUT)) :]]
@@ -124,9 +118,7 @@ def try_corpus(paths: Paths, learning: Learning, progress: Progress = silent) ->
             [
                 (word, ranked)
                 for word, ranked in zip(sentence.words, analyses, strict=True)
-                if word.is_word
-                and not word.misaligned
-                and (word.analysed if glosser.segmented else word.glossed)
+                if word.is_word and not word.misaligned and (word.analysed if glosser.segmented else word.glossed)
             ]
             for sentence, analyses in zip(held, glosser.suggest(asked, progress, most=3), strict=True)
         ]
@@ -139,8 +131,7 @@ def try_corpus(paths: Paths, learning: Learning, progress: Progress = silent) ->
         ]
         tops = [
             [
-                [Word(word.form, a.morphemes, a.gloss, confidence=a.confidence) for a in ranked]
-                or [Word(word.form)]
+                [Word(word.form, a.morphemes, a.gloss, confidence=a.confidence) for a in ranked] or [Word(word.form)]
                 for word, ranked in row
             ]
             for row in rows
@@ -152,9 +143,7 @@ def try_corpus(paths: Paths, learning: Learning, progress: Progress = silent) ->
             lambda form: _key(form) in seen,
         )
     trial.learned_from = glosser.glossed_words
-    _describe(
-        trial, [pair for words, row in zip(gold, tops, strict=True) for pair in zip(words, row, strict=True)]
-    )
+    _describe(trial, [pair for words, row in zip(gold, tops, strict=True) for pair in zip(words, row, strict=True)])
     return trial
 
 

@@ -27,29 +27,21 @@ class Spelling:
 
     def add(self, forms: Iterable[str]) -> None:
         counts = Counter(word for form in forms if (word := plain(form)))
-        self.trigrams.update(
-            trigram for word in counts if word not in self.words for trigram in _trigrams(word)
-        )
+        self.trigrams.update(trigram for word in counts if word not in self.words for trigram in _trigrams(word))
         self.words.update(counts)
 
     def likeness(self, other: "Spelling") -> float:
         """About 1 for more text of this language, and under 0.5 for another language."""
         long = {word: count for word, count in other.words.items() if len(word) > 3} or other.words
-        vocabulary = sum(count for word, count in long.items() if word in self.words) / (
-            sum(long.values()) + 2
-        )
+        vocabulary = sum(count for word, count in long.items() if word in self.words) / (sum(long.values()) + 2)
         # Two texts of one language use its letter sequences about as often as each other.
         mine, theirs = self.trigrams.total() or 1, other.trigrams.total() or 1
-        shared = (
-            sum(count * self.trigrams[trigram] for trigram, count in other.trigrams.items()) / mine / theirs
-        )
+        shared = sum(count * self.trigrams[trigram] for trigram, count in other.trigrams.items()) / mine / theirs
         own = [
             sum(n * (n - 1) for n in s.trigrams.values()) / max(total * (total - 1), 1)
             for s, total in ((self, mine), (other, theirs))
         ]
-        usual = max(own[0] if mine > 150 else 0.0, own[1] if theirs > 150 else 0.0) or max(
-            *own, 1 / max(mine, theirs)
-        )
+        usual = max(own[0] if mine > 150 else 0.0, own[1] if theirs > 150 else 0.0) or max(*own, 1 / max(mine, theirs))
         return min(shared / usual, 1.0) * 0.7 + min(3 * vocabulary, 0.9)
 
 
@@ -92,7 +84,7 @@ class Language:
         # `ka` and `kat` may be one language under two standards.
         return (
             None
-            if not mine or not theirs or (len(mine) == 2) != (len(theirs) == 2) and mine[0] == theirs[0]
+            if not mine or not theirs or ((len(mine) == 2) != (len(theirs) == 2) and mine[0] == theirs[0])
             else mine == theirs
         )
 
@@ -101,10 +93,7 @@ def voices_of(source: Source, default_tag: str) -> list[Voice]:
     voices: dict[tuple[str, str], Voice] = {}
     sentences = ((text, sentence) for text in source.document.texts for sentence in text.sentences)
     for number, (text, sentence) in enumerate(sentences):
-        tag = next(
-            (tag for tag in (sentence.language or text.language, default_tag) if language_tags.primary(tag)),
-            "",
-        )
+        tag = next((tag for tag in (sentence.language or text.language, default_tag) if language_tags.primary(tag)), "")
         key = (sentence.speaker, language_tags.primary(tag))
         voices.setdefault(key, Voice(source, sentence.speaker, tag)).numbers.append(number)
     return list(voices.values())
@@ -116,8 +105,7 @@ def sort_by_language(
     """`known` are languages that exist already, such as a saved model's. They come first."""
     languages = list(known)
     by_source = [
-        sorted(voices_of(source, default_tag), key=lambda v: (-v.glossed, -len(v.forms)))
-        for source in sources
+        sorted(voices_of(source, default_tag), key=lambda v: (-v.glossed, -len(v.forms))) for source in sources
     ]
     for voices in sorted(
         by_source, key=lambda voices: (-sum(v.glossed for v in voices), -sum(len(v.forms) for v in voices))
@@ -130,9 +118,7 @@ def sort_by_language(
                 for x in in_file
                 if x.declared_as(voice.tag) is not False and not _is_foreign(voice, spelling, recognised, x)
             )
-            language = next(beside, None) or best_match(
-                [x for x in languages if x not in in_file], voice.tag, spelling
-            )
+            language = next(beside, None) or best_match([x for x in languages if x not in in_file], voice.tag, spelling)
             if language is None:
                 languages.append(language := Language(recognised=recognised))
             language.tag = language.tag or voice.tag
@@ -153,11 +139,7 @@ def _is_foreign(voice: Voice, spelling: Spelling, recognised: str, language: Lan
 
 def best_match(languages: Sequence[Language], tag: str, spelling: Spelling) -> Language | None:
     declared = [language for language in languages if language.declared_as(tag)]
-    scores = {
-        x: x.spelling.likeness(spelling) for x in declared or languages if x.declared_as(tag) is not False
-    }
+    scores = {x: x.spelling.likeness(spelling) for x in declared or languages if x.declared_as(tag) is not False}
     best = max(scores, key=scores.__getitem__, default=None)
     # The fewer the words, the more a likeness can be chance.
-    return (
-        best if best and (declared or scores[best] > 0.48 + 0.5 / (len(spelling.words) or 1) ** 0.5) else None
-    )
+    return best if best and (declared or scores[best] > 0.48 + 0.5 / (len(spelling.words) or 1) ** 0.5) else None

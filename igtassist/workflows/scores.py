@@ -47,9 +47,7 @@ def _f1(name: str, hits: int, predicted: int, gold: int) -> dict[str, float]:
     }
 
 
-def _by_class(
-    name: str, belongs: Callable[[str], bool], pairs: Iterable[tuple[Tokens, Tokens]]
-) -> dict[str, float]:
+def _by_class(name: str, belongs: Callable[[str], bool], pairs: Iterable[tuple[Tokens, Tokens]]) -> dict[str, float]:
     hits = guessed = wanted = 0
     for gold, predicted in pairs:
         wanted += sum(map(belongs, gold))
@@ -80,13 +78,8 @@ def score(
     words = [(one.glosses.split(), other.glosses.split()) for one, other in lines]
     morphemes = [(_morphemes(one.glosses), _morphemes(other.glosses)) for one, other in lines]
     right = [_right(*pair) for pair in words]
-    paired = [
-        [(word, guess[i] if i < len(guess) else "") for i, word in enumerate(wanted)]
-        for wanted, guess in words
-    ]
-    padded = [
-        [hit for word, guess in row for hit in _right(word.split("-"), guess.split("-"))] for row in paired
-    ]
+    paired = [[(word, guess[i] if i < len(guess) else "") for i, word in enumerate(wanted)] for wanted, guess in words]
+    padded = [[hit for word, guess in row for hit in _right(word.split("-"), guess.split("-"))] for row in paired]
     distances = [Levenshtein.distance(*pair) for row in paired for pair in row]
     scores = {"sentences": len(lines), "words": len(distances), **_accuracies("word_accuracy", right)}
     scores |= _accuracies("morpheme_accuracy", [_right(*pair) for pair in morphemes]) | _accuracies(
@@ -96,9 +89,7 @@ def score(
         "gram", str.isupper, morphemes
     )
     scores |= {"bleu": _bleu(morphemes), "edit_distance": _ratio(sum(distances), len(distances))}
-    if any(any(one.segmentations) for one, _ in lines) and any(
-        any(other.segmentations) for _, other in lines
-    ):
+    if any(any(one.segmentations) for one, _ in lines) and any(any(other.segmentations) for _, other in lines):
         scores |= _segmentation(lines)
     if seen:
         known = [
@@ -120,12 +111,6 @@ def _segmentation(lines: Sequence[tuple[Line, Line]]) -> dict[str, float]:
     for gold, predicted in lines:
         for index, word in enumerate(gold.segmentations):
             guess = predicted.segmentations[index] if index < len(predicted.segmentations) else ""
-            one, other = (
-                Counter(re.findall(r"[^-=~]+", text.lower())) for text in (word, guess if word else "")
-            )
-            hits, guessed, wanted = (
-                hits + (one & other).total(),
-                guessed + other.total(),
-                wanted + one.total(),
-            )
+            one, other = (Counter(re.findall(r"[^-=~]+", text.lower())) for text in (word, guess if word else ""))
+            hits, guessed, wanted = (hits + (one & other).total(), guessed + other.total(), wanted + one.total())
     return _f1("segmentation", hits, guessed, wanted)

@@ -11,9 +11,7 @@ from igtassist.errors import FileError, FormatError
 NAME = "igtassist.toml"
 # Each key's type. A list may be given as one string.
 KEYS: dict[str, type] = {
-    **dict.fromkeys(
-        ("engine", "translation-encoder", "device", "gloss-lang", "language", "encoding", "model"), str
-    ),
+    **dict.fromkeys(("engine", "translation-encoder", "device", "gloss-lang", "language", "encoding", "model"), str),
     **dict.fromkeys(("ensemble", "seed"), int),
     **dict.fromkeys(("train", "lexicon", "text", "speaker", "tier"), list),
     "min-confidence": float,
@@ -39,34 +37,29 @@ def read(path: Path) -> dict[str, Any]:
     for typed, value in content.items():
         key = typed.lower().replace("_", "-")
         if key not in KEYS:
-            raise FileError(
-                path, f"there is no setting called {typed!r}. The settings are: {', '.join(KEYS)}."
-            )
-        if key == "tier" and isinstance(value, dict):
-            value = [
-                f"{role}={pattern}"
-                for role, given in value.items()
-                for pattern in (given if isinstance(given, list) else [given])
-            ]
-        value = (
-            [value]
-            if KEYS[key] is list and isinstance(value, str)
-            else float(value)
-            if KEYS[key] is float and type(value) is int
-            else value
-        )
-        if type(value) is not KEYS[key] or (
-            isinstance(value, list) and not all(isinstance(item, str) for item in value)
-        ):
-            kind = {str: "text in quotes", list: "text in quotes, or a list of such"}.get(
-                KEYS[key], "a number"
-            )
-            raise FileError(path, f"{typed} must be {kind}.")
-        if key in ("train", "lexicon"):
-            value = [str(path.parent / item) for item in value]
-        settings[key] = (
-            str(path.parent / value)
-            if key == "model" or (key == "translation-encoder" and value and (path.parent / value).is_dir())
-            else value
-        )
+            raise FileError(path, f"there is no setting called {typed!r}. The settings are: {', '.join(KEYS)}.")
+        settings[key] = _with_paths(key, _checked(path, key, value), path.parent)
     return settings
+
+
+def _checked(path: Path, key: str, value: Any) -> Any:
+    kind = KEYS[key]
+    if key == "tier" and isinstance(value, dict):
+        value = [
+            f"{role}={one}" for role, given in value.items() for one in (given if type(given) is list else [given])
+        ]
+    if kind is list and isinstance(value, str):
+        value = [value]
+    elif kind is float and type(value) is int:
+        value = float(value)
+    if type(value) is not kind or (isinstance(value, list) and not all(isinstance(item, str) for item in value)):
+        raise FileError(path, f"{key} must be {'a number' if kind in (int, float) else 'text in quotes'}.")
+    return value
+
+
+def _with_paths(key: str, value: Any, folder: Path) -> Any:
+    """Paths count from the file's own folder."""
+    if key in ("train", "lexicon"):
+        return [str(folder / item) for item in value]
+    is_folder = key == "model" or (key == "translation-encoder" and value and (folder / value).is_dir())
+    return str(folder / value) if is_folder else value

@@ -42,7 +42,7 @@ def _settle_files(
     selection: Selection,
     reading: ReadOptions,
     dry_run: bool,
-) -> tuple[SettleReport, list[tuple[FileSettled, Fillable, Collection[Place]]]]:
+) -> tuple[SettleReport, list[tuple[FileSettled, Fillable, dict[Place, Verdict]]]]:
     report, changes = SettleReport(), []
     sources = corpus.load(corpus.find(paths, report), reading, report)
     if not sources and not report.failed:
@@ -78,9 +78,7 @@ def _settle_files(
     return report, changes
 
 
-def reject_files(
-    paths: Paths, selection: Selection, reading: ReadOptions, *, dry_run: bool = False
-) -> SettleReport:
+def reject_files(paths: Paths, selection: Selection, reading: ReadOptions, *, dry_run: bool = False) -> SettleReport:
     return _settle_files(paths, lambda _: Verdict.REMOVE, selection, reading, dry_run)[0]
 
 
@@ -130,27 +128,17 @@ def import_name(path: Path) -> Path:
     return next(name for name in names if not name.exists())
 
 
-def accepted_texts(
-    document: Document, accepted: Collection[Place], lexicons: Sequence[Lexicon] = ()
-) -> list[Text]:
+def accepted_texts(document: Document, accepted: Collection[Place], lexicons: Sequence[Lexicon] = ()) -> list[Text]:
     """The sentences with accepted words. Their other words are left bare, so that FLEx duplicates no analysis."""
     known = Conventions()
     known.add_entries(entry for lexicon in lexicons for entry in lexicon.entries)
     known.add_words(words_of(document.texts))
 
     def linked(morpheme: Morpheme) -> Morpheme:
-        entry = (
-            None
-            if morpheme.citation
-            else known.known(morpheme.form, morpheme.gloss, morpheme.lead, morpheme.trail)
-        )
+        entry = None if morpheme.citation else known.known(morpheme.form, morpheme.gloss, morpheme.lead, morpheme.trail)
         if entry and entry.citation:
             return replace(
-                morpheme,
-                citation=entry.citation,
-                homograph=entry.homograph,
-                category=entry.category,
-                type=entry.type,
+                morpheme, citation=entry.citation, homograph=entry.homograph, category=entry.category, type=entry.type
             )
         return replace(morpheme)
 
@@ -168,8 +156,6 @@ def accepted_texts(
                 sentences.append(replace(sentence, words=words, notes=[], start=None, end=None))
         if sentences:
             texts.append(
-                replace(
-                    text, title=f"{text.title} (accepted suggestions)".strip(), sentences=sentences, media=[]
-                )
+                replace(text, title=f"{text.title} (accepted suggestions)".strip(), sentences=sentences, media=[])
             )
     return texts or [Text()]

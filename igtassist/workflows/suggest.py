@@ -27,15 +27,11 @@ class Selection:
 
     def numbers(self, document: Document) -> set[int]:
         def matches(name: str, patterns: Sequence[str]) -> bool:
-            return not patterns or any(
-                fold(name) == fold(p) or fnmatchcase(fold(name), fold(p)) for p in patterns
-            )
+            return not patterns or any(fold(name) == fold(p) or fnmatchcase(fold(name), fold(p)) for p in patterns)
 
         pairs = ((text, sentence) for text in document.texts for sentence in text.sentences)
         return {
-            n
-            for n, (t, s) in enumerate(pairs)
-            if matches(t.title, self.texts) and matches(s.speaker, self.speakers)
+            n for n, (t, s) in enumerate(pairs) if matches(t.title, self.texts) and matches(s.speaker, self.speakers)
         }
 
     def check(self, documents: Sequence[Document]) -> None:
@@ -78,9 +74,7 @@ class FileReport:
 @dataclass
 class SuggestReport(Outcome):
     files: list[FileReport] = field(default_factory=list)
-    learned: list[tuple[int, str]] = field(
-        default_factory=list
-    )  # each model's glossed words and gloss language
+    learned: list[tuple[int, str]] = field(default_factory=list)  # each model's glossed words and gloss language
 
     @property
     def filled(self) -> int:
@@ -109,16 +103,13 @@ def fillable(sources: Sequence[Source], outcome: Outcome) -> list[tuple[Source, 
                 if document.format == "fwdata"
                 else "Convert it to flextext or eaf"
             )
-            note = Note(
-                source.path, f"it is learned from, but never written to. {remedy}, and fill that file."
-            )
+            note = Note(source.path, f"it is learned from, but never written to. {remedy}, and fill that file.")
             (outcome.failed if len(sources) == 1 else outcome.skipped).append(note)
         elif document.doubt:
             outcome.failed.append(Note(source.path, document.doubt))
         elif not document.sentences:
             note = Note(
-                source.path,
-                "no transcription was found in it. If it has one, name its tier with --tier text=NAME.",
+                source.path, "no transcription was found in it. If it has one, name its tier with --tier text=NAME."
             )
             (outcome.failed if source.input.named else outcome.skipped).append(note)
         else:
@@ -126,9 +117,7 @@ def fillable(sources: Sequence[Source], outcome: Outcome) -> list[tuple[Source, 
     return found
 
 
-def able_projects(
-    projects: Sequence[Project], targets: Sequence[Source], learning: Learning
-) -> list[Project]:
+def able_projects(projects: Sequence[Project], targets: Sequence[Source], learning: Learning) -> list[Project]:
     """The projects that can gloss some of these files. If none can, says why."""
     able = [p for p in projects if p.can_learn and any(voice.source in targets for voice in p.voices)]
     if targets and not able:
@@ -138,9 +127,7 @@ def able_projects(
     return able
 
 
-def suggest_files(
-    paths: Paths, learning: Learning, filling: Filling, progress: Progress = silent
-) -> SuggestReport:
+def suggest_files(paths: Paths, learning: Learning, filling: Filling, progress: Progress = silent) -> SuggestReport:
     report = SuggestReport()
     output = Path(filling.output) if filling.output else None
     inputs = corpus.find(paths, report, outside=output)
@@ -166,7 +153,8 @@ def suggest_files(
 
 
 FOREIGN = (
-    "its language is not that of any glossed text or model given. Pass glossed files of its language with --train PATH. "
+    "its language is not that of any glossed text or model given. Pass glossed files of its language with --train "
+    "PATH. "
     "If they are one language after all, say so with --language CODE."
 )
 
@@ -181,25 +169,17 @@ def _destinations(
         raise FileError(output, "with several inputs, -o must name a folder.")
     found = {source: output if single else output / source.input.relative for source in sources}
     others = (*inputs, *corpus.find(learning.train, Outcome(), outside=output))
-    taken = {
-        path.resolve(): path for path in (*(item.path for item in others), *corpus.as_paths(learning.lexicon))
-    }
+    taken = {path.resolve(): path for path in (*(item.path for item in others), *corpus.as_paths(learning.lexicon))}
     for source, path in found.items():
         if taken.setdefault(path.resolve(), source.path).resolve() != source.path.resolve():
-            raise FileError(
-                path, f"the copy of {source.path} would replace another input or copy. Choose another -o."
-            )
+            raise FileError(path, f"the copy of {source.path} would replace another input or copy. Choose another -o.")
     return found
 
 
 def _prepare(source: Source, document: Fillable, filling: Filling) -> _Target:
     selected, cleared = filling.selection.numbers(document), document
     if filling.refresh:
-        ours = (
-            place
-            for place in document.entries
-            if place.sentence in selected and document.word(place).suggested
-        )
+        ours = (place for place in document.entries if place.sentence in selected and document.word(place).suggested)
         cleared = writeback.settle(document, dict.fromkeys(ours, Verdict.REMOVE))
     return _Target(source, document, cleared, selected, FileReport(source.path, document.format))
 
@@ -229,9 +209,7 @@ def _plan(
             if why_not:
                 target.report.left[why_not] += 1
             elif why_not is not None:
-                target.report.guesses += guessed and not (
-                    filling.replace_guesses and target.document.replaces_guesses
-                )
+                target.report.guesses += guessed and not (filling.replace_guesses and target.document.replaces_guesses)
                 if not guessed or target.document.replaces_guesses:
                     wanted.setdefault(row, []).append(index)
     if not wanted:
@@ -253,9 +231,7 @@ def _plan(
                     replace_guesses=filling.replace_guesses,
                 )
             elif not guessed:
-                target.report.left[
-                    "below --min-confidence" if ranked[index] else "with no analysis to offer"
-                ] += 1
+                target.report.left["below --min-confidence" if ranked[index] else "with no analysis to offer"] += 1
 
 
 def _note_unserved(target: _Target, learning: Learning, report: SuggestReport) -> None:

@@ -44,11 +44,7 @@ class Project:
     @property
     def voices(self) -> list[Voice]:
         """Those that are glossed in this project's gloss language, or in none that they declare."""
-        return [
-            voice
-            for voice in self.language.voices
-            if _same(_gloss_language(voice.source), self.gloss_language)
-        ]
+        return [voice for voice in self.language.voices if _same(_gloss_language(voice.source), self.gloss_language)]
 
     @property
     def can_learn(self) -> bool:
@@ -66,9 +62,7 @@ class Project:
                 if voice.source.document.format == "fwdata":
                     holders[sentence.guid] = voice.source
                 if any(word.glossed for word in sentence.words):
-                    content = tuple(
-                        (fold(peel(w.form)[1]), leipzig.gloss_of(w)) for w in sentence.words if w.is_word
-                    )
+                    content = tuple((fold(peel(w.form)[1]), leipzig.gloss_of(w)) for w in sentence.words if w.is_word)
                     first = holders.get(sentence.guid) if sentence.guid else None
                     if (first or holders.setdefault(content, voice.source)) is voice.source:
                         found.append(sentence)
@@ -82,18 +76,14 @@ class Project:
             return self.model
         return cache.trained(self.untrained(self.glossed_sentences(), settings, targets), progress)
 
-    def untrained(
-        self, sentences: Sequence[Sentence], settings: Settings, targets: Sequence[Sentence]
-    ) -> "Glosser":
+    def untrained(self, sentences: Sequence[Sentence], settings: Settings, targets: Sequence[Sentence]) -> "Glosser":
         from igtassist.models.glosser import Glosser, Languages
 
         counts = Counter(
             language_tags.primary(tag) for sentence in targets or sentences for tag in sentence.translations
         )
         own = language_tags.primary(self.gloss_language)
-        translations = (
-            own if 2 * counts[own] >= max(counts.values(), default=0) else counts.most_common(1)[0][0]
-        )
+        translations = own if 2 * counts[own] >= max(counts.values(), default=0) else counts.most_common(1)[0][0]
         return Glosser.untrained(
             sentences, self.lexicon, settings, Languages(self.language.tag, self.gloss_language, translations)
         )
@@ -118,8 +108,7 @@ def gather(
     sources = corpus.load([*inputs, *extra], learning.reading, outcome, progress)
     named = set(corpus.as_paths(learning.train))
     if lost := next(
-        (note for note in outcome.failed[failures:] if note.path in named and note.path.resolve() not in own),
-        None,
+        (note for note in outcome.failed[failures:] if note.path in named and note.path.resolve() not in own), None
     ):
         raise FileError(*lost)  # suggestions made without it would be worse, and would stay
     model = learning.model
@@ -131,9 +120,7 @@ def gather(
         [
             Language(
                 model.languages.words,
-                Spelling(
-                    [*(t.key for e in model.examples for t in e.tokens), *(p.form for p in model.lexicon)]
-                ),
+                Spelling([*(t.key for e in model.examples for t in e.tokens), *(p.form for p in model.lexicon)]),
             )
         ]
         if model
@@ -144,7 +131,8 @@ def gather(
         projects[0].model, projects[0].gloss_language = model, model.languages.glosses
         if not _same(model.languages.glosses, learning.reading.gloss_language):
             raise IgtError(
-                f"This model glosses in {model.languages.glosses!r}. Train another for --gloss-lang {learning.reading.gloss_language}."
+                f"This model glosses in {model.languages.glosses!r}. Train another for --gloss-lang "
+                f"{learning.reading.gloss_language}."
             )
     lexicons = [(path, _owner(projects, path, learning)) for path in corpus.as_paths(learning.lexicon)]
     for project in projects:
@@ -153,9 +141,7 @@ def gather(
         )
     for path, (owner, lexicon) in lexicons:
         if not _same(lexicon.gloss_language, owner.gloss_language):
-            lexicon = corpus.load_lexicon(
-                path, replace(learning.reading, gloss_language=owner.gloss_language)
-            )
+            lexicon = corpus.load_lexicon(path, replace(learning.reading, gloss_language=owner.gloss_language))
         owner.lexicon += lexicon.entries
     return [source for source in sources if source.path.resolve() in own], projects[:1] if model else projects
 
@@ -170,15 +156,11 @@ def _owner(projects: Sequence[Project], path: Path, learning: Learning) -> tuple
         p for p in projects if p.language.declared_as(lexicon.language) is not False
     ]
     if not possible:
-        raise FileError(
-            path, f"this lexicon is for the language {lexicon.language!r}, and none of the texts is."
-        )
+        raise FileError(path, f"this lexicon is for the language {lexicon.language!r}, and none of the texts is.")
     return max(possible, key=lambda project: project.language.spelling.likeness(Spelling(forms))), lexicon
 
 
-def _settle_gloss_language(
-    project: Project, learning: Learning, lexicons: Iterable[Lexicon], outcome: Outcome
-) -> None:
+def _settle_gloss_language(project: Project, learning: Learning, lexicons: Iterable[Lexicon], outcome: Outcome) -> None:
     """Gloss in the language that has the most human glosses, and read every file in that one."""
     sources = project.language.sources
     counts: Counter[str] = sum((source.document.gloss_counts for source in sources), Counter())
@@ -194,18 +176,11 @@ def _settle_gloss_language(
         if document.format in ("flextext", "eaf", "fwdata") and not _same(_gloss_language(source), wanted):
             source.document = source.reread(options=replace(document.options, gloss_language=wanted))
         elif not document.options.gloss_language:
-            document.options = replace(
-                document.options, gloss_language=wanted
-            )  # for any tier that it creates
+            document.options = replace(document.options, gloss_language=wanted)  # for any tier that it creates
         if not _same(_gloss_language(source), wanted):
-            remedy = (
-                f"Accept or reject its suggestions first, or pass --gloss-lang {_gloss_language(source)}."
-            )
+            remedy = f"Accept or reject its suggestions first, or pass --gloss-lang {_gloss_language(source)}."
             outcome.skipped.append(
-                Note(
-                    source.path,
-                    f"it is glossed in {_gloss_language(source)!r}, and the rest in {wanted!r}. {remedy}",
-                )
+                Note(source.path, f"it is glossed in {_gloss_language(source)!r}, and the rest in {wanted!r}. {remedy}")
             )
 
 
@@ -225,7 +200,5 @@ def main_project(projects: Sequence[Project], outcome: Outcome) -> Project:
     best = max(able, key=lambda project: sum(voice.glossed for voice in project.voices))
     for project in able:
         for source in project.language.sources if project is not best else ():
-            outcome.skipped.append(
-                Note(source.path, "it has glosses in another language than most of the files.")
-            )
+            outcome.skipped.append(Note(source.path, "it has glosses in another language than most of the files."))
     return best

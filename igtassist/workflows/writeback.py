@@ -14,7 +14,10 @@ from igtassist.igt import Analysis, Sentence, Status, Word
 from igtassist.models.examples import too_long
 from igtassist.spelling import nfc
 
-_HARMED = "the changed file would not read back as it should, so it was left as it is. Please report this as a fault in igtassist."
+_HARMED = (
+    "the changed file would not read back as it should, so it was left as it is. "
+    "Please report this as a fault in igtassist."
+)
 
 
 def obstacle(sentence: Sentence, word: Word, *, segmented: bool) -> str | None:
@@ -50,28 +53,21 @@ class Plan:
     fills: dict[Place, Analysis] = field(default_factory=dict)
     asides: dict[Place, str] = field(default_factory=dict)
 
-    def add(
-        self, place: Place, word: Word, analysis: Analysis, *, guessed: bool, replace_guesses: bool
-    ) -> None:
+    def add(self, place: Place, word: Word, analysis: Analysis, *, guessed: bool, replace_guesses: bool) -> None:
         if guessed and not replace_guesses:
             ours = describe(Word(word.form, analysis.morphemes, "" if analysis.morphemes else analysis.gloss))
             if (
                 not word.aside
-                and nfc(ours).lower()
-                != nfc(describe(word if analysis.morphemes else Word("", [], word.gloss))).lower()
+                and nfc(ours).lower() != nfc(describe(word if analysis.morphemes else Word("", [], word.gloss))).lower()
             ):
                 self.asides[place] = ours
-        elif (
-            analysis.morphemes and word.gloss and not (replace_guesses and word.gloss_status is Status.GUESS)
-        ):
+        elif analysis.morphemes and word.gloss and not (replace_guesses and word.gloss_status is Status.GUESS):
             self.fills[place] = replace(analysis, gloss="")
         else:
             self.fills[place] = analysis
 
 
-def fill(
-    document: Fillable, fills: Mapping[Place, Analysis], asides: Mapping[Place, str] | None = None
-) -> Fillable:
+def fill(document: Fillable, fills: Mapping[Place, Analysis], asides: Mapping[Place, str] | None = None) -> Fillable:
     """The document with fitted analyses written in."""
     if not fills and not asides:
         return document
@@ -98,9 +94,7 @@ def _read_back(old: Fillable, data: bytes) -> Fillable:
         new = type(old)(data, old.options)
     except FormatError as error:
         raise FormatError(_HARMED) from error
-    if len(old.sentences) != len(new.sentences) or not all(
-        map(_keeps_human_work, old.sentences, new.sentences)
-    ):
+    if len(old.sentences) != len(new.sentences) or not all(map(_keeps_human_work, old.sentences, new.sentences)):
         raise FormatError(_HARMED)
     return new
 
@@ -128,9 +122,7 @@ def _holds(new: Word, old: Word) -> bool:
     if new.form != old.form or not kept(old.gloss, old.gloss_status, new.gloss, new.gloss_status):
         return False
     segmentations = (leipzig.segmentation(word.morphemes) for word in (old, new))
-    return kept(
-        next(segmentations), old.segmentation_status, next(segmentations), new.segmentation_status
-    ) and all(
+    return kept(next(segmentations), old.segmentation_status, next(segmentations), new.segmentation_status) and all(
         kept(before.gloss, before.status, after.gloss, after.status)
         and kept(before.category, old.segmentation_status, after.category, Status.HUMAN)
         for before, after in zip(old.morphemes, new.morphemes, strict=False)

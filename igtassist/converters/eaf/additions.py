@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from igtassist.converters.eaf.elements import annotation_node, constraint_node, type_node
 from igtassist.converters.eaf.evidence import REVIEW_TYPE
@@ -46,17 +46,10 @@ def number_of(annotation_id: str) -> int:
 
 
 class Additions:
-    def __init__(
-        self, file: TierFile, splice: Splice, state: dict[str, Any], ranks: dict[Annotation, Rank]
-    ) -> None:
+    def __init__(self, file: TierFile, splice: Splice, state: dict[str, Any], ranks: dict[Annotation, Rank]) -> None:
         self.file, self.splice, self.state, self.ranks = file, splice, state, ranks
-        ids = (
-            str(value)
-            for value in file.root.xpath("//@ANNOTATION_ID|//@TIME_SLOT_ID|//@LANG_ID|//@EXT_REF_ID")
-        )  # type: ignore[union-attr]
-        self._first = self._next = 1 + max(
-            number_of("a" + file.property(COUNTER).strip()), *map(number_of, ids), 0
-        )
+        ids = cast(list[str], file.root.xpath("//@ANNOTATION_ID|//@TIME_SLOT_ID|//@LANG_ID|//@EXT_REF_ID"))
+        self._first = self._next = 1 + max(number_of("a" + file.property(COUNTER).strip()), *map(number_of, ids), 0)
         self._tiers: dict[tuple[str, str], NewTier] = {}
         self._types: dict[str, str] = {}
         self._first_nodes: dict[Tier, list[Node]] = {}
@@ -130,9 +123,7 @@ class Additions:
             refs.append(Ref(f"a{self._next}"))
             self._next += 1
             nodes.append(
-                annotation_node(
-                    refs[-1].id, parent.id, previous, value, {"CVE_REF": self._entry_id(tier, value)}
-                )
+                annotation_node(refs[-1].id, parent.id, previous, value, {"CVE_REF": self._entry_id(tier, value)})
             )
         if isinstance(tier, NewTier):
             tier.nodes += nodes
@@ -156,11 +147,7 @@ class Additions:
         """The entry of the tier's controlled vocabulary that has this text."""
         type_id = tier.type_id if isinstance(tier, Tier) else str(tier.attributes["LINGUISTIC_TYPE_REF"])
         if type_id not in self._vocabularies:
-            name = (
-                self.file.types[type_id].get("CONTROLLED_VOCABULARY_REF")
-                if type_id in self.file.types
-                else None
-            )
+            name = self.file.types[type_id].get("CONTROLLED_VOCABULARY_REF") if type_id in self.file.types else None
             self._vocabularies[type_id] = {
                 text_of(text): entry.get("CVE_ID", "")
                 for vocabulary in self.file.root.iterchildren("CONTROLLED_VOCABULARY")
@@ -180,9 +167,7 @@ class Additions:
         splice.insert_after(
             self._last("TIER"), [Node("TIER", tier.attributes, tier.nodes) for tier in self._tiers.values()]
         )
-        splice.insert_after(
-            self._last("TIER", "LINGUISTIC_TYPE"), [type_node(*item) for item in self._types.items()]
-        )
+        splice.insert_after(self._last("TIER", "LINGUISTIC_TYPE"), [type_node(*item) for item in self._types.items()])
         splice.insert_after(
             self._last("TIER", "LINGUISTIC_TYPE", "LOCALE", "LANGUAGE", "CONSTRAINT"),
             list(map(constraint_node, constraints)),

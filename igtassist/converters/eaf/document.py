@@ -35,9 +35,7 @@ class EafDocument(Fillable):
         reader = Reader(file, self._layouts, self._state)
         self._sources, self.gloss_counts = reader.sources, reader.gloss_counts
         self.entries = {
-            Place(n, i): entry
-            for n, source in enumerate(self._sources)
-            for i, entry in source.entries.items()
+            Place(n, i): entry for n, source in enumerate(self._sources) for i, entry in source.entries.items()
         }
         used = [pair for layout in self._layouts for pair in layout.roles()]
         for role, tier in used:
@@ -45,17 +43,13 @@ class EafDocument(Fillable):
                 self.roles[role].append(tier.id)
         self.known_roles = roles.known_roles(self._layouts)
         if doubts:
-            self.doubt = (
-                f"its tiers can be read in more than one way. Settle it with {', and '.join(doubts)}."
-            )
+            self.doubt = f"its tiers can be read in more than one way. Settle it with {', and '.join(doubts)}."
         declared = (language_of(tier) for role, tier in used if role == "gloss")
         self._gloss_language = next(filter(None, declared), "") or str(self._state.get("lang", ""))
         self.texts = [self._text()]
         read = {tier for _, tier in used} | {layout.sentence for layout in self._layouts}
         self.unread = [
-            f"tier {tier.id}"
-            for tier in file.tiers
-            if tier not in read and tier.has_values and not _is_title(tier.id)
+            f"tier {tier.id}" for tier in file.tiers if tier not in read and tier.has_values and not _is_title(tier.id)
         ]
         self.problems = file.problems
 
@@ -67,15 +61,13 @@ class EafDocument(Fillable):
         titles = (a.value for tier in self._file.tiers if _is_title(tier.id) for a in tier.filled)
         descriptors = list(self._file.header.iterchildren("MEDIA_DESCRIPTOR"))
         media = [
-            url
-            for element in descriptors
-            if (url := element.get("MEDIA_URL") or element.get("RELATIVE_MEDIA_URL"))
+            url for element in descriptors if (url := element.get("MEDIA_URL") or element.get("RELATIVE_MEDIA_URL"))
         ]
         self.nearby_media = [url for element in descriptors if (url := element.get("RELATIVE_MEDIA_URL"))]
         return Text(next(titles, ""), sentences, language, self._gloss_language, media=media)
 
     def fit(self, fills: Mapping[Place, Analysis]) -> dict[Place, Analysis]:
-        fills, found = super().fit(fills), {}
+        fills, found = super().fit(fills), dict[Place, Analysis]()
         for number, places in by_sentence(fills).items():
             source = self._sources[number]
             if source.bundle:
@@ -114,9 +106,7 @@ class EafDocument(Fillable):
         state = copy.deepcopy({key: value for key, value in self._state.items() if key != "words"})
         # Entries that cannot be matched just now, as in a sentence that has gone out of line, are kept.
         flagged = {source.annotation.id for source in self._sources if source.sentence.problem}
-        state["words"] = {
-            key: e for key, e in self._state.get("words", {}).items() if key.partition("/")[0] in flagged
-        }
+        state["words"] = {key: e for key, e in self._state.get("words", {}).items() if key.partition("/")[0] in flagged}
         for source in self._sources:
             state["words"] |= {source.key(index): entry for index, entry in source.entries.items()}
         return state
@@ -148,11 +138,7 @@ class EafDocument(Fillable):
                     del state["words"][source.key(index)]
                 if not source.bundle:
                     _settle_word(
-                        removals,
-                        source.words[index],
-                        source.sentence.words[index],
-                        source.entries[index],
-                        verdict,
+                        removals, source.words[index], source.sentence.words[index], source.entries[index], verdict
                     )
             done = all(own.get(index, Verdict.DECLINE) is not Verdict.DECLINE for index in source.entries)
             if source.bundle:
@@ -178,17 +164,8 @@ def _fit(source: SentenceSource, index: int, analysis: Analysis) -> Analysis | N
     if not source.words and not source.on(words.tier.parent if words else source.layout.text):
         return None
     if words and words.forms:
-        return (
-            lines.fit(word, analysis, lines.Style())
-            if source.words or words.forms is not words.tier
-            else None
-        )
-    if (
-        words
-        and words.gloss
-        and not words.morphs
-        and (words.gloss.filled or not FLEX_NAME.fullmatch(words.gloss.id))
-    ):
+        return lines.fit(word, analysis, lines.Style()) if source.words or words.forms is not words.tier else None
+    if words and words.gloss and not words.morphs and (words.gloss.filled or not FLEX_NAME.fullmatch(words.gloss.id)):
         gloss = analysis.gloss or leipzig.glosses(analysis.morphemes)
         return None if word.gloss else replace(analysis, morphemes=[], gloss=gloss)
     own = source.words[index] if source.words else None
@@ -221,18 +198,13 @@ def _settle_word(removals: Removals, source: WordSource, word: Word, entry: Entr
             removals.clear(morphs.tier, morphs.tier.under(annotation), entry.replaced)
 
 
-def _settle_lines(
-    removals: Removals, source: SentenceSource, verdicts: dict[int, Verdict], done: bool
-) -> None:
+def _settle_lines(removals: Removals, source: SentenceSource, verdicts: dict[int, Verdict], done: bool) -> None:
     assert source.bundle
     layout, undo = source.layout, removals.state.get("lines", {})
     was, replaced = undo.get(source.annotation.id, (None, {}))
     new = line_edits.settled(source.bundle, verdicts, was)
     # The gloss line may hang from the morpheme line, so it goes first.
-    for row, tier, old in (
-        (1, layout.gloss_line, source.bundle.glosses),
-        (0, layout.morph_line, source.bundle.morphs),
-    ):
+    for row, tier, old in ((1, layout.gloss_line, source.bundle.glosses), (0, layout.morph_line, source.bundle.morphs)):
         annotation, line = source.on(tier), new[row]
         if tier and annotation and line != old:
             if was and line == was[row]:

@@ -5,15 +5,10 @@ from collections.abc import Mapping
 from igtassist.converters.eaf.tiers import ASSOCIATION, SUBDIVISION
 from igtassist.converters.xml_text import Node
 
-_DESCRIPTIONS = {
-    SUBDIVISION: "Ordered parts without times of their own",
-    ASSOCIATION: "One annotation for each parent",
-}
+_DESCRIPTIONS = {SUBDIVISION: "Ordered parts without times of their own", ASSOCIATION: "One annotation for each parent"}
 
 
-def annotation_node(
-    name: str, parent: str, previous: str | None, value: str, more: Mapping[str, str | None]
-) -> Node:
+def annotation_node(name: str, parent: str, previous: str | None, value: str, more: Mapping[str, str | None]) -> Node:
     attributes = {"ANNOTATION_ID": name, "ANNOTATION_REF": parent, **more, "PREVIOUS_ANNOTATION": previous}
     return Node("ANNOTATION", {}, [Node("REF_ANNOTATION", attributes, [Node("ANNOTATION_VALUE", {}, value)])])
 

@@ -34,19 +34,14 @@ def related(annotation: Annotation, tier: Tier, wanted: Tier) -> list[Annotation
 
 def partners(tier: Tier, of: Callable[[Tier], "Evidence"]) -> list[Tier]:
     """A tier, and those below it that have one annotation for each of its own."""
-    single = (
-        t for t in tier.children if not t.divides or (t.annotations and of(t).fanout < 1.1 and not t.timed)
-    )
+    single = (t for t in tier.children if not t.divides or (t.annotations and of(t).fanout < 1.1 and not t.timed))
     return [tier, *(partner for child in single for partner in partners(child, of))]
 
 
 def overlap(one: Tier, other: Tier) -> float:
     """The share of the shorter tier's annotations that mostly coincide with one on the longer."""
     short, long = sorted(
-        (
-            [(a.start, a.end) for a in t.annotations if a.start is not None and a.end is not None]
-            for t in (one, other)
-        ),
+        ([(a.start, a.end) for a in t.annotations if a.start is not None and a.end is not None] for t in (one, other)),
         key=len,
     )
     long.sort()
@@ -109,12 +104,7 @@ class Evidence:
 
     @cached_property
     def vocabulary(self) -> set[str]:
-        return {
-            word
-            for a in self.tier.filled[:3000]
-            for token in a.value.split()
-            if len(word := plain(token)) > 2
-        }
+        return {word for a in self.tier.filled[:3000] for token in a.value.split() if len(word := plain(token)) > 2}
 
     @cached_property
     def marked(self) -> float:
@@ -141,9 +131,7 @@ class Evidence:
     def cut_alike(self) -> float:
         """Of its parents with hyphens, the share whose parts it matches one for one."""
         return clues.share(
-            len(leipzig.cut(form)) == len(leipzig.cut(gloss))
-            for form, gloss in self._with_parents
-            if "-" in form
+            len(leipzig.cut(form)) == len(leipzig.cut(gloss)) for form, gloss in self._with_parents if "-" in form
         )
 
     def _beside(self, other: Tier) -> list[tuple[str, str]]:

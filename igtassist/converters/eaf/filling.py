@@ -27,9 +27,7 @@ class Filler:
         self._like = {role: tier for layout in reversed(layouts) for role, tier in reversed(layout.roles())}
 
     def fill(self, source: SentenceSource, number: int, fills: Mapping[int, Analysis]) -> None:
-        merged = {
-            index: record.merge(source.sentence.words[index], analysis) for index, analysis in fills.items()
-        }
+        merged = {index: record.merge(source.sentence.words[index], analysis) for index, analysis in fills.items()}
         if source.bundle:
             self._lines(source, number, merged)
             return
@@ -70,11 +68,7 @@ class Filler:
         """Write one value on a tier that hangs from `top`, perhaps by way of another tier."""
         if isinstance(tier, Tier) and tier.parent and tier.parent is not top:
             between = self._find(tier.parent, top, ref)
-            ref = (
-                known.get(tier.parent)
-                or between
-                or self._put_below(tier.parent, top, ref, "", rank, replaced, known)
-            )
+            ref = known.get(tier.parent) or between or self._put_below(tier.parent, top, ref, "", rank, replaced, known)
         known[tier] = self.additions.put(tier, ref, [value], rank, replaced)[0]
         return known[tier]
 
@@ -113,16 +107,10 @@ class Filler:
             if not (morphs and own and len(word.morphemes) == len(morphs.tier.under(own.annotation)) == 1):
                 morphs = next((m for m in (words.morphs if words else ()) if not m.tier.timed), None)
             morph_tier: AnyTier = (
-                morphs.tier
-                if morphs
-                else self._tier("morph", tier, layout, spare=bool(words and words.morphs))
+                morphs.tier if morphs else self._tier("morph", tier, layout, spare=bool(words and words.morphs))
             )
             parts = self.additions.put(
-                morph_tier,
-                ref,
-                [m.marked or leipzig.ZERO for m in word.morphemes],
-                (*rank, 99),
-                entry.replaced,
+                morph_tier, ref, [m.marked or leipzig.ZERO for m in word.morphemes], (*rank, 99), entry.replaced
             )
         else:
             assert own and morphs
@@ -130,22 +118,16 @@ class Filler:
         gloss_tier = (morphs and morphs.gloss) or self._tier("gloss", morph_tier, layout)
         for index, (part, morpheme) in enumerate(zip(parts, word.morphemes, strict=True)):
             if SEGMENTATION in entry.slots or str(index) in entry.slots:
-                self._put_below(
-                    gloss_tier, morph_tier, part, self._gloss(morpheme), (*rank, index), entry.replaced, {}
-                )
+                self._put_below(gloss_tier, morph_tier, part, self._gloss(morpheme), (*rank, index), entry.replaced, {})
 
     @cached_property
     def _marked_glosses(self) -> Counter[tuple[str, str]]:
         """For each pair of boundary marks: glosses here that repeat them, less those that do not."""
         votes: Counter[tuple[str, str]] = Counter()
-        for morphs in (
-            morphs for layout in self.layouts for words in layout.words for morphs in words.morphs
-        ):
+        for morphs in (morphs for layout in self.layouts for words in layout.words for morphs in words.morphs):
             for parent, glosses in morphs.gloss.by_parent.items() if morphs.gloss else ():
                 if leipzig.value(glosses[0].value):
-                    votes[leipzig.unmark(parent.value)[::2]] += (
-                        1 if any(leipzig.unmark(glosses[0].value)[::2]) else -1
-                    )
+                    votes[leipzig.unmark(parent.value)[::2]] += 1 if any(leipzig.unmark(glosses[0].value)[::2]) else -1
         return votes
 
     def _gloss(self, morpheme: Morpheme) -> str:
@@ -160,8 +142,7 @@ class Filler:
         top, ref = layout.sentence, Ref(source.annotation.id, source.annotation)
         tiers = (layout.morph_line, layout.gloss_line)
         old = [
-            line if source.on(tier) else None
-            for tier, line in zip(tiers, (bundle.morphs, bundle.glosses), strict=True)
+            line if source.on(tier) else None for tier, line in zip(tiers, (bundle.morphs, bundle.glosses), strict=True)
         ]
         _, replaced = state.setdefault("lines", {}).setdefault(source.annotation.id, [old, {}])
         first_time = not source.entries
@@ -172,7 +153,5 @@ class Filler:
                 self._put_below(tier or self._tier(role, top, layout), top, ref, line, (number,), undo, known)
         entries = source.entries | {index: entry for index, (_, entry) in merged.items()}
         flag = UNSURE if any(entry.flag == UNSURE for entry in entries.values()) else SUGGESTED
-        self._put_below(
-            layout.review or self._tier("review", top, layout), top, ref, flag, (number,), undo, known
-        )
+        self._put_below(layout.review or self._tier("review", top, layout), top, ref, flag, (number,), undo, known)
         state["words"] |= {source.key(index): entry for index, entry in entries.items()}

@@ -67,9 +67,7 @@ class Layout:
             for morphs in words.morphs:
                 found += [("morph", morphs.tier), ("gloss", morphs.gloss), *morphs.details.items()]
                 found += [("other gloss", tier) for tier in morphs.other_glosses]
-        found += [("translation", tier) for tier in self.translations] + [
-            ("note", tier) for tier in self.notes
-        ]
+        found += [("translation", tier) for tier in self.translations] + [("note", tier) for tier in self.notes]
         return [(role, tier) for role, tier in found if tier]
 
 

@@ -79,9 +79,7 @@ class Reader:
         self.file, self.entries = file, state.get("words", {})
         self.gloss_counts: Counter[str] = Counter()
         self._punctuation = {
-            e.get("EXT_REF_ID")
-            for e in file.root.iterchildren("EXTERNAL_REF")
-            if e.get("VALUE") == PUNCTUATION
+            e.get("EXT_REF_ID") for e in file.root.iterchildren("EXTERNAL_REF") if e.get("VALUE") == PUNCTUATION
         }
         self._line_entries: dict[str, dict[str, Entry]] = {}
         for key, entry in self.entries.items():
@@ -118,9 +116,7 @@ class Reader:
             sentence.start, sentence.end = annotation.times
             sentence.text, sentence.id = source.value(layout.text), source.value(layout.reference)
             for tier, key in zip(layout.translations, keys, strict=True):
-                translation = (
-                    source.value(tier) if tier.parent or tier is layout.sentence else _at(tier, sentence)
-                )
+                translation = source.value(tier) if tier.parent or tier is layout.sentence else _at(tier, sentence)
                 if kind_of(translation) is not Kind.FILLER:
                     sentence.translations[key] = translation
             sentence.notes = [note for tier in layout.notes if (note := source.value(tier))]
@@ -136,24 +132,21 @@ class Reader:
             if sentence.text or sentence.translations or sentence.notes or self.file.property(IN_ORDER):
                 sources.append(source)
         for morphs in (morphs for words in layout.words for morphs in words.morphs):
-            for tier in (morphs.gloss, *morphs.other_glosses):
-                self.gloss_counts[language_of(tier)] += len(tier.filled) if tier else 0
+            for tier in filter(None, (morphs.gloss, *morphs.other_glosses)):
+                self.gloss_counts[language_of(tier)] += len(tier.filled)
         return sources
 
     def _lines(self, source: SentenceSource, style: lines.Style) -> None:
         layout, sentence = source.layout, source.sentence
         morphs, glosses = (
-            (a.value_element.text or "") if (a := source.on(t)) else ""
-            for t in (layout.morph_line, layout.gloss_line)
+            (a.value_element.text or "") if (a := source.on(t)) else "" for t in (layout.morph_line, layout.gloss_line)
         )
         source.bundle = lines.Bundle(sentence.text, morphs, glosses, "", style)
         sentence.words, sentence.problem = source.bundle.words, source.bundle.problem
         if source.value(layout.review).lower() not in FLAGS:
             return
         source.entries = (
-            {}
-            if sentence.problem
-            else record.match(sentence.words, self._line_entries.get(source.annotation.id, {}))
+            {} if sentence.problem else record.match(sentence.words, self._line_entries.get(source.annotation.id, {}))
         )
         for index, entry in source.entries.items():
             record.judge(sentence.words[index], entry)
@@ -169,9 +162,7 @@ class Reader:
             source.words = [WordSource(annotation, words) for annotation in annotations]
             sentence.words = [self._word(word) for word in source.words]
             if self.file.broken.intersection((annotations[0].parent, *annotations)):
-                sentence.problem = (
-                    "the order of its words or morphemes is lost (broken PREVIOUS_ANNOTATION links)"
-                )
+                sentence.problem = "the order of its words or morphemes is lost (broken PREVIOUS_ANNOTATION links)"
             for index, word in enumerate(source.words):
                 if (
                     word.review
@@ -185,9 +176,7 @@ class Reader:
     def _word(self, source: WordSource) -> Word:
         annotation, words = source.annotation, source.words
         word = Word(
-            annotation.value,
-            kind=kind_of(annotation.value),
-            category=_value(annotation, words.tier, words.category),
+            annotation.value, kind=kind_of(annotation.value), category=_value(annotation, words.tier, words.category)
         )
         if word.is_word and self._punctuation and annotation.element.get("EXT_REF") in self._punctuation:
             word.kind = Kind.FILLER
@@ -195,9 +184,7 @@ class Reader:
         if words.forms:
             lines.analyse(
                 word,
-                annotation.value
-                if words.forms is words.tier
-                else _value(annotation, words.tier, words.forms),
+                annotation.value if words.forms is words.tier else _value(annotation, words.tier, words.forms),
                 gloss,
             )
             word.form = lines.unsegmented(word.form) if words.forms is words.tier else word.form
@@ -210,11 +197,7 @@ class Reader:
             while read and not (read[-1][0].value or read[-1][1].form or read[-1][1].gloss):
                 read.pop()
             if any(m.marked or m.gloss or m.other_glosses for _, m in read):
-                source.morphs, source.parts, word.morphemes = (
-                    morphs,
-                    [part for part, _ in read],
-                    [m for _, m in read],
-                )
+                source.morphs, source.parts, word.morphemes = (morphs, [part for part, _ in read], [m for _, m in read])
                 break
         # DoReCo's `****` says that there is no analysis to be had.
         if any(m.form.startswith("****") or m.gloss.startswith("****") for m in word.morphemes):
@@ -277,9 +260,7 @@ def _at(tier: Tier, sentence: Sentence) -> str:
 
 
 def _style(layout: Layout) -> lines.Style:
-    values = [
-        a.value for tier in (layout.morph_line, layout.gloss_line) if tier for a in clues.sample(tier.filled)
-    ]
+    values = [a.value for tier in (layout.morph_line, layout.gloss_line) if tier for a in clues.sample(tier.filled)]
     text = "".join(values)
     hyphen = leipzig.EN_DASH if text.count(leipzig.EN_DASH) > text.count("-") else "-"
     return lines.Style(separator="\t" if text.count("\t") > text.count(" ") else " ", hyphen=hyphen)

@@ -37,9 +37,7 @@ class Removals:
             if "@" + annotation.id in replaced:
                 self.splice.set_attribute(annotation.element, "CVE_REF", None)
             if not tier.timed and annotation.element.get("PREVIOUS_ANNOTATION") != previous:
-                self.splice.set_attribute(
-                    annotation.element, "PREVIOUS_ANNOTATION", previous and quote(previous)
-                )
+                self.splice.set_attribute(annotation.element, "PREVIOUS_ANNOTATION", previous and quote(previous))
             self._blanked.add(annotation)
             previous = annotation.id
 
@@ -65,26 +63,18 @@ class Removals:
             if tier not in staying:
                 splice.remove(tier.element)
                 state.get("roles", {}).pop(tier.id, None)
-            elif (
-                tier.id in state.get("endings", ())
-                and emptied(tier)
-                and len(tier.element) == len(tier.annotations)
-            ):
+            elif tier.id in state.get("endings", ()) and emptied(tier) and len(tier.element) == len(tier.annotations):
                 splice.set_ending(tier.element, state["endings"].pop(tier.id))
         state["tiers"] = [tier.id for tier in staying if tier.id in state.get("tiers", ())]
         unused = [
-            name
-            for name in state.get("types", ())
-            if name in file.types and all(t.type_id != name for t in staying)
+            name for name in state.get("types", ()) if name in file.types and all(t.type_id != name for t in staying)
         ]
         for name in unused:
             splice.remove(file.types[name])
             state["types"].remove(name)
         needed = {element.get("CONSTRAINTS") for name, element in file.types.items() if name not in unused}
         for element in file.root.iterchildren("CONSTRAINT"):
-            if (stereotype := element.get("STEREOTYPE")) in state.get(
-                "constraints", ()
-            ) and stereotype not in needed:
+            if (stereotype := element.get("STEREOTYPE")) in state.get("constraints", ()) and stereotype not in needed:
                 splice.remove(element)
                 state["constraints"].remove(stereotype)
         if "counter" in state and file.property(COUNTER) == str(state["counter"][2]):

@@ -45,9 +45,7 @@ def _flex_role(tier: Tier) -> str:
     if named[2] == "phrase":
         return "text" if tier.timed else ""
     return (
-        named[2]
-        if tier.divides and (named[2] == "word" or (tier.parent and _flex_role(tier.parent) == "word"))
-        else ""
+        named[2] if tier.divides and (named[2] == "word" or (tier.parent and _flex_role(tier.parent) == "word")) else ""
     )
 
 
@@ -63,8 +61,7 @@ class _Inference:
         self.file, self.known, self.of = file, known, evidence
         self.gloss_language = language_tags.primary(options.gloss_language)
         self.told = {
-            tier: clues.forced(tier.id, options.tiers) or pinned.get(tier.id) or _flex_role(tier)
-            for tier in file.tiers
+            tier: clues.forced(tier.id, options.tiers) or pinned.get(tier.id) or _flex_role(tier) for tier in file.tiers
         }
         self.doubts: list[str] = []
 
@@ -81,9 +78,7 @@ class _Inference:
         """The tiers that the user gave this role or, if there are none, those with no role given."""
         tiers = [tier for tier in tiers if not self.of(tier).is_review]
         named = [
-            tier
-            for tier in tiers
-            if self.told[tier] == role or (role == "gloss" and self.told[tier] == "word-gloss")
+            tier for tier in tiers if self.told[tier] == role or (role == "gloss" and self.told[tier] == "word-gloss")
         ]
         return named or [tier for tier in tiers if not self.told[tier]]
 
@@ -92,28 +87,18 @@ class _Inference:
 
     def run(self) -> list[Layout]:
         roots = [
-            tier
-            for tier in self.file.tiers
-            if tier.parent is None and tier.annotations and self.told[tier] != "ignore"
+            tier for tier in self.file.tiers if tier.parent is None and tier.annotations and self.told[tier] != "ignore"
         ]
         roots = [tier for tier in roots if self.told[tier] or not tier.id.startswith("interlinear-text-")]
         layouts = {root: layout for root in roots if (layout := self._tree(root))}
         analysed = [layout for layout in layouts.values() if layout.words or layout.in_lines]
         for root, layout in list(layouts.items()):
-            if not (
-                layout.words or layout.in_lines or self._is_speech(layout, analysed, list(layouts.values()))
-            ):
+            if not (layout.words or layout.in_lines or self._is_speech(layout, analysed, list(layouts.values()))):
                 del layouts[root]
-        loose = [
-            root for root in roots if root not in layouts and not root.children and self._translates(root)
-        ]
+        loose = [root for root in roots if root not in layouts and not root.children and self._translates(root)]
         for layout in layouts.values():
             if not any(tier.filled for tier in layout.translations):
-                own = [
-                    t
-                    for t in loose
-                    if t.participant in ("", layout.speaker) and overlap(layout.sentence, t) > 0.5
-                ]
+                own = [t for t in loose if t.participant in ("", layout.speaker) and overlap(layout.sentence, t) > 0.5]
                 layout.translations += own
         return list(layouts.values())
 
@@ -149,8 +134,7 @@ class _Inference:
                 )
             )
             return twin or (
-                len(text.filled) > 2
-                and clues.share(word in vocabulary for word in self.of(text).vocabulary) > 0.25
+                len(text.filled) > 2 and clues.share(word in vocabulary for word in self.of(text).vocabulary) > 0.25
             )
         for other in everything:
             rival = other.text
@@ -169,9 +153,7 @@ class _Inference:
     def _textiness(self, tier: Tier) -> int:
         hint = self.hint(tier)
         return (
-            2 * (hint in ("text", "word"))
-            - 2 * (hint not in ("", "text", "word", "id"))
-            - bool(self.of(tier).language)
+            2 * (hint in ("text", "word")) - 2 * (hint not in ("", "text", "word", "id")) - bool(self.of(tier).language)
         )
 
     def _tree(self, root: Tier) -> Layout | None:
@@ -199,21 +181,14 @@ class _Inference:
         rest = [tier for tier in level if tier is not layout.text and self.told[tier] != "ignore"]
         if words:
             spares = [
-                t
-                for t in (words.parent.children if words.parent else [])
-                if t.ours and t.divides and t is not words
+                t for t in (words.parent.children if words.parent else []) if t.ours and t.divides and t is not words
             ]
             layout.words = [self._words(tier) for tier in (words, *spares)]
-            rest = [
-                tier
-                for tier in rest
-                if not any(tier is spare or tier in spare.descendants() for spare in spares)
-            ]
+            rest = [tier for tier in rest if not any(tier is spare or tier in spare.descendants() for spare in spares)]
         else:
             self._lines(layout, rest)
         self._others(
-            layout,
-            [tier for tier in rest if tier not in (layout.morph_line, layout.gloss_line, layout.review)],
+            layout, [tier for tier in rest if tier not in (layout.morph_line, layout.gloss_line, layout.review)]
         )
         return layout
 
@@ -227,9 +202,7 @@ class _Inference:
             return root
         level, empty = [root], []
         while level:
-            dividing = self.open_to(
-                "word", (tier for above in level for tier in above.children if tier.divides)
-            )
+            dividing = self.open_to("word", (tier for above in level for tier in above.children if tier.divides))
             scores = {tier: self._wordiness(tier) for tier in dividing if self.of(tier).is_wordlike}
             if scores and max(scores.values()) >= 1:
                 return max(scores, key=scores.__getitem__)
@@ -243,9 +216,7 @@ class _Inference:
 
     def _is_empty_words(self, tier: Tier) -> bool:
         return self.hint(tier) == "word" or (
-            self.hint(tier) in ("", "text")
-            and bool(tier.children)
-            and not any(t.filled for t in tier.descendants())
+            self.hint(tier) in ("", "text") and bool(tier.children) and not any(t.filled for t in tier.descendants())
         )
 
     def _wordiness(self, tier: Tier) -> float:
@@ -254,9 +225,7 @@ class _Inference:
         top = tier.parent
         while top.parent and not top.divides:
             top = top.parent
-        spelled = max(
-            (found.spells(other) for other in partners(top, self.of) if other is not tier), default=0.0
-        )
+        spelled = max((found.spells(other) for other in partners(top, self.of) if other is not tier), default=0.0)
         return (
             1.5 * (spelled > 0.55)
             + spelled
@@ -271,9 +240,7 @@ class _Inference:
             return level[0]
         if words and words.filled:
             scores = {
-                tier: self.of(words).spells(tier)
-                + 0.15 * (tier is words.parent)
-                + 0.1 * (self.hint(tier) == "text")
+                tier: self.of(words).spells(tier) + 0.15 * (tier is words.parent) + 0.1 * (self.hint(tier) == "text")
                 for tier in level
             }
             best = max(scores, key=scores.__getitem__, default=None)
@@ -281,17 +248,11 @@ class _Inference:
                 return best
             # All of its sentences may have been retyped since.
             return words.parent if words.parent in level and self.of(words.parent).is_prose else None
-        prose = [
-            tier for tier in level if self.of(tier).is_prose or (self.hint(tier) == "text" and tier.filled)
-        ]
+        prose = [tier for tier in level if self.of(tier).is_prose or (self.hint(tier) == "text" and tier.filled)]
         if words and words.parent in prose:
             return words.parent
         top = [tier for tier in prose if tier.parent not in prose]
-        best = max(
-            prose,
-            key=lambda tier: (self._textiness(tier) + 2 * (tier in top), len(tier.filled)),
-            default=None,
-        )
+        best = max(prose, key=lambda tier: (self._textiness(tier) + 2 * (tier in top), len(tier.filled)), default=None)
         rivals = [
             tier
             for tier in top
@@ -365,9 +326,7 @@ class _Inference:
         morphs = Morphs(tier)
         # Glosses sometimes hang from a second spelling of the morphs.
         children = [
-            t
-            for child in tier.children
-            for t in (child, *(child.children if self.of(child).echo > 0.7 else ()))
+            t for child in tier.children for t in (child, *(child.children if self.of(child).echo > 0.7 else ()))
         ]
         children = [t for t in children if not t.timed and (t.parent is tier or t.filled)]
         morphs.gloss, morphs.other_glosses = self._gloss_tiers(children, alone=True)
@@ -399,11 +358,7 @@ class _Inference:
             if t.filled
         }
         best = max(scores.values(), default=0.0)
-        likely = [
-            t
-            for t in scores
-            if self.told[t] or self.hint(t) == "gloss" or scores[t] > max(_GLOSSY, best - 0.12)
-        ]
+        likely = [t for t in scores if self.told[t] or self.hint(t) == "gloss" or scores[t] > max(_GLOSSY, best - 0.12)]
         likely.sort(key=lambda tier: self.hint(tier) != "gloss")
         likely += [t for t in tiers if not t.filled and self.hint(t) == "gloss"]
         fitting = [
@@ -452,18 +407,14 @@ class _Inference:
                 layout.morph_line = layout.morph_line or tier
         for tier in self.open_to("gloss", (t for t in tiers if t is not layout.morph_line)):
             found = self.of(tier)
-            glossy = (
-                clues.labelled(found.values) > 0.15 and clues.categorial(" ".join(found.values).split()) < 0.4
-            )
-            if named("gloss", tier) or (
-                self.hint(tier) != "category" and glossy and found.aligned_with(text) > 0.6
-            ):
+            glossy = clues.labelled(found.values) > 0.15 and clues.categorial(" ".join(found.values).split()) < 0.4
+            if named("gloss", tier) or (self.hint(tier) != "category" and glossy and found.aligned_with(text) > 0.6):
                 layout.gloss_line = layout.gloss_line or tier
 
     def _others(self, layout: Layout, tiers: list[Tier]) -> None:
         base = layout.words[0].tier if layout.words and layout.words[0].tier.filled else layout.text
         sentences = len(layout.text.filled if layout.text else layout.sentence.annotations)
-        guessed = []
+        guessed: list[Tier] = []
         for tier in tiers:
             found, hint = self.of(tier), self.hint(tier)
             if hint == "translation" or (hint == "gloss" and found.is_prose):

@@ -47,9 +47,7 @@ class Tier:
         self.type = file.types.get(self.type_id)
         # DoReCo's files misspell this attribute's name.
         attributes = self.type.items() if self.type is not None else ()
-        self.constraint = next(
-            (str(value) for name, value in attributes if str(name).endswith("CONSTRAINTS")), ""
-        )
+        self.constraint = next((str(value) for name, value in attributes if str(name).endswith("CONSTRAINTS")), "")
         self.parent: Tier | None = None
         self.children: list[Tier] = []
 
@@ -82,10 +80,7 @@ class Tier:
         times = self._file.times
         for annotation in found if found and found[0].element.tag == "ALIGNABLE_ANNOTATION" else ():
             get = annotation.element.get
-            annotation.start, annotation.end = (
-                times.get(get("TIME_SLOT_REF1")),
-                times.get(get("TIME_SLOT_REF2")),
-            )
+            annotation.start, annotation.end = (times.get(get("TIME_SLOT_REF1")), times.get(get("TIME_SLOT_REF2")))
         return found
 
     @cached_property
@@ -127,9 +122,7 @@ class Tier:
             )
         ]
         return [
-            a
-            for first, last, a in near
-            if 2 * (min(end, last) - max(start, first)) >= min(end - start, last - first)
+            a for first, last, a in near if 2 * (min(end, last) - max(start, first)) >= min(end - start, last - first)
         ]
 
     def _by_reference(self, above: "Tier") -> dict[Annotation, list[Annotation]]:
@@ -140,9 +133,7 @@ class Tier:
                 groups.setdefault(parent, []).append(annotation)
         for parent, group in groups.items():
             if len(group) > 1:
-                following = {
-                    annotation.element.get("PREVIOUS_ANNOTATION"): annotation for annotation in group
-                }
+                following = {annotation.element.get("PREVIOUS_ANNOTATION"): annotation for annotation in group}
                 chain: list[Annotation] = []
                 while next_one := following.pop(chain[-1].id if chain else None, None):
                     chain.append(next_one)
@@ -163,16 +154,15 @@ class Tier:
         for parent in above.annotations if self.constraint == TIME_SUBDIVISION else ():
             slot, last = parent.element.get("TIME_SLOT_REF1"), parent.element.get("TIME_SLOT_REF2")
             while slot != last and (annotation := starting.get(slot)) and annotation not in placed:
-                if None not in (parent.end, annotation.start) and (annotation.start or 0) >= (
-                    parent.end or 0
-                ) > (parent.start or 0):
+                if None not in (parent.end, annotation.start) and (annotation.start or 0) >= (parent.end or 0) > (
+                    parent.start or 0
+                ):
                     break
                 groups.setdefault(parent, []).append(annotation)
                 placed.add(annotation)
                 slot = annotation.element.get("TIME_SLOT_REF2")
         timed = sorted(
-            (a for a in above.annotations if a.start is not None and a.end is not None),
-            key=lambda a: a.start or 0,
+            (a for a in above.annotations if a.start is not None and a.end is not None), key=lambda a: a.start or 0
         )
         starts = [parent.start or 0 for parent in timed]
         rest = [a for a in self.annotations if a not in placed and a.start is not None]
@@ -202,15 +192,11 @@ class TierFile:
         self.tiers = [Tier(element, self) for element in root.iterchildren("TIER")]
         self.by_id = {tier.id: tier for tier in self.tiers}
         if len(self.by_id) < len(self.tiers):
-            raise FormatError(
-                "two of its tiers have the same name, and ELAN would lose one. Rename one of them."
-            )
+            raise FormatError("two of its tiers have the same name, and ELAN would lose one. Rename one of them.")
         for tier in self.tiers:
             name = tier.element.get("PARENT_REF")
             if name and name not in self.by_id:
-                raise FormatError(
-                    f"broken reference: tier {tier.id} hangs from tier {name}, which is not in the file."
-                )
+                raise FormatError(f"broken reference: tier {tier.id} hangs from tier {name}, which is not in the file.")
             if name:
                 tier.parent = self.by_id[name]
                 tier.parent.children.append(tier)

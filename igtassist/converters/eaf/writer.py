@@ -49,12 +49,7 @@ class _Writer:
     def tier(self, name: str, type_id: str, parent: str | None, speaker: str) -> str:
         if name not in self.tiers:
             self.tiers[name] = (
-                {
-                    "LINGUISTIC_TYPE_REF": type_id,
-                    "PARENT_REF": parent,
-                    "PARTICIPANT": speaker or None,
-                    "TIER_ID": name,
-                },
+                {"LINGUISTIC_TYPE_REF": type_id, "PARENT_REF": parent, "PARTICIPANT": speaker or None, "TIER_ID": name},
                 [],
             )
         return name
@@ -68,11 +63,7 @@ class _Writer:
             "TIME_SLOT_REF2": f"ts{len(self.slots)}",
         }
         self.tiers[tier][1].append(
-            Node(
-                "ANNOTATION",
-                {},
-                [Node("ALIGNABLE_ANNOTATION", attributes, [Node("ANNOTATION_VALUE", {}, value)])],
-            )
+            Node("ANNOTATION", {}, [Node("ALIGNABLE_ANNOTATION", attributes, [Node("ANNOTATION_VALUE", {}, value)])])
         )
         return f"a{self.count}"
 
@@ -80,17 +71,13 @@ class _Writer:
         self, tier: str, parent: str, value: str, previous: str | None = None, reference: str | None = None
     ) -> str:
         self.count += 1
-        self.tiers[tier][1].append(
-            annotation_node(f"a{self.count}", parent, previous, value, {"EXT_REF": reference})
-        )
+        self.tiers[tier][1].append(annotation_node(f"a{self.count}", parent, previous, value, {"EXT_REF": reference}))
         return f"a{self.count}"
 
     def item(self, lane: _Lane, name: str, above: str, parent: str, value: str) -> None:
         if value:
             self.child(
-                self.tier(f"{lane.prefix}_{name}", name.partition("-")[0] + "-item", above, lane.speaker),
-                parent,
-                value,
+                self.tier(f"{lane.prefix}_{name}", name.partition("-")[0] + "-item", above, lane.speaker), parent, value
             )
 
     def sentence(self, sentence: Sentence, language: str, start: int, end: int) -> None:
@@ -104,9 +91,7 @@ class _Writer:
         )
         if lane is None:
             rounds, letter = divmod(len(self.lanes), 26)
-            self.lanes.append(
-                lane := _Lane(chr(ord("A") + letter) + str(rounds or ""), sentence.speaker, language)
-            )
+            self.lanes.append(lane := _Lane(chr(ord("A") + letter) + str(rounds or ""), sentence.speaker, language))
         insort(lane.spans, (start, end))
         phrases = self.tier(f"{lane.prefix}_phrase-txt-{language}", "phrase", None, lane.speaker)
         phrase = self.aligned(phrases, start, end, sentence.text)
@@ -115,11 +100,7 @@ class _Writer:
             self.item(lane, f"phrase-gls-{its or 'und'}", phrases, phrase, translation)
         for index, note in enumerate(sentence.notes):
             self.item(
-                lane,
-                f"phrase-note-{self.gloss_language}" + f"-x-{index + 1}" * bool(index),
-                phrases,
-                phrase,
-                note,
+                lane, f"phrase-note-{self.gloss_language}" + f"-x-{index + 1}" * bool(index), phrases, phrase, note
             )
         words, previous = self.tier(f"{lane.prefix}_word-txt-{language}", "word", phrases, lane.speaker), None
         for word in sentence.words:
@@ -162,9 +143,7 @@ def write_eaf(texts: Sequence[Text]) -> bytes:
     for text in texts:
         for sentence in text.sentences:
             start, end = (
-                (sentence.start or 0, sentence.end or 0)
-                if is_timed(sentence)
-                else (free, free := free + PLACEHOLDER)
+                (sentence.start or 0, sentence.end or 0) if is_timed(sentence) else (free, free := free + PLACEHOLDER)
             )
             writer.sentence(sentence, sentence.language or text.language or "und", start, end)
     starts = writer.slots[::2]
@@ -174,18 +153,12 @@ def write_eaf(texts: Sequence[Text]) -> bytes:
     }
     if title := "; ".join(text.title for text in texts if text.title):
         writer.aligned(
-            writer.tier(f"interlinear-text-title-{writer.gloss_language}", "txt", None, ""),
-            0,
-            max(free, 1),
-            title,
+            writer.tier(f"interlinear-text-title-{writer.gloss_language}", "txt", None, ""), 0, max(free, 1), title
         )
     properties["lastUsedAnnotationId"] = str(writer.count)
     media = dict.fromkeys(url for text in texts for url in text.media)
     header = [
-        Node(
-            "MEDIA_DESCRIPTOR",
-            {"MEDIA_URL": as_uri(url), "MIME_TYPE": mimetypes.guess_type(url)[0] or "unknown"},
-        )
+        Node("MEDIA_DESCRIPTOR", {"MEDIA_URL": as_uri(url), "MIME_TYPE": mimetypes.guess_type(url)[0] or "unknown"})
         for url in media
     ]
     header += [Node("PROPERTY", {"NAME": name}, value) for name, value in properties.items() if value]

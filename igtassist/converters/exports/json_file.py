@@ -55,6 +55,4 @@ class JsonDocument(Document):
                 raise FormatError("it was written by a newer igtassist. Upgrade igtassist to open it.")
             self.texts = _build(list[Text], content["texts"])
         except (ValueError, TypeError, KeyError, AttributeError, RecursionError) as error:
-            raise FormatError(
-                f"its JSON is damaged or cut short ({error}). Convert its source again."
-            ) from error
+            raise FormatError(f"its JSON is damaged or cut short ({error}). Convert its source again.") from error

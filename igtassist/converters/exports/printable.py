@@ -20,7 +20,8 @@ _PREAMBLE = r"""% Compile with XeLaTeX or LuaLaTeX.
   \usepackage[T1]{fontenc}
 \else
   \usepackage{fontspec}
-  \IfFontExistsTF{Charis SIL}{\setmainfont{Charis SIL}}{\IfFontExistsTF{Times New Roman}{\setmainfont{Times New Roman}}{}}
+  \IfFontExistsTF{Charis SIL}{\setmainfont{Charis SIL}}{%
+    \IfFontExistsTF{Times New Roman}{\setmainfont{Times New Roman}}{}}
 \fi
 \usepackage{gb4e}
 \noautomath
@@ -29,7 +30,8 @@ _PREAMBLE = r"""% Compile with XeLaTeX or LuaLaTeX.
 \begin{document}"""
 _KEY = "Underlined glosses with a question mark were suggested by a program, and have not been reviewed."
 _STYLE = """
-body { font: 1.05rem/1.45 "Charis SIL", "Gentium Plus", "Noto Serif", serif; max-width: 52rem; margin: 2rem auto; padding: 0 1rem }
+body { font: 1.05rem/1.45 "Charis SIL", "Gentium Plus", "Noto Serif", serif }
+body { max-width: 52rem; margin: 2rem auto; padding: 0 1rem }
 li { margin: 0 0 1.2rem; break-inside: avoid }
 .words { display: flex; flex-wrap: wrap; gap: .5rem 1rem }
 .word > span { display: block; min-height: 1.45em; unicode-bidi: isolate }
@@ -51,9 +53,7 @@ def _any_unreviewed(texts: Sequence[Text]) -> bool:
 
 
 def _with_labels(gloss: str, plain: Callable[[str], str], label: Callable[[str], str]) -> str:
-    return "".join(
-        label(piece) if is_label else plain(piece) for piece, is_label in leipzig.label_runs(gloss)
-    )
+    return "".join(label(piece) if is_label else plain(piece) for piece, is_label in leipzig.label_runs(gloss))
 
 
 def _tex(text: str) -> str:
@@ -65,9 +65,7 @@ def _tex_example(sentence: Sentence) -> str:
     forms, glosses = [], []
     for word in sentence.words:
         gloss = _with_labels(
-            leipzig.one_token(leipzig.gloss_of(word)),
-            _tex,
-            lambda label: rf"\textsc{{{_tex(label.lower())}}}",
+            leipzig.one_token(leipzig.gloss_of(word)), _tex, lambda label: rf"\textsc{{{_tex(label.lower())}}}"
         )
         forms.append("{" + _tex(leipzig.segmentation(word.morphemes) or word.form) + "}")
         glosses.append(rf"{{\unreviewed{{{gloss}}}}}" if _unreviewed(word) else "{" + gloss + "}")
@@ -96,21 +94,13 @@ def _html_sentence(sentence: Sentence) -> str:
         rows += f'<span class="gloss">{gloss}</span>' if gloss else ""
         words.append(f'<span class="word{" unreviewed" * _unreviewed(word)}">{rows}</span>')
     lines = [f'<p dir="auto">‘{escape(translation)}’</p>' for translation in sentence.translations.values()]
-    lines += [
-        f'<p class="about" dir="auto">{escape(note)}</p>'
-        for note in (sentence.speaker, *sentence.notes)
-        if note
-    ]
+    lines += [f'<p class="about" dir="auto">{escape(note)}</p>' for note in (sentence.speaker, *sentence.notes) if note]
     return f'<li><div class="words" dir="auto">{"".join(words)}</div>{"".join(lines)}</li>'
 
 
 def write_html(texts: Sequence[Text]) -> bytes:
     title = escape(next((text.title for text in texts if text.title), "Interlinear text"))
-    lines = [
-        "<!doctype html>",
-        '<meta charset="utf-8">',
-        '<meta name="viewport" content="width=device-width">',
-    ]
+    lines = ["<!doctype html>", '<meta charset="utf-8">', '<meta name="viewport" content="width=device-width">']
     lines += [f"<title>{title}</title>", f"<style>{_STYLE}</style>"]
     lines += [f'<p class="about">{_KEY}</p>'] * _any_unreviewed(texts)
     for text in texts:

@@ -10,7 +10,10 @@ from typing import Any
 from igtassist import leipzig
 from igtassist.igt import Morpheme, Status, Text, Word
 
-_COLUMNS = "text sentence speaker start end word_number word morpheme_number morpheme boundary gloss category word_gloss status confidence translation"
+_COLUMNS = (
+    "text sentence speaker start end word_number word morpheme_number morpheme boundary gloss category word_gloss "
+    "status confidence translation"
+)
 _TERMS = "http://cldf.clld.org/v1.0/terms.rdf#"
 
 
@@ -19,8 +22,7 @@ def status_of(word: Word) -> str:
     if word.unsure:
         return "unsure"
     return next(
-        (str(status) for status in (Status.SUGGESTED, Status.GUESS, Status.HUMAN) if status in word.statuses),
-        "",
+        (str(status) for status in (Status.SUGGESTED, Status.GUESS, Status.HUMAN) if status in word.statuses), ""
     )
 
 
@@ -48,13 +50,10 @@ def write_csv(texts: Sequence[Text]) -> bytes:
         for number, sentence in enumerate(text.sentences, 1):
             place = [text.title, number, sentence.speaker, sentence.start, sentence.end]
             for position, word in enumerate(sentence.words, 1):
-                parts = [
-                    [i, m.form, _boundary(m), m.gloss, m.category] for i, m in enumerate(word.morphemes, 1)
-                ]
+                parts = [[i, m.form, _boundary(m), m.gloss, m.category] for i, m in enumerate(word.morphemes, 1)]
                 rest = [word.gloss, status_of(word), word.confidence, sentence.translation()]
                 rows += [
-                    [*place, position, word.form, *part, *rest]
-                    for part in parts or [["", "", "", "", word.category]]
+                    [*place, position, word.form, *part, *rest] for part in parts or [["", "", "", "", word.category]]
                 ]
     # Excel takes a file without a BOM for the local code page.
     return _csv([_as_text(cell) for cell in row] for row in rows).encode("utf-8-sig")

@@ -7,24 +7,8 @@ from typing import Any
 from igtassist.converters import record
 from igtassist.converters.document import Fillable, Place, ReadOptions, Verdict, by_sentence
 from igtassist.converters.flex import notes
-from igtassist.converters.flex.items import (
-    GUESS,
-    NOTE_PREFIX,
-    STATUS,
-    item,
-    morph,
-    morph_items,
-    sense_gloss,
-    token,
-)
-from igtassist.converters.flex.reader import (
-    PhraseSource,
-    Reader,
-    WordSource,
-    count_glosses,
-    details,
-    is_guess,
-)
+from igtassist.converters.flex.items import GUESS, NOTE_PREFIX, STATUS, item, morph, morph_items, sense_gloss, token
+from igtassist.converters.flex.reader import PhraseSource, Reader, WordSource, count_glosses, details, is_guess
 from igtassist.converters.record import SEGMENTATION, WORD_GLOSS, Entry
 from igtassist.converters.splice import Splice
 from igtassist.converters.xml_text import Element, Node, parse
@@ -45,9 +29,7 @@ class FlexDocument(Fillable):
         reader = Reader(self._root, options.gloss_language, self.gloss_counts)
         self.texts, self._phrases, self._gloss_language = reader.texts, reader.phrases, reader.gloss_language
         self.unread = sorted(reader.unread)
-        self.entries = {
-            Place(n, i): e for n, phrase in enumerate(self._phrases) for i, e in phrase.entries.items()
-        }
+        self.entries = {Place(n, i): e for n, phrase in enumerate(self._phrases) for i, e in phrase.entries.items()}
 
     def fill(self, fills: Mapping[Place, Analysis], asides: Mapping[Place, str]) -> bytes:
         splice = Splice(self.data, self._root)
@@ -68,8 +50,7 @@ class FlexDocument(Fillable):
                 words[place.word] = word
             if not phrase.words:
                 nodes = [
-                    Node("word", {}, [token(w, phrase.language), *new.get(i, {}).values()])
-                    for i, w in enumerate(words)
+                    Node("word", {}, [token(w, phrase.language), *new.get(i, {}).values()]) for i, w in enumerate(words)
                 ]
                 state["made"] = [_tokens(words), _add_words(splice, phrase.element, nodes)]
             self._write_note(splice, phrase, words, entries, state)
@@ -80,13 +61,10 @@ class FlexDocument(Fillable):
         for slot in entry.slots:
             if slot == SEGMENTATION:
                 rows = [
-                    morph_items(replace(m, other_glosses={}), language, self._gloss_language)
-                    for m in word.morphemes
+                    morph_items(replace(m, other_glosses={}), language, self._gloss_language) for m in word.morphemes
                 ]
                 nodes[slot] = Node("morphemes", {STATUS: GUESS}, list(map(morph, word.morphemes, rows)))
-                extras = details(
-                    [(str(node.attributes["type"]), str(node.content)) for row in rows for node in row]
-                )
+                extras = details([(str(node.attributes["type"]), str(node.content)) for row in rows for node in row])
                 entry.fingerprint = record.fingerprint(word, entry.slots, extras)
             else:
                 gloss = word.gloss if slot == WORD_GLOSS else sense_gloss(word.morphemes[int(slot)])
@@ -94,12 +72,7 @@ class FlexDocument(Fillable):
         return nodes
 
     def _write_note(
-        self,
-        splice: Splice,
-        phrase: PhraseSource,
-        words: list[Word],
-        entries: dict[int, Entry],
-        state: dict[str, Any],
+        self, splice: Splice, phrase: PhraseSource, words: list[Word], entries: dict[int, Entry], state: dict[str, Any]
     ) -> None:
         keys = record.word_keys(words)
         state["lang"] = self._gloss_language
@@ -118,26 +91,19 @@ class FlexDocument(Fillable):
         # A note with no word on record goes when the whole file is settled.
         whole = all(place in verdicts or self.word(place).declined for place in self.entries)
         for number, phrase in enumerate(self._phrases):
-            if (
-                phrase.note is None
-                or not phrase.record
-                or not (number in grouped or (whole and not phrase.entries))
-            ):
+            if phrase.note is None or not phrase.record or not (number in grouped or (whole and not phrase.entries)):
                 continue
             words, entries = list(self.sentences[number].words), dict(phrase.entries)
             state = dict(phrase.record)
             for place in grouped.get(number, ()):
-                _settle(
-                    splice, phrase.words[place.word], words[place.word], entries[place.word], verdicts[place]
-                )
+                _settle(splice, phrase.words[place.word], words[place.word], entries[place.word], verdicts[place])
                 if verdicts[place] is not Verdict.ACCEPT:
                     words[place.word] = words[place.word].keeping(Status.HUMAN, Status.GUESS)
                 if verdicts[place] is not Verdict.DECLINE:
                     del entries[place.word]
             if entries:
                 shown = [
-                    word if index in entries or word.aside else Word(word.form)
-                    for index, word in enumerate(words)
+                    word if index in entries or word.aside else Word(word.form) for index, word in enumerate(words)
                 ]
                 self._write_note(splice, phrase, shown, entries, state)
                 continue
@@ -162,9 +128,7 @@ def _put(splice: Splice, source: WordSource, nodes: dict[str, Node], entry: Entr
         parent = source.morphs[int(slot)] if slot.isdecimal() else source.element
         if slot in source.slots:
             entry.replaced[slot] = splice.replace(source.slots[slot], node)
-        elif (
-            anchor := after(parent, ("txt",) if slot == SEGMENTATION else ("txt", "cf", "hn", "gls"))
-        ) is not None:
+        elif (anchor := after(parent, ("txt",) if slot == SEGMENTATION else ("txt", "cf", "hn", "gls"))) is not None:
             splice.insert_after(anchor, [node])
         elif (ending := splice.append(parent, [node])) is not None:
             entry.replaced["/" + slot] = ending

@@ -21,8 +21,5 @@ def _for_import(sentence: Sentence, forms_are_known: bool) -> Sentence:
 
 def write_import(texts: Sequence[Text]) -> bytes:
     return write_flextext(
-        [
-            replace(text, guid="", sentences=[_for_import(s, bool(text.guid)) for s in text.sentences])
-            for text in texts
-        ]
+        [replace(text, guid="", sentences=[_for_import(s, bool(text.guid)) for s in text.sentences]) for text in texts]
     )

@@ -27,12 +27,7 @@ def headword(morpheme: Morpheme) -> str:
 
 def _forms(element: Element | None, path: str = "form") -> dict[str, str]:
     found = element.iterfind(path) if element is not None else ()
-    return {
-        form.get("lang", ""): text
-        for form in found
-        for inner in form.iterfind("text")
-        if (text := text_of(inner))
-    }
+    return {form.get("lang", ""): text for form in found for inner in form.iterfind("text") if (text := text_of(inner))}
 
 
 def _type(element: Element) -> str:
@@ -50,40 +45,30 @@ def read_lift(data: bytes, gloss_language: str) -> Lexicon:
     entries = [entry for entry in root.iterfind("entry") if not entry.get("dateDeleted")]
     languages = Counter(tag for entry in entries for tag in _forms(entry.find("lexical-unit")))
     glossed = Counter(tag for sense in root.iter("sense") for tag in _forms(sense, "gloss"))
-    lexicon = Lexicon(
-        [], *(next((tag for tag, _ in counts.most_common()), "") for counts in (languages, glossed))
-    )
+    lexicon = Lexicon([], *(next((tag for tag, _ in counts.most_common()), "") for counts in (languages, glossed)))
     lexicon.gloss_language = gloss_language or lexicon.gloss_language
     by_id = {entry.get("id"): entry for entry in entries}
     for entry in entries:
         # A variant with no senses of its own has those of its main entry.
         mains = [
-            by_id[r.get("ref")]
-            for r in entry.iterfind("relation[@type='_component-lexeme']")
-            if r.get("ref") in by_id
+            by_id[r.get("ref")] for r in entry.iterfind("relation[@type='_component-lexeme']") if r.get("ref") in by_id
         ]
         senses = entry.findall("sense") or [sense for main in mains[:1] for sense in main.iterfind("sense")]
         spellings = _forms(entry.find("lexical-unit"))
         # FLEx's importer looks for the gloss in the entry that `cf` names, so a variant cites its main entry.
         cited = mains[0] if mains and entry.find("sense") is None else entry
-        lexeme = entry_morpheme(
-            _forms(cited.find("lexical-unit")).get(lexicon.language, ""), _type(cited), ""
-        )
+        lexeme = entry_morpheme(_forms(cited.find("lexical-unit")).get(lexicon.language, ""), _type(cited), "")
         forms = [(form, _type(entry)) for form in spellings.values()]
-        forms += [
-            (form, _type(v) or _type(entry)) for v in entry.iterfind("variant") for form in _forms(v).values()
-        ]
-        for sense in (inner for sense in senses for inner in sense.iter("sense", "subsense")):
+        forms += [(form, _type(v) or _type(entry)) for v in entry.iterfind("variant") for form in _forms(v).values()]
+        citation, homograph = headword(lexeme) if lexeme.form else "", cited.get("order", "")
+        for sense in [inner for outer in senses for inner in outer.iter("sense", "subsense")]:
             gloss = _in_language(_forms(sense, "gloss"), lexicon.gloss_language)
             category = next((info.get("value", "") for info in sense.iterfind("grammatical-info")), "")
-            details = {
-                "citation": headword(lexeme) if lexeme.form else "",
-                "homograph": cited.get("order", ""),
-                "category": category,
-            }
             lexicon.entries += [
-                replace(entry_morpheme(*form, gloss), **details) for form in dict.fromkeys(forms) if gloss
-            ]  # type: ignore[arg-type]
+                replace(entry_morpheme(*form, gloss), citation=citation, homograph=homograph, category=category)
+                for form in dict.fromkeys(forms)
+                if gloss
+            ]
     return lexicon
 
 

@@ -38,11 +38,7 @@ def write_notes(texts: Sequence[Text]) -> bytes:
         if phrases and valid_guid(text.guid):
             paragraphs = Node("paragraphs", {}, [Node("paragraph", {}, [Node("phrases", {}, phrases)])])
             nodes.append(
-                Node(
-                    "interlinear-text",
-                    {"guid": text.guid},
-                    [paragraphs, languages(text.language, [language])],
-                )
+                Node("interlinear-text", {"guid": text.guid}, [paragraphs, languages(text.language, [language])])
             )
     if not nodes:
         raise FormatError(

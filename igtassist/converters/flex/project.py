@@ -52,7 +52,9 @@ _FIELDS = {
         "PartOfSpeech": "Abbreviation",
     }.items()
 }
-_TOO_LARGE = f"the project is larger than the limit of {limits.PROJECT_BYTES // 2**30} GB. Export its texts as FLExText."
+_TOO_LARGE = (
+    f"the project is larger than the limit of {limits.PROJECT_BYTES // 2**30} GB. Export its texts as FLExText."
+)
 _TYPE_NAMES = {guid: name for name, (guid, _, _) in MORPH_TYPES.items()}
 
 
@@ -63,8 +65,7 @@ def _value(field: Element) -> Any:
     if field[0].tag == "objsur":
         return tuple(sys.intern(link.get("guid", "")) for link in field)
     texts = {
-        s.get("ws", ""): "".join(run.text or "" for run in s.iter("Run")) if len(s) else s.text or ""
-        for s in field
+        s.get("ws", ""): "".join(run.text or "" for run in s.iter("Run")) if len(s) else s.text or "" for s in field
     }
     return texts.get("", texts)
 
@@ -75,9 +76,7 @@ def _stream(source: IO[bytes]) -> dict[str, Record]:
         for _, element in etree.iterparse(source, tag="rt", resolve_entities=False, no_network=True):
             kind = element.get("class", "")
             if kind in _FIELDS:
-                found = {
-                    sys.intern(field.tag): _value(field) for field in element if field.tag in _FIELDS[kind]
-                }
+                found = {sys.intern(field.tag): _value(field) for field in element if field.tag in _FIELDS[kind]}
                 found["class"], found["owner"] = sys.intern(kind), sys.intern(element.get("ownerguid", ""))
                 records[sys.intern(element.get("guid", ""))] = found
             element.clear()
@@ -99,9 +98,7 @@ def _open(path: Path) -> dict[str, Record]:
             return _stream(source)
     try:
         with zipfile.ZipFile(path) as backup:
-            member = next(
-                (info for info in backup.infolist() if info.filename.lower().endswith(".fwdata")), None
-            )
+            member = next((info for info in backup.infolist() if info.filename.lower().endswith(".fwdata")), None)
             if member is None:
                 raise FormatError("it holds no .fwdata project, so it is not a FLEx backup.")
             if member.file_size > limits.PROJECT_BYTES:
@@ -119,9 +116,7 @@ class ProjectDocument(Document):
         super().__init__(b"", options)
         project = _Project(_open(path), options.gloss_language)
         self.gloss_counts = project.gloss_counts
-        self.texts = [
-            project.text(guid) for guid, record in project.records.items() if record["class"] == "Text"
-        ]
+        self.texts = [project.text(guid) for guid, record in project.records.items() if record["class"] == "Text"]
         self.lexicon = project.lexicon()
 
 
@@ -134,23 +129,13 @@ class _Project:
         if not spelled[self.language] and spelled:
             self.language = spelled.most_common(1)[0][0]
         self.gloss_counts = Counter(
-            ws
-            for bundle in self.all("WfiMorphBundle")
-            for ws in self.linked(bundle, "Sense").get("Gloss") or ()
+            ws for bundle in self.all("WfiMorphBundle") for ws in self.linked(bundle, "Sense").get("Gloss") or ()
         ) or Counter(ws for gloss in self.all("WfiGloss") for ws in gloss.get("Form") or ())
-        tags = [
-            *(tag for tag, _ in self.gloss_counts.most_common()),
-            *settings.get("CurAnalysisWss", "").split(),
-        ]
+        tags = [*(tag for tag, _ in self.gloss_counts.most_common()), *settings.get("CurAnalysisWss", "").split()]
         wanted = language_tags.primary(gloss_language)
-        self.gloss_language = next(
-            (tag for tag in tags if wanted in ("", language_tags.primary(tag))), gloss_language
-        )
+        self.gloss_language = next((tag for tag in tags if wanted in ("", language_tags.primary(tag))), gloss_language)
         self.rejections = {
-            e
-            for agent in self.all("CmAgent")
-            if agent.get("Human") == "True"
-            for e in agent.get("Disapproves") or ()
+            e for agent in self.all("CmAgent") if agent.get("Human") == "True" for e in agent.get("Disapproves") or ()
         }
         self.word = cache(self._word)
 
@@ -175,9 +160,7 @@ class _Project:
 
     def text(self, guid: str) -> Text:
         record = self.records[guid]
-        text = Text(
-            self.string(record, "Name", self.gloss_language), [], self.language, self.gloss_language, guid
-        )
+        text = Text(self.string(record, "Name", self.gloss_language), [], self.language, self.gloss_language, guid)
         for paragraph in self.links(self.linked(record, "Contents"), "Paragraphs"):
             # Offsets count UTF-16 units.
             units = str(paragraph.get("Contents", "")).encode("utf-16-le")
@@ -193,9 +176,7 @@ class _Project:
     def sentence(self, guid: str, baseline: str) -> Sentence:
         segment = self.records.get(guid, {})
         # The tokens of one analysis share their morphemes, which keeps a large project small.
-        words = [
-            replace(self.word(token)) for token in segment.get("Analyses") or () if token in self.records
-        ]
+        words = [replace(self.word(token)) for token in segment.get("Analyses") or () if token in self.records]
         sentence = Sentence(baseline or join_words(words), words or tokenise(baseline), guid=guid)
         languages = sorted(segment.get("FreeTranslation") or (), key=lambda ws: ws != self.gloss_language)
         sentence.translations = {
@@ -206,10 +187,7 @@ class _Project:
         sentence.speaker = self.string(self.linked(segment, "Speaker"), "Name", self.gloss_language)
         sentence.media = self.string(self.linked(segment, "MediaURI"), "MediaURI", "")
         if _number(segment.get("EndTimeOffset")):
-            sentence.start, sentence.end = (
-                _number(segment.get("BeginTimeOffset")),
-                _number(segment["EndTimeOffset"]),
-            )
+            sentence.start, sentence.end = (_number(segment.get("BeginTimeOffset")), _number(segment["EndTimeOffset"]))
         return sentence
 
     def _word(self, guid: str) -> Word:
@@ -219,18 +197,11 @@ class _Project:
             form = self.string(record, "Form", "")
             return Word(form, kind=Kind.PUNCTUATION if kind_of(form) is Kind.PUNCTUATION else Kind.FILLER)
         if record["class"] == "WfiGloss":
-            gloss, record = (
-                self.string(record, "Form", self.gloss_language, strictly=True),
-                self.owner(record),
-            )
+            gloss, record = (self.string(record, "Form", self.gloss_language, strictly=True), self.owner(record))
         if record.get("class") == "WfiAnalysis":
             analysis, record = record, self.owner(record)
-        status = (
-            Status.GUESS if self.rejections.intersection(analysis.get("Evaluations") or ()) else Status.HUMAN
-        )
-        morphemes = [
-            replace(self.bundle(bundle), status=status) for bundle in self.links(analysis, "MorphBundles")
-        ]
+        status = Status.GUESS if self.rejections.intersection(analysis.get("Evaluations") or ()) else Status.HUMAN
+        morphemes = [replace(self.bundle(bundle), status=status) for bundle in self.links(analysis, "MorphBundles")]
         category = self.string(self.linked(analysis, "Category"), "Abbreviation", self.gloss_language)
         form = self.string(record, "Form", self.language)
         return Word(form, morphemes, gloss, kind_of(form), status, status, category)
@@ -245,9 +216,7 @@ class _Project:
             form, self.type(allomorph), self.string(sense, "Gloss", self.gloss_language, strictly=True)
         )
         morpheme.other_glosses = {
-            ws: nfc(gloss)
-            for ws, gloss in (sense.get("Gloss") or {}).items()
-            if ws != self.gloss_language and gloss
+            ws: nfc(gloss) for ws, gloss in (sense.get("Gloss") or {}).items() if ws != self.gloss_language and gloss
         }
         # FLEx's importer looks for the gloss in the entry that `cf` names, so a variant cites its main entry.
         entry = self.owner(sense or allomorph)
@@ -258,12 +227,8 @@ class _Project:
                 entry_morpheme(self.string(lexeme, "Form", self.language), self.type(lexeme), "")
             )
             morpheme.homograph = str(_number(entry.get("HomographNumber")) or "")
-        categories = (
-            self.linked(msa, field) for field in ("PartOfSpeech", "FromPartOfSpeech", "ToPartOfSpeech")
-        )
-        morpheme.category = ">".join(
-            self.string(c, "Abbreviation", self.gloss_language) for c in categories if c
-        )
+        categories = (self.linked(msa, field) for field in ("PartOfSpeech", "FromPartOfSpeech", "ToPartOfSpeech"))
+        morpheme.category = ">".join(self.string(c, "Abbreviation", self.gloss_language) for c in categories if c)
         return morpheme
 
     def type(self, allomorph: Record) -> str:
@@ -275,9 +240,7 @@ class _Project:
             senses = self.links(entry, "Senses")
             variants = [ref for ref in self.links(entry, "EntryRefs") if not _number(ref.get("RefType"))]
             for main in (
-                (main for ref in variants for main in self.links(ref, "ComponentLexemes"))
-                if not senses
-                else ()
+                (main for ref in variants for main in self.links(ref, "ComponentLexemes")) if not senses else ()
             ):
                 senses += [main] if main["class"] == "LexSense" else self.links(main, "Senses")
             senses += [subsense for sense in senses for subsense in self.links(sense, "Senses")]

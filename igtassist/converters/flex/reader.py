@@ -57,12 +57,7 @@ def count_glosses(root: Element) -> Counter[str]:
     counts: Counter[str] = Counter()
     for element in root.iter("item"):
         parent = element.getparent() if element.get("type") == "gls" else None
-        if (
-            parent is not None
-            and text_of(element)
-            and parent.find("words") is None
-            and parent.tag != "phrase"
-        ):
+        if parent is not None and text_of(element) and parent.find("words") is None and parent.tag != "phrase":
             human = not is_guess(element) and not is_guess(parent.getparent())
             counts[element.get("lang", "")] += human
     return counts
@@ -77,9 +72,7 @@ class Reader:
         wanted = language_tags.primary(gloss_language)
         matching = [tag for tag in tags if not gloss_language or language_tags.primary(tag) == wanted]
         translated = [e.get("lang", "") for e in root.iterfind(".//phrase/item[@type='gls']")][:1]
-        self.gloss_language = (
-            gloss_language if gloss_language in tags else next(iter(matching), gloss_language)
-        )
+        self.gloss_language = gloss_language if gloss_language in tags else next(iter(matching), gloss_language)
         if not gloss_language and not counts:
             self.gloss_language = next(iter(translated), self.gloss_language) or "en"
         # Suggestions can only be told from edits in the language that they were written in.
@@ -93,25 +86,15 @@ class Reader:
         self.texts = [self._text(element) for element in root.iterfind("interlinear-text")]
 
     def _text(self, element: Element) -> Text:
-        spelled = Counter(
-            i.get("lang", "") for i in element.iterfind(".//words/word/item[@type='txt']") if text_of(i)
-        )
+        spelled = Counter(i.get("lang", "") for i in element.iterfind(".//words/word/item[@type='txt']") if text_of(i))
         spelled = spelled or Counter(i.get("lang", "") for i in element.iterfind(".//item[@type='txt']"))
         self._language = next((tag for tag, _ in spelled.most_common()), "")
-        declared = [
-            e.get("lang", "") for e in element.iterfind("languages/language") if e.get("vernacular") != "true"
-        ]
-        note_language = (
-            self.gloss_language if self.gloss_language in declared or not declared else declared[0]
-        )
+        declared = [e.get("lang", "") for e in element.iterfind("languages/language") if e.get("vernacular") != "true"]
+        note_language = self.gloss_language if self.gloss_language in declared or not declared else declared[0]
         media = {e.get("guid"): e.get("location", "") for e in element.iterfind("media-files/media")}
-        titles = {
-            i.get("lang"): title for i in element.iterfind("item[@type='title']") if (title := text_of(i))
-        }
+        titles = {i.get("lang"): title for i in element.iterfind("item[@type='title']") if (title := text_of(i))}
         self.unread |= {
-            f"text {i.get('type')} items"
-            for i in element.iterfind("item")
-            if i.get("type") != "title" and text_of(i)
+            f"text {i.get('type')} items" for i in element.iterfind("item") if i.get("type") != "title" and text_of(i)
         }
         title = titles.get(self.gloss_language) or next(iter(titles.values()), "")
         text = Text(
@@ -165,12 +148,8 @@ class Reader:
         start, end = element.get("begin-time-offset", ""), element.get("end-time-offset", "")
         if start.isdecimal() and end.isdecimal():
             sentence.start, sentence.end = int(start[:12]), int(end[:12])
-        translations = {
-            _declared(tag): words for tag, item in items.get("gls", {}).items() if (words := text_of(item))
-        }
-        sentence.translations = dict(
-            sorted(translations.items(), key=lambda pair: pair[0] != self.gloss_language)
-        )
+        translations = {_declared(tag): words for tag, item in items.get("gls", {}).items() if (words := text_of(item))}
+        sentence.translations = dict(sorted(translations.items(), key=lambda pair: pair[0] != self.gloss_language))
         for note in element.iterfind("item[@type='note']") if "note" in items else ():
             said = text_of(note)
             if not said.startswith(NOTE_PREFIX):
@@ -184,9 +163,9 @@ class Reader:
             sentence.words = tokenise(text)
         elif source.record.get("lang") == self.gloss_language:
             self._judge(source, sentence.words)
-        tags = {
-            word.language for word, read in zip(source.words, sentence.words, strict=False) if read.is_word
-        } or {source.language}
+        tags = {word.language for word, read in zip(source.words, sentence.words, strict=False) if read.is_word} or {
+            source.language
+        }
         if len(tags) == 1 and language_tags.primary(min(tags)) != language_tags.primary(self._language):
             sentence.language = _declared(min(tags))
         sentence.text = text or join_words(sentence.words)
@@ -230,11 +209,7 @@ class Reader:
         morpheme.homograph = self._pick(items.get("hn"), self.gloss_language)[0]
         morpheme.category = self._pick(items.get("msa"), self.gloss_language)[0]
         for tag, other in glosses.items():
-            if (
-                other is not gloss
-                and not is_guess(other)
-                and (text := leipzig.morpheme("", text_of(other)).gloss)
-            ):
+            if other is not gloss and not is_guess(other) and (text := leipzig.morpheme("", text_of(other)).gloss):
                 morpheme.other_glosses[tag] = text
         return morpheme
 
@@ -243,9 +218,7 @@ class Reader:
             morphs = phrase.words[index].morphs
             found = [
                 (
-                    i.get("type", "")
-                    if i.get("type") != "gls" or i.get("lang") == self.gloss_language
-                    else "other",
+                    i.get("type", "") if i.get("type") != "gls" or i.get("lang") == self.gloss_language else "other",
                     text_of(i),
                 )
                 for m in morphs

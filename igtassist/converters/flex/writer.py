@@ -31,10 +31,7 @@ def _word(word: Word, language: str, gloss_language: str) -> Node:
     if word.morphemes:
         guessed = word.segmentation_status is not Status.HUMAN
         morphs = [
-            morph(
-                m,
-                morph_items(m, language, gloss_language, guess=not guessed and m.status is not Status.HUMAN),
-            )
+            morph(m, morph_items(m, language, gloss_language, guess=not guessed and m.status is not Status.HUMAN))
             for m in word.morphemes
         ]
         children.append(Node("morphemes", {STATUS: GUESS if guessed else None}, morphs))
@@ -71,15 +68,12 @@ def _text(text: Text) -> Node:
         others |= dict.fromkeys(tag for tag in (sentence.language, *sentence.translations) if tag)
         others |= {tag: None for word in sentence.words for m in word.morphemes for tag in m.other_glosses}
     paragraphs = [
-        Node("paragraph", {}, [Node("phrases", {}, [_phrase(s, text, gloss_language)])])
-        for s in text.sentences
+        Node("paragraph", {}, [Node("phrases", {}, [_phrase(s, text, gloss_language)])]) for s in text.sentences
     ]
     children = [item("title", gloss_language, text.title)] if text.title else []
     children += [Node("paragraphs", {}, paragraphs), languages(text.language, others)]
     if text.media:
-        media = [
-            Node("media", {"guid": _media_guid(where), "location": as_uri(where)}) for where in text.media
-        ]
+        media = [Node("media", {"guid": _media_guid(where), "location": as_uri(where)}) for where in text.media]
         children.append(Node("media-files", {"offset-type": ""}, media))
     return Node("interlinear-text", {"guid": text.guid if valid_guid(text.guid) else None}, children)
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Any
 
 from igtassist.converters import clues, line_edits, record
@@ -56,13 +57,10 @@ class SfmDocument(Fillable):
         loose = clues.share(t[0] in "-=" or t[-1] in "-=" for line in lines for t in line.split())
         inner = clues.hyphenated(lines)
         if self.format == "backslash" or inner > loose:
-            tabbed = (
-                clues.share("\t" in f.value.strip() for f in fields[:500] if f.marker == self._markers.word)
-                > 0.5
-            )
+            tabbed = clues.share("\t" in f.value.strip() for f in fields[:500] if f.marker == self._markers.word) > 0.5
             return Style(separator="\t" if tabbed else " ")
         votes = 0
-        for above, below in zip(fields[:3000], fields[1:], strict=False):
+        for above, below in pairwise(fields[:3000]):
             for vote, style in ((1, Style(in_bytes=True)), (-1, Style(in_bytes=False))):
                 if above.marker == self._markers.morph:
                     one, other = (
@@ -79,8 +77,7 @@ class SfmDocument(Fillable):
         has_text = False
         # Where the text line is not the first of its block, only blank lines show where a block starts.
         leads = (
-            not markers.reference
-            and next((f.marker for f in fields if f.marker[0] != "_"), "") in markers.translations
+            not markers.reference and next((f.marker for f in fields if f.marker[0] != "_"), "") in markers.translations
         )
         for f in fields:
             groups = texts[-1][1]
@@ -88,9 +85,7 @@ class SfmDocument(Fillable):
                 texts.append((" ".join(f.value.split()), [[]]))
                 has_text = False
                 continue
-            repeats = (
-                f.marker == markers.text and has_text and not (markers.reference and self.format == "toolbox")
-            )
+            repeats = f.marker == markers.text and has_text and not (markers.reference and self.format == "toolbox")
             if f.marker == markers.reference or repeats or (leads and f.after_blank_line):
                 groups.append([])
                 has_text = False
@@ -113,9 +108,9 @@ class SfmDocument(Fillable):
         sentence.start, sentence.end = _milliseconds(joined(START)), _milliseconds(joined(END))
         for marker, language in markers.translations.items():
             if translation := joined(marker):
-                sentence.translations[
-                    f"{language}-x-{marker}" if language in sentence.translations else language
-                ] = translation
+                sentence.translations[f"{language}-x-{marker}" if language in sentence.translations else language] = (
+                    translation
+                )
         sentence.notes = [
             " ".join(f.value.split()) for f in item.fields if f.marker in markers.notes and f.value.strip()
         ]
@@ -129,12 +124,9 @@ class SfmDocument(Fillable):
             groups[-1].setdefault(f.marker, f)
         for group in groups:
             text, morphs, glosses, categories = (
-                group[m].value if m in group else ""
-                for m in (head, markers.morph, markers.gloss, markers.category)
+                group[m].value if m in group else "" for m in (head, markers.morph, markers.gloss, markers.category)
             )
-            item.parts.append(
-                _Part(group, len(sentence.words), Bundle(text, morphs, glosses, categories, self._style))
-            )
+            item.parts.append(_Part(group, len(sentence.words), Bundle(text, morphs, glosses, categories, self._style)))
             sentence.words += item.parts[-1].bundle.words
             sentence.problem = sentence.problem or item.parts[-1].bundle.problem
         if sentence.problem:
@@ -152,10 +144,7 @@ class SfmDocument(Fillable):
     def _read_flags(self, f: Field, item: _Record, sentence: Sentence, number: int) -> None:
         content = record.find(f.value)
         flagged = {
-            int(n)
-            for _, numbers in _FLAGS.findall(f.value.partition("{")[0])
-            for n in numbers.split()
-            if len(n) < 9
+            int(n) for _, numbers in _FLAGS.findall(f.value.partition("{")[0]) for n in numbers.split() if len(n) < 9
         }
         if content is None or sentence.problem:
             for position, word in enumerate(sentence.words, 1):
@@ -210,27 +199,19 @@ class SfmDocument(Fillable):
         """The marker for a new line: the file's own, the corpus's, or the usual one."""
         own = self._markers.morph if role == "morph" else self._markers.gloss
         usual = {"morph": ("mb", "m"), "gloss": ("ge", "g")}[role][self.format == "backslash"]
-        known = [
-            name[1:] for name, its in self.options.known_roles.items() if its == role and name[0] == "\\"
-        ]
+        known = [name[1:] for name, its in self.options.known_roles.items() if its == role and name[0] == "\\"]
         known = [m for m in known if (len(m) == 1) == (self.format == "backslash")]
         taken = {f.marker for item in self._records for f in item.fields}
         return own or next(m for m in (*known, usual, role, role + "2") if m not in taken)
 
     def fit(self, fills: Mapping[Place, Analysis]) -> dict[Place, Analysis]:
-        fills, found = super().fit(fills), {}
+        fills, found = super().fit(fills), dict[Place, Analysis]()
         for number, places in by_sentence(fills).items():
             for part in self._records[number].parts:
-                own = {
-                    i: fills[place]
-                    for i, place in _within(part, places).items()
-                    if self._encodable(fills[place])
-                }
+                own = {i: fills[place] for i, place in _within(part, places).items() if self._encodable(fills[place])}
                 found |= {
                     Place(number, part.first + i): fit
-                    for i, fit in line_edits.fitted(
-                        part.bundle, own, pinned=self._has_more_lines(part)
-                    ).items()
+                    for i, fit in line_edits.fitted(part.bundle, own, pinned=self._has_more_lines(part)).items()
                 }
         return found
 
@@ -242,8 +223,7 @@ class SfmDocument(Fillable):
         )
         others = (f for marker, f in part.fields.items() if marker not in ours and f.value.strip())
         return self._style.columns and any(
-            f.marker == self._markers.category or ("  " in f.value and len(f.value.split()) == size)
-            for f in others
+            f.marker == self._markers.category or ("  " in f.value and len(f.value.split()) == size) for f in others
         )
 
     def _encodable(self, analysis: Analysis) -> bool:
@@ -255,10 +235,7 @@ class SfmDocument(Fillable):
         markers, on_record = (self._marker("morph"), self._marker("gloss")), by_sentence(self.entries)
         for number, places in by_sentence(fills).items():
             item = self._records[number]
-            entries, was = (
-                {place.word: self.entries[place] for place in on_record.get(number, ())},
-                dict(item.was),
-            )
+            entries, was = ({place.word: self.entries[place] for place in on_record.get(number, ())}, dict(item.was))
             for index, part in enumerate(item.parts):
                 changes = {}
                 for position, place in _within(part, places).items():
@@ -279,23 +256,13 @@ class SfmDocument(Fillable):
         for number, places in by_sentence(verdicts).items():
             item = self._records[number]
             for index, part in enumerate(item.parts):
-                raw = item.was.get(str(index))
+                raw: Any = item.was.get(str(index))
                 was = raw and [line and line[1:] for line in raw]
-                lines = line_edits.settled(
-                    part.bundle, {i: verdicts[p] for i, p in _within(part, places).items()}, was
-                )
-                tails = [
-                    raw[row] if was and line == was[row] else f" {line}" for row, line in enumerate(lines)
-                ]
+                lines = line_edits.settled(part.bundle, {i: verdicts[p] for i, p in _within(part, places).items()}, was)
+                tails = [raw[row] if was and line == was[row] else f" {line}" for row, line in enumerate(lines)]
                 edits += self._line_edits(part, markers, tails, raw)
-            staying = [
-                place
-                for place in on_record[number]
-                if verdicts.get(place, Verdict.DECLINE) is Verdict.DECLINE
-            ]
-            edits.append(
-                self._review_edit(number, {place.word: self.entries[place] for place in staying}, item.was)
-            )
+            staying = [place for place in on_record[number] if verdicts.get(place, Verdict.DECLINE) is Verdict.DECLINE]
+            edits.append(self._review_edit(number, {place.word: self.entries[place] for place in staying}, item.was))
         return self._edited(edits)
 
     def _line_edits(
@@ -321,15 +288,12 @@ class SfmDocument(Fillable):
         before = self._text[max(f.start - 40, 0) : f.start]
         return f.start - len(before) + len(re.sub(r"(\r\n|\r|\n)[ \t]*\Z", "", before)), f.end, ""
 
-    def _review_edit(
-        self, number: int, entries: dict[int, Entry], was: dict[str, Any]
-    ) -> tuple[int, int, str]:
+    def _review_edit(self, number: int, entries: dict[int, Entry], was: dict[str, Any]) -> tuple[int, int, str]:
         item, keys = self._records[number], record.word_keys(self.sentences[number].words)
         if item.review and not entries:
             return self._removal(item.review)
         lists = [
-            (flag, [str(i + 1) for i in sorted(entries) if entries[i].flag == flag])
-            for flag in (SUGGESTED, UNSURE)
+            (flag, [str(i + 1) for i in sorted(entries) if entries[i].flag == flag]) for flag in (SUGGESTED, UNSURE)
         ]
         flags = "; ".join(f"{flag}: {' '.join(numbers)}" for flag, numbers in lists if numbers)
         words = {f"{i + 1}.{keys[i]}": entries[i].to_json() for i in sorted(entries)}
@@ -349,11 +313,7 @@ class SfmDocument(Fillable):
 
 
 def _within(part: _Part, places: list[Place]) -> dict[int, Place]:
-    return {
-        place.word - part.first: place
-        for place in places
-        if 0 <= place.word - part.first < len(part.bundle.words)
-    }
+    return {place.word - part.first: place for place in places if 0 <= place.word - part.first < len(part.bundle.words)}
 
 
 def _milliseconds(time: str) -> int | None:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import NamedTuple
 
 from igtassist import language_tags
@@ -11,9 +12,7 @@ from igtassist.converters.document import ReadOptions
 from igtassist.errors import NotATextError
 
 # A field runs to the last non-blank line before the next marker.
-_FIELD = re.compile(
-    r"(?:^\ufeff?|(?<=[\r\n]))[ \t]*(\\(\S+))[ \t]?([^\r\n]*(?:\s*[\r\n][ \t]*[^\\\s][^\r\n]*)*)"
-)
+_FIELD = re.compile(r"(?:^\ufeff?|(?<=[\r\n]))[ \t]*(\\(\S+))[ \t]?([^\r\n]*(?:\s*[\r\n][ \t]*[^\\\s][^\r\n]*)*)")
 _BLANK_LINE = re.compile(r"(?:\r\n|\r(?!\n)|\n)[ \t]*[\r\n]")
 REVIEW = "rev"
 TITLE = "id"
@@ -50,19 +49,14 @@ class Markers:
 
 
 def infer(fields: list[Field], options: ReadOptions) -> Markers:
-    counts = Counter(
-        f.marker for f in fields if not f.marker.startswith("_") and f.marker not in (REVIEW, TITLE)
-    )
+    counts = Counter(f.marker for f in fields if not f.marker.startswith("_") and f.marker not in (REVIEW, TITLE))
     values: dict[str, list[str]] = {marker: [] for marker in counts}
     for f in fields:
         if f.marker in values and f.value.strip():
             values[f.marker].append(f.value.strip())
     values = {marker: list(clues.sample(found)) for marker, found in values.items()}
     told = {marker: clues.forced(marker, options.tiers) for marker in counts}
-    hints = {
-        marker: told[marker] or options.known_roles.get("\\" + marker) or clues.hint(marker)
-        for marker in counts
-    }
+    hints = {marker: told[marker] or options.known_roles.get("\\" + marker) or clues.hint(marker) for marker in counts}
     if "lx" in counts and "text" not in hints.values():
         raise NotATextError("it is a Toolbox dictionary, not a text.")
     most = max(counts.values(), default=0)
@@ -77,11 +71,9 @@ def infer(fields: list[Field], options: ReadOptions) -> Markers:
         next((m for m in usual if hints[m] in ("", "word") and 2 * len(set(values[m])) > len(values[m])), ""),
     )
     if not text:
-        raise NotATextError(
-            "it has no lines of text such as \\t or \\tx. Name their marker with --tier text=MARKER."
-        )
+        raise NotATextError("it has no lines of text such as \\t or \\tx. Name their marker with --tier text=MARKER.")
     markers = Markers(text, text)
-    before = Counter(a.marker for a, b in zip(fields, fields[1:], strict=False) if b.marker == text)
+    before = Counter(a.marker for a, b in pairwise(fields) if b.marker == text)
     first = list(counts).index(text)
     references = [m for m in counts if hints[m] == "id"]
     references += [
@@ -126,9 +118,7 @@ class _Inference:
     def run(self) -> None:
         markers, hints = self.markers, self.hints
         spelled = [
-            m
-            for m in self.free
-            if hints[m] in ("", "word", "morph") and clues.echo(self.pairs(markers.text, m)) > 0.6
+            m for m in self.free if hints[m] in ("", "word", "morph") and clues.echo(self.pairs(markers.text, m)) > 0.6
         ]
         named = [m for m in self.free if hints[m] == "morph"]
         cuts = {
@@ -140,9 +130,7 @@ class _Inference:
         markers.morph = self.take("morph", named + cut)
         order = list(self.values)
         between = [
-            m
-            for m in spelled
-            if m in self.free and markers.morph and order.index(m) < order.index(markers.morph)
+            m for m in spelled if m in self.free and markers.morph and order.index(m) < order.index(markers.morph)
         ]
         markers.word = self.take("word", between[::-1]) or markers.text
         self._glosses(markers.morph if self.values.get(markers.morph) else markers.word)
@@ -167,18 +155,17 @@ class _Inference:
                 if len(forms) == len(glosses)
                 for pair in zip(forms, glosses, strict=True)
             ]
-            if clues.share(len(forms) == len(glosses) for forms, glosses in lines) > 0.45 and self.hints[
-                marker
-            ] in ("", "category"):
+            if clues.share(len(forms) == len(glosses) for forms, glosses in lines) > 0.45 and self.hints[marker] in (
+                "",
+                "category",
+            ):
                 aligned.append(marker)
                 scores[marker] = clues.glossiness(tokens) if self.hints[marker] == "" else 0.0
         likely = [m for m in aligned if scores[m] > max(0.7, max(scores.values()) - 0.15)]
         named = [m for m in self.free if self.hints[m] == "gloss"]
         # Of glosses in several languages the first is the project's main one, unless it is little used.
         fullest = max((len(self.values[m]) for m in named or likely), default=0)
-        self.markers.gloss = self.take(
-            "gloss", [m for m in named or likely if 2 * len(self.values[m]) >= fullest]
-        )
+        self.markers.gloss = self.take("gloss", [m for m in named or likely if 2 * len(self.values[m]) >= fullest])
         categories = [m for m in self.free if self.hints[m] == "category"]
         self.markers.category = self.take(
             "category", categories + [m for m in aligned if m in self.free and m not in likely]

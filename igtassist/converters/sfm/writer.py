@@ -28,10 +28,7 @@ def write_backslash(texts: Sequence[Text]) -> bytes:
         if morphs:
             lines.append("\\m " + morphs)
         if any(m.category for word in words for m in word.morphemes):
-            labels = [
-                leipzig.join(w.morphemes, [line_gloss(m.category) for m in w.morphemes]) or EMPTY
-                for w in words
-            ]
+            labels = [leipzig.join(w.morphemes, [line_gloss(m.category) for m in w.morphemes]) or EMPTY for w in words]
             lines.append("\\p " + " ".join(labels))
         lines.append("\\g " + (glosses if any(map(leipzig.gloss_of, words)) else ""))
         lines += ["\\l " + _flat(sentence.translation())] * bool(sentence.translations)
@@ -72,14 +69,11 @@ def _bundle(words: list[Word]) -> list[str]:
     ]
     # Toolbox counts its columns in bytes.
     widths = [
-        max(len(cell.encode()) for cell, used in zip(column, wanted, strict=True) if used) + 1
-        for column in columns
+        max(len(cell.encode()) for cell, used in zip(column, wanted, strict=True) if used) + 1 for column in columns
     ]
     return [
         f"\\{marker} "
-        + "".join(
-            c[row] + " " * (w - len(c[row].encode())) for c, w in zip(columns, widths, strict=True)
-        ).rstrip()
+        + "".join(c[row] + " " * (w - len(c[row].encode())) for c, w in zip(columns, widths, strict=True)).rstrip()
         for row, marker in enumerate(("tx", "mb", "ge", "ps"))
         if wanted[row]
     ]

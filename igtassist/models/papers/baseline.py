@@ -37,9 +37,7 @@ class TokenClassifier(nn.Module):
             "max_position_embeddings": _LONGEST + 2,
         }
         self.roberta = RobertaForTokenClassification(
-            RobertaConfig(
-                pad_token_id=PADDING, bos_token_id=None, eos_token_id=None, **sizes, **BaselineEngine.shape
-            )
+            RobertaConfig(pad_token_id=PADDING, bos_token_id=None, eos_token_id=None, **sizes, **BaselineEngine.shape)
         )
 
     def pieces(self, token: Token) -> list[str]:
@@ -57,8 +55,7 @@ class TokenClassifier(nn.Module):
 
     def forward(self, examples: Sequence[Example]) -> Tensor:
         numbers = padded(
-            [list(map(self.inputs.number, self.symbols(example))) for example in examples],
-            self.roberta.device,
+            [list(map(self.inputs.number, self.symbols(example))) for example in examples], self.roberta.device
         )
         scores: Tensor = self.roberta(input_ids=numbers, attention_mask=numbers != PADDING).logits
         return scores
@@ -75,11 +72,7 @@ class BaselineEngine(NeuralEngine):
 
     def loss(self, network: TokenClassifier, examples: Sequence[Example]) -> Tensor:
         rows = [
-            [
-                network.labels.number(label) if label else PADDING
-                for t in e.tokens
-                for label in network.wanted(t)
-            ]
+            [network.labels.number(label) if label else PADDING for t in e.tokens for label in network.wanted(t)]
             for e in examples
         ]
         wanted = padded(rows, self.device)[:, :_LONGEST]

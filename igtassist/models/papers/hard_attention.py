@@ -1,6 +1,6 @@
 """Girrbach (2023): a character BiLSTM, a count of morphemes, a cut into that many, and a gloss for each."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
 from math import prod
 from typing import NamedTuple
@@ -11,7 +11,7 @@ from torch.nn import functional
 
 from igtassist.igt import AFFIX
 from igtassist.models.engine import Ranking
-from igtassist.models.examples import Example, Part, Prediction, Token
+from igtassist.models.examples import Example, Parse, Part, Prediction, Token
 from igtassist.models.papers import segmenter
 from igtassist.models.papers.neural import PADDING, NeuralEngine, Recipe, Vocabulary, padded, with_given
 from igtassist.spelling import fold
@@ -80,9 +80,7 @@ class HardAttention(nn.Module):
         self.classifier: nn.Module = nn.Linear(WIDTH, len(self.labels))
 
     def _pieces(self, token: Token) -> list[str]:
-        return (
-            [part.form or "∅" for part in token.given] if self.given and token.given else [token.text or "∅"]
-        )
+        return [part.form or "∅" for part in token.given] if self.given and token.given else [token.text or "∅"]
 
     def _spell(self, example: Example) -> tuple[str, list[list[int]], list[list[int]]]:
         """The sentence as one string; for each word its letters' places there, and their given morphemes."""
@@ -104,8 +102,7 @@ class HardAttention(nn.Module):
         texts, places, parts = zip(*map(self._spell, examples), strict=True)
         states = self.encoder(padded([list(map(self.characters.number, text)) for text in texts], device))
         where = padded(
-            [[row * states.shape[1] + p for p in word] for row, words in enumerate(places) for word in words],
-            device,
+            [[row * states.shape[1] + p for p in word] for row, words in enumerate(places) for word in words], device
         )
         letters, lengths = functional.embedding(where, states.flatten(0, 1)), (where > 0).sum(1)
         count_scores = self.count(letters.masked_fill(where[..., None] == 0, segmenter.IMPOSSIBLE).amax(1))
@@ -122,20 +119,14 @@ class HardAttention(nn.Module):
                 scores = scores + torch.randn_like(scores)
             vectors, cut = segmenter.pool(letters, scores, lengths, counts, int(counts.max()))
         present = torch.arange(vectors.shape[1], device=device) < counts[:, None]
-        return Morphemes(
-            vectors[present], present.nonzero()[:, 0], letters, lengths, cut, counts, count_scores
-        )
+        return Morphemes(vectors[present], present.nonzero()[:, 0], letters, lengths, cut, counts, count_scores)
 
-    def gloss_loss(
-        self, found: Morphemes, rows: Tensor, labels: list[Label], examples: Sequence[Example]
-    ) -> Tensor:
+    def gloss_loss(self, found: Morphemes, rows: Tensor, labels: list[Label], examples: Sequence[Example]) -> Tensor:
         wanted = torch.tensor(list(map(self.labels.number, labels)), device=rows.device)
         return functional.cross_entropy(self.classifier(found.vectors[rows]), wanted)
 
     def glosses(self, found: Morphemes, examples: Sequence[Example]) -> list[Options]:
-        odds, numbers = (
-            self.classifier(found.vectors)[:, 2:].softmax(-1).topk(min(3, len(self.labels.symbols)))
-        )
+        odds, numbers = self.classifier(found.vectors)[:, 2:].softmax(-1).topk(min(3, len(self.labels.symbols)))
         return [
             [(self.labels.symbols[n], p) for n, p in zip(*row, strict=True)]
             for row in zip(numbers.tolist(), odds.tolist(), strict=True)
@@ -144,18 +135,13 @@ class HardAttention(nn.Module):
 
 class HardAttentionEngine(NeuralEngine):
     def recipe(self, sentences: int) -> Recipe:
-        return Recipe(
-            batch=min(max(sentences // 300, 2), 64), rate=0.001, epochs=100, patience=3, least_steps=1500
-        )
+        return Recipe(batch=min(max(sentences // 300, 2), 64), rate=0.001, epochs=100, patience=3, least_steps=1500)
 
     def build(self, examples: Sequence[Example], *, given: bool) -> nn.Module:
         return HardAttention(examples, given=given)
 
     def loss(self, network: HardAttention, examples: Sequence[Example]) -> Tensor:
-        found, tokens = (
-            network.morphemes(examples),
-            [token for example in examples for token in example.tokens],
-        )
+        found, tokens = (network.morphemes(examples), [token for example in examples for token in example.tokens])
         rows, labels, start = list[int](), list[Label](), 0
         for token, count in zip(tokens, found.counts.tolist(), strict=True):
             # A word with more glosses than letters cannot be cut, but the rest of its sentence still teaches.
@@ -169,11 +155,7 @@ class HardAttentionEngine(NeuralEngine):
             else 0 * found.vectors.sum()
         )
         counts = torch.tensor([len(token.parse or ()) - 1 for token in tokens], device=self.device)
-        return (
-            loss
-            if network.given
-            else loss + functional.cross_entropy(found.count_scores, counts, ignore_index=-1)
-        )
+        return loss if network.given else loss + functional.cross_entropy(found.count_scores, counts, ignore_index=-1)
 
     def rank(self, network: HardAttention, examples: Sequence[Example]) -> list[Ranking]:
         found = network.morphemes(examples)
@@ -196,11 +178,11 @@ class HardAttentionEngine(NeuralEngine):
         rows = [best] + [
             [*best[:i], other, *best[i + 1 :]] for i, choices in enumerate(options) for other in choices[1:]
         ]
-        found: Counter[tuple[Part, ...]] = Counter()
+        found: dict[Parse, float] = defaultdict(float)
         for row in rows:
             parts = []
             for index, ((gloss, lead, trail), _) in enumerate(row):
                 form = fold(token.text[sum(sizes[:index]) : sum(sizes[: index + 1])]) * self.segmented
                 parts.append(Part(form, gloss, lead or AFFIX * bool(index), trail * (index == len(row) - 1)))
             found[with_given(tuple(parts), token.given if given else None)] += odds * prod(p for _, p in row)
-        return [Prediction(parse, min(confidence, 1.0)) for parse, confidence in found.most_common(9)]
+        return [Prediction(parse, min(found[parse], 1.0)) for parse in sorted(found, key=lambda p: -found[p])[:9]]

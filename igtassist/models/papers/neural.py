@@ -44,9 +44,7 @@ def with_given(parse: Parse, given: Parse | None) -> Parse:
     """Predicted glosses on a person's segmentation, where any gloss of theirs prevails."""
     if given is None:
         return parse
-    return tuple(
-        fixed._replace(gloss=fixed.gloss or part.gloss) for fixed, part in zip(given, parse, strict=True)
-    )
+    return tuple(fixed._replace(gloss=fixed.gloss or part.gloss) for fixed, part in zip(given, parse, strict=True))
 
 
 @dataclass(frozen=True)
@@ -104,9 +102,7 @@ class NeuralEngine(Engine):
 
     def _fit(self, network: nn.Module, examples: list[Example], given: bool, progress: Progress) -> None:
         recipe, shuffler = self.recipe(len(examples)), random.Random(self.settings.seed)
-        optimiser = torch.optim.AdamW(
-            network.parameters(), recipe.rate, weight_decay=recipe.weight_decay, fused=True
-        )
+        optimiser = torch.optim.AdamW(network.parameters(), recipe.rate, weight_decay=recipe.weight_decay, fused=True)
 
         def epoch(number: int, course: list[Example]) -> None:
             shuffler.shuffle(course)
@@ -137,9 +133,7 @@ class NeuralEngine(Engine):
 
     def _right(self, network: nn.Module, held: Sequence[Example], given: bool) -> int:
         rankings = self._rank_all(network, [as_question(e, keep_segmentation=given) for e in held], silent)
-        pairs = (
-            pair for e, row in zip(held, rankings, strict=True) for pair in zip(e.tokens, row, strict=True)
-        )
+        pairs = (pair for e, row in zip(held, rankings, strict=True) for pair in zip(e.tokens, row, strict=True))
         return sum(bool(t.parse and r and gloss_line(r[0].parse) == gloss_line(t.parse)) for t, r in pairs)
 
     def _rank_all(self, network: nn.Module, examples: Sequence[Example], progress: Progress) -> list[Ranking]:
@@ -151,9 +145,7 @@ class NeuralEngine(Engine):
             for start in range(0, len(order), 32):
                 progress("Glossing", start, len(order))
                 numbers = order[start : start + 32]
-                for number, ranking in zip(
-                    numbers, self.rank(network, [examples[n] for n in numbers]), strict=True
-                ):
+                for number, ranking in zip(numbers, self.rank(network, [examples[n] for n in numbers]), strict=True):
                     rankings[number] = ranking
         return rankings
 
@@ -162,9 +154,7 @@ class NeuralEngine(Engine):
         rankings: list[Ranking] = [[[] for _ in example.tokens] for example in examples]
         for given, network in enumerate(self.networks):
             wanted = [
-                n
-                for n, e in enumerate(examples)
-                if any(not t.parse and bool(t.given) == given for t in e.tokens)
+                n for n, e in enumerate(examples) if any(not t.parse and bool(t.given) == given for t in e.tokens)
             ]
             for number, ranking in zip(
                 wanted, self._rank_all(network, [examples[n] for n in wanted], progress), strict=True

@@ -8,7 +8,7 @@ IMPOSSIBLE = -1e9
 
 
 def best_cut(scores: Tensor, lengths: Tensor, counts: Tensor, most: int) -> Tensor:
-    """Words × letters × parts: 1 where a letter falls in a part. `scores` are the log odds of a cut after each letter."""
+    """Words × letters × parts: 1 where a letter falls in a part. `scores` are log odds of a cut after a letter."""
     places = torch.arange(scores.shape[1], device=scores.device)
     ranks = (
         scores.masked_fill(places >= lengths[:, None] - 1, IMPOSSIBLE)

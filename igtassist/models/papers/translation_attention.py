@@ -44,8 +44,7 @@ def _symbols(label: Label) -> list[str]:
 
 def _label(symbols: list[str]) -> Label:
     lead, trail = (
-        next((s[1] for s in symbols if s[0] == kind and s[1:] in MARKS and s[1:]), "")
-        for kind in (_LEAD, _TRAIL)
+        next((s[1] for s in symbols if s[0] == kind and s[1:] in MARKS and s[1:]), "") for kind in (_LEAD, _TRAIL)
     )
     return "".join(s for s in symbols if s[0] not in (_END, _LEAD, _TRAIL)) or "?", lead, trail
 
@@ -59,16 +58,12 @@ class Attend(nn.Module):
 
     def forward(self, queries: Tensor, keys: Tensor, present: Tensor) -> Tensor:
         scores = self.query(queries) @ keys.transpose(1, 2) / WIDTH**0.5
-        attended: Tensor = (
-            scores.masked_fill(~present[:, None], IMPOSSIBLE).softmax(-1) * present[:, None]
-        ) @ keys
+        attended: Tensor = (scores.masked_fill(~present[:, None], IMPOSSIBLE).softmax(-1) * present[:, None]) @ keys
         return attended
 
 
 class TranslationAttention(HardAttention):
-    def __init__(
-        self, examples: Sequence[Example], pretrained: PretrainedEncoder | None, *, given: bool
-    ) -> None:
+    def __init__(self, examples: Sequence[Example], pretrained: PretrainedEncoder | None, *, given: bool) -> None:
         super().__init__(examples, given=given)
         self.pretrained = pretrained
         spelled = [_symbols(label) for label in self.labels.symbols]
@@ -77,11 +72,7 @@ class TranslationAttention(HardAttention):
         self.translation_characters = Vocabulary(
             c for example in examples for c in " " + " ".join(example.translation).lower()
         )
-        self.read = (
-            nn.Linear(pretrained.size, WIDTH)
-            if pretrained
-            else BiLstm(len(self.translation_characters), WIDTH)
-        )
+        self.read = nn.Linear(pretrained.size, WIDTH) if pretrained else BiLstm(len(self.translation_characters), WIDTH)
         self.embedding = nn.Embedding(len(self.symbols), WIDTH)
         self.mix_input = nn.Linear(2 * WIDTH, WIDTH)
         self.decoder = nn.GRU(WIDTH, WIDTH, batch_first=True)
@@ -92,10 +83,7 @@ class TranslationAttention(HardAttention):
         self.uses = Counter(p.gloss for example in examples for t in example.tokens for p in t.parse or ())
         self.mix_contexts = nn.Linear(2 * WIDTH, WIDTH)
         self.classifier = nn.Sequential(
-            nn.Linear(2 * WIDTH, 2 * WIDTH),
-            nn.Tanh(),
-            nn.Dropout(_DROPOUT),
-            nn.Linear(2 * WIDTH, len(self.symbols)),
+            nn.Linear(2 * WIDTH, 2 * WIDTH), nn.Tanh(), nn.Dropout(_DROPOUT), nn.Linear(2 * WIDTH, len(self.symbols))
         )
 
     def _translations(self, examples: Sequence[Example]) -> tuple[Tensor, Tensor]:
@@ -106,9 +94,7 @@ class TranslationAttention(HardAttention):
             vectors = np.zeros((*present.shape, self.pretrained.size), np.float32)
             for row, example in zip(vectors, examples, strict=True):
                 row[: len(example.translation)] = self.pretrained.in_context(example.translation)
-            return self.read(
-                functional.dropout(torch.from_numpy(vectors).to(device), _DROPOUT, self.training)
-            ), present
+            return self.read(functional.dropout(torch.from_numpy(vectors).to(device), _DROPOUT, self.training)), present
         words = [[" " + word.lower() for word in example.translation] for example in examples]
         states = self.read(
             padded([[self.translation_characters.number(c) for c in "".join(row)] for row in words], device)
@@ -120,9 +106,9 @@ class TranslationAttention(HardAttention):
     def _memory(self, found: Morphemes, rows: Tensor, examples: Sequence[Example]) -> tuple[Tensor, ...]:
         """For each of these morphemes: its vector, its word's letters, and its sentence's translation."""
         words = found.owners[rows]
-        sentences = torch.tensor(
-            [n for n, example in enumerate(examples) for _ in example.tokens], device=rows.device
-        )[words]
+        sentences = torch.tensor([n for n, example in enumerate(examples) for _ in example.tokens], device=rows.device)[
+            words
+        ]
         translations, present = self._translations(examples)
         inside = torch.arange(found.letters.shape[1], device=rows.device) < found.lengths[words, None]
         return (
@@ -133,9 +119,7 @@ class TranslationAttention(HardAttention):
             present[sentences],
         )
 
-    def _step(
-        self, previous: Tensor, state: Tensor | None, memory: tuple[Tensor, ...]
-    ) -> tuple[Tensor, Tensor]:
+    def _step(self, previous: Tensor, state: Tensor | None, memory: tuple[Tensor, ...]) -> tuple[Tensor, Tensor]:
         vectors, letters, inside, translations, present = memory
         embedded = functional.dropout(self.embedding(previous), _DROPOUT, self.training)
         outputs, new_state = self.decoder(
@@ -154,15 +138,13 @@ class TranslationAttention(HardAttention):
         words = scores.masked_fill(~present, IMPOSSIBLE).log_softmax(-1).masked_fill(~present, IMPOSSIBLE)
         return functional.logsigmoid(-gate)[:, 0], functional.logsigmoid(gate) + words
 
-    def gloss_loss(
-        self, found: Morphemes, rows: Tensor, labels: list[Label], examples: Sequence[Example]
-    ) -> Tensor:
+    def gloss_loss(self, found: Morphemes, rows: Tensor, labels: list[Label], examples: Sequence[Example]) -> Tensor:
         device, memory = rows.device, self._memory(found, rows, examples)
         wanted = padded([list(map(self.symbols.number, _symbols(label))) for label in labels], device)
         scores, _ = self._step(functional.pad(wanted[:, :-1], (1, 0)), None, memory)
-        spelled = -functional.cross_entropy(
-            scores.transpose(1, 2), wanted, ignore_index=PADDING, reduction="none"
-        ).sum(1)
+        spelled = -functional.cross_entropy(scores.transpose(1, 2), wanted, ignore_index=PADDING, reduction="none").sum(
+            1
+        )
         spell, copy = self._copying(memory)
         translations = [example.translation for example in examples for _ in example.tokens]
         there = [
@@ -180,11 +162,7 @@ class TranslationAttention(HardAttention):
     def glosses(self, found: Morphemes, examples: Sequence[Example]) -> list[Options]:
         rows = torch.arange(len(found.vectors), device=found.vectors.device)
         memory, state = self._memory(found, rows, examples), None
-        steps, odds, done = (
-            [torch.zeros_like(rows)],
-            torch.ones_like(rows).float(),
-            torch.zeros_like(rows).bool(),
-        )
+        steps, odds, done = ([torch.zeros_like(rows)], torch.ones_like(rows).float(), torch.zeros_like(rows).bool())
         while len(steps) <= self.longest and not done.all():
             scores, state = self._step(steps[-1][:, None], state, memory)
             best, numbers = scores[:, 0, 2:].softmax(-1).max(-1)
@@ -210,9 +188,7 @@ class TranslationAttentionEngine(HardAttentionEngine):
         self.pretrained = pretrained_encoder(name, self.device) if name else None
 
     def recipe(self, sentences: int) -> Recipe:
-        return Recipe(
-            batch=min(max(sentences // 100, 4), 32), rate=0.002, epochs=150, patience=3, least_steps=1200
-        )
+        return Recipe(batch=min(max(sentences // 100, 4), 32), rate=0.002, epochs=150, patience=3, least_steps=1200)
 
     def prepare(self, examples: Sequence[Example], progress: Progress) -> None:
         if self.pretrained:

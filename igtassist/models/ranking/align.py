@@ -24,9 +24,7 @@ class Alignment(NamedTuple):
 def best_cut(word: str, parts: int, score: Callable[[int, str], float]) -> tuple[str, ...]:
     """The cut into `parts` spans with the highest sum of `score(index, span)`."""
     size = len(word)
-    best: list[tuple[float, tuple[str, ...]]] = [
-        (score(0, word[:end]), (word[:end],)) for end in range(size + 1)
-    ]
+    best: list[tuple[float, tuple[str, ...]]] = [(score(0, word[:end]), (word[:end],)) for end in range(size + 1)]
     for index in range(1, parts):
         previous, best = best, []
         for end in [size] if index == parts - 1 else range(size + 1):
@@ -99,9 +97,7 @@ class Aligner:
             for index, part in enumerate(parse)
         ]
         weights = [len(row) or 1 for row in rows]
-        spans = best_cut(
-            word, len(parse), lambda i, span: log(rows[i].get(span, 0) + weights[i] * fallbacks[i](span))
-        )
+        spans = best_cut(word, len(parse), lambda i, span: log(rows[i].get(span, 0) + weights[i] * fallbacks[i](span)))
         self._keep(word_type, Alignment(spans, self._root(parse, spans)))
         return spans != old.spans
 
@@ -122,9 +118,7 @@ def _spelling_odds(part: Part) -> Callable[[str], float]:
 
 
 def _spelling_cut(word: str, parse: Parse) -> tuple[str, ...]:
-    return best_cut(
-        word, len(parse), lambda i, span: -Levenshtein.distance(span, parse[i].form) - 0.1 * (not span)
-    )
+    return best_cut(word, len(parse), lambda i, span: -Levenshtein.distance(span, parse[i].form) - 0.1 * (not span))
 
 
 def _cooccurrence_cut(word_types: list[WordType]) -> Callable[[str, Parse], tuple[str, ...]]:

@@ -69,8 +69,7 @@ def collate(questions: Sequence[Question], encoder: PretrainedEncoder | None) ->
     node_owners, node_slots, first_nodes = _owners([len(q.nodes) for q in questions])
     member_owners, _, first_members = _owners(list(chain.from_iterable(q.member_counts for q in questions)))
     members = (
-        np.fromiter(chain.from_iterable(q.members for q in questions), np.int64)
-        + first_nodes[owners[member_owners]]
+        np.fromiter(chain.from_iterable(q.members for q in questions), np.int64) + first_nodes[owners[member_owners]]
     )
     words = _padded([_word_atoms(q.translation) for q in questions], np.int64)
     vectors = np.zeros((*words.shape, encoder.size if encoder else 0), dtype=np.float16)

@@ -38,9 +38,7 @@ class RankingEngine(Engine):
 
     def _build(self, bits: int) -> None:
         settings, pretrained = self.settings, self.encoder.size if self.encoder else 0
-        self.ranker = Ranker(
-            FEATURES, bits, pretrained, settings.hard_attention, settings.translation_attention
-        )
+        self.ranker = Ranker(FEATURES, bits, pretrained, settings.hard_attention, settings.translation_attention)
         self.ranker.to(self.device).eval()
 
     def _count(self, examples: Sequence[Example], lexicon: Sequence[Part]) -> None:
@@ -79,9 +77,7 @@ class RankingEngine(Engine):
             return self.predict(examples, progress)
         return self._answer(examples, ask(Proposer(self.knowledge), examples, self._backdrop), progress)
 
-    def _answer(
-        self, examples: Sequence[Example], questions: Iterator[Question], progress: Progress
-    ) -> list[Ranking]:
+    def _answer(self, examples: Sequence[Example], questions: Iterator[Question], progress: Progress) -> list[Ranking]:
         rankings: list[Ranking] = [[[] for _ in example.tokens] for example in examples]
         if self.encoder:
             self.encoder.prepare([example.translation for example in examples], progress)
@@ -89,9 +85,7 @@ class RankingEngine(Engine):
             batch = collate(group, self.encoder).to(self.device)
             with torch.no_grad():
                 scores = self.ranker(batch)
-                odds = log_softmax(
-                    (scores.parts @ self.ranker.trust).mean(1), batch.owners, batch.slots
-                ).exp()
+                odds = log_softmax((scores.parts @ self.ranker.trust).mean(1), batch.owners, batch.slots).exp()
             attention, first = scores.attention.cpu().numpy(), 0
             for question, row in zip(group, odds.cpu().numpy(), strict=True):
                 size = len(question.choices)
@@ -101,9 +95,7 @@ class RankingEngine(Engine):
                 first += size
         return rankings
 
-    def _groups(
-        self, questions: Iterator[Question], total: int, progress: Progress
-    ) -> Iterator[list[Question]]:
+    def _groups(self, questions: Iterator[Question], total: int, progress: Progress) -> Iterator[list[Question]]:
         """Batches of words with about as many nodes, which spares padding."""
         while run := list(islice(questions, 8 * self.batch_size)):
             progress("Glossing", run[-1].example, total)
@@ -126,8 +118,7 @@ class RankingEngine(Engine):
 
     def state(self) -> State:
         alignments = [
-            [word, parse, *alignment]
-            for (word, parse), alignment in self.knowledge.aligner.alignments.items()
+            [word, parse, *alignment] for (word, parse), alignment in self.knowledge.aligner.alignments.items()
         ]
         data = {"confidence": self.confidence.weights, "alignments": alignments}
         return State(data, runtime.weights(self.ranker))

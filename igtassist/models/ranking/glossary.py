@@ -4,8 +4,11 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from heapq import nlargest
-from math import log
+from math import log, pow
 
+from rapidfuzz.distance import Prefix
+
+from igtassist.models.ranking import english
 from igtassist.models.table import Table, bump
 
 SLOT = "\0"  # where the lexeme stands in a pattern such as `\0.PST`
@@ -29,13 +32,10 @@ def pattern_of(gloss: str, lexeme: str = "") -> str:
     return gloss
 
 
-def shared_start(one: str, other: str) -> int:
-    size = 0
-    for left, right in zip(one, other, strict=False):
-        if left != right:
-            break
-        size += 1
-    return size
+def starts(word: str) -> tuple[str, ...]:
+    """The first two letters of any lexeme that a word could be a form of."""
+    lemma = english.LEMMAS.get(word, word)
+    return (word[:2],) if lemma[:2] == word[:2] else (word[:2], lemma[:2])
 
 
 @lru_cache(maxsize=2**18)
@@ -43,15 +43,12 @@ def likeness(lexeme: str, word: str) -> float:
     """From 0 to 1: whether a translation's word could be a form of a gloss's lexeme."""
     if lexeme == word:
         return 1.0
-    shared = shared_start(lexeme, word)
-    if (
-        shared < min(3, len(lexeme))
-        or shared < 2
-        or len(lexeme) - shared > 3
-        or len(word) - shared > 2 + shared // 2
-    ):
+    if english.LEMMAS.get(word) == lexeme:
+        return 0.9
+    shared = Prefix.similarity(lexeme, word)
+    if shared < min(3, len(lexeme)) or shared < 2 or len(lexeme) - shared > 3 or len(word) - shared > 2 + shared // 2:
         return 0.0
-    return 0.9 * (shared / len(lexeme)) * (shared / len(word)) ** 0.3
+    return 0.9 * (shared / len(lexeme)) * pow(shared / len(word), 0.3)
 
 
 class Glossary:
@@ -90,9 +87,7 @@ class Glossary:
             for label in affixes:
                 self.patterns.add(label, pattern_of(gloss), step)
 
-    def add_sentence(
-        self, translation: Sequence[str], glosses: Iterable[str], roots: Iterable[str], step: int
-    ) -> None:
+    def add_sentence(self, translation: Sequence[str], glosses: Iterable[str], roots: Iterable[str], step: int) -> None:
         words = list(dict.fromkeys(word.lower() for word in translation))
         if not words:
             return
@@ -103,7 +98,8 @@ class Glossary:
         by_start: dict[str, list[str]] = {}
         for word in words:
             bump(self.word_counts, word, step)
-            by_start.setdefault(word[:2], []).append(word)
+            for start in starts(word):
+                by_start.setdefault(start, []).append(word)
             row = self.together.setdefault(word, {})
             for gloss in distinct:
                 row[gloss] = row.get(gloss, 0) + step
@@ -113,11 +109,11 @@ class Glossary:
             if alike > 0.4:
                 bump(self.word_matches, word, step)
                 bump(self.gloss_matches, gloss, step)
-                if bump(self._pairs, (lexeme, word), step):
+                if word not in english.LEMMAS and bump(self._pairs, (lexeme, word), step):
                     self._add_ending(lexeme, word, step)
 
     def _add_ending(self, lexeme: str, word: str, step: int) -> None:
-        shared = shared_start(lexeme, word)
+        shared = Prefix.similarity(lexeme, word)
         for size in range(min(_LONGEST_ENDING, len(word)) + 1):
             self._endings.add(word[len(word) - size :], (word[shared:], lexeme[shared:]), step)
 
@@ -127,9 +123,10 @@ class Glossary:
         if found is None:
             endings = [word[len(word) - size :] for size in range(min(_LONGEST_ENDING, len(word)) + 1)]
             changes = {("", ""): 0.6} | {(word[-size:], ""): 0.1 / size for size in (1, 2, 3)}
+            changes |= english.ENDINGS
             for size in (2, 3):  # `stopped`, `running`
                 if word[-size - 1 : -size] == word[-size - 2 : -size - 1]:
-                    changes[word[-size - 1 :], ""] = 0.1
+                    changes[word[-size - 1 :], ""] = 1.0
             for ending in endings:
                 for change in self._endings.commonest(ending, 8):
                     changes.setdefault(change, 0.0)
@@ -141,6 +138,8 @@ class Glossary:
                     lemma = word[: len(word) - len(old)] + new
                     real = lemma != word and (lemma in self.word_counts or lemma in self.by_lexeme.rows)
                     odds[lemma] = odds.get(lemma, 0.0) + (share + 0.01 * real) * (5 if real else 1)
+            if word in english.LEMMAS:
+                odds = {english.LEMMAS[word]: 0.8, word: 0.2}
             total = sum(odds.values())
             best = nlargest(3, odds, key=lambda lemma: (odds[lemma], lemma))
             found = [(lemma, log(odds[lemma] / total)) for lemma in best if odds[lemma] > 0.03 * total]
@@ -155,7 +154,7 @@ class Glossary:
             for gloss, both in self.together.get(word, {}).items():
                 if both > 1 and gloss in self._roots:
                     fits[gloss] = 2 * both / (count + self.gloss_counts[gloss] + 2)
-            for lexeme in self._lexemes_by_start.row(word[:3]):
+            for lexeme in {*self._lexemes_by_start.row(word[:3]), english.LEMMAS.get(word, word)}:
                 if alike := likeness(lexeme, word):
                     for gloss in self.by_lexeme.row(lexeme):
                         share = self._roots[gloss] / (self._roots[gloss] + 1)
@@ -167,13 +166,7 @@ class Glossary:
     def pattern_score(self, pattern: str, affixes: Sequence[str]) -> float:
         anywhere = self.patterns.smooth(None, pattern, 0.9 if pattern == SLOT else 0.001)
         before, after = affixes
-        return (
-            log(
-                self.patterns.smooth(before, pattern, anywhere)
-                * self.patterns.smooth(after, pattern, anywhere)
-            )
-            / 2
-        )
+        return log(self.patterns.smooth(before, pattern, anywhere) * self.patterns.smooth(after, pattern, anywhere)) / 2
 
     def _commonest(self, label: str | None) -> list[str]:
         return self._usual.get(label) or self._usual.setdefault(label, self.patterns.commonest(label, 8))

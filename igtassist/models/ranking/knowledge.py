@@ -16,19 +16,12 @@ def contexts(tokens: Sequence[Token], index: int) -> tuple[tuple[str, ...], ...]
     token = tokens[index]
     left = tokens[index - 1].key if index else ""
     right = tokens[index + 1].key if index + 1 < len(tokens) else ""
-    return (
-        ("<", left, token.key),
-        (">", token.key, right),
-        ("=", left, token.key, right),
-        (token.text, token.after),
-    )
+    return (("<", left, token.key), (">", token.key, right), ("=", left, token.key, right), (token.text, token.after))
 
 
 def inner_labels(parse: Parse, root: int) -> tuple[str, str]:
     """The affixes on either side of the root."""
-    return "<" + (parse[root - 1].gloss if root else ""), ">" + (
-        parse[root + 1].gloss if parse[root + 1 :] else ""
-    )
+    return "<" + (parse[root - 1].gloss if root else ""), ">" + (parse[root + 1].gloss if parse[root + 1 :] else "")
 
 
 class Knowledge:
@@ -45,9 +38,7 @@ class Knowledge:
         self.by_forms: Table[tuple[str, ...], WordType] = Table()
         self.in_context: Table[tuple[str, ...], str] = Table()
         self.senses: Table[str, str] = Table()  # glosses by span, and by form
-        self.by_category: Table[tuple[str, str], str] = (
-            Table()
-        )  # glosses by category, and by form and category
+        self.by_category: Table[tuple[str, str], str] = Table()  # glosses by category, and by form and category
         self.follows: Table[str, str] = Table()  # a word's first gloss by the last gloss before it
         self.lines: dict[str, int] = {}
         self.glosses: dict[str, int] = {}

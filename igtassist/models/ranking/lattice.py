@@ -49,9 +49,7 @@ class Lattice:
         size, morphology, spelled = len(word), self.morphology, isinstance(word, str)
         # Every place for a root is first scored with the affixes that suit any root. Only the best are worked out.
         starts = [(i, chains[0][0]) for i in range(size) if (chains := self._chains_of(PREFIX, word[:i]))]
-        ends = [
-            (j, chains[0][0]) for j in range(1, size + 1) if (chains := self._chains_of(SUFFIX, word[j:]))
-        ]
+        ends = [(j, chains[0][0]) for j in range(1, size + 1) if (chains := self._chains_of(SUFFIX, word[j:]))]
         roots: list[tuple[float, float, int, int, Unit]] = []
         places = []
         for start, left in starts:
@@ -89,9 +87,7 @@ class Lattice:
 
     def _attach(self, side: int, rest: Letters, root: Unit | None) -> list[tuple[float, Chain]]:
         link = self.morphology.link
-        found = [
-            (own + link(side, root, c[0] if c else None), c) for _, own, c in self._chains_of(side, rest)
-        ]
+        found = [(own + link(side, root, c[0] if c else None), c) for _, own, c in self._chains_of(side, rest)]
         found.sort(key=_score, reverse=True)
         return found[:4]
 
@@ -103,9 +99,7 @@ class Lattice:
         link, size = self.morphology.link, len(rest)
         found = [] if rest else [(link(side, None, None), 0.0, ())]
         for length in range(1, min(size, _LONGEST_AFFIX if isinstance(rest, str) else 1) + 1):
-            span, outer = (
-                (rest[:length], rest[length:]) if side == SUFFIX else (rest[-length:], rest[:-length])
-            )
+            span, outer = (rest[:length], rest[length:]) if side == SUFFIX else (rest[-length:], rest[:-length])
             for rank, (cost, unit) in enumerate(self._match(span, side)):
                 entry = link(side, None, unit)
                 for _, score, chain in self._chains_of(side, outer)[: max(_CHAINS - 2 * rank, 2)]:
@@ -123,9 +117,7 @@ class Lattice:
         return found
 
     def _silent_before(self, side: int, following: Unit | None) -> list[Unit]:
-        return [
-            unit for _, unit in self._match("", side) if self.morphology.neighbours.count(unit, following)
-        ][:5]
+        return [unit for _, unit in self._match("", side) if self.morphology.neighbours.count(unit, following)][:5]
 
     def _match(self, span: Letters, role: int) -> list[tuple[float, Unit]]:
         found = self._matches.get((span, role))
@@ -148,9 +140,7 @@ class Lattice:
                 placed = morphology.in_role(unit, role)
                 found[placed] = max(found.get(placed, (0.0, 0.0)), (weight, 0.0 if exact else _INEXACT))
         best = sorted(found, key=lambda unit: (-found[unit][0], unit.label, unit.form, unit.span))
-        usual = (
-            unit for unit in best[: 8 if span else 16] if not span or found[unit][0] * 300 > found[best[0]][0]
-        )
+        usual = (unit for unit in best[: 8 if span else 16] if not span or found[unit][0] * 300 > found[best[0]][0])
         return [(found[unit][1], unit) for unit in usual]
 
     def _given(self, span: Parse, role: int) -> list[tuple[float, Unit]]:
@@ -164,12 +154,9 @@ class Lattice:
             return found
         # A new affix still needs a gloss: that of the affixes most like it.
         spans = sorted(bare for bare in morphology.by_span.rows if bare[:1] == plain(part.form)[:1])
-        for bare, likeness, _ in process.extract(
-            plain(part.form), spans, scorer=fuzz.ratio, score_cutoff=50, limit=3
-        ):
+        for bare, likeness, _ in process.extract(plain(part.form), spans, scorer=fuzz.ratio, score_cutoff=50, limit=3):
             found += [
-                (-4 - (100 - likeness) / 8, morphology.in_role(u, role))
-                for u in morphology.by_span.commonest(bare, 2)
+                (-4 - (100 - likeness) / 8, morphology.in_role(u, role)) for u in morphology.by_span.commonest(bare, 2)
             ]
         return found or [(-6.0, morphology.unit(part.form, part.form, UNKNOWN, role, mark))]
 

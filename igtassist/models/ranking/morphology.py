@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from functools import lru_cache
 from math import log
-from os.path import commonprefix
 from zlib import crc32
 
 from rapidfuzz import fuzz, process
+from rapidfuzz.distance import Prefix
 
 from igtassist.igt import AFFIX
 from igtassist.models.examples import Parse, Part
@@ -108,11 +108,9 @@ class Morphology:
             for other in labels[:index]:
                 self.companions.add(other, label, step)
         if root.form and root.span:
-            shared = len(commonprefix([root.span, root.form]))
+            shared = Prefix.similarity(root.span, root.form)
             change = (len(root.span) - shared, root.form[shared:])
-            self._endings.add(
-                (root.span[-1], sides[SUFFIX][0].label if sides[SUFFIX] else EDGE), change, step
-            )
+            self._endings.add((root.span[-1], sides[SUFFIX][0].label if sides[SUFFIX] else EDGE), change, step)
 
     def add_entry(self, entry: Part, step: int) -> None:
         role = SUFFIX if entry.lead else PREFIX if entry.trail else ROOT
@@ -134,9 +132,7 @@ class Morphology:
                 self._roots_by_edge.add(edge, bare, step)
 
     def _add_side(self, side: int, root: Unit, affixes: Sequence[Unit], step: int) -> None:
-        self.affix_strings.add(
-            (side, "".join(u.span for u in affixes)), tuple(u.label for u in affixes), step
-        )
+        self.affix_strings.add((side, "".join(u.span for u in affixes)), tuple(u.label for u in affixes), step)
         for inner, outer in zip((root, *affixes), (*affixes, None), strict=True):
             label = outer.label if outer else EDGE
             self._labels.add(side, label, step)
@@ -223,11 +219,7 @@ class Morphology:
         return self._spellings.setdefault(trigram, log(odds))
 
     def in_role(self, unit: Unit, role: int) -> Unit:
-        return (
-            unit
-            if unit.role == role
-            else self.unit(unit.span, unit.form, unit.gloss, role, AFFIX * (role != ROOT))
-        )
+        return unit if unit.role == role else self.unit(unit.span, unit.form, unit.gloss, role, AFFIX * (role != ROOT))
 
     def similar_roots(self, span: str) -> list[tuple[Unit, float]]:
         """Known roots that are spelled nearly like this, with their likeness from 0 to 1."""
@@ -238,14 +230,10 @@ class Morphology:
             for edges in zip(_edges(bare, 1), _edges(bare, 2), strict=True):
                 # In a large corpus, roots that share one letter are too many to compare with, and too alike.
                 edge = edges[len(self._roots_by_edge.row(edges[0])) > 300]
-                choices = self._near.get(edge) or self._near.setdefault(
-                    edge, sorted(self._roots_by_edge.row(edge))
-                )
+                choices = self._near.get(edge) or self._near.setdefault(edge, sorted(self._roots_by_edge.row(edge)))
                 matches |= {
                     other: score
-                    for other, score, _ in process.extract(
-                        bare, choices, scorer=fuzz.ratio, score_cutoff=60, limit=4
-                    )
+                    for other, score, _ in process.extract(bare, choices, scorer=fuzz.ratio, score_cutoff=60, limit=4)
                 }
             found = self._similar[span] = [
                 (unit, matches[other] / 100)
@@ -258,9 +246,7 @@ class Morphology:
     def stock_glosses(self) -> list[str]:
         """The glosses that the most different roots share."""
         if self._stock is None:
-            self._stock = [
-                g for g in self.rare_glosses.commonest(None, 3) if self.rare_glosses.count(None, g) > 3
-            ]
+            self._stock = [g for g in self.rare_glosses.commonest(None, 3) if self.rare_glosses.count(None, g) > 3]
         return self._stock
 
     def underlying(self, span: str, next_label: str) -> str:

@@ -96,9 +96,7 @@ class Attention(nn.Module):
         places = batch.node_owners * most + batch.node_slots
         nodes = batch.nodes.new_zeros(words * most, 6).index_copy(0, places, batch.nodes).view(words, most, 6)
         glosses = self._embed(self.glosses, nodes[..., 0])
-        seen = spans = (
-            self._spans(batch, nodes[..., 2:3], nodes[..., 3:4]) if self.hard else torch.zeros_like(glosses)
-        )
+        seen = spans = self._spans(batch, nodes[..., 2:3], nodes[..., 3:4]) if self.hard else torch.zeros_like(glosses)
         scores = glosses.new_zeros(MEMBERS, words, most)
         weights = glosses.new_zeros(MEMBERS, words, most, batch.words.shape[1])
         if self.translation:
@@ -110,14 +108,10 @@ class Attention(nn.Module):
             lexemes = self._embed(self.words, nodes[..., 1])
             query = lexemes + (spans.flatten(1, 2) @ self.query).view_as(lexemes)
             # The counts' own best guess at the word sharpens what little data can teach the attention.
-            hint = (
-                (nodes[..., 4:5] == torch.arange(keys.shape[2], device=keys.device)) * nodes[..., 5:6] / 100
-            )
+            hint = (nodes[..., 4:5] == torch.arange(keys.shape[2], device=keys.device)) * nodes[..., 5:6] / 100
             logits = query @ keys.transpose(2, 3) + self.sharpness[0] * hint
             if batch.meanings.shape[1]:
-                meanings = batch.meanings.new_zeros(words * most, keys.shape[2]).index_copy(
-                    0, places, batch.meanings
-                )
+                meanings = batch.meanings.new_zeros(words * most, keys.shape[2]).index_copy(0, places, batch.meanings)
                 meanings = meanings.view(words, most, -1).float()
                 logits = logits + self.sharpness[1] * meanings
             present = (batch.words != 0)[:, None, :]
@@ -128,9 +122,7 @@ class Attention(nn.Module):
             if batch.meanings.shape[1]:
                 scores = scores + 10 * self.gains[1] * (weights * meanings).sum(-1)
         scores = scores + (seen * glosses).sum(-1)
-        return scores.flatten(1).index_select(1, places).T, weights.detach().mean(0).flatten(0, 1)[
-            places[batch.roots]
-        ]
+        return scores.flatten(1).index_select(1, places).T, weights.detach().mean(0).flatten(0, 1)[places[batch.roots]]
 
     def _spans(self, batch: Batch, starts: Tensor, ends: Tensor) -> Tensor:
         """Hard attention: the mean of the encoded letters from each node's start to its end."""
@@ -165,20 +157,15 @@ class Ranker(nn.Module):
         hidden = self.hidden(features).relu().view(size, MEMBERS, _HIDDEN)
         counts = batch.features[:, :1] * self.prior + features @ self.linear + (hidden * self.out).sum(-1)
 
-        weights = functional.dropout(batch.context_weights, P.get("drop", 0.3), self.training)[
-            batch.node_owners
-        ]
+        weights = functional.dropout(batch.context_weights, P.get("drop", 0.3), self.training)[batch.node_owners]
         node, place = weights.nonzero(as_tuple=True)
         crossed = batch.nodes[node, 0] * 1000003 + batch.contexts[batch.node_owners[node], place]
         in_context = self.sparse(crossed, weights[node, place], node, len(batch.nodes))
         attended, attention = self.attention(batch)
-        by_node = torch.cat([in_context, attended], 1).gather(
-            0, batch.members[:, None].expand(-1, 2 * MEMBERS)
-        )
+        by_node = torch.cat([in_context, attended], 1).gather(0, batch.members[:, None].expand(-1, 2 * MEMBERS))
         by_choice = _summed(by_node, batch.member_owners, size)
         cues = (
-            self.sparse(batch.cues, features.new_ones(len(batch.cues)), batch.cue_owners, size)
-            + by_choice[:, :MEMBERS]
+            self.sparse(batch.cues, features.new_ones(len(batch.cues)), batch.cue_owners, size) + by_choice[:, :MEMBERS]
         )
         return Scores(torch.stack([counts, cues, by_choice[:, MEMBERS:]], -1), attention)
 

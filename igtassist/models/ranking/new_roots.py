@@ -44,9 +44,7 @@ def fillings(knowledge: Knowledge, reading: Reading, index: int, proposal: Propo
         span = proposal.letters[frame.bounds[frame.root] : frame.bounds[frame.root + 1]]
         for position in positions:
             if frame.prior + promise[position] > floor:
-                found += _from_word(
-                    knowledge, reading, frame, span, position, frame.prior + promise[position]
-                )
+                found += _from_word(knowledge, reading, frame, span, position, frame.prior + promise[position])
         found += _from_root(knowledge, token, proposal, frame, span)
     found.sort(key=lambda filling: filling.prior, reverse=True)
     distinct: dict[str, Filling] = {}
@@ -72,11 +70,7 @@ def _promise(reading: Reading, index: int, token: Token) -> dict[int, float]:
 def _from_word(
     knowledge: Knowledge, reading: Reading, frame: Shape, span: str, position: int, prior: float
 ) -> list[Filling]:
-    glossary, word, written = (
-        knowledge.glossary,
-        reading.words[position],
-        reading.example.translation[position],
-    )
+    glossary, word, written = (knowledge.glossary, reading.words[position], reading.example.translation[position])
     alike = Indel.normalized_similarity(plain(span), plain(word))
     prior += 3 * max(alike - 0.5, 0.0)
     patterns = glossary.likely_patterns(frame.inner)
@@ -85,9 +79,7 @@ def _from_word(
         spellings = [(lemma, 0.0)]
         if written != word:
             name = written if lemma == word else lemma.capitalize()
-            spellings = (
-                [(name, 0.0), (lemma, -1.0)] if position or alike > 0.5 else [(lemma, 0.0), (name, -2.0)]
-            )
+            spellings = [(name, 0.0), (lemma, -1.0)] if position or alike > 0.5 else [(lemma, 0.0), (name, -2.0)]
         for spelling, cost in spellings:
             found += [
                 Filling(
@@ -109,14 +101,7 @@ def _from_word(
                 pattern = pattern_of(gloss, lexemes(gloss)[0])
                 found.append(
                     Filling(
-                        prior + 0.7 * fit - 0.5,
-                        frame,
-                        pattern.replace(SLOT, lemma),
-                        LEMMA,
-                        position,
-                        fit,
-                        -1.0,
-                        alike,
+                        prior + 0.7 * fit - 0.5, frame, pattern.replace(SLOT, lemma), LEMMA, position, fit, -1.0, alike
                     )
                 )
     for gloss, fit in glossary.known_glosses(word):
@@ -126,16 +111,7 @@ def _from_word(
         )
         odds = glossary.pattern_score(pattern_of(gloss), frame.inner)
         found.append(
-            Filling(
-                prior + log(fit) + 4 * max(alike - 0.3, 0.0),
-                frame,
-                gloss,
-                KNOWN,
-                position,
-                log(fit),
-                odds,
-                alike,
-            )
+            Filling(prior + log(fit) + 4 * max(alike - 0.3, 0.0), frame, gloss, KNOWN, position, log(fit), odds, alike)
         )
         if alike > 0.4:
             found += _variants(knowledge, frame, gloss, prior + log(fit) + 4 * (alike - 0.5), position, alike)
@@ -154,9 +130,7 @@ def _variants(
     ]
 
 
-def _from_root(
-    knowledge: Knowledge, token: Token, proposal: Proposal, frame: Shape, span: str
-) -> list[Filling]:
+def _from_root(knowledge: Knowledge, token: Token, proposal: Proposal, frame: Shape, span: str) -> list[Filling]:
     start = fold(token.text).find(span)
     written = token.text[start : start + len(span)] if start >= 0 else span
     name = written[:1].isupper() and token.position > 0

@@ -20,9 +20,7 @@ Nearby = list[tuple[int, float]]  # passages, with weights
 
 
 def _clues(example: Example) -> list[str]:
-    return list(
-        dict.fromkeys([*(token.key for token in example.tokens), *(" " + w for w in example.translation)])
-    )
+    return list(dict.fromkeys([*(token.key for token in example.tokens), *(" " + w for w in example.translation)]))
 
 
 class Passages:
@@ -75,7 +73,5 @@ class Passages:
         row = self.glosses.row(gloss)
         if not row:
             return 0.0
-        expected = (
-            self.glosses.total(gloss) * sum(w for _, w in nearby) / (len(self._numbers) / _SENTENCES + 1)
-        )
+        expected = self.glosses.total(gloss) * sum(w for _, w in nearby) / (len(self._numbers) / _SENTENCES + 1)
         return log((sum(weight * row.get(passage, 0) for passage, weight in nearby) + 0.3) / (expected + 0.3))

@@ -63,9 +63,7 @@ class Proposer:
         key = (token.key, token.given, token.categories)
         found = self._proposals.get(key)
         if found is None:
-            found = self._proposals[key] = _Word(
-                self.knowledge, self._lattices[bool(token.given)], token
-            ).propose()
+            found = self._proposals[key] = _Word(self.knowledge, self._lattices[bool(token.given)], token).propose()
         return found
 
 
@@ -76,14 +74,10 @@ class _Word:
         self.word: Letters = token.given or token.letters
         self.letters = "".join(forms_of(token.given)) if token.given else token.letters
         loose = (
-            knowledge.by_forms.row(forms_of(token.given))
-            if token.given
-            else knowledge.by_plain.row(plain(token.key))
+            knowledge.by_forms.row(forms_of(token.given)) if token.given else knowledge.by_plain.row(plain(token.key))
         )
         rows = [knowledge.by_word.row(token.key), loose]
-        self.attested = [
-            {t: n for t, n in row.items() if not token.given or fits(t[1], token.given)} for row in rows
-        ]
+        self.attested = [{t: n for t, n in row.items() if not token.given or fits(t[1], token.given)} for row in rows]
         self.lines: list[dict[str, int]] = [{}, {}]
         for lines, row in zip(self.lines, self.attested, strict=True):
             for (_, parse), count in row.items():
@@ -104,9 +98,7 @@ class _Word:
         new: list[Path] = []
         floor = 0.0
         if seen < _FAMILIAR:
-            known, new = self.lattice.paths(
-                self.word, (12, 8, 6, 4)[min(seen, 3)], (_FRAMES, 2, 0)[min(seen, 2)]
-            )
+            known, new = self.lattice.paths(self.word, (12, 8, 6, 4)[min(seen, 3)], (_FRAMES, 2, 0)[min(seen, 2)])
             floor = max((path.score for path in known + new), default=0.0) - (8 if seen else 12)
             known, new = ([path for path in paths if path.score > floor] for paths in (known, new))
         built = [(BUILT, path, 1.0) for path in known] + (self._similar(new, floor) if not seen else [])
@@ -148,9 +140,7 @@ class _Word:
         score = self.morphology.root_score(units[root]) + sum(self._links(prefixes, units[root], suffixes))
         return Path(score, prefixes, units[root], suffixes, -1, -1)
 
-    def _links(
-        self, prefixes: tuple[Unit, ...], root: Unit | None, suffixes: tuple[Unit, ...]
-    ) -> list[float]:
+    def _links(self, prefixes: tuple[Unit, ...], root: Unit | None, suffixes: tuple[Unit, ...]) -> list[float]:
         link = self.morphology.link
         return [
             link(side, inner, outer)
@@ -161,9 +151,7 @@ class _Word:
     def _like_given(self, parse: Parse) -> Parse:
         if not self.token.given:
             return parse
-        return tuple(
-            Part(f.form, part.gloss, f.lead, f.trail) for f, part in zip(self.token.given, parse, strict=True)
-        )
+        return tuple(Part(f.form, part.gloss, f.lead, f.trail) for f, part in zip(self.token.given, parse, strict=True))
 
     def _parse(self, path: Path, kind: int) -> Parse:
         if path.root and kind != SIMILAR:
@@ -173,9 +161,7 @@ class _Word:
         elif path.root and path.root.form != path.root.span:
             form = path.root.form  # this project writes underlying forms for this root
         else:
-            form = self.morphology.underlying(
-                self._span(path), path.suffixes[0].label if path.suffixes else EDGE
-            )
+            form = self.morphology.underlying(self._span(path), path.suffixes[0].label if path.suffixes else EDGE)
         parts, lead = [], CLITIC * self.token.key.startswith(CLITIC)
         for unit in reversed(path.prefixes):
             parts.append(Part(unit.form, unit.gloss, lead))
@@ -190,10 +176,7 @@ class _Word:
         if self.token.given:
             sizes = [len(part.form) for part in self.token.given]
         else:
-            before, after = (
-                [len(u.span) for u in reversed(path.prefixes)],
-                [len(u.span) for u in path.suffixes],
-            )
+            before, after = ([len(u.span) for u in reversed(path.prefixes)], [len(u.span) for u in path.suffixes])
             sizes = [*before, max(len(self.letters) - sum(before) - sum(after), 0), *after]
         bounds = [0]
         for size in sizes:
@@ -231,9 +214,7 @@ class _Word:
         listed = bool(path.root and path.root.listed and not path.root.count)
         cues = self._cues(parse, root, bounds)
         inner = inner_labels(parse, root)
-        return Shape(
-            kind, parse, root, bounds, path.score, listed, line, inner, signature, prior, features, cues
-        )
+        return Shape(kind, parse, root, bounds, path.score, listed, line, inner, signature, prior, features, cues)
 
     def _root_features(self, path: Path, span: str) -> list[float]:
         morphology, root = self.morphology, path.root
@@ -274,11 +255,7 @@ class _Word:
             max(sum(links), -30.0),
             max(min(links), -12.0),
             log1p(morphology.frames.count(None, labels)),
-            sum(
-                not morphology.companions.count(a.label, b.label)
-                for i, b in enumerate(affixes)
-                for a in affixes[:i]
-            ),
+            sum(not morphology.companions.count(a.label, b.label) for i, b in enumerate(affixes) for a in affixes[:i]),
         ]
         for side, chain in enumerate(sides):
             first = chain[0] if chain else None
@@ -322,10 +299,7 @@ class _Word:
         pattern = atom(pattern_of(parse[root].gloss))
         for index, gloss in enumerate(glosses):
             start, end = bounds[index], bounds[index + 1]
-            cues += [
-                cue(3 + (other == index - 1), glosses[other], gloss)
-                for other in range(max(index - 4, 0), index)
-            ]
+            cues += [cue(3 + (other == index - 1), glosses[other], gloss) for other in range(max(index - 4, 0), index)]
             if index == root:
                 cues += [cue(5, pattern, atom(letters[max(end - 2, start) : end]))]
                 continue

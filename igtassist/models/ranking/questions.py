@@ -90,9 +90,9 @@ def ask(proposer: Proposer, examples: Sequence[Example], backdrop: Backdrop) -> 
             reading = Reading(proposer.knowledge, example, proposals, backdrop.nearby[place])
             for index, proposal in enumerate(proposals):
                 if proposal:
-                    yield _Asker(
-                        proposer.knowledge, reading, backdrop.recurrence, place, index, proposal
-                    ).question(number)
+                    yield _Asker(proposer.knowledge, reading, backdrop.recurrence, place, index, proposal).question(
+                        number
+                    )
 
 
 class _Asker:
@@ -137,11 +137,7 @@ class _Asker:
         for shape, filling in choices:
             gloss = filling.gloss if filling else shape.parse[shape.root].gloss
             of_shape, affixes = self._shape(shape)
-            prior = (
-                filling.prior
-                if filling
-                else shape.prior + 2 * reading.evidence(gloss).match + 2 * shape.listed
-            )
+            prior = filling.prior if filling else shape.prior + 2 * reading.evidence(gloss).match + 2 * shape.listed
             features.append(prior)
             features += shape.features
             features += of_shape
@@ -162,8 +158,7 @@ class _Asker:
             member_counts.append(2 + len(affixes))
         roots = [reading.evidence(shape.parse[shape.root].gloss) for shape in proposal.shapes[:4]]
         anchor = max(
-            ((strength, e.anchor) for e in roots if (strength := max(e.match, e.dice)) > 0.25),
-            default=(0, -1),
+            ((strength, e.anchor) for e in roots if (strength := max(e.match, e.dice)) > 0.25), default=(0, -1)
         )[1]
         near, far = reading.context(self.index, anchor) if len(choices) > 1 else ([], [])
         return Question(
@@ -205,9 +200,7 @@ class _Asker:
                 count, total = row.get(shape.line, 0), sum(row.values())
                 features += [log1p(count), log1p(total - count)]
             if features:
-                features += self.knowledge.passages.analysis_features(
-                    self.reading.nearby, self.token.key, shape.line
-                )
+                features += self.knowledge.passages.analysis_features(self.reading.nearby, self.token.key, shape.line)
             affixes = [i for i in range(len(shape.parse)) if i != shape.root]
             evidence = [self.reading.evidence(shape.parse[i].gloss) for i in affixes]
             lifts = [self.reading.local_lift(shape.parse[i].gloss) for i in affixes]
@@ -275,19 +268,11 @@ class _Asker:
         frame, words, position = filling.frame, self.reading.words, filling.position
         pattern, gloss = atom(pattern_of(filling.gloss)), atom(filling.gloss)
         span = self.proposal.letters[frame.bounds[frame.root] : frame.bounds[frame.root + 1]]
-        cues = [
-            cue(20, pattern, atom(span[-1:])),
-            cue(21, pattern, atom(span[-2:])),
-            cue(22, pattern, atom(span[:1])),
-        ]
+        cues = [cue(20, pattern, atom(span[-1:])), cue(21, pattern, atom(span[-2:])), cue(22, pattern, atom(span[:1]))]
         cues += [cue(23, filling.source, atom(span[i : i + 2])) for i in range(min(len(span), 8))]
         neighbours = [*map(atom, frame.inner), atom("<<" + self.previous), atom(">>" + self.following)]
         for neighbour in neighbours:
-            cues += [
-                cue(24, neighbour, pattern),
-                cue(25, neighbour, gloss),
-                cue(26, neighbour, filling.source),
-            ]
+            cues += [cue(24, neighbour, pattern), cue(25, neighbour, gloss), cue(26, neighbour, filling.source)]
         if position >= 0:
             word, before = words[position], atom(words[position - 1] if position else "")
             ending = atom(word[-2:])

@@ -5,7 +5,7 @@ from math import log, log1p
 from typing import NamedTuple
 
 from igtassist.models.examples import Example, Parse, gloss_line
-from igtassist.models.ranking.glossary import SLOT, lexemes, likeness
+from igtassist.models.ranking.glossary import SLOT, lexemes, likeness, starts
 from igtassist.models.ranking.knowledge import Knowledge
 from igtassist.models.ranking.morphology import atom
 from igtassist.models.ranking.passages import Nearby
@@ -44,7 +44,8 @@ class Reading:
         ]
         self._by_start: dict[str, list[int]] = {}
         for index, word in enumerate(self.words):
-            self._by_start.setdefault(word[:2], []).append(index)
+            for start in starts(word):
+                self._by_start.setdefault(start, []).append(index)
         self._evidence: dict[str, Evidence] = {}
         self._lifts: dict[str, float] = {}
 
@@ -57,9 +58,7 @@ class Reading:
         for index, (token, proposal) in enumerate(zip(example.tokens, proposals, strict=True)):
             if proposal is None:
                 parse, trust = token.parse or (), 1.0
-                root = max(
-                    range(len(parse)), key=lambda i: len(lexemes(parse[i].gloss)) * 100 + len(parse[i].form)
-                )
+                root = max(range(len(parse)), key=lambda i: len(lexemes(parse[i].gloss)) * 100 + len(parse[i].form))
             else:
                 shape = proposal.likeliest
                 parse, root, trust = shape.parse, shape.root, 1.0 if shape.kind in (ATTESTED, LOOSE) else 0.7
@@ -69,9 +68,7 @@ class Reading:
             self.roots.append(parse[root].gloss)
             self._claim(index, parse, root, trust)
         self.free = [
-            i
-            for i, word in enumerate(self.words)
-            if self.novelty(word) > -1.2 and self.explained(i, -1) < 0.4
+            i for i, word in enumerate(self.words) if self.novelty(word) > -1.2 and self.explained(i, -1) < 0.4
         ]
 
     def _claim(self, index: int, parse: Parse, root: int, trust: float) -> None:
@@ -87,9 +84,7 @@ class Reading:
     def evidence(self, gloss: str) -> Evidence:
         found = self._evidence.get(gloss)
         if found is None:
-            found = self._evidence[gloss] = (
-                self._weigh(gloss) if self.words and gloss != SLOT else NO_EVIDENCE
-            )
+            found = self._evidence[gloss] = self._weigh(gloss) if self.words and gloss != SLOT else NO_EVIDENCE
         return found
 
     def local_lift(self, gloss: str) -> float:
@@ -130,8 +125,7 @@ class Reading:
     def explained(self, position: int, token: int) -> float:
         """How well some other word accounts for a word of the translation."""
         return max(
-            (strength for strength, owner in self._claims.get(self.words[position], ()) if owner != token),
-            default=0.0,
+            (strength for strength, owner in self._claims.get(self.words[position], ()) if owner != token), default=0.0
         )
 
     def novelty(self, word: str) -> float:
@@ -184,11 +178,7 @@ class Reading:
             parse = self.parses[other]
             near += [f"{offset}w{tokens[other].key}", f"{offset}z{parse[-1].gloss}"]
             if abs(offset) == 1:
-                near += [
-                    f"{offset}l{gloss_line(parse)}",
-                    f"{offset}a{parse[0].gloss}",
-                    f"{offset}r{self.roots[other]}",
-                ]
+                near += [f"{offset}l{gloss_line(parse)}", f"{offset}a{parse[0].gloss}", f"{offset}r{self.roots[other]}"]
                 near.append(f"{offset}c{tokens[other].categories}")
         # What stands around its own word in the translation: a preposition, an auxiliary, a subject.
         if anchor >= 0:
@@ -199,15 +189,10 @@ class Reading:
         if not token.after:
             near += [f"Ea{self.parses[last][0].gloss}", f"Ez{self.parses[last][-1].gloss}"]
         others = range(max(index - _NEAR, 0), min(index + _NEAR + 1, len(tokens)))
-        glosses = dict.fromkeys(
-            f"{i < index}{part.gloss}" for i in others if i != index for part in self.parses[i]
-        )
+        glosses = dict.fromkeys(f"{i < index}{part.gloss}" for i in others if i != index for part in self.parses[i])
         middle = len(self.words) * index // len(tokens)
         words = dict.fromkeys(self.words[max(middle - 14, 0) : middle + 14])
-        return [atom(name) for name in near], [
-            *map(atom, list(glosses)[:28]),
-            *(atom("t" + word) for word in words),
-        ]
+        return [atom(name) for name in near], [*map(atom, list(glosses)[:28]), *(atom("t" + word) for word in words)]
 
 
 class Recurrence:
@@ -237,9 +222,4 @@ class Recurrence:
             return [types, 0.0, 0.0, 0.0]
         hits = sum(word[:5] in words for words in others)
         chance = self._counts.get(word[:5], 1) / len(self._words)
-        return [
-            types,
-            log1p(hits),
-            log1p(len(others) - hits),
-            hits / (len(others) + 0.5) * min(-log(chance), 3.0),
-        ]
+        return [types, log1p(hits), log1p(len(others) - hits), hits / (len(others) + 0.5) * min(-log(chance), 3.0)]

@@ -52,9 +52,7 @@ def lessons(
         # A lexicon made from these very texts would leave no word unknown.
         own = {part.gloss for example in block for token in example.tokens for part in token.parse or ()}
         hidden = [
-            entry
-            for entry in lexicon
-            if fold % 2 and entry.gloss in own and entry.gloss not in knowledge.glosses
+            entry for entry in lexicon if fold % 2 and entry.gloss in own and entry.gloss not in knowledge.glosses
         ]
         knowledge.add_entries(hidden, -1)
         proposer = Proposer(knowledge)
@@ -97,9 +95,7 @@ def train(
     ]
     epochs = P.get("epochs", 4 if len(batches) > 40 else 8)
     steps = epochs * len(batches)
-    optimiser = torch.optim.AdamW(
-        ranker.parameters(), lr=P.get("lr", 0.01), weight_decay=P.get("wd", 0.3), fused=True
-    )
+    optimiser = torch.optim.AdamW(ranker.parameters(), lr=P.get("lr", 0.01), weight_decay=P.get("wd", 0.3), fused=True)
     schedule = torch.optim.lr_scheduler.LambdaLR(optimiser, lambda step: 1 - step / steps)
     ranker.train()
     for step in range(steps):
@@ -110,11 +106,7 @@ def train(
         parts = ranker(batch).parts
         # The counts must also answer alone, or they would leave to the cues what those only memorise.
         scores = torch.stack(
-            [
-                parts[..., 0],
-                parts[..., 1:].sum(-1) + (parts[..., 0].detach() if P.get("det") else parts[..., 0]),
-            ],
-            -1,
+            [parts[..., 0], parts[..., 1:].sum(-1) + (parts[..., 0].detach() if P.get("det") else parts[..., 0])], -1
         )
         losses = -log_softmax(scores, batch.owners, batch.slots)[torch.arange(len(answers)), answers].sum(-1)
         optimiser.zero_grad()
