@@ -25,7 +25,8 @@ GLOSSED = """
 <word><item type="punct" lang="qaa-x-tok">,</item></word>
 <word><item type="txt" lang="qaa-x-tok"><run>a </run>
   <run>li</run></item>
-  <morphemes><morph><item type="txt" lang="qaa-x-tok">a li</item><item type="gls" lang="en">at.once</item></morph></morphemes></word>
+  <morphemes><morph><item type="txt" lang="qaa-x-tok">a li</item>
+    <item type="gls" lang="en">at.once</item></morph></morphemes></word>
 """
 BARE = '<word><item type="txt" lang="qaa-x-tok">Tokuka</item></word>'
 LIFT = """<lift version="0.13">
@@ -207,8 +208,10 @@ def test_accept_writes_a_new_text_and_the_entries_that_it_lacks(run, tmp_path):
 def test_a_text_from_elan_goes_into_flex_with_its_suggestions_as_notes(run, example, tmp_path):
     path = example("eaf")
     run("suggest", path, *LOOKUP)
-    run("convert", path, "--to", "flex-import", "-o", tmp_path / "new.flextext")
+    (tmp_path / "a.lift").write_text(LIFT.replace("bali", "köy").replace("bird", "village"), "utf-8")
+    run("convert", path, "--to", "flex-import", "--lexicon", tmp_path / "a.lift", "-o", tmp_path / "new.flextext")
     root = etree.parse(tmp_path / "new.flextext")
+    assert set(root.xpath("//item[@type='cf']/text()")) == {"köy"}
     last = root.findall(".//phrase")[-1]
     assert last.findtext("item[@type='note']").startswith("[igtassist] Yarın:") and last.find(".//morph") is None
     assert not root.xpath("//*[@analysisStatus]|//word[morphemes and not(item[@type='gls'])]")

@@ -151,24 +151,19 @@ def _describe_settling(report: "SettleReport", verb: str, *, dry_run: bool) -> N
     "--jobs", type=click.IntRange(1, 60), metavar="N", help="How many files to convert at once. [default: all cores]"
 )
 @options.as_json
+@options.lexicon
+@options.language
 @options.reading
 def convert(**values: Any) -> None:
     """Write each file in PATH anew in another format. Folders are mirrored, and the originals stay as they are."""
     from collections import Counter
 
-    from igtassist.workflows.convert import convert_files
+    from igtassist.workflows.convert import Conversion, convert_files
 
     given = options.Given(values)
     with output.progress_bar() as progress:
-        report = convert_files(
-            given["paths"],
-            given["to"],
-            given["output"],
-            given.reading,
-            jobs=given["jobs"],
-            overwrite=given["overwrite"],
-            progress=progress,
-        )
+        conversion = Conversion(given["to"], given.reading, given["overwrite"], given["language"], given["lexicon"])
+        report = convert_files(given["paths"], given["output"], conversion, jobs=given["jobs"], progress=progress)
     if given["as_json"]:
         output.say_json({"converted": [vars(file) for file in report.converted], **output.notes_json(report)})
     elif report.converted or len(report.failed) > 1:

@@ -81,8 +81,11 @@ selection = _together(
     click.option("--text", multiple=True, metavar="TITLE", help="Only texts with this title; * is a wildcard."),
     click.option("--speaker", multiple=True, metavar="NAME", help="Only this speaker; * is a wildcard."),
 )
+language = _together(
+    click.option("--language", default="", metavar="CODE", help="The language of all files that declare none.")
+)
 engine = _together(
-    click.option("--language", default="", metavar="CODE", help="The language of all files that declare none."),
+    language,
     click.option(
         "--engine",
         type=click.Choice(list(ENGINES)),

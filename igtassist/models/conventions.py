@@ -1,6 +1,7 @@
 """How this project writes each morpheme: its spelling, its marks, and what FLEx knows about it."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from igtassist import leipzig
@@ -88,6 +89,19 @@ class Conventions:
             return None
         best = max(row, key=lambda v: (v.lead in ("", lead) and v.trail in ("", trail), bool(v.citation), row[v], v))
         return Morpheme(gloss=gloss, **best._asdict())
+
+    def linked(self, morpheme: Morpheme) -> Morpheme:
+        """A copy that names its lexicon entry, if one is known."""
+        entry = None if morpheme.citation else self.known(morpheme.form, morpheme.gloss, morpheme.lead, morpheme.trail)
+        if entry and entry.citation:
+            return replace(
+                morpheme,
+                citation=entry.citation,
+                homograph=entry.homograph,
+                category=morpheme.category or entry.category,
+                type=entry.type,
+            )
+        return replace(morpheme)
 
     def completions(self) -> list[tuple[str, str, int]]:
         """Each morpheme's form, its gloss and how often it is used, the commonest first."""

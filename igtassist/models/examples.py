@@ -92,7 +92,7 @@ def wants_morphemes(sentences: Sequence[Sentence]) -> bool:
 
 
 def translation_words(translation: str) -> tuple[str, ...]:
-    return tuple(_TRANSLATION_WORD.findall(nfc(translation))[:_TRANSLATION_WORDS])
+    return tuple(_TRANSLATION_WORD.findall(re.sub(r"(?<=\w)['’]s\b", "", nfc(translation)))[:_TRANSLATION_WORDS])
 
 
 def example_of(sentence: Sentence, *, segmented: bool, language: str = "") -> Example:

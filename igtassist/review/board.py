@@ -77,7 +77,11 @@ class Board:
             ):
                 row = self.rows[number]
                 for index in row.open:
-                    old, new = row.offers[index], ranked[index]
+                    # Past the first few, hopeless alternatives only crowd out the evidence.
+                    old, new = (
+                        row.offers[index],
+                        [a for n, a in enumerate(ranked[index]) if n < 5 or a.confidence > 0.005],
+                    )
                     if old and old[0].source == "file":
                         twin = next((analysis for analysis in new if same(analysis, old[0])), old[0])
                         new = [twin, *(analysis for analysis in new if analysis is not twin)][:9]

@@ -11,7 +11,8 @@ from igtassist.converters.document import ReadOptions
 from igtassist.converters.formats import FORMATS, read_document, reader_for, render
 from igtassist.converters.losses import losses
 from igtassist.errors import FileError, IgtError, NotATextError
-from igtassist.igt import Text
+from igtassist.igt import Text, words_of
+from igtassist.models.conventions import Conventions
 from igtassist.models.settings import Progress, silent
 from igtassist.spelling import fold
 from igtassist.workflows import corpus
@@ -32,6 +33,15 @@ class ConvertReport(Outcome):
     converted: list[Converted] = field(default_factory=list)
 
 
+@dataclass(frozen=True)
+class Conversion:
+    to: str
+    reading: ReadOptions = field(default_factory=ReadOptions)
+    overwrite: bool = False
+    language: str = ""  # for texts that declare none
+    lexicon: Paths = ()  # whose entries the morphemes should name
+
+
 def write_texts(texts: Sequence[Text], path: Path, to: str, *, overwrite: bool = False) -> None:
     if to not in FORMATS:
         raise IgtError(f"There is no format called {to!r}. Choose one of: {', '.join(FORMATS)}.")
@@ -44,15 +54,21 @@ def write_texts(texts: Sequence[Text], path: Path, to: str, *, overwrite: bool =
     files.write_together(contents)
 
 
-def _convert(item: Input, output: Path, to: str, reading: ReadOptions, overwrite: bool) -> ConvertReport:
-    report = ConvertReport()
+def _convert(item: Input, output: Path, conversion: Conversion, entries: Conventions | None) -> ConvertReport:
+    report, to = ConvertReport(), conversion.to
     with report.attempt(item):
-        document = read_document(item.path, reading)
+        document = read_document(item.path, conversion.reading)
         if document.doubt:
             raise FileError(item.path, document.doubt)
         if not document.sentences:
             raise NotATextError("no transcription was found in it. If it has one, name its tier with --tier text=NAME.")
-        write_texts(document.texts, output, to, overwrite=overwrite)
+        for text in document.texts:
+            text.language = text.language or conversion.language
+            text.gloss_language = text.gloss_language or conversion.reading.gloss_language
+        if entries:
+            for word in words_of(document.texts):
+                word.morphemes = list(map(entries.linked, word.morphemes))
+        write_texts(document.texts, output, to, overwrite=conversion.overwrite)
         unread = [] if to == "flex-notes" else document.unread
         report.converted.append(Converted(item.path, output, losses(document.texts, to) + unread))
     return report
@@ -90,12 +106,10 @@ def _outputs(inputs: Sequence[Input], output: Path, suffix: str, *, several: boo
 
 def convert_files(
     paths: Paths,
-    to: str,
     output: Path,
-    reading: ReadOptions,
+    conversion: Conversion,
     *,
     jobs: int | None = None,
-    overwrite: bool = False,
     progress: Progress = silent,
 ) -> ConvertReport:
     report = ConvertReport()
@@ -108,12 +122,19 @@ def convert_files(
     if not inputs and not report.failed:
         raise IgtError("No FLExText, EAF, Toolbox, backslash or JSON file, and no FLEx backup, was found there.")
     protected = {item.path.resolve() for item in found}
+    entries = Conventions() if conversion.lexicon else None
+    for path in corpus.as_paths(conversion.lexicon):
+        assert entries
+        entries.add_entries(corpus.load_lexicon(path, conversion.reading).entries)
+        protected.add(path.resolve())
     tasks = []
-    for item, target in zip(inputs, _outputs(inputs, output, FORMATS[to].suffix, several=len(found) > 1), strict=True):
+    for item, target in zip(
+        inputs, _outputs(inputs, output, FORMATS[conversion.to].suffix, several=len(found) > 1), strict=True
+    ):
         if target.resolve() in protected or (target.is_file() and target.samefile(item.path)):
             report.failed.append(Note(item.path, f"its output would replace the input {target}. Choose another -o."))
         else:
-            tasks.append((item, target, to, reading, overwrite))
+            tasks.append((item, target, conversion, entries))
     results: Iterable[ConvertReport] = (_convert(*task) for task in tasks)
     if len(tasks) > 1 and jobs != 1 and (jobs or sum(task[0].path.stat().st_size for task in tasks) > _WORTH_WORKERS):
         from joblib import Parallel, delayed

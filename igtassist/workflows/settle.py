@@ -134,20 +134,12 @@ def accepted_texts(document: Document, accepted: Collection[Place], lexicons: Se
     known.add_entries(entry for lexicon in lexicons for entry in lexicon.entries)
     known.add_words(words_of(document.texts))
 
-    def linked(morpheme: Morpheme) -> Morpheme:
-        entry = None if morpheme.citation else known.known(morpheme.form, morpheme.gloss, morpheme.lead, morpheme.trail)
-        if entry and entry.citation:
-            return replace(
-                morpheme, citation=entry.citation, homograph=entry.homograph, category=entry.category, type=entry.type
-            )
-        return replace(morpheme)
-
     texts, numbers = [], count()
     for text in document.texts:
         sentences = []
         for sentence, number in zip(text.sentences, numbers, strict=False):
             words = [
-                replace(word, morphemes=list(map(linked, word.morphemes)), category="")
+                replace(word, morphemes=list(map(known.linked, word.morphemes)), category="")
                 if Place(number, i) in accepted
                 else Word(word.form, kind=word.kind)
                 for i, word in enumerate(sentence.words)
