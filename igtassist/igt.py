@@ -8,7 +8,7 @@ AFFIX, CLITIC, REDUPLICATION = "-", "=", "~"
 MARKS = AFFIX + CLITIC + REDUPLICATION
 
 # Below this confidence a suggestion is flagged `unsure`.
-SURE = 0.8
+SURE = 0.85
 
 
 class Status(StrEnum):

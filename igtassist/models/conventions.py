@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from igtassist import leipzig
-from igtassist.igt import AFFIX, Morpheme, Word
+from igtassist.igt import AFFIX, Morpheme, Status, Word
 from igtassist.models.examples import Parse, Part, gloss_line, parse_of
 from igtassist.models.table import Table
 from igtassist.spelling import fold, nfc, peel
@@ -87,8 +87,8 @@ class Conventions:
         row = self._variants.row((fold(form), nfc(gloss)))
         if not row:
             return None
-        best = max(row, key=lambda v: (v.lead in ("", lead) and v.trail in ("", trail), bool(v.citation), row[v], v))
-        return Morpheme(gloss=gloss, **best._asdict())
+        v = max(row, key=lambda v: (v.lead in ("", lead) and v.trail in ("", trail), bool(v.citation), row[v], v))
+        return Morpheme(v.form, gloss, v.lead, v.trail, Status.HUMAN, *v[3:])
 
     def linked(self, morpheme: Morpheme) -> Morpheme:
         """A copy that names its lexicon entry, if one is known."""

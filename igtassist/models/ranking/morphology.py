@@ -70,6 +70,7 @@ class Morphology:
         self._similar: dict[str, list[tuple[Unit, float]]] = {}
         self._spellings: dict[str, float] = {}
         self._classes: dict[tuple[int, str], tuple[list[tuple[dict[str, int], float]], float]] = {}
+        self._spans: dict[str, list[str]] = {}
         self._near: dict[str, list[str]] = {}
         self._stock: list[str] | None = None
 
@@ -88,7 +89,7 @@ class Morphology:
 
     def changed(self) -> None:
         """Call this once the counts have changed."""
-        for cache in (self._links, self._similar, self._spellings, self._classes, self._near):
+        for cache in (self._links, self._similar, self._spellings, self._classes, self._near, self._spans):
             cache.clear()
         self._stock = None
 
@@ -242,6 +243,10 @@ class Morphology:
                 if unit.role == ROOT and unit.span != span
             ]
         return found
+
+    def spans_of(self, gloss: str) -> list[str]:
+        """The ways in which a gloss has been spelled."""
+        return self._spans.get(gloss) or self._spans.setdefault(gloss, [unit.span for unit in self.by_gloss.row(gloss)])
 
     def stock_glosses(self) -> list[str]:
         """The glosses that the most different roots share."""

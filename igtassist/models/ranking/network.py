@@ -4,8 +4,6 @@ It is a committee. Each member has its own weights and trains without one share 
 that every training word has a member that has not seen it. Those scores set trust and confidence.
 """
 
-import json
-import os
 from typing import NamedTuple
 
 import torch
@@ -14,9 +12,8 @@ from torch.nn import functional
 
 from igtassist.models.ranking.batches import LETTERS, Batch
 
-P = json.loads(os.environ.get("P", "{}"))
 MEMBERS = 4
-_HIDDEN = P.get("hid", 48)
+_HIDDEN = 48
 _WIDTH = 16
 _WORDS = 2039
 _SCATTER = -7046029254386353131  # 2**64 over the golden ratio, as a signed number
@@ -46,7 +43,7 @@ class SparseWeights(nn.Module):
         super().__init__()
         self.bits = bits
         self.register_buffer("table", torch.zeros(2**bits, MEMBERS))
-        self.register_buffer("squares", torch.full((2**bits, MEMBERS), P.get("acc", 0.3)), persistent=False)
+        self.register_buffer("squares", torch.full((2**bits, MEMBERS), 0.3), persistent=False)
         self._used: list[tuple[Tensor, Tensor, Tensor, Tensor]] = []
 
     def forward(self, cues: Tensor, strengths: Tensor, owners: Tensor, size: int) -> Tensor:
@@ -157,7 +154,7 @@ class Ranker(nn.Module):
         hidden = self.hidden(features).relu().view(size, MEMBERS, _HIDDEN)
         counts = batch.features[:, :1] * self.prior + features @ self.linear + (hidden * self.out).sum(-1)
 
-        weights = functional.dropout(batch.context_weights, P.get("drop", 0.3), self.training)[batch.node_owners]
+        weights = functional.dropout(batch.context_weights, 0.3, self.training)[batch.node_owners]
         node, place = weights.nonzero(as_tuple=True)
         crossed = batch.nodes[node, 0] * 1000003 + batch.contexts[batch.node_owners[node], place]
         in_context = self.sparse(crossed, weights[node, place], node, len(batch.nodes))

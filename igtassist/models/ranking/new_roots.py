@@ -4,6 +4,7 @@ from heapq import nlargest
 from math import log
 from typing import NamedTuple
 
+from rapidfuzz import process
 from rapidfuzz.distance import Indel
 
 from igtassist.models.examples import Token
@@ -93,6 +94,7 @@ def _from_word(
                     alike,
                 )
                 for pattern, odds in patterns
+                if cost + 0.7 * (fit + odds - patterns[0][1]) > -_BEAM
             ]
         # `go out` in the translation, where the project has other glosses like `come.out`.
         following = reading.words[position + 1 : position + 2]
@@ -105,10 +107,8 @@ def _from_word(
                     )
                 )
     for gloss, fit in glossary.known_glosses(word):
-        alike = max(
-            (Indel.normalized_similarity(span, unit.span) for unit in knowledge.spelled.by_gloss.row(gloss)),
-            default=0.0,
-        )
+        nearest = process.extractOne(span, knowledge.spelled.spans_of(gloss), scorer=Indel.normalized_similarity)
+        alike = nearest[1] if nearest else 0.0
         odds = glossary.pattern_score(pattern_of(gloss), frame.inner)
         found.append(
             Filling(prior + log(fit) + 4 * max(alike - 0.3, 0.0), frame, gloss, KNOWN, position, log(fit), odds, alike)

@@ -1,7 +1,5 @@
 """Training the ranker out of fold, so that it meets unknown words as often as it will in use."""
 
-import json
-import os
 import random
 from collections.abc import Iterator, Sequence
 from math import ceil
@@ -21,11 +19,11 @@ from igtassist.models.ranking.propose import Proposer
 from igtassist.models.ranking.questions import Backdrop, Question, ask
 from igtassist.models.settings import Progress
 
-P = json.loads(os.environ.get("P", "{}"))
 
 _MOST_WORDS = 38_500  # the counts take in every word; past this many the ranker has little left to learn
-_FEW_WORDS = P.get("few", 6_000)
-_BATCH = P.get("batch", 64)
+_FEW_WORDS = 6_000
+_BATCH = 64
+_RATE, _SPARSE_RATE = 0.01, 0.05
 
 
 class Lesson(NamedTuple):
@@ -57,8 +55,6 @@ def lessons(
         knowledge.add_entries(hidden, -1)
         proposer = Proposer(knowledge)
         for segmented in (False, True)[: 1 + knowledge.segmented] if knowledge.words else ():
-            if segmented != P.get("only", segmented):
-                continue
             asked = [
                 as_question(e, keep_segmentation=segmented, keep_categories=i % 4 > 0)
                 for i, e in enumerate(block[::every])
@@ -87,15 +83,15 @@ def train(
     # A feature that training never saw vary must not move a score later.
     ranker.spread.copy_(torch.where(sample.std(0) > 0, sample.std(0) + 0.05, torch.inf))
     # Words with about as many nodes go together, which spares padding; several sizes still take turns.
-    useful.sort(key=lambda lesson: len(lesson.question.nodes) * shuffler.uniform(P.get("jit", 0.4), 1))
+    useful.sort(key=lambda lesson: len(lesson.question.nodes) * shuffler.uniform(0.4, 1))
     groups = [useful[i : i + _BATCH] for i in range(0, len(useful), _BATCH)]
     batches = [
         (collate([lesson.question for lesson in group], encoder).to(device), *_targets(group, device))
         for group in groups
     ]
-    epochs = P.get("epochs", 4 if len(batches) > 40 else 8)
+    epochs = 4 if len(batches) > 40 else 8
     steps = epochs * len(batches)
-    optimiser = torch.optim.AdamW(ranker.parameters(), lr=P.get("lr", 0.01), weight_decay=P.get("wd", 0.3), fused=True)
+    optimiser = torch.optim.AdamW(ranker.parameters(), lr=_RATE, weight_decay=0.3, fused=True)
     schedule = torch.optim.lr_scheduler.LambdaLR(optimiser, lambda step: 1 - step / steps)
     ranker.train()
     for step in range(steps):
@@ -105,15 +101,13 @@ def train(
         batch, answers, shares = batches[step % len(batches)]
         parts = ranker(batch).parts
         # The counts must also answer alone, or they would leave to the cues what those only memorise.
-        scores = torch.stack(
-            [parts[..., 0], parts[..., 1:].sum(-1) + (parts[..., 0].detach() if P.get("det") else parts[..., 0])], -1
-        )
+        scores = torch.stack([parts[..., 0], parts.sum(-1)], -1)
         losses = -log_softmax(scores, batch.owners, batch.slots)[torch.arange(len(answers)), answers].sum(-1)
         optimiser.zero_grad()
         (losses * (shares[:, None] != torch.arange(MEMBERS, device=device))).sum().backward()
         optimiser.step()
         schedule.step()
-        ranker.sparse.step(P.get("slr", 0.05))
+        ranker.sparse.step(_SPARSE_RATE)
     ranker.eval()
     return _calibrate(ranker, [lesson for lesson in course if lesson.typical], encoder)
 
