@@ -13,7 +13,8 @@ from igtassist.workflows import corpus
 from igtassist.workflows.convert import write_texts
 from igtassist.workflows.corpus import Paths
 from igtassist.workflows.settle import SettleReport, accept_files, reject_files
-from igtassist.workflows.suggest import Filling, Selection, SuggestReport, suggest_files
+from igtassist.workflows.suggest import Filling, SuggestReport, suggest_files
+from igtassist.workflows.targets import Selection
 from igtassist.workflows.train import Learning, train_model
 
 if TYPE_CHECKING:

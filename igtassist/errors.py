@@ -27,11 +27,21 @@ class NotATextError(FormatError):
     """A file holds something other than interlinear text. In a folder it is passed over."""
 
 
+class NoTranscriptionError(NotATextError):
+    def __init__(self) -> None:
+        super().__init__("no transcription was found in it. If it has one, name its tier with --tier text=NAME.")
+
+
+class NoFilesError(IgtError):
+    def __init__(self) -> None:
+        super().__init__("No FLExText, EAF, Toolbox or backslash file was found there.")
+
+
 class NothingToLearnError(IgtError):
     """No word has been glossed by a person."""
 
-    def __init__(self, where: str = "these files") -> None:
+    def __init__(self) -> None:
         super().__init__(
-            f"Nothing to learn from: no word in {where} has been glossed by a person. Pass glossed "
+            "Nothing to learn from: no word in these files has been glossed by a person. Pass glossed "
             "FLEx, ELAN or Toolbox files of the same language with --train PATH, or a lexicon with --lexicon."
         )

@@ -3,8 +3,8 @@
 import hashlib
 import os
 import secrets
-import shutil
 import stat
+import time
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from itertools import count
@@ -46,7 +46,7 @@ def _staged(path: Path, data: bytes, like: Path | None = None) -> Iterator[Path]
     try:
         with staged.open("xb") as file:
             if like and like.exists():
-                shutil.copymode(like, staged)
+                staged.chmod(stat.S_IMODE(like.stat().st_mode) | stat.S_IWUSR)
                 if hasattr(os, "chown"):
                     with suppress(OSError):
                         os.chown(staged, like.stat().st_uid, like.stat().st_gid)
@@ -68,7 +68,7 @@ def write_together(contents: Mapping[Path, bytes]) -> None:
                 moves.append((stack.enter_context(_staged(path, data, path)), path))
         for staged, path in moves:
             with explained(path, "written"):
-                staged.replace(path)
+                _move(staged, path)
 
 
 @contextmanager
@@ -84,10 +84,19 @@ def _turn(path: Path) -> Iterator[None]:
         yield
 
 
-def unused_name(path: Path, ending: str) -> Path:
-    """`path` with an ending, and a number before that if the name is taken."""
-    names = (path.with_name(f"{path.name}{f'.{n}' if n > 1 else ''}{ending}") for n in count(1))
+def free_name(start: Path, ending: str) -> Path:
+    """`start` with an ending, and a number before that if the name is taken."""
+    names = (start.with_name(f"{start.name}{f'.{n}' if n > 1 else ''}{ending}") for n in count(1))
     return next(name for name in names if not os.path.lexists(name))
+
+
+def _move(staged: Path, target: Path) -> Path:
+    """On Windows a virus scanner or a sync program often holds a new file for a moment."""
+    for pause in (0.1, 0.4):
+        with suppress(PermissionError):
+            return staged.replace(target)
+        time.sleep(pause)
+    return staged.replace(target)
 
 
 def change(path: Path, old: bytes, new: bytes, *, backup: bool = True) -> Path | None:
@@ -102,14 +111,12 @@ def change(path: Path, old: bytes, new: bytes, *, backup: bool = True) -> Path |
             try:
                 if backup:
                     with _staged(target, old, target) as saved:
-                        copy = saved.replace(
-                            unused_name(path, ".bak") if not path.is_symlink() else unused_name(target, ".bak")
-                        )
+                        copy = _move(saved, free_name(target if path.is_symlink() else path, ".bak"))
                 if target.read_bytes() != old:
                     raise FileError(
                         path, "another program has changed it meanwhile, so it was left as it is. Run this again."
                     )
-                staged.replace(target)
+                _move(staged, target)
             except (OSError, FileError):
                 if copy and staged.exists() and target.exists():
                     copy.unlink()

@@ -5,6 +5,7 @@ import pytest
 from lxml import etree
 
 import igtassist
+from igtassist import Status
 from tests.helpers import analyses, document, eaf, eaf_faults, tier_values, words, write_xml
 
 TEXT = ["evler geldi", "kediler gitti", "kediler geldi"]
@@ -49,7 +50,7 @@ def test_roles_need_no_names_and_categories_are_not_taken_for_glosses(fill):
     )
     assert tier_values(path, "b")[8:] == ["kedi", "-ler", "gel", "-di"]
     assert tier_values(path, "c")[8:] == ["cat", "PL", "come", "PST"]
-    assert len(tier_values(path, "d")) == 8 and tier_values(path, "review") == ["suggested", "unsure"]
+    assert len(tier_values(path, "d")) == 8 and tier_values(path, "review") == ["unsure", "unsure"]
     assert igtassist.read(path)[0].sentences[2].translation() == "the cats came"
 
 
@@ -227,3 +228,52 @@ def test_tone_numbers_are_not_taken_for_references(tmp_path):
         )
     )
     assert [word.form for word in words(path)][:3] == ["ŋa55", "li21", "ma33"]
+
+
+def change(path, tier, index, value):
+    root = etree.parse(path).getroot()
+    root.xpath("TIER[@TIER_ID=$name]//ANNOTATION_VALUE", name=tier)[index].text = value
+    write_xml(root, path)
+
+
+def test_only_ok_or_no_flag_confirms(fill, run):
+    path = fill(NAMELESS)
+    change(path, "review", 0, "wrong?")
+    change(path, "review", 1, "OK")
+    assert [(word.suggested, word.glossed) for word in words(path)[4:]] == [(True, False), (False, True)]
+
+
+def test_half_a_suggestion_is_not_approved_and_our_gloss_is_not_approved_with_yours(fill, run):
+    path = fill([*NAMELESS[:2], ("b", "a", "sub", [*MORPHS, MORPHS[2]]), ("c", "b", "as", [*GLOSSES, "cat"])])
+    change(path, "c", 8, "kitten")
+    change(path, "c", 11, "")
+    mixed, half = words(path)[4:]
+    assert mixed.suggested and half.declined and Status.HUMAN not in half.statuses
+    run("reject", path)
+    assert [gloss for _, _, gloss in analyses(path)[4:]] == ["kitten-***", "come-***"]
+
+
+def test_other_roles_than_those_written_with_are_refused(fill, run):
+    path = fill(NAMELESS)
+    assert "other --tier options" in run("suggest", path, "--tier", "ignore=c", status=1).stderr
+    run("reject", path, "--tier", "ignore=c")
+    assert tier_values(path, "c") == GLOSSES
+
+
+def test_morphemes_with_no_words_above_them_are_read_and_not_filled(run, tmp_path):
+    path = tmp_path / "a.eaf"
+    flat = [MORPHS[0] + MORPHS[1], MORPHS[2] + MORPHS[3]]
+    path.write_bytes(before := eaf([TOP, ("b", "s", "sub", flat), ("c", "b", "as", GLOSSES)]))
+    assert analyses(path)[:2] == [("evler", "ev-ler", "house-PL"), ("geldi", "gel-di", "come-PST")]
+    assert "no tier of words" in run("suggest", path, "--engine", "lookup", status=1).stderr
+    assert path.read_bytes() == before
+    run("convert", path, "--to", "eaf", "-o", tmp_path / "b.eaf")
+    run("suggest", tmp_path / "b.eaf", "--engine", "lookup")
+    assert analyses(tmp_path / "b.eaf")[-2] == ("kediler", "kedi-ler", "cat-PL")
+
+
+def test_check_names_unused_tiers_and_flags_with_no_record(fill, run):
+    path = fill([*NAMELESS, ("gesture", None, "top", ["nod"])])
+    path.write_bytes(path.read_bytes().replace(b'"words"', b"words"))
+    said = run("check", path).stdout
+    assert "not used:    tier gesture" in said and "2 flag(s) have lost their record" in said

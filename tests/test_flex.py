@@ -77,7 +77,10 @@ def test_a_suggestion_carries_what_flex_needs_to_link_it_and_a_word_gloss(run, t
         ("stem", {"txt": "toku", "cf": "toku", "hn": "2", "gls": "big dog", "msa": "n"}),
         ("enclitic", {"txt": "=ka", "cf": "=ka", "gls": "TOP"}),
     ]
-    assert etree.parse(tmp_path / "a.notes.flextext").findtext(".//item") == "[igtassist] Tokuka: toku=ka ‘big dog=TOP’"
+    assert (
+        etree.parse(tmp_path / "a.notes.flextext").findtext(".//item")
+        == "[igtassist] Tokuka: toku=ka ‘big dog=TOP’ (unsure)"
+    )
     run("reject", path)
     assert not (tmp_path / "a.notes.flextext").exists()
 
@@ -130,6 +133,23 @@ def test_suggestions_in_another_gloss_language_are_still_ours_without_the_option
     assert analyses(path)[-1][2] == "perro=TÓP"
     run("reject", path)
     assert path.read_bytes() == before
+
+
+def test_a_gloss_language_that_nothing_is_glossed_in_gets_the_names_of_the_others(run, tmp_path):
+    path = flextext(tmp_path, f"<words>{GLOSSED}</words>", f"<words>{BARE}</words>")
+    assert "The glosses are in: en" in run("suggest", path, *LOOKUP, "--gloss-lang", "fr", status=1).stderr
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [("[igtassist] ", "[igtassist] ask again "), ("}</item>", "} ask again</item>")]
+)
+def test_what_is_typed_into_our_note_stays(run, tmp_path, old, new):
+    path = flextext(tmp_path, f"<words>{GLOSSED}</words>", f"<words>{BARE}</words>")
+    run("suggest", path, *LOOKUP)
+    path.write_text(path.read_text("utf-8").replace(old, new), "utf-8")
+    run("reject", path)
+    assert igtassist.read(path)[0].sentences[1].notes[0].startswith("ask again")
+    assert not words(path)[-1].statuses
 
 
 @pytest.mark.parametrize(

@@ -131,3 +131,77 @@ def test_morphemes_keep_their_columns_over_a_line_of_categories(tmp_path, paddin
     path = saved(tmp_path, "\\ref 1\n\\tx evler\n\\mb ev    -ler\n\\ge house -PL\n\\ps n     -sfx\n\n" + second)
     assert igtassist.suggest(path, engine="lookup").filled == filled
     assert words(path)[-1].morphemes[0].category == "n"
+
+
+TWO_LANGUAGES = "\\ref 1\n\\tx evler\n\\mb ev    -ler\n\\ge house -PL\n\\gn maïson -PL\n\n\\ref 2\n\\tx evler\n"
+
+
+def test_reject_finds_the_line_that_was_written_to_and_keeps_a_remark(run, tmp_path):
+    path = saved(tmp_path, TWO_LANGUAGES)
+    run("suggest", path, "--engine", "lookup", "--tier", "gloss=gn")
+    path.write_text(path.read_text("utf-8").rstrip() + " ask again\n", "utf-8")
+    run("reject", path)
+    assert path.read_text("utf-8") == TWO_LANGUAGES + "\\rev ask again\n"
+
+
+def test_a_remark_before_the_record_stays_too(run, tmp_path):
+    path = saved(tmp_path, TWO_LANGUAGES)
+    run("suggest", path, "--engine", "lookup")
+    path.write_text(path.read_text("utf-8").replace(' {"igt', ' ask again {"igt'), "utf-8")
+    run("reject", path)
+    assert path.read_text("utf-8") == TWO_LANGUAGES + "\\rev ask again\n"
+
+
+@pytest.mark.parametrize(
+    ("line", "kept"),
+    [("ps n     -sfx", "ev-ler"), ("p n", "ev-ler"), ("gn maïson -PL", "ev-ler"), ("nt a note", ""), ("dt 1/Jan", "")],
+)
+def test_reject_keeps_morphemes_that_have_been_built_on(run, tmp_path, line, kept):
+    path = saved(tmp_path, TWO_LANGUAGES)
+    run("suggest", path, "--engine", "lookup")
+    path.write_text(path.read_text("utf-8").replace("\\rev", f"\\{line}\n\\rev"), "utf-8")
+    run("reject", path)
+    assert analyses(path)[1] == ("evler", kept, "") and line in path.read_text("utf-8")
+
+
+def test_check_reports_flags_that_have_lost_their_record(run, tmp_path):
+    path = saved(tmp_path, TWO_LANGUAGES)
+    run("suggest", path, "--engine", "lookup")
+    assert "lost their record" not in run("check", path).stdout
+    path.write_text(path.read_text("utf-8").replace('"words"', "words"), "utf-8")
+    assert "1 flag(s) have lost their record" in run("check", path).stdout
+
+
+@pytest.mark.parametrize("marker", ["fn", "e", "n"])
+def test_a_short_translation_is_not_taken_for_glosses(tmp_path, marker):
+    text = f"\\ref 1\n\\tx evler geldi\n\\{marker} houses came\n\n\\ref 2\n\\tx kedi gitti\n\\{marker} cat went\n"
+    assert not any(word.gloss for word in words(saved(tmp_path, text)))
+
+
+@pytest.mark.parametrize("command", ["check", "suggest", "convert"])
+def test_a_misspelled_tier_is_refused(run, tmp_path, command):
+    options = ("--to", "json", "-o", tmp_path / "out") if command == "convert" else ()
+    said = run(command, saved(tmp_path, TWO_LANGUAGES), "--tier", "gloss=gm", *options, status=1).stderr
+    assert "gloss=gm matches no tier or marker. There are: ref, tx, mb, ge, gn." in said
+
+
+def test_a_corpus_setting_may_name_a_marker_that_one_file_lacks(run, tmp_path):
+    (tmp_path / "igtassist.toml").write_text('tier = ["gloss=gm"]')
+    assert "1 glossed" in run("check", saved(tmp_path, TWO_LANGUAGES)).stdout
+
+
+@pytest.mark.parametrize("to", ["backslash", "toolbox"])
+@pytest.mark.parametrize("dash", ["--", "-", "="])
+def test_a_dash_after_a_suggestion_stays_punctuation(run, tmp_path, to, dash):
+    path = saved(tmp_path, f"\\t geldi ve\n\\m gel-di ve\n\\g come-PST and\n\n\\t geldi {dash} ve {dash}\n")
+    run("suggest", path, "--engine", "lookup")
+    run("convert", path, "--to", to, "-o", tmp_path / "b.txt")
+    assert [word.suggested for word in words(tmp_path / "b.txt")] == [False, False, True, True]
+    assert analyses(tmp_path / "b.txt") == [FIRST[1], ("ve", "ve", "and")] * 2
+
+
+def test_a_plain_file_of_a_legacy_corpus_stays_in_its_code_page(run, tmp_path):
+    (tmp_path / "b.txt").write_bytes(TWO_LANGUAGES.encode("cp1252"))
+    path = saved(tmp_path, "\\ref 1\n\\tx evler\n\\gn\n")
+    run("suggest", tmp_path, "--engine", "lookup", "--encoding", "cp1252", "--tier", "gloss=gn")
+    assert "maïson" in path.read_text("cp1252")

@@ -16,7 +16,7 @@ import igtassist
 from igtassist import leipzig
 from igtassist.review.server import ReviewServer
 from igtassist.review.sitting import open_sitting
-from igtassist.workflows.suggest import Selection
+from igtassist.workflows.targets import Selection
 from igtassist.workflows.train import Learning
 from tests.helpers import analyses, eaf_faults
 

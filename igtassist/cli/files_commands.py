@@ -56,6 +56,8 @@ def _describe_check(file: "FileCheck") -> None:
     )
     for role, names in file.roles.items():
         say(f"  {role + ':':13}{', '.join(names)}")
+    if file.unread:
+        say(f"  {'not used:':13}{', '.join(file.unread)}")
     if file.sample:
         say("\n" + "\n".join("    " + line for line in output.interlinear(file.sample)) + "\n")
     say(f"  {count(len(file.problems), 'thing')} to look at:" if file.problems else "  Nothing looks wrong.")
@@ -129,6 +131,11 @@ def _describe_settling(report: "SettleReport", verb: str, *, dry_run: bool) -> N
             file.edited
         ) + f"; {file.waiting:,} still to review" * bool(file.waiting)
         say(f"{file.path}: {done} {count(file.settled, 'suggestion')}{rest}.")
+        if file.guesses:
+            say(
+                f"  Left {count(file.guesses, 'flagged word')} alone: another program's guesses, "
+                "half-deleted suggestions, or in misaligned lines."
+            )
         for label, path in (("Backup", file.backup), ("To import into FLEx", file.for_flex)):
             if path:
                 say(f"  {label}: {path}")

@@ -10,7 +10,7 @@ from igtassist.cli.output import count, say
 
 if TYPE_CHECKING:
     from igtassist.workflows.evaluate import Trial
-    from igtassist.workflows.suggest import FileReport
+    from igtassist.workflows.suggest import FileReport, Learned
 
 _HOW_TO_SEE = {
     "eaf": "In ELAN: close the file without saving if it is open, and open it again. Each filled word has `suggested` "
@@ -64,8 +64,8 @@ def suggest(**values: Any) -> None:
     )
     with output.progress_bar() as progress:
         report = suggest_files(given["paths"], given.learning, filling, progress)
-    for words, language in report.learned if report.files else ():
-        say(f"Learned from {count(words, 'glossed word')}" + f", with glosses in {language!r}" * bool(language) + ".")
+    for learned in report.learned if report.files else ():
+        _describe_learning(learned, several=len(report.learned) > 1)
     for file in report.files:
         _describe_filling(file, dry_run=filling.dry_run)
     if filling.dry_run:
@@ -82,6 +82,15 @@ def suggest(**values: Any) -> None:
             "`igtassist reject` removes them."
         )
     output.finish(report)
+
+
+def _describe_learning(learned: "Learned", *, several: bool) -> None:
+    parts = [f"Learned from {count(learned.words, 'glossed word')}"]
+    if learned.gloss_language:
+        parts.append(f"with glosses in {learned.gloss_language!r}")
+    if several:
+        parts.append(f"for the language of {learned.files[0]}")
+    say(", ".join(parts) + ".")
 
 
 def _describe_filling(file: "FileReport", *, dry_run: bool) -> None:

@@ -12,7 +12,7 @@ from igtassist.models.settings import ENGINES, Settings
 
 if TYPE_CHECKING:
     from igtassist.converters.document import ReadOptions
-    from igtassist.workflows.suggest import Selection
+    from igtassist.workflows.targets import Selection
     from igtassist.workflows.train import Learning
 
 Command = TypeVar("Command", bound=Callable[..., Any])
@@ -121,7 +121,7 @@ class Given:
         self.values, context = values, click.get_current_context()
         path = settings_file.find(corpus.as_paths(values.get("paths") or ()))
         stored = {key.replace("-", "_"): value for key, value in settings_file.read(path).items()} if path else {}
-        used = False
+        self._stored: set[str] = set()
         for param in context.command.params:
             name = param.name or ""
             if (
@@ -131,10 +131,11 @@ class Given:
                 and context.get_parameter_source(name) is ParameterSource.DEFAULT
             ):
                 try:
-                    values[name], used = param.type_cast_value(context, stored[name]), True
+                    values[name] = param.type_cast_value(context, stored[name])
                 except click.BadParameter as error:
                     raise FileError(path, f"{name.replace('_', '-')}: {error.message}") from error
-        if used:
+                self._stored.add(name)
+        if self._stored:
             click.echo(f"Using the settings in {path}.", err=True)
 
     def __getitem__(self, name: str) -> Any:
@@ -144,11 +145,11 @@ class Given:
     def reading(self) -> "ReadOptions":
         from igtassist.converters.document import ReadOptions
 
-        return ReadOptions(self["encoding"], self["gloss_lang"], self["tier"])
+        return ReadOptions(self["encoding"], self["gloss_lang"], self["tier"], tiers_optional="tier" in self._stored)
 
     @property
     def selection(self) -> "Selection":
-        from igtassist.workflows.suggest import Selection
+        from igtassist.workflows.targets import Selection
 
         return Selection(self["text"], self["speaker"])
 

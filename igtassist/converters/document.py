@@ -1,9 +1,10 @@
 """A file that has been read, and what every format that can be filled in place must offer."""
 
+import glob
 import unicodedata
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from functools import cached_property
@@ -12,6 +13,12 @@ from typing import NamedTuple
 from igtassist.converters.record import Entry
 from igtassist.igt import Analysis, Lexicon, Sentence, Text, Word, sentences_of
 from igtassist.leipzig import ZERO
+
+OTHER_ROLES = "it holds suggestions that were made with other --tier options. Accept or reject those first."
+LOST_RECORD = (
+    "{} flag(s) have lost their record, perhaps because the words were renumbered or retyped. "
+    "Those words are neither learned from nor removed: check them, and delete their flags"
+)
 
 
 class Place(NamedTuple):
@@ -33,6 +40,7 @@ class ReadOptions:
     gloss_language: str = ""
     tiers: tuple[tuple[str, str], ...] = ()  # a role, and a wildcard pattern for tier or marker names
     known_roles: Mapping[str, str] = field(default_factory=dict)  # what the corpus's glossed files showed
+    tiers_optional: bool = False  # they are set for a whole corpus, so some files may have none of them
 
 
 class Document:
@@ -45,17 +53,24 @@ class Document:
         self.options = options
         self.texts: list[Text] = []
         self.lexicon = Lexicon()
-        self.roles: dict[str, list[str]] = {}  # tier or marker names
+        self.names: list[str] = []  # of all its tiers or markers
+        self.roles: dict[str, list[str]] = {}  # the names that have each role
         self.known_roles: dict[str, str] = {}  # for files of the same corpus whose tiers are empty
         self.gloss_counts: Counter[str] = Counter()  # human glosses by language
         self.problems: list[str] = []
         self.unread: list[str] = []  # content that the object model does not hold
         self.nearby_media: list[str] = []  # links to the recordings, relative to the file
-        self.doubt = ""  # why it would be unsafe to write to this file
+        self.doubt = ""  # why it would be unsafe to convert or write to this file
+        self.unfillable = ""  # why its layout has no place for suggestions
 
     @cached_property
     def sentences(self) -> list[Sentence]:
         return list(sentences_of(self.texts))
+
+    def numbered(self) -> Iterator[tuple[int, Text, Sentence]]:
+        """Each sentence with its text, and its number as in a `Place`."""
+        pairs = ((text, sentence) for text in self.texts for sentence in text.sentences)
+        return ((number, *pair) for number, pair in enumerate(pairs))
 
     def gloss_lines(self) -> list[str] | None:
         """Each sentence's gloss line as it is written, in a format that has such lines."""
@@ -73,6 +88,7 @@ class Fillable(Document, ABC):
     def __init__(self, data: bytes, options: ReadOptions) -> None:
         super().__init__(data, options)
         self.entries: dict[Place, Entry] = {}  # the words that we have on record
+        self.as_read = options  # the options that read it the same way once our record is gone
 
     def fit(self, fills: Mapping[Place, Analysis]) -> dict[Place, Analysis]:
         """The analyses as this file can hold them, without those that it cannot."""
@@ -106,6 +122,12 @@ class Fillable(Document, ABC):
             for m in analysis.morphemes
         ]
         return replace(analysis, morphemes=morphemes, gloss=spell(analysis.gloss))
+
+
+def with_roles(options: ReadOptions, roles: Mapping[str, str]) -> ReadOptions:
+    """Options that give these tiers or markers these roles, before any that the user gave."""
+    tiers = (*((str(role), glob.escape(name)) for name, role in roles.items()), *options.tiers)
+    return replace(options, tiers=tuple(dict.fromkeys(tiers)))
 
 
 def by_sentence(places: Mapping[Place, object]) -> dict[int, list[Place]]:

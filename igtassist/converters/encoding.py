@@ -1,8 +1,11 @@
-"""Text files in any Unicode encoding."""
+"""A file's text: decoding it, and changing it so that the rest encodes to the same bytes."""
 
 import json
+from collections.abc import Iterable
 
 from igtassist.errors import FormatError
+
+Edit = tuple[int, int, str]  # a span of text, and what replaces it
 
 
 def codec_of(data: bytes) -> str:
@@ -15,6 +18,8 @@ def codec_of(data: bytes) -> str:
 def decode(data: bytes, encoding: str = "") -> tuple[str, str]:
     """The text, and its codec. `encoding` is for files that are not Unicode, so a mixed folder works."""
     codec = codec_of(data)
+    if encoding and codec == "utf-8" and data.isascii():
+        codec = encoding  # so that whatever is written into it is in its project's code page
     try:
         return data.decode(codec), codec
     except UnicodeDecodeError as error:
@@ -28,3 +33,13 @@ def decode(data: bytes, encoding: str = "") -> tuple[str, str]:
         return data.decode(encoding), encoding
     except UnicodeError as error:
         raise FormatError(f"it is neither Unicode nor {encoding}. Name its code page with --encoding.") from error
+
+
+def edited(text: str, edits: Iterable[Edit]) -> str:
+    """An insertion comes before a cut that starts at the same place, and a cut swallows the edits inside it."""
+    pieces, done = [], 0
+    for start, end, new in sorted(edits, key=lambda edit: (edit[0], edit[1] > edit[0], -edit[1])):
+        if start >= done:
+            pieces += [text[done:start], new]
+            done = end
+    return "".join([*pieces, text[done:]])

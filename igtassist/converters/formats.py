@@ -116,6 +116,8 @@ def read_lexicon(path: Path, options: ReadOptions) -> Lexicon:
         return read_document(path, options).lexicon
     if root == "lift":
         return read_lift(_bytes(path), options.gloss_language)
+    if re.search(r"(?m)^\\lx\s", start):
+        raise FormatError("Toolbox dictionaries are not read. Export it as LIFT, or as CSV with form and gloss.")
     if root or start.startswith("PK") or "\0" in start:
         raise FormatError("it is not a lexicon. Pass LIFT, a FLEx backup, or two columns saved as CSV or TSV.")
     return read_word_list(_bytes(path), options.encoding)

@@ -4,9 +4,10 @@ from collections.abc import Mapping, Sequence
 
 from igtassist import leipzig
 from igtassist.converters import record
+from igtassist.converters.columns import cells
 from igtassist.converters.document import Verdict
-from igtassist.converters.lines import Bundle, cells, fit
-from igtassist.converters.record import SEGMENTATION, WORD_GLOSS
+from igtassist.converters.line_rewriting import fit, rewritten
+from igtassist.converters.lines import Bundle
 from igtassist.igt import Analysis, Status, Word
 
 # The morpheme line and the gloss line. None stands for a line that is not there.
@@ -21,7 +22,7 @@ def fitted(bundle: Bundle, fills: Mapping[int, Analysis], *, pinned: bool = Fals
 
     def holds(chosen: Mapping[int, Analysis]) -> bool:
         changes = {index: record.merge(bundle.words[index], analysis)[0] for index, analysis in chosen.items()}
-        lines = bundle.rewritten(changes)
+        lines = rewritten(bundle, changes)
         return _reads_as(bundle, lines, changes) and not (
             pinned and _columns(bundle.morphs, bundle) - _columns(lines[0], bundle)
         )
@@ -41,25 +42,28 @@ def _columns(line: str, bundle: Bundle) -> set[int]:
 
 def _reads_as(bundle: Bundle, lines: Lines, changes: Mapping[int, Word]) -> bool:
     after = Bundle(bundle.text, lines[0] or "", lines[1] or "", "", bundle.style)
-    slots = [SEGMENTATION, WORD_GLOSS]
     return not after.problem and all(
-        record.fingerprint(changes.get(index, old), slots) == record.fingerprint(new, slots)
+        _content(changes.get(index, old)) == _content(new)
         for index, (old, new) in enumerate(zip(bundle.words, after.words, strict=True))
     )
 
 
-def settled(bundle: Bundle, verdicts: Mapping[int, Verdict], was: Lines | None) -> Lines:
-    """The lines without the suggestions that are to go. `was` is how they stood before we wrote."""
+def _content(word: Word) -> tuple[str, ...]:
+    return word.gloss, leipzig.segmentation(word.morphemes), *(m.gloss for m in word.morphemes)
+
+
+def settled(bundle: Bundle, verdicts: Mapping[int, Verdict], was: Lines | None) -> Lines | None:
+    """The lines without the suggestions that are to go, if any are. `was` is how they stood before we wrote."""
     changes = {
         index: bundle.words[index].keeping(Status.HUMAN, Status.GUESS)
         for index, verdict in verdicts.items()
         if verdict is not Verdict.ACCEPT and bundle.words[index].suggested
     }
     if not changes:
-        return bundle.morphs, bundle.glosses
+        return None
     if was and _reads_as(bundle, was, changes):
         return was
-    lines: list[str | None] = list(bundle.rewritten(changes))
+    lines: list[str | None] = list(rewritten(bundle, changes))
     for row, old in enumerate(was or ()):
         fillers = {leipzig.EMPTY, *(word.form for word in bundle.words if not word.is_word)}
         if not (old or "").strip() and all(cell.text in fillers for cell in cells(lines[row] or "", bundle.style)):

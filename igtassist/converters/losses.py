@@ -29,7 +29,7 @@ def losses(texts: Sequence[Text], name: str) -> list[str]:
             "spaces and hyphens inside glosses (written _ and .)",
             (m.gloss not in ("", line_gloss(m.gloss)) for m in morphemes),
         ),
-        "declined": ("which suggestions were declined", (word.declined for word in words if not word.statuses)),
+        "declined": ("which words are to stay unglossed", (word.declined for word in words if not word.statuses)),
     }
     holds = FORMATS[name].holds.split()
     lost = [description for key, (description, found) in present.items() if key not in holds and any(found)]

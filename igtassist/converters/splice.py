@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from lxml import etree
 
-from igtassist.converters.encoding import codec_of
+from igtassist.converters.encoding import Edit, codec_of, edited
 from igtassist.converters.xml_text import Element, Node, escape
 from igtassist.errors import FormatError
 
@@ -37,7 +37,7 @@ class Splice:
         except (LookupError, UnicodeError) as error:
             raise FormatError(f"text in {self._codec} cannot be changed safely. Save the file as UTF-8.") from error
         self._spans = self._locate(root)
-        self._edits: list[tuple[int, int, str]] = []
+        self._edits: list[Edit] = []
         first = next(root.iterchildren(etree.Element), None)
         nested = root.find("*/*")
         outer, inner = (self._margin(element) if element is not None else "" for element in (first, nested))
@@ -134,10 +134,4 @@ class Splice:
         self._edits.append((end, end, new))
 
     def result(self) -> bytes:
-        pieces, done = [], 0
-        # An insertion comes before a cut that starts at the same place, and a cut swallows the edits inside it.
-        for start, end, new in sorted(self._edits, key=lambda edit: (edit[0], edit[1] > edit[0], -edit[1])):
-            if start >= done:
-                pieces += [self._text[done:start], new]
-                done = end
-        return "".join([*pieces, self._text[done:]]).encode(self._codec, "xmlcharrefreplace")
+        return edited(self._text, self._edits).encode(self._codec, "xmlcharrefreplace")

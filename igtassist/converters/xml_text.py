@@ -11,6 +11,7 @@ from igtassist.errors import FormatError
 
 Element: TypeAlias = etree._Element
 _TOO_DEEP = etree.XPath("boolean(" + "/*" * (limits.XML_DEPTH + 1) + ")")
+_NESTED = f"its XML is nested more than {limits.XML_DEPTH} levels deep, which is past the limit."
 _SPECIAL = re.compile("[&<>\r\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", "\r": "&#13;"}
 DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n'
@@ -23,14 +24,14 @@ def parse(data: bytes) -> Element:
     except etree.XMLSyntaxError as error:
         raise FormatError(broken(error)) from error
     if _TOO_DEEP(root):
-        raise FormatError(f"its XML is nested more than {limits.XML_DEPTH} levels deep, which is past the limit.")
+        raise FormatError(_NESTED)
     return root
 
 
 def broken(error: etree.XMLSyntaxError) -> str:
     cause = " ".join(str(error.msg).split())
     if "depth" in cause:
-        return f"its XML is nested more than {limits.XML_DEPTH} levels deep, which is past the limit."
+        return _NESTED
     return f"its XML is damaged or cut short ({cause}). Restore it from a backup, or export it again."
 
 

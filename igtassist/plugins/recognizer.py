@@ -2,8 +2,8 @@
 
 import re
 import sys
+from bisect import bisect_right
 from collections.abc import Callable
-from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
@@ -54,7 +54,7 @@ def read_spans(path: Path) -> list[Span]:
         value = re.search(r"<v\b[^>]*>(.*?)</v>", content, re.DOTALL)
         if value and (words := _unescape(value[1])):
             spans.append(Span(start, end, words))
-    return spans
+    return sorted(spans)
 
 
 def _sentence(span: Span, translations: list[Span], language: str) -> Sentence:
@@ -63,7 +63,8 @@ def _sentence(span: Span, translations: list[Span], language: str) -> Sentence:
             span.end - span.start, other.end - other.start
         )
 
-    translation = " ".join(other.text for other in translations if goes_with(other))
+    first, last = (bisect_right(translations, (time,)) for time in (span.start, span.end))
+    translation = " ".join(other.text for other in translations[max(first - 1, 0) : last] if goes_with(other))
     return Sentence(
         span.text, tokenise(span.text), {language: translation} if translation else {}, start=span.start, end=span.end
     )
@@ -121,8 +122,7 @@ def recognise(parameters: dict[str, str], say: Callable[[str], None], progress: 
     files.write_together({Path(parameters["result"]): result.document()})
     say(f"Glossed {len(spans)} annotation(s). Press Create Tier(s) to see them.")
     if saved := parameters.get("eaf"):
-        names = (Path(saved).with_suffix(f".glossed{n if n > 1 else ''}.eaf") for n in count(1))
-        copy = next(name for name in names if not name.exists())
+        copy = files.free_name(Path(saved).with_suffix(""), ".glossed.eaf")
         report = suggest_files(saved, Learning(model=glosser), Filling(copy))
         if report.failed:
             raise FileError(*report.failed[0])

@@ -127,33 +127,18 @@ class Board:
             and _keeps(analysis, row.human.words[index])
         ]
 
-    def affected(self, spots: Iterable[Spot]) -> list[int]:
+    def affected(self, spots: Sequence[Spot]) -> list[int]:
         """The rows that decisions on these words bear on, the nearest first: their own, and those with like words."""
-        found: dict[int, None] = {}
-        for number, index in spots:
-            row, word = self.rows[number], self.rows[number].source.words[index]
+        found = dict.fromkeys(number for number, _ in spots)
+        for key, (number, index) in {key_of(self.rows[n].source.words[i]): (n, i) for n, i in reversed(spots)}.items():
+            row = self.rows[number]
             analysis = row.decided.get(index)
-            # Less than the whole of the longest morpheme, since its last letter may change before an affix.
-            longest = (
-                max((plain(m.form) for m in analysis.morphemes), key=len)
-                if analysis and analysis.morphemes
-                else plain(word.form)[:5]
-            )
-            stem, key = longest[: max(len(longest) - 1, 3)], key_of(word)
-            news = not (
-                analysis
-                and analysis.uses > 2
-                and same(analysis, row.offers[index][0] if row.offers[index] else Analysis())
-            )
-            alike = (
-                s
-                for other, group in self._by_key.items()
-                if other == key or (len(stem) > 1 and stem in plain(other))
-                for s in group
-            )
-            found |= dict.fromkeys(
-                [number, *sorted((n for n, _ in alike if news), key=lambda n: (n < number, abs(n - number)))]
-            )
+            if analysis and analysis.uses > 2 and analysis is row.offers[index][0]:
+                continue  # one more use of a word's usual analysis changes nothing
+            stem = _stem(key, analysis)
+            alike = (group for other, group in self._by_key.items() if other == key or (stem and stem in plain(other)))
+            rows = {n for group in alike for n, _ in group}
+            found |= dict.fromkeys(sorted(rows, key=lambda n: (n < number, abs(n - number))))
         return list(found)
 
     def most_useful(self) -> list[int]:
@@ -188,7 +173,7 @@ class Board:
             _with_spelling(known, own)
             for known, own in zip(glosser.conventions.morphemes(word.form, parse), morphemes, strict=True)
         ]
-        analysis = Analysis(dressed, glosser.conventions.word_gloss(word.form, parse), source="typed")
+        analysis = Analysis(dressed, source="typed")
         if not _keeps(analysis, word):
             raise IgtError(
                 "This word's segmentation, and any gloss that it had, are in the file as your own work. "
@@ -198,6 +183,14 @@ class Board:
 
 
 _UNDECIDED = Analysis()
+
+
+def _stem(key: str, analysis: Analysis | None) -> str:
+    """What other forms of a word will hold: its longest lexical morpheme, less a last letter that may change."""
+    morphemes = analysis.morphemes if analysis else []
+    lexical = [m for m in morphemes if not leipzig.is_label(m.gloss)] or morphemes
+    letters = max((plain(m.form) for m in lexical), key=len, default=plain(key)[:5])
+    return letters[: max(len(letters) - 1, 3)] if len(letters) > 1 else ""
 
 
 def _with_spelling(known: Morpheme, typed: Morpheme) -> Morpheme:

@@ -10,7 +10,7 @@ from igtassist.converters.flex.importing import write_import
 from igtassist.errors import FileError, FormatError
 from igtassist.igt import Analysis
 from igtassist.workflows import writeback
-from igtassist.workflows.settle import accepted_texts, import_name
+from igtassist.workflows.for_flex import accepted_texts, import_name, update_notes
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ class ReviewedFile:
             self.backup = files.change(self.path, self.on_disk, document.data, backup=not self.backup) or self.backup
             self.on_disk = document.data
         self.saved = dict(decisions)
-        writeback.update_notes(self.path, document)
+        update_notes(self.path, document)
         accepted = {place for place, decision in decisions.items() if decision.accepted}
         if document.format == "flextext" and accepted:
             self.for_flex = self.for_flex or import_name(self.path)
@@ -77,8 +77,12 @@ def _decided(original: Fillable, decisions: Mapping[Place, Decision]) -> Fillabl
         else original
     )
     fills = document.fit({place: decision.analysis for place, decision in decisions.items()})
-    if len(fills) < len(decisions) or any(document.word(place).form != original.word(place).form for place in fills):
-        raise FormatError("one of the decisions does not fit its sentence's lines. Undo the last ones.")
+    for place in decisions:
+        if place not in fills or document.word(place).form != original.word(place).form:
+            word = original.word(place).form
+            raise FormatError(
+                f"the analysis of {word} does not fit sentence {place.sentence + 1}. Change it, or undo it."
+            )
     document = writeback.fill(document, fills)
     verdicts = {
         place: Verdict.ACCEPT if decision.accepted else Verdict.DECLINE for place, decision in decisions.items()

@@ -74,7 +74,9 @@ class ReviewServer:
     def run(self) -> None:
         """Serve until Ctrl-C or `stop`, then save what is left."""
         with suppress(ValueError):  # only the main thread can take signals
-            signal.signal(signal.SIGTERM, signal.default_int_handler)
+            for name in ("SIGTERM", "SIGHUP", "SIGBREAK"):  # the last two come when the terminal is closed
+                if hasattr(signal, name):
+                    signal.signal(getattr(signal, name), signal.default_int_handler)
         self.sitting.start()
         try:
             with suppress(KeyboardInterrupt):

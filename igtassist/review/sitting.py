@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from igtassist.converters.document import Place
-from igtassist.errors import FileError, IgtError
+from igtassist.errors import FileError, IgtError, NoFilesError
 from igtassist.igt import Analysis, Morpheme, Status
 from igtassist.models.glosser import Glosser
 from igtassist.models.settings import Progress, silent
@@ -19,7 +19,7 @@ from igtassist.review.media import recording
 from igtassist.review.saving import Decision, ReviewedFile
 from igtassist.workflows import corpus
 from igtassist.workflows.corpus import Note, Outcome, Paths, Source
-from igtassist.workflows.suggest import FOREIGN, Selection, able_projects, fillable
+from igtassist.workflows.targets import FOREIGN, Selection, able_projects, fillable
 from igtassist.workflows.train import Learning, gather
 
 _AT_ONCE = 3  # rows ranked again before a keystroke is answered; the rest follow in the background
@@ -103,10 +103,7 @@ class Sitting:
     def _fits(self, spot: Spot, analysis: Analysis | None) -> bool:
         file, number, *_ = self.origins[spot[0]]
         place = Place(number, spot[1])
-        # A place that holds a suggestion has room for another.
-        return not file.changed_on_disk and (
-            place in file.original.entries or bool(file.original.fit({place: self._decision(spot, analysis).analysis}))
-        )
+        return not file.changed_on_disk and bool(file.original.fit({place: self._decision(spot, analysis).analysis}))
 
     def _after(self, spots: list[Spot]) -> None:
         now = time.monotonic()
@@ -115,7 +112,10 @@ class Sitting:
         self._lessons += 1
         for number, index in spots:
             row, (file, sentence, *_) = self.board.rows[number], self.origins[number]
-            if index in row.decided:
+            # Declining our analysis says nothing about another program's guess, which stays.
+            if row.decided.get(index) or (
+                index in row.decided and Status.GUESS not in row.source.words[index].statuses
+            ):
                 file.decisions[Place(sentence, index)] = self._decision((number, index), row.decided[index])
             else:
                 file.decisions.pop(Place(sentence, index), None)
@@ -159,8 +159,8 @@ class Sitting:
                 if decisions != file.saved:
                     file.save(decisions)
                 file.trouble = ""
-            except FileError as error:
-                file.trouble = str(error)
+            except Exception as error:  # whatever it is, the page must not go on saying that it is saving
+                file.trouble = str(error) if isinstance(error, FileError) else f"{file.path}: not saved ({error!r})."
                 self._decided_at = time.monotonic() + 2  # try again, but not at once
 
 
@@ -173,9 +173,7 @@ def open_sitting(
     documents = dict(fillable(sources, outcome))
     if not documents:
         notes = outcome.failed + outcome.skipped
-        raise (
-            FileError(*notes[0]) if notes else IgtError("No FLExText, EAF, Toolbox or backslash file was found there.")
-        )
+        raise (FileError(*notes[0]) if notes else NoFilesError())
     glossers: dict[tuple[Source, int], Glosser] = {}
     for project in able_projects(projects, list(documents), learning):
         voices = [voice for voice in project.voices if voice.source in documents]
@@ -191,7 +189,7 @@ def open_sitting(
     for source, document in documents.items():
         file, selected, before = ReviewedFile(source.path, document), selection.numbers(document), len(rows)
         find = cache(partial(recording, source.path))
-        for number, (text, sentence) in enumerate((t, s) for t in document.texts for s in t.sentences):
+        for number, text, sentence in document.numbered():
             if number in selected and (source, number) in glossers and any(word.is_word for word in sentence.words):
                 rows.append(row_of(sentence, glossers[source, number], guesses_too=document.replaces_guesses))
                 links = (sentence.media,) if sentence.media else (*document.nearby_media, *text.media)

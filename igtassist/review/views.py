@@ -13,8 +13,10 @@ from igtassist.spelling import fold, nfc
 Json = dict[str, Any]
 
 
-def _lines(segmentation: str, gloss: str) -> Json:
-    return {"morphs": segmentation, "gloss": gloss, "runs": leipzig.label_runs(gloss)}
+def _lines(analysis: Analysis) -> Json:
+    segmentation, gloss = lines_of(analysis)
+    whole = analysis.gloss if analysis.gloss != gloss else ""  # accepting an analysis accepts this too
+    return {"morphs": segmentation, "gloss": gloss, "runs": leipzig.label_runs(gloss), "whole": whole}
 
 
 def _word(sitting: Sitting, number: int, index: int) -> Json:
@@ -44,7 +46,7 @@ def _word(sitting: Sitting, number: int, index: int) -> Json:
         "editable": offers is not None,
         "changed": (number, index) in sitting.changed,
     }
-    return about | _lines(*lines_of(shown))
+    return about | _lines(shown)
 
 
 def row_view(sitting: Sitting, number: int) -> Json:
@@ -106,9 +108,7 @@ def detail(sitting: Sitting, spot: Spot) -> Json:
     offers = row.offers[spot[1]]
     shown = row.decided.get(spot[1]) or next(iter(offers), None)
     return {
-        "offers": [
-            _lines(*lines_of(a)) | {"confidence": a.confidence, "source": a.source, "uses": a.uses} for a in offers
-        ],
+        "offers": [_lines(a) | {"confidence": a.confidence, "source": a.source, "uses": a.uses} for a in offers],
         "attention": shown.attention if shown else [],
         "examples": _examples(row, key_of(row.source.words[spot[1]]), shown) if shown else [],
         "segmented": row.glosser.segmented,

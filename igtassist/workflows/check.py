@@ -11,7 +11,7 @@ from rapidfuzz.distance import Levenshtein
 
 from igtassist import leipzig, limits
 from igtassist.converters.document import Document, ReadOptions
-from igtassist.errors import IgtError
+from igtassist.errors import NoFilesError, NoTranscriptionError
 from igtassist.igt import Sentence, Status, words_of
 from igtassist.models.examples import too_long
 from igtassist.models.settings import Progress, silent
@@ -35,6 +35,7 @@ class FileCheck:
     language: str
     gloss_language: str
     roles: dict[str, list[str]]
+    unread: list[str]
     sample: Sentence | None
     problems: list[str]
 
@@ -48,7 +49,8 @@ def check_files(paths: Paths, reading: ReadOptions, progress: Progress = silent)
     report = CheckReport()
     sources = corpus.load(corpus.find(paths, report), reading, report, progress)
     if not sources and not report.failed:
-        raise IgtError("No FLExText, EAF, Toolbox, backslash or JSON file, and no FLEx backup, was found there.")
+        raise NoFilesError
+    corpus.check_tiers([source.document for source in sources], reading)
     checks = {source: _check(source.path, source.document) for source in sources}
     for language in sort_by_language(sources):
         # A label that is rare in one file may be the usual one in the rest of its corpus.
@@ -69,8 +71,8 @@ def _check(path: Path, document: Document) -> FileCheck:
         return (any(map(leipzig.gloss_of, sentence.words)), bool(sentence.translations), -abs(len(sentence.words) - 5))
 
     first = document.texts[0] if document.texts else None
-    problems = [document.doubt] * bool(document.doubt) + list(_sentence_problems(document)) + document.problems
-    problems += ["no transcription was found. If it has one, name its tier with --tier text=NAME."] * (not spoken)
+    general = (document.doubt, document.unfillable, "" if spoken else str(NoTranscriptionError()))
+    problems = [*filter(None, general), *_sentence_problems(document), *document.problems]
     return FileCheck(
         path,
         document.format,
@@ -82,6 +84,7 @@ def _check(path: Path, document: Document) -> FileCheck:
         first.language if first else "",
         first.gloss_language if first else "",
         {role: names for role, names in document.roles.items() if names},
+        document.unread,
         max(spoken[:200], key=telling, default=None),
         problems,
     )

@@ -10,7 +10,7 @@ from igtassist import files
 from igtassist.converters.document import ReadOptions
 from igtassist.converters.formats import FORMATS, read_document, reader_for, render
 from igtassist.converters.losses import losses
-from igtassist.errors import FileError, IgtError, NotATextError
+from igtassist.errors import FileError, IgtError, NoFilesError, NoTranscriptionError
 from igtassist.igt import Text, words_of
 from igtassist.models.conventions import Conventions
 from igtassist.models.settings import Progress, silent
@@ -61,7 +61,7 @@ def _convert(item: Input, output: Path, conversion: Conversion, entries: Convent
         if document.doubt:
             raise FileError(item.path, document.doubt)
         if not document.sentences:
-            raise NotATextError("no transcription was found in it. If it has one, name its tier with --tier text=NAME.")
+            raise NoTranscriptionError
         for text in document.texts:
             text.language = text.language or conversion.language
             text.gloss_language = text.gloss_language or conversion.reading.gloss_language
@@ -120,7 +120,10 @@ def convert_files(
             reader_for(item.path)  # so that a recording beside a text does not compete for its name
             inputs.append(item)
     if not inputs and not report.failed:
-        raise IgtError("No FLExText, EAF, Toolbox, backslash or JSON file, and no FLEx backup, was found there.")
+        raise NoFilesError
+    if len(inputs) == 1 and conversion.reading.tiers:
+        with Outcome().attempt(inputs[0]):
+            corpus.check_tiers([read_document(inputs[0].path, conversion.reading)], conversion.reading)
     protected = {item.path.resolve() for item in found}
     entries = Conventions() if conversion.lexicon else None
     for path in corpus.as_paths(conversion.lexicon):

@@ -10,9 +10,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from igtassist import files
+from igtassist.converters.clues import forced
 from igtassist.converters.document import Document, ReadOptions
 from igtassist.converters.formats import read_document, read_lexicon
-from igtassist.errors import FileError, FormatError, NotATextError
+from igtassist.errors import FileError, FormatError, IgtError, NotATextError
 from igtassist.igt import Lexicon
 from igtassist.models.settings import Progress, silent
 
@@ -53,6 +54,8 @@ class Outcome:
             (self.skipped if passed_over else self.failed).append(Note(source.path, str(error)))
         except FileError as error:
             self.failed.append(Note(error.path, error.cause))
+        except (LookupError, TypeError, ValueError, AttributeError, AssertionError, RecursionError) as error:
+            self.failed.append(Note(source.path, f"igtassist failed on it ({error!r:.120}). Please report this."))
 
 
 @dataclass(eq=False)
@@ -64,10 +67,10 @@ class Source:
     def path(self) -> Path:
         return self.input.path
 
-    def reread(self, data: bytes | None = None, options: ReadOptions | None = None) -> Document:
-        """The same file with other bytes, or read in another way."""
-        document, options = self.document, options or self.document.options
-        return type(document)(data or document.data, options) if document.data else read_document(self.path, options)
+    def reread(self, options: ReadOptions) -> Document:
+        """The same bytes, read in another way. A FLEx project keeps none, and is streamed again."""
+        document = self.document
+        return type(document)(document.data, options) if document.data else read_document(self.path, options)
 
 
 def as_paths(paths: Paths) -> list[Path]:
@@ -127,6 +130,14 @@ def load(inputs: Sequence[Input], options: ReadOptions, outcome: Outcome, progre
             with outcome.attempt(source.input):
                 source.document = source.reread(options=replace(options, known_roles=known))
     return sources
+
+
+def check_tiers(documents: Sequence[Document], options: ReadOptions) -> None:
+    """A misspelled --tier would otherwise leave the roles to be guessed."""
+    names = list(dict.fromkeys(name for document in documents for name in document.names))
+    for role, pattern in options.tiers:
+        if names and not options.tiers_optional and not any(forced(name, [(role, pattern)]) for name in names):
+            raise IgtError(f"--tier {role}={pattern} matches no tier or marker. There are: {', '.join(names[:40])}.")
 
 
 def read_all(paths: Paths, reading: ReadOptions) -> list[Document]:

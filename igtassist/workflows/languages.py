@@ -91,8 +91,7 @@ class Language:
 
 def voices_of(source: Source, default_tag: str) -> list[Voice]:
     voices: dict[tuple[str, str], Voice] = {}
-    sentences = ((text, sentence) for text in source.document.texts for sentence in text.sentences)
-    for number, (text, sentence) in enumerate(sentences):
+    for number, text, sentence in source.document.numbered():
         tag = next((tag for tag in (sentence.language or text.language, default_tag) if language_tags.primary(tag)), "")
         key = (sentence.speaker, language_tags.primary(tag))
         voices.setdefault(key, Voice(source, sentence.speaker, tag)).numbers.append(number)

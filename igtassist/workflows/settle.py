@@ -1,21 +1,20 @@
 """`accept` and `reject`: turn our suggestions into human work, or take them out again."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from itertools import count
 from pathlib import Path
 
 from igtassist import files
-from igtassist.converters.document import Document, Fillable, Place, ReadOptions, Verdict
+from igtassist.converters.document import Fillable, Place, ReadOptions, Verdict
 from igtassist.converters.flex.importing import write_import
 from igtassist.converters.flex.items import sense_gloss
 from igtassist.converters.flex.lift import headword, write_lift
-from igtassist.errors import FileError, IgtError
-from igtassist.igt import Lexicon, Morpheme, Text, Word, words_of
-from igtassist.models.conventions import Conventions
+from igtassist.errors import FileError, NoFilesError
+from igtassist.igt import Morpheme, Status, Text, Word, words_of
 from igtassist.workflows import corpus, writeback
 from igtassist.workflows.corpus import Note, Outcome, Paths
-from igtassist.workflows.suggest import Selection
+from igtassist.workflows.for_flex import accepted_texts, import_name, update_notes
+from igtassist.workflows.targets import Selection
 
 
 @dataclass
@@ -25,6 +24,7 @@ class FileSettled:
     settled: int = 0  # suggestions accepted or removed
     edited: int = 0  # words that the linguist had changed: they stay, and lose their flag
     waiting: int = 0
+    guesses: int = 0  # flagged words that are not known to be ours
     backup: Path | None = None
     for_flex: Path | None = None  # the accepted analyses, to be imported as a new text
 
@@ -46,7 +46,7 @@ def _settle_files(
     report, changes = SettleReport(), []
     sources = corpus.load(corpus.find(paths, report), reading, report)
     if not sources and not report.failed:
-        raise IgtError("No FLExText, EAF, Toolbox or backslash file was found there.")
+        raise NoFilesError
     selection.check([source.document for source in sources])
     for source in sources:
         document = source.document
@@ -69,10 +69,11 @@ def _settle_files(
                 settled,
                 len(verdicts) - settled,
                 sum(w.suggested for w in words_of(changed.texts)),
+                sum(Status.GUESS in w.statuses for w in words_of(changed.texts)),
             )
             if changed is not document and not dry_run:
                 result.backup = files.change(source.path, document.data, changed.data)
-                writeback.update_notes(source.path, changed)
+                update_notes(source.path, changed)
             report.files.append(result)
             changes.append((result, changed, verdicts))
     return report, changes
@@ -120,34 +121,3 @@ def accept_files(
         report.lift = Path(lift)
         files.write_together({report.lift: write_lift(report.missing, like.language, like.gloss_language)})
     return report
-
-
-def import_name(path: Path) -> Path:
-    """A name that is free: an earlier file may not have been imported yet."""
-    names = (writeback.side_file(path, f"{f'.{n}' if n > 1 else ''}.import.flextext") for n in count(1))
-    return next(name for name in names if not name.exists())
-
-
-def accepted_texts(document: Document, accepted: Collection[Place], lexicons: Sequence[Lexicon] = ()) -> list[Text]:
-    """The sentences with accepted words. Their other words are left bare, so that FLEx duplicates no analysis."""
-    known = Conventions()
-    known.add_entries(entry for lexicon in lexicons for entry in lexicon.entries)
-    known.add_words(words_of(document.texts))
-
-    texts, numbers = [], count()
-    for text in document.texts:
-        sentences = []
-        for sentence, number in zip(text.sentences, numbers, strict=False):
-            words = [
-                replace(word, morphemes=list(map(known.linked, word.morphemes)), category="")
-                if Place(number, i) in accepted
-                else Word(word.form, kind=word.kind)
-                for i, word in enumerate(sentence.words)
-            ]
-            if any(word.statuses for word in words):
-                sentences.append(replace(sentence, words=words, notes=[], start=None, end=None))
-        if sentences:
-            texts.append(
-                replace(text, title=f"{text.title} (accepted suggestions)".strip(), sentences=sentences, media=[])
-            )
-    return texts or [Text()]

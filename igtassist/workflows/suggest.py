@@ -3,46 +3,20 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from fnmatch import fnmatchcase
 from pathlib import Path
+from typing import NamedTuple
 
 from igtassist import files
-from igtassist.converters.document import Document, Fillable, Place, Verdict
-from igtassist.errors import FileError, IgtError, NothingToLearnError
+from igtassist.converters.document import Fillable, Place, Verdict
+from igtassist.errors import FileError, NoFilesError
 from igtassist.models.examples import wants_morphemes
 from igtassist.models.settings import Progress, silent
-from igtassist.spelling import fold
 from igtassist.workflows import corpus, writeback
 from igtassist.workflows.corpus import Note, Outcome, Paths, Source
+from igtassist.workflows.for_flex import update_notes
 from igtassist.workflows.languages import Voice, voices_of
+from igtassist.workflows.targets import FOREIGN, Selection, able_projects, fillable
 from igtassist.workflows.train import Learning, Project, gather
-
-
-@dataclass(frozen=True)
-class Selection:
-    """Wildcard patterns for the titles of texts and the names of speakers. None given means all."""
-
-    texts: Sequence[str] = ()
-    speakers: Sequence[str] = ()
-
-    def numbers(self, document: Document) -> set[int]:
-        def matches(name: str, patterns: Sequence[str]) -> bool:
-            return not patterns or any(fold(name) == fold(p) or fnmatchcase(fold(name), fold(p)) for p in patterns)
-
-        pairs = ((text, sentence) for text in document.texts for sentence in text.sentences)
-        return {
-            n for n, (t, s) in enumerate(pairs) if matches(t.title, self.texts) and matches(s.speaker, self.speakers)
-        }
-
-    def check(self, documents: Sequence[Document]) -> None:
-        if documents and (self.texts or self.speakers) and not any(map(self.numbers, documents)):
-            titles = dict.fromkeys(text.title for d in documents for text in d.texts if text.title)
-            speakers = dict.fromkeys(s.speaker for d in documents for s in d.sentences if s.speaker)
-            there = [
-                f"{kind}: {', '.join(list(names)[:12]) or 'none named'}"
-                for kind, names in (("Texts", titles), ("Speakers", speakers))
-            ]
-            raise IgtError(f"No sentence matches --text and --speaker. {'. '.join(there)}.")
 
 
 @dataclass(frozen=True)
@@ -71,10 +45,16 @@ class FileReport:
     notes: Path | None = None  # the notes-only file for FLEx
 
 
+class Learned(NamedTuple):
+    words: int
+    gloss_language: str
+    files: list[Path]  # that were glossed with it
+
+
 @dataclass
 class SuggestReport(Outcome):
     files: list[FileReport] = field(default_factory=list)
-    learned: list[tuple[int, str]] = field(default_factory=list)  # each model's glossed words and gloss language
+    learned: list[Learned] = field(default_factory=list)  # one for each language
 
     @property
     def filled(self) -> int:
@@ -92,48 +72,13 @@ class _Target:
     served: set[int] = field(default_factory=set)  # sentences that a model has looked at
 
 
-def fillable(sources: Sequence[Source], outcome: Outcome) -> list[tuple[Source, Fillable]]:
-    """The sources that can safely be written to. The others are noted."""
-    found = []
-    for source in sources:
-        document = source.document
-        if not isinstance(document, Fillable):
-            remedy = (
-                "Export its texts from FLEx as FLExText"
-                if document.format == "fwdata"
-                else "Convert it to flextext or eaf"
-            )
-            note = Note(source.path, f"it is learned from, but never written to. {remedy}, and fill that file.")
-            (outcome.failed if len(sources) == 1 else outcome.skipped).append(note)
-        elif document.doubt:
-            outcome.failed.append(Note(source.path, document.doubt))
-        elif not document.sentences:
-            note = Note(
-                source.path, "no transcription was found in it. If it has one, name its tier with --tier text=NAME."
-            )
-            (outcome.failed if source.input.named else outcome.skipped).append(note)
-        else:
-            found.append((source, document))
-    return found
-
-
-def able_projects(projects: Sequence[Project], targets: Sequence[Source], learning: Learning) -> list[Project]:
-    """The projects that can gloss some of these files. If none can, says why."""
-    able = [p for p in projects if p.can_learn and any(voice.source in targets for voice in p.voices)]
-    if targets and not able:
-        if learning.model or any(project.can_learn for project in projects):
-            raise IgtError(f"Nothing to learn from: {Note(targets[0].path, FOREIGN)}")
-        raise NothingToLearnError
-    return able
-
-
 def suggest_files(paths: Paths, learning: Learning, filling: Filling, progress: Progress = silent) -> SuggestReport:
     report = SuggestReport()
     output = Path(filling.output) if filling.output else None
     inputs = corpus.find(paths, report, outside=output)
     sources, projects = gather(inputs, learning, report, progress)
     if not sources and not report.failed:
-        raise IgtError("No FLExText, EAF, Toolbox or backslash file was found there.")
+        raise NoFilesError
     filling.selection.check([source.document for source in sources])
     destinations = _destinations(sources, inputs, output, learning)
     targets: dict[Source, _Target] = {}
@@ -150,13 +95,6 @@ def suggest_files(paths: Paths, learning: Learning, filling: Filling, progress: 
                 _write(target, destinations[source], filling)
                 report.files.append(target.report)
     return report
-
-
-FOREIGN = (
-    "its language is not that of any glossed text or model given. Pass glossed files of its language with --train "
-    "PATH. "
-    "If they are one language after all, say so with --language CODE."
-)
 
 
 def _destinations(
@@ -216,7 +154,8 @@ def _plan(
         return
     asked = [sentences[row] for row in wanted]
     glosser = project.glosser(learning.settings, asked, progress)
-    report.learned.append((glosser.glossed_words, project.gloss_language))
+    served = list(dict.fromkeys(todo[row][0].source.path for row in wanted))
+    report.learned.append(Learned(glosser.glossed_words, project.gloss_language, served))
     for (row, indexes), ranked in zip(wanted.items(), glosser.suggest(asked, progress, most=1), strict=True):
         target, number = todo[row]
         for index in indexes:
@@ -254,7 +193,7 @@ def _note_unserved(target: _Target, learning: Learning, report: SuggestReport) -
 def _write(target: _Target, destination: Path, filling: Filling) -> None:
     report, fills = target.report, target.document.fit(target.plan.fills)
     if unfit := len(target.plan.fills) - len(fills):
-        report.left["that the file's layout has no room for"] += unfit
+        report.left["that the file's layout or encoding has no room for"] += unfit
     changed = writeback.fill(target.document, fills, target.plan.asides)
     report.filled, report.unsure = len(fills), sum(changed.word(place).unsure for place in fills)
     if filling.dry_run:
@@ -267,4 +206,4 @@ def _write(target: _Target, destination: Path, filling: Filling) -> None:
     elif old != changed.data:
         report.backup = files.change(destination, old, changed.data)
     report.written = destination if old != changed.data or not in_place else None
-    report.notes = writeback.update_notes(destination, changed)
+    report.notes = update_notes(destination, changed)

@@ -106,6 +106,7 @@ def gather(
     failures = len(outcome.failed)
     extra = [item for item in corpus.find(learning.train, outcome) if item.path.resolve() not in own]
     sources = corpus.load([*inputs, *extra], learning.reading, outcome, progress)
+    corpus.check_tiers([source.document for source in sources], learning.reading)
     named = set(corpus.as_paths(learning.train))
     if lost := next(
         (note for note in outcome.failed[failures:] if note.path in named and note.path.resolve() not in own), None

@@ -1,14 +1,12 @@
 """Deciding what may be written to a document, and proving afterwards that no human work was lost."""
 
-import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 
-from igtassist import files, leipzig, limits
+from igtassist import leipzig, limits
 from igtassist.collector import paused_collector
-from igtassist.converters.document import Document, Fillable, Place, Verdict
-from igtassist.converters.flex.notes import describe, write_notes
+from igtassist.converters.document import Fillable, Place, Verdict
+from igtassist.converters.flex.notes import describe
 from igtassist.errors import FormatError
 from igtassist.igt import Analysis, Sentence, Status, Word
 from igtassist.models.examples import too_long
@@ -26,13 +24,13 @@ def obstacle(sentence: Sentence, word: Word, *, segmented: bool) -> str | None:
     if not word.is_word or done or word.suggested:
         return None
     if sentence.problem or word.misaligned:
-        return "in lines that do not align"
+        return "in lines that do not align (`igtassist check` shows where)"
     if any(not m.marked and not m.gloss for m in word.morphemes):
         return "with a blank among their morphemes"
     if word.declined:
-        return "marked as not to be filled"
+        return "whose suggestion you deleted, or that the file marks as having no analysis"
     if too_long(word) or len(sentence.words) > limits.SENTENCE_WORDS:
-        return "past the limits on word and sentence length"
+        return "past the limits on word and sentence length (`igtassist check` shows where)"
     return ""
 
 
@@ -91,7 +89,7 @@ def settle(document: Fillable, verdicts: Mapping[Place, Verdict]) -> Fillable:
 @paused_collector()
 def _read_back(old: Fillable, data: bytes) -> Fillable:
     try:
-        new = type(old)(data, old.options)
+        new = type(old)(data, old.as_read)
     except FormatError as error:
         raise FormatError(_HARMED) from error
     if len(old.sentences) != len(new.sentences) or not all(map(_keeps_human_work, old.sentences, new.sentences)):
@@ -121,40 +119,9 @@ def _holds(new: Word, old: Word) -> bool:
 
     if new.form != old.form or not kept(old.gloss, old.gloss_status, new.gloss, new.gloss_status):
         return False
-    segmentations = (leipzig.segmentation(word.morphemes) for word in (old, new))
-    return kept(next(segmentations), old.segmentation_status, next(segmentations), new.segmentation_status) and all(
+    was, now = leipzig.segmentation(old.morphemes), leipzig.segmentation(new.morphemes)
+    return kept(was, old.segmentation_status, now, new.segmentation_status) and all(
         kept(before.gloss, before.status, after.gloss, after.status)
         and kept(before.category, old.segmentation_status, after.category, Status.HUMAN)
         for before, after in zip(old.morphemes, new.morphemes, strict=False)
     )
-
-
-def side_file(path: Path, ending: str) -> Path:
-    """`story.notes.flextext` for `story.flextext`, or for `story.xml` unless the folder has both."""
-    twin = path.suffix.lower() != ".flextext" and path.with_suffix(".flextext").exists()
-    return path.with_name((path.name if twin else path.stem) + ending)
-
-
-def update_notes(path: Path, document: Document) -> Path | None:
-    """Keep the notes-only file in step with a FLEx export's suggestions. Returns it, if there is one."""
-    target = side_file(path, ".notes.flextext")
-    with files.explained(target, "written"):
-        old = target.read_bytes() if target.exists() else None
-        if document.format != "flextext" or (
-            old is not None and (b"[igtassist]" not in old or re.search(rb"<word\b", old))
-        ):
-            return None  # a file of that name that is not ours
-        try:
-            data = write_notes(document.texts)
-        except FormatError:
-            target.unlink(missing_ok=True)
-            return None
-    if data != old:
-        files.write_together({target: data})
-    return target
-
-
-def places(document: Document) -> Iterator[tuple[Place, Sentence, Word]]:
-    for number, sentence in enumerate(document.sentences):
-        for index, word in enumerate(sentence.words):
-            yield Place(number, index), sentence, word

@@ -6,8 +6,18 @@ from dataclasses import replace
 from typing import Any
 
 from igtassist import leipzig
-from igtassist.converters import line_edits, lines, record
-from igtassist.converters.document import Fillable, Place, ReadOptions, Verdict, by_sentence
+from igtassist.converters import line_edits, line_rewriting, record
+from igtassist.converters.columns import Style
+from igtassist.converters.document import (
+    LOST_RECORD,
+    OTHER_ROLES,
+    Fillable,
+    Place,
+    ReadOptions,
+    Verdict,
+    by_sentence,
+    with_roles,
+)
 from igtassist.converters.eaf import roles
 from igtassist.converters.eaf.additions import Additions, Rank
 from igtassist.converters.eaf.filling import Filler, word_tier_for
@@ -17,7 +27,7 @@ from igtassist.converters.eaf.removals import Removals
 from igtassist.converters.eaf.tiers import Annotation, TierFile
 from igtassist.converters.record import Entry
 from igtassist.converters.splice import Splice
-from igtassist.converters.xml_text import Node, parse
+from igtassist.converters.xml_text import Node, escape, parse
 from igtassist.igt import Analysis, Status, Text, Word
 
 PROPERTY = "igtassist"
@@ -31,7 +41,11 @@ class EafDocument(Fillable):
         super().__init__(data, options)
         self._file = file = TierFile(parse(data))
         self._state = record.find(file.property(PROPERTY)) or {}
-        self._layouts, doubts = roles.infer(file, options, self._state.get("roles", {}))
+        pinned = self._state.get("roles", {})
+        if roles.contradicts(file, options, pinned):
+            options, self.doubt = replace(options, tiers=()), OTHER_ROLES
+        self.as_read, self.names = with_roles(options, pinned), [tier.id for tier in file.tiers]
+        self._layouts, doubts = roles.infer(file, options, pinned)
         reader = Reader(file, self._layouts, self._state)
         self._sources, self.gloss_counts = reader.sources, reader.gloss_counts
         self.entries = {
@@ -52,6 +66,13 @@ class EafDocument(Fillable):
             f"tier {tier.id}" for tier in file.tiers if tier not in read and tier.has_values and not _is_title(tier.id)
         ]
         self.problems = file.problems
+        if lost := sum(source.lost_flags for source in self._sources):
+            self.problems.append(LOST_RECORD.format(lost))
+        if flat := next((words.tier for layout in self._layouts for words in layout.words if words.of_morphs), None):
+            self.unfillable = (
+                f"its tier {flat.id} holds morphemes with no tier of words above them, so it is learned from, but not "
+                "filled. `igtassist convert --to eaf` makes a copy that can be."
+            )
 
     def _text(self) -> Text:
         sentences = [source.sentence for source in self._sources]
@@ -164,10 +185,14 @@ def _fit(source: SentenceSource, index: int, analysis: Analysis) -> Analysis | N
     if not source.words and not source.on(words.tier.parent if words else source.layout.text):
         return None
     if words and words.forms:
-        return lines.fit(word, analysis, lines.Style()) if source.words or words.forms is not words.tier else None
+        return line_rewriting.fit(word, analysis, Style()) if source.words or words.forms is not words.tier else None
     if words and words.gloss and not words.morphs and (words.gloss.filled or not FLEX_NAME.fullmatch(words.gloss.id)):
         gloss = analysis.gloss or leipzig.glosses(analysis.morphemes)
-        return None if word.gloss else replace(analysis, morphemes=[], gloss=gloss)
+        return (
+            None
+            if word.gloss and word.gloss_status is not Status.SUGGESTED
+            else replace(analysis, morphemes=[], gloss=gloss)
+        )
     own = source.words[index] if source.words else None
     if (
         own
@@ -186,7 +211,12 @@ def _settle_word(removals: Removals, source: WordSource, word: Word, entry: Entr
     if verdict is Verdict.ACCEPT or not word.suggested:
         return
     ours = word.segmentation_status is Status.SUGGESTED
-    if words.gloss and (words.forms or word.gloss_status is Status.SUGGESTED):
+    theirs = leipzig.glosses(word.keeping(Status.HUMAN).morphemes) if words.forms else ""
+    for shared in below(annotation, words.tier, words.gloss) if theirs else ():
+        # One annotation holds their glosses and ours, and they may have changed theirs since.
+        if theirs not in entry.replaced.get(shared.id, ""):
+            entry = replace(entry, replaced={**entry.replaced, shared.id: f">{escape(theirs)}</ANNOTATION_VALUE>"})
+    if words.gloss and (words.forms or (word.gloss and word.gloss_status is Status.SUGGESTED)):
         removals.clear(words.gloss, below(annotation, words.tier, words.gloss), entry.replaced)
     if words.forms and ours:
         removals.clear(words.forms, below(annotation, words.tier, words.forms), entry.replaced)
@@ -202,7 +232,7 @@ def _settle_lines(removals: Removals, source: SentenceSource, verdicts: dict[int
     assert source.bundle
     layout, undo = source.layout, removals.state.get("lines", {})
     was, replaced = undo.get(source.annotation.id, (None, {}))
-    new = line_edits.settled(source.bundle, verdicts, was)
+    new = line_edits.settled(source.bundle, verdicts, was) or (source.bundle.morphs, source.bundle.glosses)
     # The gloss line may hang from the morpheme line, so it goes first.
     for row, tier, old in ((1, layout.gloss_line, source.bundle.glosses), (0, layout.morph_line, source.bundle.morphs)):
         annotation, line = source.on(tier), new[row]

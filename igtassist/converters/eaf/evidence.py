@@ -8,7 +8,7 @@ from igtassist import language_tags, leipzig
 from igtassist.converters import clues
 from igtassist.converters.eaf.tiers import Annotation, Tier
 from igtassist.converters.record import GUESS, SUGGESTED, UNSURE
-from igtassist.igt import MARKS, Kind
+from igtassist.igt import AFFIX, MARKS, Kind
 from igtassist.spelling import kind_of, plain
 
 REVIEW_TYPE = "igtassist-review"
@@ -109,6 +109,11 @@ class Evidence:
     @cached_property
     def marked(self) -> float:
         return clues.share(value[0] in MARKS or value[-1] in MARKS for value in self.values)
+
+    @cached_property
+    def affixes(self) -> float:
+        """Unlike `marked`, this leaves out clitics, which some corpora write as words."""
+        return clues.share(AFFIX in (value[0], value[-1]) for value in self.values)
 
     @cached_property
     def hyphenated(self) -> float:

@@ -4,12 +4,13 @@ from collections import Counter
 from collections.abc import Mapping
 from functools import cached_property
 
-from igtassist import leipzig
+from igtassist import leipzig, limits
 from igtassist.converters import record
 from igtassist.converters.eaf.additions import Additions, NewTier, Rank, Ref
 from igtassist.converters.eaf.layout import Layout, Morphs, Words
 from igtassist.converters.eaf.reader import SentenceSource, WordSource
 from igtassist.converters.eaf.tiers import Tier
+from igtassist.converters.line_rewriting import rewritten
 from igtassist.converters.record import SEGMENTATION, SUGGESTED, UNSURE, WORD_GLOSS, Entry
 from igtassist.igt import Analysis, Morpheme, Word
 
@@ -110,7 +111,11 @@ class Filler:
                 morphs.tier if morphs else self._tier("morph", tier, layout, spare=bool(words and words.morphs))
             )
             parts = self.additions.put(
-                morph_tier, ref, [m.marked or leipzig.ZERO for m in word.morphemes], (*rank, 99), entry.replaced
+                morph_tier,
+                ref,
+                [m.marked or leipzig.ZERO for m in word.morphemes],
+                (*rank, limits.WORD_MORPHEMES),
+                entry.replaced,
             )
         else:
             assert own and morphs
@@ -147,7 +152,7 @@ class Filler:
         _, replaced = state.setdefault("lines", {}).setdefault(source.annotation.id, [old, {}])
         first_time = not source.entries
         undo, known = replaced if first_time else {}, dict[AnyTier, Ref]()
-        new = bundle.rewritten({index: word for index, (word, _) in merged.items()})
+        new = rewritten(bundle, {index: word for index, (word, _) in merged.items()})
         for role, tier, before, line in zip(("morph-line", "gloss-line"), tiers, old, new, strict=True):
             if line != (before or ""):
                 self._put_below(tier or self._tier(role, top, layout), top, ref, line, (number,), undo, known)

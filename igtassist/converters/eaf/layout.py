@@ -25,6 +25,7 @@ class Words:
     gloss: Tier | None = None  # one gloss for each word, hyphenated or not
     category: Tier | None = None
     review: Tier | None = None
+    of_morphs: bool = False  # the tier holds morphemes, and only their hyphens show the words
 
 
 @dataclass

@@ -1,16 +1,17 @@
 """Reading an EAF file's sentences by their layouts, keeping hold of the annotations behind each word."""
 
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
 from igtassist import language_tags, leipzig
 from igtassist.converters import clues, lines, record
-from igtassist.converters.eaf.evidence import FLAGS, related
+from igtassist.converters.columns import Style
+from igtassist.converters.eaf.evidence import related
 from igtassist.converters.eaf.layout import Layout, Morphs, Words, language_of
 from igtassist.converters.eaf.tiers import Annotation, Tier, TierFile
-from igtassist.converters.record import GUESS, Entry
+from igtassist.converters.record import CONFIRMED, GUESS, Entry
 from igtassist.igt import Kind, Morpheme, Sentence, Status, Word
 from igtassist.spelling import join_words, kind_of, tokenise
 
@@ -37,6 +38,7 @@ class SentenceSource:
     words: list[WordSource] = field(default_factory=list)  # empty if the words come from the text
     bundle: lines.Bundle | None = None
     entries: dict[int, Entry] = field(default_factory=dict)
+    lost_flags: int = 0  # ours, but not on record
 
     def on(self, tier: Tier | None) -> Annotation | None:
         """This sentence's annotation on a tier."""
@@ -136,22 +138,24 @@ class Reader:
                 self.gloss_counts[language_of(tier)] += len(tier.filled)
         return sources
 
-    def _lines(self, source: SentenceSource, style: lines.Style) -> None:
+    def _lines(self, source: SentenceSource, style: Style) -> None:
         layout, sentence = source.layout, source.sentence
         morphs, glosses = (
             (a.value_element.text or "") if (a := source.on(t)) else "" for t in (layout.morph_line, layout.gloss_line)
         )
         source.bundle = lines.Bundle(sentence.text, morphs, glosses, "", style)
         sentence.words, sentence.problem = source.bundle.words, source.bundle.problem
-        if source.value(layout.review).lower() not in FLAGS:
+        if not _is_flag(source.value(layout.review)):
             return
         source.entries = (
             {} if sentence.problem else record.match(sentence.words, self._line_entries.get(source.annotation.id, {}))
         )
         for index, entry in source.entries.items():
             record.judge(sentence.words[index], entry)
-        for word in sentence.words if not source.entries else ():
-            record.mark_as_guess(word)
+        if not source.entries:
+            source.lost_flags = not sentence.problem and source.value(layout.review).lower() != GUESS
+            for word in sentence.words:
+                record.mark_as_guess(word)
 
     def _tiers(self, source: SentenceSource) -> None:
         sentence = source.sentence
@@ -164,12 +168,14 @@ class Reader:
             if self.file.broken.intersection((annotations[0].parent, *annotations)):
                 sentence.problem = "the order of its words or morphemes is lost (broken PREVIOUS_ANNOTATION links)"
             for index, word in enumerate(source.words):
-                if (
-                    word.review
-                    and word.review.value.lower() in FLAGS
-                    and (entry := self._judge(word, sentence.words[index]))
-                ):
+                if not (word.review and _is_flag(word.review.value)):
+                    continue
+                if entry := self._judge(word, sentence.words[index]):
                     source.entries[index] = entry
+                elif word.review.value.lower() != GUESS:
+                    source.lost_flags += 1
+            if words.of_morphs and not source.entries:
+                _join_morphs(source)
             return
         sentence.words = tokenise(sentence.text)
 
@@ -238,6 +244,27 @@ class Reader:
         return entry
 
 
+def _join_morphs(source: SentenceSource) -> None:
+    """Make words of tokens that are really morphemes."""
+    sources: list[WordSource] = []
+    words: list[Word] = []
+    for own, token in zip(source.words, source.sentence.words, strict=True):
+        morpheme = replace(
+            leipzig.morpheme(token.form, token.gloss), category=token.category, status=token.gloss_status
+        )
+        if token.is_word and words and words[-1].morphemes and (morpheme.lead or words[-1].morphemes[-1].trail):
+            words[-1].morphemes.append(morpheme)
+            words[-1].form += morpheme.form
+        else:
+            sources.append(own)
+            words.append(Word(morpheme.form, [morpheme]) if token.is_word else token)
+    source.words, source.sentence.words = sources, words
+
+
+def _is_flag(value: str) -> bool:
+    return value.lower().rstrip(".!") not in ("", CONFIRMED)
+
+
 def _private_tag(tier: Tier) -> str:
     return "und-x-" + (
         "".join(c for c in tier.id.partition("@")[0].lower() if c.isascii() and c.isalnum())[:8] or "tier"
@@ -259,8 +286,8 @@ def _at(tier: Tier, sentence: Sentence) -> str:
     return " ".join(annotation.value for annotation in tier.during(sentence.start, sentence.end))
 
 
-def _style(layout: Layout) -> lines.Style:
+def _style(layout: Layout) -> Style:
     values = [a.value for tier in (layout.morph_line, layout.gloss_line) if tier for a in clues.sample(tier.filled)]
     text = "".join(values)
     hyphen = leipzig.EN_DASH if text.count(leipzig.EN_DASH) > text.count("-") else "-"
-    return lines.Style(separator="\t" if text.count("\t") > text.count(" ") else " ", hyphen=hyphen)
+    return Style(separator="\t" if text.count("\t") > text.count(" ") else " ", hyphen=hyphen)

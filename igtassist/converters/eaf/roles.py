@@ -37,6 +37,18 @@ def infer(file: TierFile, options: ReadOptions, pinned: dict[str, str]) -> tuple
     return second.run(), second.doubts
 
 
+def contradicts(file: TierFile, options: ReadOptions, pinned: dict[str, str]) -> bool:
+    """Whether --tier would read the file otherwise than it was read when our suggestions were written."""
+    for tier in file.tiers:
+        if role := clues.forced(tier.id, options.tiers):
+            siblings = tier.parent.children if tier.parent else []
+            if pinned.get(tier.id, role) != role or (
+                tier.id not in pinned and any(pinned.get(t.id) == role for t in siblings)
+            ):
+                return True
+    return False
+
+
 def _flex_role(tier: Tier) -> str:
     """A name from ELAN's FLEx import, on a tier of the shape that goes with it, leaves no doubt."""
     named = FLEX_NAME.fullmatch(tier.id)
@@ -310,6 +322,7 @@ class _Inference:
             and (not words.gloss.filled or self.of(words.gloss).cut_alike > 0.8)
         ):
             words.forms = tier
+        words.of_morphs = not dividing and not words.forms and words.gloss is not None and self.of(tier).affixes > 0.15
         words.category = next((t for t in near if t is not words.gloss and self._role(t) == "category"), None)
         return words
 

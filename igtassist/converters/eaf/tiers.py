@@ -196,7 +196,10 @@ class TierFile:
         for tier in self.tiers:
             name = tier.element.get("PARENT_REF")
             if name and name not in self.by_id:
-                raise FormatError(f"broken reference: tier {tier.id} hangs from tier {name}, which is not in the file.")
+                raise FormatError(
+                    f"broken reference: tier {tier.id} hangs from tier {name}, which is not in the file. "
+                    "Restore the file from a backup."
+                )
             if name:
                 tier.parent = self.by_id[name]
                 tier.parent.children.append(tier)

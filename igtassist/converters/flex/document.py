@@ -28,7 +28,7 @@ class FlexDocument(Fillable):
         self.gloss_counts = count_glosses(self._root)
         reader = Reader(self._root, options.gloss_language, self.gloss_counts)
         self.texts, self._phrases, self._gloss_language = reader.texts, reader.phrases, reader.gloss_language
-        self.unread = sorted(reader.unread)
+        self.unread, self.as_read = sorted(reader.unread), replace(options, gloss_language=reader.gloss_language)
         self.entries = {Place(n, i): e for n, phrase in enumerate(self._phrases) for i, e in phrase.entries.items()}
 
     def fill(self, fills: Mapping[Place, Analysis], asides: Mapping[Place, str]) -> bytes:
@@ -64,8 +64,8 @@ class FlexDocument(Fillable):
                     morph_items(replace(m, other_glosses={}), language, self._gloss_language) for m in word.morphemes
                 ]
                 nodes[slot] = Node("morphemes", {STATUS: GUESS}, list(map(morph, word.morphemes, rows)))
-                extras = details([(str(node.attributes["type"]), str(node.content)) for row in rows for node in row])
-                entry.fingerprint = record.fingerprint(word, entry.slots, extras)
+                extras = details(parse(nodes[slot].document()), self._gloss_language)
+                entry.prints[slot] = record.fingerprint(word, slot, extras)
             else:
                 gloss = word.gloss if slot == WORD_GLOSS else sense_gloss(word.morphemes[int(slot)])
                 nodes[slot] = item("gls", self._gloss_language, gloss, guess=True)
@@ -80,7 +80,9 @@ class FlexDocument(Fillable):
         state["asides"] = {key: word.aside for key, word in zip(keys, words, strict=True) if word.aside}
         if phrase.note is not None and not phrase.record:
             state["note"] = splice.source(phrase.note)  # an old one that came back from FLEx
-        node = item("note", phrase.note_language, f"{notes.note(words) or NOTE_PREFIX} {record.dumps(state)}")
+        shown = notes.note(words) or NOTE_PREFIX
+        state["shown"] = record.digest(shown.split())
+        node = item("note", phrase.note_language, f"{shown} {record.dumps(state)} {phrase.remark}".strip())
         if phrase.note is not None:
             splice.replace(phrase.note, node)
         else:
@@ -107,7 +109,9 @@ class FlexDocument(Fillable):
                 ]
                 self._write_note(splice, phrase, shown, entries, state)
                 continue
-            if "note" in state:
+            if phrase.remark:
+                splice.set_text(phrase.note, phrase.remark)
+            elif "note" in state:
                 splice.replace(phrase.note, str(state["note"]))
             else:
                 splice.remove(phrase.note)

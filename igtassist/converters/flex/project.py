@@ -6,6 +6,7 @@ import zlib
 from collections import Counter
 from dataclasses import replace
 from functools import cache
+from itertools import islice
 from pathlib import Path
 from typing import IO, Any
 
@@ -21,7 +22,7 @@ from igtassist.igt import Kind, Lexicon, Morpheme, Sentence, Status, Text, Word
 from igtassist.spelling import join_words, kind_of, nfc, tokenise
 
 Record = dict[str, Any]  # an object's class, its owner and the fields named below
-_ALLOMORPH = "Form MorphType"
+_ALLOMORPH = "Form MorphType IsAbstract"
 _FIELDS = {
     name: frozenset(fields.split())
     for name, fields in {
@@ -29,7 +30,10 @@ _FIELDS = {
         "Text": "Name Contents",
         "StText": "Paragraphs",
         "StTxtPara": "Contents Segments",
-        "Segment": "Analyses BeginOffset FreeTranslation Notes BeginTimeOffset EndTimeOffset Speaker MediaURI",
+        "Segment": (
+            "Analyses BeginOffset FreeTranslation LiteralTranslation Notes BeginTimeOffset EndTimeOffset Speaker "
+            "MediaURI"
+        ),
         "Note": "Content",
         "CmPerson": "Name",
         "CmMediaURI": "MediaURI",
@@ -38,7 +42,7 @@ _FIELDS = {
         "WfiWordform": "Form",
         "WfiAnalysis": "MorphBundles Category Evaluations",
         "WfiGloss": "Form",
-        "WfiMorphBundle": "Form Morph Msa Sense",
+        "WfiMorphBundle": "Form Morph Msa Sense InflType",
         "LexEntry": "LexemeForm AlternateForms Senses HomographNumber EntryRefs",
         "LexEntryRef": "ComponentLexemes RefType",
         "LexSense": "Gloss Senses MorphoSyntaxAnalysis",
@@ -52,6 +56,10 @@ _FIELDS = {
         "PartOfSpeech": "Abbreviation",
     }.items()
 }
+_UNREAD = [
+    ("Segment", "LiteralTranslation", "literal translations"),
+    ("WfiMorphBundle", "InflType", "tags of irregular forms"),
+]
 _TOO_LARGE = (
     f"the project is larger than the limit of {limits.PROJECT_BYTES // 2**30} GB. Export its texts as FLExText."
 )
@@ -118,6 +126,8 @@ class ProjectDocument(Document):
         self.gloss_counts = project.gloss_counts
         self.texts = [project.text(guid) for guid, record in project.records.items() if record["class"] == "Text"]
         self.lexicon = project.lexicon()
+        for kind, name, description in _UNREAD:
+            self.unread += [description] if any(record.get(name) for record in project.all(kind)) else []
 
 
 class _Project:
@@ -202,6 +212,8 @@ class _Project:
             analysis, record = record, self.owner(record)
         status = Status.GUESS if self.rejections.intersection(analysis.get("Evaluations") or ()) else Status.HUMAN
         morphemes = [replace(self.bundle(bundle), status=status) for bundle in self.links(analysis, "MorphBundles")]
+        if gloss and len(morphemes) == 1 and not morphemes[0].gloss and not morphemes[0].citation:
+            morphemes = []  # the word, copied as its only morpheme when it was glossed as a whole
         category = self.string(self.linked(analysis, "Category"), "Abbreviation", self.gloss_language)
         form = self.string(record, "Form", self.language)
         return Word(form, morphemes, gloss, kind_of(form), status, status, category)
@@ -221,7 +233,9 @@ class _Project:
         # FLEx's importer looks for the gloss in the entry that `cf` names, so a variant cites its main entry.
         entry = self.owner(sense or allomorph)
         for _ in range(limits.XML_DEPTH):
-            entry = self.owner(entry) if entry.get("class") == "LexSense" else entry
+            if entry.get("class") != "LexSense":
+                break
+            entry = self.owner(entry)
         if lexeme := self.linked(entry, "LexemeForm"):
             morpheme.citation = headword(
                 entry_morpheme(self.string(lexeme, "Form", self.language), self.type(lexeme), "")
@@ -243,8 +257,11 @@ class _Project:
                 (main for ref in variants for main in self.links(ref, "ComponentLexemes")) if not senses else ()
             ):
                 senses += [main] if main["class"] == "LexSense" else self.links(main, "Senses")
-            senses += [subsense for sense in senses for subsense in self.links(sense, "Senses")]
+            for sense in islice(senses, 1000):  # which goes on into the subsenses as they are added
+                senses += self.links(sense, "Senses")
             for allomorph in self.links(entry, "LexemeForm") + self.links(entry, "AlternateForms"):
+                if allomorph.get("IsAbstract") == "True" or allomorph["class"] == "MoAffixProcess":
+                    continue  # a pattern, and not a form
                 form = self.string(allomorph, "Form", self.language)
                 found = (
                     self.morpheme(form, allomorph, sense, self.linked(sense, "MorphoSyntaxAnalysis"))

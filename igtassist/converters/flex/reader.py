@@ -1,6 +1,7 @@
 """Reading FLExText into the object model, keeping hold of the elements that each word came from."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -36,6 +37,7 @@ class PhraseSource:
     words: list[WordSource] = field(default_factory=list)  # empty if the sentence has only its text
     note: Element | None = None  # ours
     record: dict[str, Any] = field(default_factory=dict)
+    remark: str = ""  # typed into our note
     entries: dict[int, Entry] = field(default_factory=dict)
 
 
@@ -47,9 +49,15 @@ def _status(element: Element | None) -> Status:
     return Status.GUESS if is_guess(element) else Status.HUMAN
 
 
-def details(items: list[tuple[str, str]]) -> str:
-    """What else a suggested segmentation holds, by type of item: changing any of it is human work too."""
-    return " ".join(sorted(text for kind, text in items if kind not in ("txt", "gls") and text))
+def details(morphs: Iterable[Element], gloss_language: str) -> str:
+    """What else a segmentation holds: changing any of it is human work too."""
+    found = []
+    for morph in morphs:
+        found.append(morph.get("type", ""))
+        for item in morph.iter("item"):
+            main = item.get("type") == "txt" or (item.get("type"), item.get("lang")) == ("gls", gloss_language)
+            found += ["" if main else text_of(item), item.get(STATUS, "")]
+    return " ".join(sorted(filter(None, found)))
 
 
 def count_glosses(root: Element) -> Counter[str]:
@@ -156,6 +164,8 @@ class Reader:
                 sentence.notes += [said] if said else []
             elif not source.record:
                 source.note, source.record = note, record.find(said) or {}
+                source.remark = _remark(said, source.record) if source.record else ""
+                sentence.notes += [source.remark] if source.remark else []
         for child in element.iterfind("words/word"):
             source.words.append(WordSource(child, self._language))
             sentence.words.append(self._word(source.words[-1]))
@@ -215,16 +225,7 @@ class Reader:
 
     def _judge(self, phrase: PhraseSource, words: list[Word]) -> None:
         def extras(index: int) -> str:
-            morphs = phrase.words[index].morphs
-            found = [
-                (
-                    i.get("type", "") if i.get("type") != "gls" or i.get("lang") == self.gloss_language else "other",
-                    text_of(i),
-                )
-                for m in morphs
-                for i in m.iter("item")
-            ]
-            return details(found) if is_guess(phrase.words[index].morphemes) else ""
+            return details(phrase.words[index].morphs, self.gloss_language)
 
         for index, entry in record.match(words, phrase.record["words"], extras).items():
             word, source = words[index], phrase.words[index]
@@ -232,21 +233,22 @@ class Reader:
             # FLEx names each morph's type by guid, and we never do: these are its own guesses, beside our old note.
             if not flagged or (SEGMENTATION in flagged and any(morph.get("guid") for morph in source.morphs)):
                 continue
-            record.judge(word, entry, extras(index) if SEGMENTATION in entry.slots else "")
-            if word.suggested and entry.slots[0] not in flagged:
-                # The linguist has taken the flag off the analysis, and that covers the rest.
-                record.judge(word, Entry(entry.slots, "", entry.percent))
-                word.confidence = None
-            elif word.suggested:
-                for slot in set(entry.slots) - set(flagged):
-                    if slot == WORD_GLOSS:
-                        word.gloss_status = Status.HUMAN
-                    else:
-                        word.morphemes[int(slot)].status = Status.HUMAN
+            record.judge(word, entry, extras(index))
+            confirmed = [slot for slot in entry.slots if slot in source.slots and slot not in flagged]
+            # Taking the flag off the morphemes, or off their first gloss, covers the rest of the word.
+            record.set_status(word, entry.slots if entry.slots[0] in confirmed else confirmed, Status.HUMAN)
+            word.confidence = word.confidence if word.suggested else None
             phrase.entries[index] = entry
-        asides = phrase.record.get("asides", {})
+        asides = {key.partition(".")[2]: aside for key, aside in phrase.record.get("asides", {}).items()}
         for word, key in zip(words, record.word_keys(words) if asides else (), strict=False):
-            word.aside = str(asides.get(key, "")) if Status.GUESS in word.statuses else ""
+            word.aside = str(asides.get(key.partition(".")[2], "")) if Status.GUESS in word.statuses else ""
+
+
+def _remark(note: str, content: dict[str, Any]) -> str:
+    """What someone has typed into our note. The readable part counts as theirs once they have changed it."""
+    before, after = record.around(note)
+    ours = record.digest(before.split()) == content.get("shown")
+    return after if ours else f"{before.removeprefix(NOTE_PREFIX)} {after}".strip()
 
 
 def _declared(tag: str) -> str:

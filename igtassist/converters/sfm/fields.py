@@ -58,7 +58,7 @@ def infer(fields: list[Field], options: ReadOptions) -> Markers:
     told = {marker: clues.forced(marker, options.tiers) for marker in counts}
     hints = {marker: told[marker] or options.known_roles.get("\\" + marker) or clues.hint(marker) for marker in counts}
     if "lx" in counts and "text" not in hints.values():
-        raise NotATextError("it is a Toolbox dictionary, not a text.")
+        raise NotATextError("it is a Toolbox dictionary, not a text. Exported as LIFT or CSV, it can be a --lexicon.")
     most = max(counts.values(), default=0)
     usual = [m for m in counts if values[m] and 4 * counts[m] >= most and not clues.is_numbering(values[m])]
     usual.sort(key=lambda m: clues.share(" " in value for value in values[m]) < 0.5)
@@ -155,10 +155,10 @@ class _Inference:
                 if len(forms) == len(glosses)
                 for pair in zip(forms, glosses, strict=True)
             ]
-            if clues.share(len(forms) == len(glosses) for forms, glosses in lines) > 0.45 and self.hints[marker] in (
-                "",
-                "category",
-            ):
+            in_step = clues.share(len(forms) == len(glosses) for forms, glosses in lines) > 0.45
+            # A few short translations can have as many words as their sentences by chance.
+            telling = len(tokens) > 30 or above == self.markers.morph or clues.labelled(self.values[marker]) > 0
+            if in_step and (self.hints[marker] == "category" or (telling and not self.hints[marker])):
                 aligned.append(marker)
                 scores[marker] = clues.glossiness(tokens) if self.hints[marker] == "" else 0.0
         likely = [m for m in aligned if scores[m] > max(0.7, max(scores.values()) - 0.15)]

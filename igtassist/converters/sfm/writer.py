@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 
 from igtassist import leipzig
-from igtassist.converters.lines import Bundle, Style
+from igtassist.converters.columns import Style
+from igtassist.converters.line_rewriting import rewritten
+from igtassist.converters.lines import Bundle
 from igtassist.converters.record import GUESS
 from igtassist.converters.sfm.fields import REVIEW
 from igtassist.igt import AFFIX, Sentence, Status, Text, Word
@@ -24,7 +26,7 @@ def write_backslash(texts: Sequence[Text]) -> bytes:
     for sentence in (sentence for text in texts for sentence in text.sentences):
         words = [on_a_line(word) for word in sentence.words]
         lines = ["\\t " + " ".join(word.form for word in words)]
-        morphs, glosses = Bundle(lines[0][3:], "", "", "", Style()).rewritten(dict(enumerate(words)))
+        morphs, glosses = rewritten(Bundle(lines[0][3:], "", "", "", Style()), dict(enumerate(words)))
         if morphs:
             lines.append("\\m " + morphs)
         if any(m.category for word in words for m in word.morphemes):

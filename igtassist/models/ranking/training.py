@@ -19,7 +19,6 @@ from igtassist.models.ranking.propose import Proposer
 from igtassist.models.ranking.questions import Backdrop, Question, ask
 from igtassist.models.settings import Progress
 
-
 _MOST_WORDS = 38_500  # the counts take in every word; past this many the ranker has little left to learn
 _FEW_WORDS = 6_000
 _BATCH = 64

@@ -17,11 +17,13 @@ const morphs = (lines) => element("span", "morphs", element("bdi", "", lines.mor
 const gloss = (lines) =>
   element("span", "gloss", element("bdi", "", ...lines.runs.map(([text, label]) => (label ? element("abbr", "", text) : text))));
 
+const whole = (lines) => (lines.whole ? element("span", "whole", element("bdi", "", `‘${lines.whole}’`)) : null);
+
 export function sentence(row) {
   const segmented = row.words.some((word) => word.morphs);
   const words = row.words.map((word, index) => {
     const classes = ["word", word.state, word.editable && "editable", word.changed && "changed"].filter(Boolean);
-    const node = element("span", classes.join(" "), element("span", "form", word.form), segmented ? morphs(word) : null, gloss(word));
+    const node = element("span", classes.join(" "), element("span", "form", word.form), segmented ? morphs(word) : null, gloss(word), whole(word));
     node.dataset.index = index;
     if (word.state !== "mark") node.title = word.state;
     return node;
@@ -57,7 +59,7 @@ function offer(item, index) {
     "li",
     "offer",
     element("kbd", "", String(index + 1)),
-    element("span", "lines", item.morphs ? morphs(item) : null, gloss(item)),
+    element("span", "lines", item.morphs ? morphs(item) : null, gloss(item), whole(item)),
     element("span", "odds", percent ? `${percent}%` : "<1%"),
     index < 3 ? element("span", "quiet", why) : null,
   );

@@ -224,6 +224,8 @@ document.addEventListener("keydown", (event) => {
   const command = event.ctrlKey || event.metaKey || event.altKey;
   if (!name || $("help").open || (command && name !== "z") || (name === "Enter" && event.target.matches("button"))) return;
   event.preventDefault();
+  // A key held down must not approve words that nobody has seen.
+  if (event.repeat && !/^(Arrow|Page)/.test(name)) return;
   // With nothing pending the editor opens at once, so that the very next letter is typed into it.
   if (!waiting && (name === "e" || name === "g")) ACTIONS[name]();
   else inTurn(() => editor.isOpen() || ACTIONS[name]());

@@ -1,0 +1,69 @@
+"""The files beside a FLEx export that carry suggestions, and accepted analyses, back into FLEx."""
+
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from itertools import count
+from pathlib import Path
+
+from igtassist import files
+from igtassist.converters.document import Document, Place
+from igtassist.converters.flex.notes import write_notes
+from igtassist.errors import FormatError
+from igtassist.igt import Lexicon, Text, Word, words_of
+from igtassist.models.conventions import Conventions
+
+
+def _side_file(path: Path, ending: str) -> Path:
+    """`story.notes.flextext` for `story.flextext`, or for `story.xml` unless the folder has both."""
+    twin = path.suffix.lower() != ".flextext" and path.with_suffix(".flextext").exists()
+    return path.with_name((path.name if twin else path.stem) + ending)
+
+
+def update_notes(path: Path, document: Document) -> Path | None:
+    """Keep the notes-only file in step with a FLEx export's suggestions. Returns it, if there is one."""
+    target = _side_file(path, ".notes.flextext")
+    with files.explained(target, "written"):
+        old = target.read_bytes() if target.exists() else None
+        if document.format != "flextext" or (
+            old is not None and (b"[igtassist]" not in old or re.search(rb"<word\b", old))
+        ):
+            return None  # a file of that name that is not ours
+        try:
+            data = write_notes(document.texts)
+        except FormatError:
+            target.unlink(missing_ok=True)
+            return None
+    if data != old:
+        files.write_together({target: data})
+    return target
+
+
+def import_name(path: Path) -> Path:
+    """A name that is free: an earlier file may not have been imported yet."""
+    return files.free_name(_side_file(path, ""), ".import.flextext")
+
+
+def accepted_texts(document: Document, accepted: Collection[Place], lexicons: Sequence[Lexicon] = ()) -> list[Text]:
+    """The sentences with accepted words. Their other words are left bare, so that FLEx duplicates no analysis."""
+    known = Conventions()
+    known.add_entries(entry for lexicon in lexicons for entry in lexicon.entries)
+    known.add_words(words_of(document.texts))
+
+    texts, numbers = [], count()
+    for text in document.texts:
+        sentences = []
+        for sentence, number in zip(text.sentences, numbers, strict=False):
+            words = [
+                replace(word, morphemes=list(map(known.linked, word.morphemes)), category="")
+                if Place(number, i) in accepted
+                else Word(word.form, kind=word.kind)
+                for i, word in enumerate(sentence.words)
+            ]
+            if any(word.statuses for word in words):
+                sentences.append(replace(sentence, words=words, notes=[], start=None, end=None))
+        if sentences:
+            texts.append(
+                replace(text, title=f"{text.title} (accepted suggestions)".strip(), sentences=sentences, media=[])
+            )
+    return texts or [Text()]

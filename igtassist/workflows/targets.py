@@ -1,0 +1,85 @@
+"""Which files and sentences a command may work on."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+
+from igtassist.converters.document import Document, Fillable
+from igtassist.errors import IgtError, NothingToLearnError, NoTranscriptionError
+from igtassist.spelling import fold
+from igtassist.workflows.corpus import Note, Outcome, Source
+from igtassist.workflows.train import Learning, Project
+
+FOREIGN = (
+    "its language is not that of any glossed text or model given. Pass glossed files of its language with --train "
+    "PATH. If they are one language after all, say so with --language CODE."
+)
+
+
+@dataclass(frozen=True)
+class Selection:
+    """Wildcard patterns for the titles of texts and the names of speakers. None given means all."""
+
+    texts: Sequence[str] = ()
+    speakers: Sequence[str] = ()
+
+    def numbers(self, document: Document) -> set[int]:
+        def matches(name: str, patterns: Sequence[str]) -> bool:
+            return not patterns or any(fold(name) == fold(p) or fnmatchcase(fold(name), fold(p)) for p in patterns)
+
+        return {
+            n for n, t, s in document.numbered() if matches(t.title, self.texts) and matches(s.speaker, self.speakers)
+        }
+
+    def check(self, documents: Sequence[Document]) -> None:
+        if documents and (self.texts or self.speakers) and not any(map(self.numbers, documents)):
+            titles = dict.fromkeys(text.title for d in documents for text in d.texts if text.title)
+            speakers = dict.fromkeys(s.speaker for d in documents for s in d.sentences if s.speaker)
+            there = [
+                f"{kind}: {', '.join(list(names)[:12]) or 'none named'}"
+                for kind, names in (("Texts", titles), ("Speakers", speakers))
+            ]
+            raise IgtError(f"No sentence matches --text and --speaker. {'. '.join(there)}.")
+
+
+def fillable(sources: Sequence[Source], outcome: Outcome) -> list[tuple[Source, Fillable]]:
+    """The sources that can safely be written to. The others are noted."""
+    found = []
+    for source in sources:
+        document = source.document
+        if not isinstance(document, Fillable):
+            remedy = (
+                "Export its texts from FLEx as FLExText"
+                if document.format == "fwdata"
+                else "Convert it to flextext or eaf"
+            )
+            note = Note(source.path, f"it is learned from, but never written to. {remedy}, and fill that file.")
+            (outcome.failed if len(sources) == 1 else outcome.skipped).append(note)
+        elif document.doubt:
+            outcome.failed.append(Note(source.path, document.doubt))
+        elif document.unfillable:
+            (outcome.failed if source.input.named else outcome.skipped).append(Note(source.path, document.unfillable))
+        elif not document.sentences:
+            note = Note(source.path, str(NoTranscriptionError()))
+            (outcome.failed if source.input.named else outcome.skipped).append(note)
+        else:
+            found.append((source, document))
+    return found
+
+
+def able_projects(projects: Sequence[Project], targets: Sequence[Source], learning: Learning) -> list[Project]:
+    """The projects that can gloss some of these files. If none can, says why."""
+    able = [p for p in projects if p.can_learn and any(voice.source in targets for voice in p.voices)]
+    if targets and not able:
+        if learning.model or any(project.can_learn for project in projects):
+            raise IgtError(f"Nothing to learn from: {Note(targets[0].path, FOREIGN)}")
+        wanted = learning.reading.gloss_language
+        if wanted and (
+            others := sorted({tag for s in targets for tag, n in s.document.gloss_counts.items() if tag and n})
+        ):
+            raise IgtError(
+                f"Nothing to learn from: no word is glossed in {wanted!r}. The glosses are in: {', '.join(others)}. "
+                "Choose one of these with --gloss-lang, or leave the option out."
+            )
+        raise NothingToLearnError
+    return able
