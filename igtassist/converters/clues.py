@@ -23,7 +23,7 @@ _NAMES = {
     "category": "ps pos p msa rx cat categ wortart",
     "note": "nt note notes nota notas comment coment remark cmt notiz",
     "id": "ref id segnum",
-    "translation": "ft f l fe fn fte ftn tr tf trans translat traduc tradu ubersetz free перевод terjemah english espanol",
+    "translation": "ft f l fe fn fte ftn tr tf trans translat tradu ubersetz free перевод terjemah english espanol",
     "gloss": "ge gl g gn gls gloss glosa glose глос",
     "morph": "mb m mr morph morf морф segment",
     "word": "wd w word words wort mot mots palabra слов token",
