@@ -12,7 +12,7 @@ from lxml import etree
 import igtassist
 from igtassist import leipzig
 from igtassist.converters.document import ReadOptions
-from igtassist.converters.formats import read_document
+from igtassist.converters.opening import read_document
 from igtassist.igt import words_of
 
 ROOT = Path(__file__).parent.parent

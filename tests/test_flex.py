@@ -9,7 +9,7 @@ from lxml import etree
 import igtassist
 from igtassist import Status, leipzig
 from igtassist.converters.document import ReadOptions
-from igtassist.converters.formats import read_lexicon
+from igtassist.converters.opening import read_lexicon
 from tests import helpers
 from tests.helpers import CORPORA, analyses, needs_shared, schema_errors, words
 

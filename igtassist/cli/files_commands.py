@@ -15,9 +15,8 @@ if TYPE_CHECKING:
 _PROBLEMS = 12
 HOW_TO_IMPORT = (
     "In FLEx: back up, then import the .import.flextext file (File > Import > FLExText Interlinear; "
-    "FLEx 9.2.3 or later). It comes in as "
-    "a new text and changes none of yours; FLEx then offers its analyses in your own texts. "
-    "Do not import the filled export itself."
+    "FLEx 9.2.3 or later). It comes in as a new text and changes none of yours; "
+    "FLEx then offers its analyses in your own texts. Do not import the filled export itself."
 )
 
 
@@ -37,23 +36,25 @@ def check(**values: Any) -> None:
             vars(file) | {"sample": output.interlinear(file.sample) if file.sample else []} for file in report.files
         ]
         output.say_json({"files": files, **output.notes_json(report)})
-    for file in report.files if not given["as_json"] else ():
-        _describe_check(file)
+    else:
+        for file in report.files:
+            _describe_check(file)
     output.finish(report)
 
 
 def _describe_check(file: "FileCheck") -> None:
-    languages = f", language {file.language}" * bool(file.language) + f", glosses in {file.gloss_language}" * bool(
-        file.gloss_language
-    )
-    say(f"{file.path}: {file.format}{languages}")
-    others = f", {file.suggested:,} suggested" * bool(
-        file.suggested
-    ) + f", {file.guesses:,} guessed by another program" * bool(file.guesses)
-    say(
-        f"  {count(file.sentences, 'sentence')}, {count(file.words, 'word')}: "
-        f"{file.glossed:,} glossed ({file.glossed / max(file.words, 1):.0%}){others}"
-    )
+    kind = [file.format]
+    if file.language:
+        kind.append(f"language {file.language}")
+    if file.gloss_language:
+        kind.append(f"glosses in {file.gloss_language}")
+    say(f"{file.path}: {', '.join(kind)}")
+    states = [f"{file.glossed:,} glossed ({file.glossed / max(file.words, 1):.0%})"]
+    if file.suggested:
+        states.append(f"{file.suggested:,} suggested")
+    if file.guesses:
+        states.append(f"{file.guesses:,} guessed by another program")
+    say(f"  {count(file.sentences, 'sentence')}, {count(file.words, 'word')}: {', '.join(states)}")
     for role, names in file.roles.items():
         say(f"  {role + ':':13}{', '.join(names)}")
     if file.unread:
@@ -127,10 +128,9 @@ def reject(**values: Any) -> None:
 def _describe_settling(report: "SettleReport", verb: str, *, dry_run: bool) -> None:
     for file in report.files:
         done = f"would {verb}" if dry_run else verb.removesuffix("e") + "ed"
-        rest = f", kept {count(file.edited, 'word')} that you edited" * bool(
-            file.edited
-        ) + f"; {file.waiting:,} still to review" * bool(file.waiting)
-        say(f"{file.path}: {done} {count(file.settled, 'suggestion')}{rest}.")
+        kept = f", kept {count(file.edited, 'word')} that you edited" if file.edited else ""
+        waiting = f"; {file.waiting:,} still to review" if file.waiting else ""
+        say(f"{file.path}: {done} {count(file.settled, 'suggestion')}{kept}{waiting}.")
         if file.guesses:
             say(
                 f"  Left {count(file.guesses, 'flagged word')} alone: another program's guesses, "
@@ -182,7 +182,7 @@ def convert(**values: Any) -> None:
         if lost := Counter(loss for file in report.converted for loss in file.lost):
             say("Not carried over:")
             for loss, files in lost.most_common(20):
-                say(f"  - {loss}" + f" ({count(files, 'file')})" * (len(report.converted) > 1))
+                say(f"  - {loss} ({count(files, 'file')})" if len(report.converted) > 1 else f"  - {loss}")
             if len(lost) > 20:
                 say(f"  … and {len(lost) - 20:,} more; --json lists them by file.")
     output.finish(report)

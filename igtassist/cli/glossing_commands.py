@@ -1,5 +1,6 @@
 """The commands that train or use a model: suggest, train and evaluate."""
 
+from collections.abc import Mapping
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
@@ -16,9 +17,8 @@ _HOW_TO_SEE = {
     "eaf": "In ELAN: close the file without saving if it is open, and open it again. Each filled word has `suggested` "
     "or `unsure` on the review tier. Correct the word, or change its flag to `ok`, to confirm it.",
     "notes": "In FLEx: back up, import the .notes.flextext file (File > Import > FLExText Interlinear), "
-    "answer Yes to merging, and show "
-    "the Note line (Tools > Configure > Interlinear). Do not import the filled export itself: "
-    "that merge can change your analyses.",
+    "answer Yes to merging, and show the Note line (Tools > Configure > Interlinear). "
+    "Do not import the filled export itself: that merge can change your analyses.",
     "flextext": (
         "For FLEx: `igtassist convert FILE --to flex-import -o FOLDER` makes a new text with the suggestions as notes."
     ),
@@ -64,8 +64,9 @@ def suggest(**values: Any) -> None:
     )
     with output.progress_bar() as progress:
         report = suggest_files(given["paths"], given.learning, filling, progress)
-    for learned in report.learned if report.files else ():
-        _describe_learning(learned, several=len(report.learned) > 1)
+    if report.files:
+        for learned in report.learned:
+            _describe_learning(learned, several=len(report.learned) > 1)
     for file in report.files:
         _describe_filling(file, dry_run=filling.dry_run)
     if filling.dry_run:
@@ -99,11 +100,8 @@ def _describe_filling(file: "FileReport", *, dry_run: bool) -> None:
     for reason, number in file.left.most_common():
         say(f"  Skipped {count(number, 'word')} {reason}.")
     if file.guesses:
-        say(
-            f"  Kept another program's guess for {count(file.guesses, 'word')}"
-            + "; --replace-guesses replaces them" * (file.format == "flextext")
-            + "."
-        )
+        remedy = "; --replace-guesses replaces them" if file.format == "flextext" else ""
+        say(f"  Kept another program's guess for {count(file.guesses, 'word')}{remedy}.")
     if file.waiting:
         say(f"  {count(file.waiting, 'earlier suggestion')} still to review; --refresh makes them anew.")
     for label, path in (
@@ -165,15 +163,8 @@ def evaluate(**values: Any) -> None:
         scores = score_files(given["gold"], given["pred"], given.reading, given["train"])
         if given["as_json"]:
             output.say_json(scores)
-        for name, value in scores.items() if not given["as_json"] else ():
-            shown = (
-                f"{value:,}"
-                if isinstance(value, int)
-                else f"{value:.2f}"
-                if name == "edit_distance"
-                else f"{value:.2%}"
-            )
-            say(f"{name.replace('_', ' '):40}{shown:>8}")
+        else:
+            _describe_scores(scores)
         return
     with output.progress_bar() as progress:
         trial = try_corpus(given["paths"], given.learning, progress)
@@ -184,6 +175,12 @@ def evaluate(**values: Any) -> None:
     else:
         _describe_trial(trial)
     output.finish(trial)
+
+
+def _describe_scores(scores: Mapping[str, float]) -> None:
+    for name, value in scores.items():
+        style = "," if isinstance(value, int) else ".2f" if name == "edit_distance" else ".2%"
+        say(f"{name.replace('_', ' '):40}{value:>8{style}}")
 
 
 def _describe_trial(trial: "Trial") -> None:

@@ -67,15 +67,12 @@ def notes_json(outcome: "Outcome") -> dict[str, Any]:
 
 def finish(outcome: "Outcome") -> None:
     """Say what was skipped and what failed, and exit with 1 if anything did."""
-    from igtassist.converters.formats import NOT_A_TEXT
+    from igtassist.converters.opening import NOT_A_TEXT
 
     others = [note.path.name for note in outcome.skipped if note.reason == NOT_A_TEXT]
     if others:
-        say(
-            f"Skipped {count(len(others), 'file')} of other kinds: {', '.join(others[:_LISTED])}"
-            f"{', …' * (len(others) > _LISTED)}",
-            err=True,
-        )
+        listed = others if len(others) <= _LISTED else [*others[:_LISTED], "…"]
+        say(f"Skipped {count(len(others), 'file')} of other kinds: {', '.join(listed)}", err=True)
     for note in outcome.skipped:
         if note.reason != NOT_A_TEXT:
             say(f"Skipped {note}", err=True)
@@ -101,4 +98,6 @@ def interlinear(sentence: "Sentence", width: int = 76) -> list[str]:
             blocks.append(["", "", ""])
         blocks[-1] = [line + cell + " " * (size - cell_len(cell)) for line, cell in zip(blocks[-1], cells, strict=True)]
     lines = [line.rstrip() for block in blocks for line in block if line.strip()]
-    return lines + [f"‘{' '.join(sentence.translation().split())[:300]}’"] * bool(sentence.translations)
+    if sentence.translations:
+        lines.append(f"‘{' '.join(sentence.translation().split())[:300]}’")
+    return lines

@@ -31,8 +31,10 @@ def fitted(bundle: Bundle, fills: Mapping[int, Analysis], *, pinned: bool = Fals
     if not fits or holds(fits):
         return fits
     kept: dict[int, Analysis] = {}
-    for index, analysis in fits.items() if len(fits) < 50 else ():
-        kept |= {index: analysis} if holds(kept | {index: analysis}) else {}
+    if len(fits) < 50:
+        for index, analysis in fits.items():
+            if holds(kept | {index: analysis}):
+                kept[index] = analysis
     return kept
 
 

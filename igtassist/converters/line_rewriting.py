@@ -106,8 +106,8 @@ class _Line:
         elif self.style.columns:
             gap = " " * max(column - self.width, bool(self.text))
         else:
-            gap = self.style.separator * bool(self.text)
-        gap = gap or " " * bool(self.text)
+            gap = self.style.separator if self.text else ""
+        gap = gap or (" " if self.text else "")
         self._read = old.end if old else self._read
         start = self.width + self.style.width(gap)
         self.text, self.width = self.text + gap + text, start + self.style.width(text)

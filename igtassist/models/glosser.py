@@ -132,8 +132,9 @@ class Glosser:
             for token in example.tokens:
                 if token.parse:
                     self._uses[token.key, gloss_line(token.parse)] += step
-        for engine in self.engines if examples else ():
-            engine.learn(examples, forget=forget)
+        if examples:
+            for engine in self.engines:
+                engine.learn(examples, forget=forget)
 
     @paused_collector()
     def suggest(

@@ -50,8 +50,9 @@ def _find(sitting: Sitting, request: Json) -> Json:
 def _accept(sitting: Sitting, request: Json) -> Json:
     """`words` are spots, each with the two lines that were shown or typed."""
     decisions = {(spot := _spot(sitting, word)): _seen(sitting, spot, word["lines"]) for word in request["words"]}
-    for spot, analysis in list(decisions.items()) if request.get("everywhere") else ():
-        decisions |= dict.fromkeys(sitting.board.twins(spot, analysis), analysis)
+    if request.get("everywhere"):
+        for spot, analysis in list(decisions.items()):
+            decisions |= dict.fromkeys(sitting.board.twins(spot, analysis), analysis)
     sitting.decide(decisions)
     return {"count": len(decisions)}
 

@@ -167,9 +167,10 @@ def _alike(one: str, other: str, same_form: bool) -> bool:
 
 def _foreign_letter(gloss: str) -> str:
     """A letter of one alphabet inside a word of another, such as a Cyrillic С in ACC."""
-    for word in re.findall(r"[^\W\d_]+", gloss) if not gloss.isascii() else ():
-        scripts = [unicodedata.name(letter, "").partition(" ")[0] for letter in word]
-        mixed = [s for s, _ in Counter(scripts).most_common() if s in ("LATIN", "CYRILLIC", "GREEK")]
-        if len(mixed) > 1:
-            return str(word)[scripts.index(mixed[-1] if not word.isupper() or mixed[-1] != "LATIN" else mixed[0])]
+    if not gloss.isascii():
+        for word in re.findall(r"[^\W\d_]+", gloss):
+            scripts = [unicodedata.name(letter, "").partition(" ")[0] for letter in word]
+            mixed = [s for s, _ in Counter(scripts).most_common() if s in ("LATIN", "CYRILLIC", "GREEK")]
+            if len(mixed) > 1:
+                return str(word)[scripts.index(mixed[-1] if not word.isupper() or mixed[-1] != "LATIN" else mixed[0])]
     return ""

@@ -8,8 +8,9 @@ from pathlib import Path
 
 from igtassist import files
 from igtassist.converters.document import ReadOptions
-from igtassist.converters.formats import FORMATS, read_document, reader_for, render
+from igtassist.converters.formats import FORMATS, render
 from igtassist.converters.losses import losses
+from igtassist.converters.opening import read_document, reader_for
 from igtassist.errors import FileError, IgtError, NoFilesError, NoTranscriptionError
 from igtassist.igt import Text, words_of
 from igtassist.models.conventions import Conventions

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from igtassist import files
 from igtassist.converters.clues import forced
 from igtassist.converters.document import Document, ReadOptions
-from igtassist.converters.formats import read_document, read_lexicon
+from igtassist.converters.opening import read_document, read_lexicon
 from igtassist.errors import FileError, FormatError, IgtError, NotATextError
 from igtassist.igt import Lexicon
 from igtassist.models.settings import Progress, silent
@@ -156,10 +156,6 @@ def load_lexicon(path: Path, options: ReadOptions) -> Lexicon:
     except FormatError as error:
         raise FileError(path, str(error)) from error
     if not lexicon.entries:
-        raise FileError(
-            path,
-            "it has no entries with a gloss"
-            + f" in the language {options.gloss_language!r}" * bool(options.gloss_language)
-            + ".",
-        )
+        language = f" in the language {options.gloss_language!r}" if options.gloss_language else ""
+        raise FileError(path, f"it has no entries with a gloss{language}.")
     return lexicon

@@ -172,7 +172,9 @@ def _settle_gloss_language(project: Project, learning: Learning, lexicons: Itera
         *(x.gloss_language for x in lexicons),
     )
     project.gloss_language = wanted = next((tag for tag in candidates if language_tags.primary(tag)), "")
-    for source in sources if wanted else ():
+    if not wanted:
+        return
+    for source in sources:
         document = source.document
         if document.format in ("flextext", "eaf", "fwdata") and not _same(_gloss_language(source), wanted):
             source.document = source.reread(options=replace(document.options, gloss_language=wanted))
@@ -181,7 +183,10 @@ def _settle_gloss_language(project: Project, learning: Learning, lexicons: Itera
         if not _same(_gloss_language(source), wanted):
             remedy = f"Accept or reject its suggestions first, or pass --gloss-lang {_gloss_language(source)}."
             outcome.skipped.append(
-                Note(source.path, f"it is glossed in {_gloss_language(source)!r}, and the rest in {wanted!r}. {remedy}")
+                Note(
+                    source.path,
+                    f"it is glossed in {_gloss_language(source)!r}, and the rest in {wanted!r}. {remedy}",
+                )
             )
 
 
@@ -200,6 +205,7 @@ def main_project(projects: Sequence[Project], outcome: Outcome) -> Project:
         raise FileError(*outcome.failed[0]) if outcome.failed else NothingToLearnError()
     best = max(able, key=lambda project: sum(voice.glossed for voice in project.voices))
     for project in able:
-        for source in project.language.sources if project is not best else ():
-            outcome.skipped.append(Note(source.path, "it has glosses in another language than most of the files."))
+        if project is not best:
+            for source in project.language.sources:
+                outcome.skipped.append(Note(source.path, "it has glosses in another language than most of the files."))
     return best

@@ -70,7 +70,7 @@ class Additions:
         if (role, parent.id) not in self._tiers:
             type_id, constraint, flex = _KINDS[role]
             speaker = layout.sentence.id.rpartition("@")[2] if "@" in layout.sentence.id else layout.speaker
-            name = role + f"@{speaker}" * bool(speaker)
+            name = f"{role}@{speaker}" if speaker else role
             if (named := FLEX_NAME.fullmatch(parent.id)) and flex:
                 name = f"{named[1] or ''}{flex}-{named[4] if flex.endswith('txt') else language or 'und'}"
             if like and like.constraint == constraint and not spare:

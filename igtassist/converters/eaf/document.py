@@ -212,10 +212,11 @@ def _settle_word(removals: Removals, source: WordSource, word: Word, entry: Entr
         return
     ours = word.segmentation_status is Status.SUGGESTED
     theirs = leipzig.glosses(word.keeping(Status.HUMAN).morphemes) if words.forms else ""
-    for shared in below(annotation, words.tier, words.gloss) if theirs else ():
-        # One annotation holds their glosses and ours, and they may have changed theirs since.
-        if theirs not in entry.replaced.get(shared.id, ""):
-            entry = replace(entry, replaced={**entry.replaced, shared.id: f">{escape(theirs)}</ANNOTATION_VALUE>"})
+    if theirs:
+        for shared in below(annotation, words.tier, words.gloss):
+            # One annotation holds their glosses and ours, and they may have changed theirs since.
+            if theirs not in entry.replaced.get(shared.id, ""):
+                entry = replace(entry, replaced={**entry.replaced, shared.id: f">{escape(theirs)}</ANNOTATION_VALUE>"})
     if words.gloss and (words.forms or (word.gloss and word.gloss_status is Status.SUGGESTED)):
         removals.clear(words.gloss, below(annotation, words.tier, words.gloss), entry.replaced)
     if words.forms and ours:

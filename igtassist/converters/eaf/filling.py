@@ -130,9 +130,11 @@ class Filler:
         """For each pair of boundary marks: glosses here that repeat them, less those that do not."""
         votes: Counter[tuple[str, str]] = Counter()
         for morphs in (morphs for layout in self.layouts for words in layout.words for morphs in words.morphs):
-            for parent, glosses in morphs.gloss.by_parent.items() if morphs.gloss else ():
-                if leipzig.value(glosses[0].value):
-                    votes[leipzig.unmark(parent.value)[::2]] += 1 if any(leipzig.unmark(glosses[0].value)[::2]) else -1
+            if morphs.gloss:
+                for parent, glosses in morphs.gloss.by_parent.items():
+                    if leipzig.value(glosses[0].value):
+                        marked = any(leipzig.unmark(glosses[0].value)[::2])
+                        votes[leipzig.unmark(parent.value)[::2]] += 1 if marked else -1
         return votes
 
     def _gloss(self, morpheme: Morpheme) -> str:

@@ -126,10 +126,11 @@ class Reader:
                 self._lines(source, style)
             else:
                 self._tiers(source)
-            for word in sentence.words if pauses else ():
-                if word.form.isdecimal():
-                    word.kind = Kind.FILLER
-                    lines.drop_trivial(word)
+            if pauses:
+                for word in sentence.words:
+                    if word.form.isdecimal():
+                        word.kind = Kind.FILLER
+                        lines.drop_trivial(word)
             sentence.text = sentence.text or join_words(sentence.words)
             if sentence.text or sentence.translations or sentence.notes or self.file.property(IN_ORDER):
                 sources.append(source)

@@ -1,16 +1,15 @@
 """Finding which tier holds what, from structure and content. Names are only hints."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import cache
 
-from igtassist import language_tags
 from igtassist.converters import clues
 from igtassist.converters.document import ReadOptions
 from igtassist.converters.eaf.evidence import Evidence, overlap, partners
-from igtassist.converters.eaf.layout import FLEX_NAME, Layout, Morphs, Words, language_of, without_speaker
+from igtassist.converters.eaf.layout import Layout, without_speaker
+from igtassist.converters.eaf.survey import Survey
 from igtassist.converters.eaf.tiers import Tier, TierFile
-
-_GLOSSY = 0.55
+from igtassist.converters.eaf.word_roles import word_roles
 
 
 def known_roles(layouts: Iterable[Layout]) -> dict[str, str]:
@@ -21,8 +20,9 @@ def known_roles(layouts: Iterable[Layout]) -> dict[str, str]:
         if any(role == "gloss" and tier.filled for role, tier in roles):
             named = {tier: role for role, tier in roles}
             for tier in (layout.sentence, *layout.sentence.descendants()):
-                for key in (without_speaker(tier), "type " + tier.type_id) if tier.has_values else ():
-                    found.setdefault(key, set()).add(named.get(tier, "other"))
+                if tier.has_values:
+                    for key in (without_speaker(tier), "type " + tier.type_id):
+                        found.setdefault(key, set()).add(named.get(tier, "other"))
     return {key: min(roles) for key, roles in found.items() if len(roles) == 1}
 
 
@@ -49,53 +49,8 @@ def contradicts(file: TierFile, options: ReadOptions, pinned: dict[str, str]) ->
     return False
 
 
-def _flex_role(tier: Tier) -> str:
-    """A name from ELAN's FLEx import, on a tier of the shape that goes with it, leaves no doubt."""
-    named = FLEX_NAME.fullmatch(tier.id)
-    if not named or named[3] != "txt":
-        return ""
-    if named[2] == "phrase":
-        return "text" if tier.timed else ""
-    return (
-        named[2] if tier.divides and (named[2] == "word" or (tier.parent and _flex_role(tier.parent) == "word")) else ""
-    )
-
-
-class _Inference:
-    def __init__(
-        self,
-        file: TierFile,
-        options: ReadOptions,
-        pinned: dict[str, str],
-        known: dict[str, str],
-        evidence: Callable[[Tier], Evidence],
-    ) -> None:
-        self.file, self.known, self.of = file, known, evidence
-        self.gloss_language = language_tags.primary(options.gloss_language)
-        self.told = {
-            tier: clues.forced(tier.id, options.tiers) or pinned.get(tier.id) or _flex_role(tier) for tier in file.tiers
-        }
-        self.doubts: list[str] = []
-
-    def hint(self, tier: Tier) -> str:
-        by_corpus = self.known.get(without_speaker(tier)) or (
-            not clues.hint(tier.id) and self.known.get("type " + tier.type_id)
-        )
-        role = self.told[tier] or (by_corpus and not tier.filled and by_corpus) or clues.hint(tier.id)
-        return {"word-gloss": "gloss", "other gloss": "gloss"}.get(role, role) or (
-            "" if tier.filled else clues.hint(tier.type_id.replace("type", " "))
-        )
-
-    def open_to(self, role: str, tiers: Iterable[Tier]) -> list[Tier]:
-        """The tiers that the user gave this role or, if there are none, those with no role given."""
-        tiers = [tier for tier in tiers if not self.of(tier).is_review]
-        named = [
-            tier for tier in tiers if self.told[tier] == role or (role == "gloss" and self.told[tier] == "word-gloss")
-        ]
-        return named or [tier for tier in tiers if not self.told[tier]]
-
-    def doubt(self, role: str, tiers: list[Tier]) -> None:
-        self.doubts.append(" or ".join(f'--tier "{role}={tier.id}"' for tier in tiers))
+class _Inference(Survey):
+    """Settles the tiers of each sentence: its text, its words, its lines, translations and notes."""
 
     def run(self) -> list[Layout]:
         roots = [
@@ -195,7 +150,7 @@ class _Inference:
             spares = [
                 t for t in (words.parent.children if words.parent else []) if t.ours and t.divides and t is not words
             ]
-            layout.words = [self._words(tier) for tier in (words, *spares)]
+            layout.words = [word_roles(self, tier) for tier in (words, *spares)]
             rest = [tier for tier in rest if not any(tier is spare or tier in spare.descendants() for spare in spares)]
         else:
             self._lines(layout, rest)
@@ -278,124 +233,6 @@ class _Inference:
         if best and rivals:
             self.doubt("text", [best, *rivals])
         return best
-
-    def _words(self, tier: Tier) -> Words:
-        words = Words(tier, review=next((t for t in tier.children if self.of(t).is_review), None))
-        children = self.open_to("morph", tier.children)
-        dividing = [t for t in children if t.divides and (self.told[t] or self._are_morphs(t))]
-        dividing.sort(key=lambda t: (t.ours, -bool(t.filled), -len(t.children), self.hint(t) != "morph"))
-        if dividing:
-            spares = [t for t in tier.children if t.ours and t.divides and t is not dividing[0]]
-            words.morphs = [self._morphs(t) for t in (dividing[0], *spares)]
-            if (
-                not dividing[0].filled
-                and len(dividing) > 1
-                and not spares
-                and self.hint(dividing[0]) == self.hint(dividing[1])
-            ):
-                self.doubt("morph", dividing)
-        single = [
-            t
-            for t in partners(tier, self.of)[1:]
-            if not any(t is m.tier or t in m.tier.descendants() for m in words.morphs)
-        ]
-        if not dividing:
-            cut = [
-                t
-                for t in self.open_to("morph", single)
-                if self.told[t]
-                or (self.hint(t) == "morph" and not t.filled)
-                or (
-                    self.of(t).echo > 0.6
-                    and self.of(t).hyphenated > self.of(tier).hyphenated + 0.1
-                    and clues.labelled(self.of(t).values) < 0.03
-                )
-            ]
-            words.forms = next(iter(cut), None)
-        near = [t for t in single if t is not words.forms and t.parent in (tier, words.forms)]
-        words.gloss = self._gloss_tiers(near, alone=words.forms is not None)[0]
-        if (
-            not dividing
-            and not words.forms
-            and self.of(tier).hyphenated > 0.1
-            and words.gloss
-            and (not words.gloss.filled or self.of(words.gloss).cut_alike > 0.8)
-        ):
-            words.forms = tier
-        words.of_morphs = not dividing and not words.forms and words.gloss is not None and self.of(tier).affixes > 0.15
-        words.category = next((t for t in near if t is not words.gloss and self._role(t) == "category"), None)
-        return words
-
-    def _are_morphs(self, tier: Tier) -> bool:
-        found = self.of(tier)
-        if not tier.filled:
-            return self.hint(tier) == "morph" or (not self.hint(tier) and bool(tier.children))
-        if found.fanout < 1.02 and not tier.children and not found.marked:
-            return self.hint(tier) == "morph" and clues.labelled(found.values) < 0.03
-        phones = found.length < 1.45 and found.fanout > 2.5 and found.marked < 0.05
-        return found.echo > 0.45 and not phones and clues.labelled(found.values) < 0.15
-
-    def _morphs(self, tier: Tier) -> Morphs:
-        morphs = Morphs(tier)
-        # Glosses sometimes hang from a second spelling of the morphs.
-        children = [
-            t for child in tier.children for t in (child, *(child.children if self.of(child).echo > 0.7 else ()))
-        ]
-        children = [t for t in children if not t.timed and (t.parent is tier or t.filled)]
-        morphs.gloss, morphs.other_glosses = self._gloss_tiers(children, alone=True)
-        for child in children:
-            role = self._role(child)
-            if (
-                child is not morphs.gloss
-                and child not in morphs.other_glosses
-                and role in ("category", "citation", "homograph", "type")
-            ):
-                morphs.details.setdefault(role, child)
-        return morphs
-
-    def _role(self, tier: Tier) -> str:
-        """What a tier under words or morphs holds, if it is not the gloss."""
-        values = self.of(tier).values
-        if self.hint(tier) or not values or self.of(tier).is_review:
-            return self.hint(tier)
-        if clues.share(value in ("stem", "root", "suffix", "prefix", "enclitic") for value in values) > 0.6:
-            return "type"
-        return "category" if clues.categorial(values) > 0.4 else ""
-
-    def _gloss_tiers(self, tiers: list[Tier], *, alone: bool) -> tuple[Tier | None, list[Tier]]:
-        """The gloss tier, and those in other languages. `alone`: an empty tier needs no name to count."""
-        tiers = self.open_to("gloss", tiers)
-        scores = {
-            t: self.of(t).glossiness + {"gloss": 0.35, "": 0.0, "morph": 0.0}.get(self.hint(t), -0.6)
-            for t in tiers
-            if t.filled
-        }
-        best = max(scores.values(), default=0.0)
-        likely = [t for t in scores if self.told[t] or self.hint(t) == "gloss" or scores[t] > max(_GLOSSY, best - 0.12)]
-        likely.sort(key=lambda tier: self.hint(tier) != "gloss")
-        likely += [t for t in tiers if not t.filled and self.hint(t) == "gloss"]
-        fitting = [
-            t
-            for t in likely
-            if not self.gloss_language
-            or self.told[t]
-            or language_tags.primary(language_of(t)) in ("", self.gloss_language)
-        ]
-        declared = [t for t in fitting if self.gloss_language and language_of(t)]
-        fitting = declared or fitting
-        most = max((len(t.filled) for t in fitting), default=0)
-        enough = most if all(map(language_of, fitting)) else 0.7 * most
-        chosen = next((t for t in fitting if len(t.filled) >= enough), None)
-        if chosen and not self.hint(chosen):
-            rivals = [t for t in fitting if t is not chosen and not self.of(t).shares_labels(self.of(chosen))]
-            if rivals:
-                self.doubt("gloss", [chosen, *rivals])
-        if not likely and alone:
-            unnamed = [t for t in tiers if not t.filled and not self.hint(t)]
-            chosen = next(iter(unnamed), None)
-            if len(unnamed) > 1:
-                self.doubt("gloss", unnamed)
-        return chosen, [t for t in likely if t is not chosen and t.filled]
 
     def _lines(self, layout: Layout, tiers: list[Tier]) -> None:
         assert layout.text

@@ -78,9 +78,10 @@ class Tier:
             assert element is not None
             found.append(Annotation(element, value))
         times = self._file.times
-        for annotation in found if found and found[0].element.tag == "ALIGNABLE_ANNOTATION" else ():
-            get = annotation.element.get
-            annotation.start, annotation.end = (times.get(get("TIME_SLOT_REF1")), times.get(get("TIME_SLOT_REF2")))
+        if found and found[0].element.tag == "ALIGNABLE_ANNOTATION":
+            for annotation in found:
+                get = annotation.element.get
+                annotation.start, annotation.end = (times.get(get("TIME_SLOT_REF1")), times.get(get("TIME_SLOT_REF2")))
         return found
 
     @cached_property
@@ -151,16 +152,17 @@ class Tier:
         starting = {annotation.element.get("TIME_SLOT_REF1"): annotation for annotation in self.annotations}
         placed = set()
         # Slots may have no time, so follow shared slots first.
-        for parent in above.annotations if self.constraint == TIME_SUBDIVISION else ():
-            slot, last = parent.element.get("TIME_SLOT_REF1"), parent.element.get("TIME_SLOT_REF2")
-            while slot != last and (annotation := starting.get(slot)) and annotation not in placed:
-                if None not in (parent.end, annotation.start) and (annotation.start or 0) >= (parent.end or 0) > (
-                    parent.start or 0
-                ):
-                    break
-                groups.setdefault(parent, []).append(annotation)
-                placed.add(annotation)
-                slot = annotation.element.get("TIME_SLOT_REF2")
+        if self.constraint == TIME_SUBDIVISION:
+            for parent in above.annotations:
+                slot, last = parent.element.get("TIME_SLOT_REF1"), parent.element.get("TIME_SLOT_REF2")
+                while slot != last and (annotation := starting.get(slot)) and annotation not in placed:
+                    if None not in (parent.end, annotation.start) and (annotation.start or 0) >= (parent.end or 0) > (
+                        parent.start or 0
+                    ):
+                        break
+                    groups.setdefault(parent, []).append(annotation)
+                    placed.add(annotation)
+                    slot = annotation.element.get("TIME_SLOT_REF2")
         timed = sorted(
             (a for a in above.annotations if a.start is not None and a.end is not None), key=lambda a: a.start or 0
         )

@@ -99,9 +99,8 @@ class _Writer:
         for its, translation in sentence.translations.items():
             self.item(lane, f"phrase-gls-{its or 'und'}", phrases, phrase, translation)
         for index, note in enumerate(sentence.notes):
-            self.item(
-                lane, f"phrase-note-{self.gloss_language}" + f"-x-{index + 1}" * bool(index), phrases, phrase, note
-            )
+            variant = f"-x-{index + 1}" if index else ""
+            self.item(lane, f"phrase-note-{self.gloss_language}{variant}", phrases, phrase, note)
         words, previous = self.tier(f"{lane.prefix}_word-txt-{language}", "word", phrases, lane.speaker), None
         for word in sentence.words:
             previous = self.child(words, phrase, word.form, previous, None if word.is_word else "punctuation")

@@ -79,7 +79,8 @@ def _tex_example(sentence: Sentence) -> str:
 def write_latex(texts: Sequence[Text]) -> bytes:
     blocks = [_PREAMBLE, _KEY if _any_unreviewed(texts) else r"\mbox{}"]
     for text in texts:
-        blocks += [rf"\section*{{{_tex(text.title)}}}"] * bool(text.title)
+        if text.title:
+            blocks.append(rf"\section*{{{_tex(text.title)}}}")
         blocks += map(_tex_example, text.sentences)
     return "\n\n".join([*blocks, "\\end{document}\n"]).encode()
 
@@ -104,6 +105,7 @@ def write_html(texts: Sequence[Text]) -> bytes:
     lines += [f"<title>{title}</title>", f"<style>{_STYLE}</style>"]
     lines += [f'<p class="about">{_KEY}</p>'] * _any_unreviewed(texts)
     for text in texts:
-        lines += [f'<h1 dir="auto">{escape(text.title)}</h1>'] * bool(text.title)
+        if text.title:
+            lines.append(f'<h1 dir="auto">{escape(text.title)}</h1>')
         lines += ["<ol>", *map(_html_sentence, text.sentences), "</ol>"]
     return "\n".join([*lines, ""]).encode()

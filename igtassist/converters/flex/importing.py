@@ -12,11 +12,13 @@ from igtassist.igt import Sentence, Status, Text
 def _for_import(sentence: Sentence, forms_are_known: bool) -> Sentence:
     # Some versions of FLEx take a marked guess as approved, so suggestions travel only as notes.
     words = [word.keeping(Status.HUMAN) for word in sentence.words]
-    for word in words if not forms_are_known else ():
-        # FLEx keeps the morphemes of a word that is new to it only if the word has a gloss too.
-        word.gloss = word.gloss or leipzig.glosses(word.morphemes) * word.analysed
+    if not forms_are_known:
+        for word in words:
+            # FLEx keeps the morphemes of a word that is new to it only if the word has a gloss too.
+            if word.analysed and not word.gloss:
+                word.gloss = leipzig.glosses(word.morphemes)
     said = notes.note(sentence.words)
-    return replace(sentence, words=words, guid="", notes=sentence.notes + [said] * bool(said))
+    return replace(sentence, words=words, guid="", notes=[*sentence.notes, said] if said else sentence.notes)
 
 
 def write_import(texts: Sequence[Text]) -> bytes:

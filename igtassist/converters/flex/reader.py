@@ -158,14 +158,15 @@ class Reader:
             sentence.start, sentence.end = int(start[:12]), int(end[:12])
         translations = {_declared(tag): words for tag, item in items.get("gls", {}).items() if (words := text_of(item))}
         sentence.translations = dict(sorted(translations.items(), key=lambda pair: pair[0] != self.gloss_language))
-        for note in element.iterfind("item[@type='note']") if "note" in items else ():
-            said = text_of(note)
-            if not said.startswith(NOTE_PREFIX):
-                sentence.notes += [said] if said else []
-            elif not source.record:
-                source.note, source.record = note, record.find(said) or {}
-                source.remark = _remark(said, source.record) if source.record else ""
-                sentence.notes += [source.remark] if source.remark else []
+        if "note" in items:
+            for note in element.iterfind("item[@type='note']"):
+                said = text_of(note)
+                if not said.startswith(NOTE_PREFIX):
+                    sentence.notes += [said] if said else []
+                elif not source.record:
+                    source.note, source.record = note, record.find(said) or {}
+                    source.remark = _remark(said, source.record) if source.record else ""
+                    sentence.notes += [source.remark] if source.remark else []
         for child in element.iterfind("words/word"):
             source.words.append(WordSource(child, self._language))
             sentence.words.append(self._word(source.words[-1]))

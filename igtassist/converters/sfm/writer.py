@@ -33,7 +33,8 @@ def write_backslash(texts: Sequence[Text]) -> bytes:
             labels = [leipzig.join(w.morphemes, [line_gloss(m.category) for m in w.morphemes]) or EMPTY for w in words]
             lines.append("\\p " + " ".join(labels))
         lines.append("\\g " + (glosses if any(map(leipzig.gloss_of, words)) else ""))
-        lines += ["\\l " + _flat(sentence.translation())] * bool(sentence.translations)
+        if sentence.translations:
+            lines.append("\\l " + _flat(sentence.translation()))
         blocks.append("\n".join(lines + _guesses(sentence)) + "\n")
     return "\n".join(blocks).encode()
 
@@ -89,7 +90,8 @@ def write_toolbox(texts: Sequence[Text]) -> bytes:
             lines += ["", f"\\ref {_flat(sentence.id) or number}"]
             if sentence.start is not None and sentence.end is not None:
                 lines += [f"\\ELANBegin {sentence.start / 1000:.3f}", f"\\ELANEnd {sentence.end / 1000:.3f}"]
-            lines += [f"\\ELANParticipant {_flat(sentence.speaker)}"] * bool(sentence.speaker)
+            if sentence.speaker:
+                lines.append(f"\\ELANParticipant {_flat(sentence.speaker)}")
             lines += _bundle([on_a_line(word) for word in sentence.words])
             for index, translation in enumerate(sentence.translations.values()):
                 lines.append(f"\\ft{index + 1 if index else ''} {_flat(translation)}")

@@ -98,14 +98,22 @@ def _from_word(
             ]
         # `go out` in the translation, where the project has other glosses like `come.out`.
         following = reading.words[position + 1 : position + 2]
-        for gloss in glossary.by_lexeme.commonest(following[0], 2) if following else ():
-            if lexemes(gloss)[1:] == (following[0],):
-                pattern = pattern_of(gloss, lexemes(gloss)[0])
-                found.append(
-                    Filling(
-                        prior + 0.7 * fit - 0.5, frame, pattern.replace(SLOT, lemma), LEMMA, position, fit, -1.0, alike
+        if following:
+            for gloss in glossary.by_lexeme.commonest(following[0], 2):
+                if lexemes(gloss)[1:] == (following[0],):
+                    pattern = pattern_of(gloss, lexemes(gloss)[0])
+                    found.append(
+                        Filling(
+                            prior + 0.7 * fit - 0.5,
+                            frame,
+                            pattern.replace(SLOT, lemma),
+                            LEMMA,
+                            position,
+                            fit,
+                            -1.0,
+                            alike,
+                        )
                     )
-                )
     for gloss, fit in glossary.known_glosses(word):
         nearest = process.extractOne(span, knowledge.spelled.spans_of(gloss), scorer=Indel.normalized_similarity)
         alike = nearest[1] if nearest else 0.0

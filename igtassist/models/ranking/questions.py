@@ -196,9 +196,10 @@ class _Asker:
         found = self._by_shape.get(id(shape))
         if found is None:
             features = []
-            for row in self.contexts if shape.kind == ATTESTED else ():
-                count, total = row.get(shape.line, 0), sum(row.values())
-                features += [log1p(count), log1p(total - count)]
+            if shape.kind == ATTESTED:
+                for row in self.contexts:
+                    count, total = row.get(shape.line, 0), sum(row.values())
+                    features += [log1p(count), log1p(total - count)]
             if features:
                 features += self.knowledge.passages.analysis_features(self.reading.nearby, self.token.key, shape.line)
             affixes = [i for i in range(len(shape.parse)) if i != shape.root]
