@@ -43,11 +43,16 @@ def _columns(line: str, bundle: Bundle) -> set[int]:
 
 
 def _reads_as(bundle: Bundle, lines: Lines, changes: Mapping[int, Word]) -> bool:
-    after = Bundle(bundle.text, lines[0] or "", lines[1] or "", "", bundle.style)
+    after = Bundle(bundle.text, lines[0] or "", lines[1] or "", bundle.categories, bundle.style)
     return not after.problem and all(
-        _content(changes.get(index, old)) == _content(new)
+        _content(changes.get(index, old)) == _content(new) and _keeps_categories(changes.get(index, old), new)
         for index, (old, new) in enumerate(zip(bundle.words, after.words, strict=True))
     )
+
+
+def _keeps_categories(old: Word, new: Word) -> bool:
+    """A category line that is matched by its count of cells would be lost if the morpheme line grew."""
+    return all(one.category in ("", other.category) for one, other in zip(old.morphemes, new.morphemes, strict=True))
 
 
 def _content(word: Word) -> tuple[str, ...]:

@@ -23,7 +23,7 @@ class Bundle:
     """A line of words, with the lines of morphemes, glosses and categories under it. Any may be blank."""
 
     def __init__(self, text: str, morphs: str, glosses: str, categories: str, style: Style) -> None:
-        self.text, self.morphs, self.glosses, self.style = text, morphs, glosses, style
+        self.text, self.morphs, self.glosses, self.categories, self.style = text, morphs, glosses, categories, style
         self.problem = ""
         self.heads = cells(text, style)
         self.words = [Word(head.text, kind=kind_of(head.text)) for head in self.heads]

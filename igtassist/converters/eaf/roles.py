@@ -240,7 +240,7 @@ class _Inference(Survey):
         layout.review = next((tier for tier in tiers if self.of(tier).is_review), None)
 
         if len(text.filled) < 3 and clues.share(len(v.split()) for v in self.of(text).values) < 3:
-            tiers = [tier for tier in tiers if self.hint(tier)]  # too little to tell by content
+            tiers = [tier for tier in tiers if self.hint(tier) in ("morph", "gloss")]  # too little to tell by content
 
         def named(role: str, tier: Tier) -> bool:
             return self.told[tier] == role or (
@@ -273,7 +273,7 @@ class _Inference(Survey):
                 layout.notes.append(tier)
             elif found.values and not found.is_prose and (hint == "id" or clues.is_numbering(found.values)):
                 layout.reference = layout.reference or tier
-            elif not hint and found.is_prose and base and self.of(base).spells(tier) < 0.65:
+            elif not hint and found.is_prose and base and self.of(base).spells(tier) < 0.7:
                 (guessed if 4 * len(tier.filled) > sentences else layout.notes).append(tier)
         # An unnamed tier beside a named translation is taken for one only if it is in a big language.
         layout.translations += sorted(

@@ -163,6 +163,16 @@ class Glossary:
             found = self._known[word] = [(gloss, fits[gloss]) for gloss in best if fits[gloss] > 0.15]
         return found
 
+    def stands_for(self, gloss: str, word: str) -> bool:
+        """Whether this gloss has been in every sentence with this word, and no spelling explains either."""
+        together = self.together.get(word, {}).get(gloss, 0)
+        return (
+            together == self.word_counts.get(word)
+            and 2 * together > self.gloss_counts[gloss]
+            and word not in self.word_matches
+            and gloss not in self.gloss_matches
+        )
+
     def pattern_score(self, pattern: str, affixes: Sequence[str]) -> float:
         anywhere = self.patterns.smooth(None, pattern, 0.9 if pattern == SLOT else 0.001)
         before, after = affixes

@@ -10,7 +10,7 @@ from rapidfuzz.distance import Indel
 from igtassist.models.examples import Token
 from igtassist.models.ranking.glossary import SLOT, lexemes, pattern_of
 from igtassist.models.ranking.knowledge import Knowledge
-from igtassist.models.ranking.propose import SIMILAR, Proposal, Shape
+from igtassist.models.ranking.propose import BUILT, SIMILAR, Proposal, Shape
 from igtassist.models.ranking.reading import Reading
 from igtassist.spelling import fold, plain
 
@@ -37,7 +37,13 @@ def fillings(knowledge: Knowledge, reading: Reading, index: int, proposal: Propo
     if not proposal.frames:
         return []
     token = reading.example.tokens[index]
-    promise = _promise(reading, index, token)
+    # Where the linguist has glossed this root `steed` beside `horses`, that word is no source for a new gloss.
+    roots = {shape.parse[shape.root].gloss for shape in proposal.shapes if shape.kind == BUILT}
+    promise = {
+        position: score
+        for position, score in _promise(reading, index, token).items()
+        if not any(knowledge.glossary.stands_for(root, reading.words[position]) for root in roots)
+    }
     positions = nlargest(_WORDS if not proposal.seen else 3, promise, key=promise.__getitem__)
     found: list[Filling] = []
     floor = max(frame.prior for frame in proposal.frames) + max(promise.values(), default=0.0) - _BEAM
