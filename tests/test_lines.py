@@ -205,3 +205,9 @@ def test_a_plain_file_of_a_legacy_corpus_stays_in_its_code_page(run, tmp_path):
     path = saved(tmp_path, "\\ref 1\n\\tx evler\n\\gn\n")
     run("suggest", tmp_path, "--engine", "lookup", "--encoding", "cp1252", "--tier", "gloss=gn")
     assert "maïson" in path.read_text("cp1252")
+
+
+@pytest.mark.parametrize(("data", "cause"), [(b"", "it is empty"), (b"\\t ev\n\\g hou\0\0", "zero bytes")])
+def test_an_unreadable_file_has_its_cause_named(run, tmp_path, data, cause):
+    (tmp_path / "text.txt").write_bytes(data)
+    assert cause in run("check", tmp_path / "text.txt", status=1).stderr

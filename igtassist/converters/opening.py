@@ -67,7 +67,9 @@ def reader_for(path: Path) -> Callable[[bytes, ReadOptions], Document] | None:
         raise NotATextError("it is a lexicon, not a text. Pass it with --lexicon.")
     if re.search(r"(?:^|[\r\n])[ \t]*\\\w+\s", start) and not root and "\0" not in start and suffix not in _NEVER_SFM:
         return SfmDocument
-    raise NotATextError(NOT_A_TEXT)
+    if "\0" in start and re.match(r"\s*\\\w+\s", start):
+        raise FormatError("it holds zero bytes, so it is damaged. Restore it from a backup.")
+    raise NotATextError(NOT_A_TEXT if start.strip() else "it is empty.")
 
 
 def read_document(path: Path, options: ReadOptions) -> Document:
