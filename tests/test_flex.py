@@ -157,6 +157,7 @@ def test_what_is_typed_into_our_note_stays(run, tmp_path, old, new):
     [
         ("a.lift", LIFT, "utf-8"),
         ("a.csv", "bale,bird\n=ka,TOP\n", "utf-8"),
+        ("a.csv", 'bale,"bird\x1b\n"\n=ka,TOP\n', "utf-8"),
         ("a.csv", "My words;\r\n;\r\nGloss;Form\r\nbird;bale\r\nTOP;'=ka\r\n", "utf-8-sig"),
         ("a.txt", "Lexeme\tPOS\tEnglish gloss\r\nbale\tn\tbird\r\n=ka\tcl\tTOP\r\n", "utf-16"),
     ],

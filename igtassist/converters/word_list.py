@@ -17,13 +17,18 @@ _GLOSS = re.compile(
     r"(\w+ )?(gloss|glosses|glosa|glose|meaning|sense|translation|definition|ge|english)( \(?\w+\)?)?", re.I
 )
 
+_BREAKS = re.compile(r"[\x00-\x20]+")  # a gloss is one line, and XML cannot hold control characters
+
 
 def read_word_list(data: bytes, encoding: str) -> Lexicon:
     text = decode(data, encoding)[0].removeprefix("\ufeff")
     try:
         # Excel's separator depends on the computer's region. The right one leaves the most rows in two cells.
         tables = [
-            [[cell.strip() for cell in row] for row in csv.reader(io.StringIO(text, newline=""), delimiter=d)]
+            [
+                [_BREAKS.sub(" ", cell).strip() for cell in row]
+                for row in csv.reader(io.StringIO(text, newline=""), delimiter=d)
+            ]
             for d in "\t;,"
         ]
     except csv.Error as error:
