@@ -12,6 +12,7 @@ from igtassist.models.encoders import pretrained_encoder
 from igtassist.models.engine import Engine, Ranking, State
 from igtassist.models.examples import Example, Part, Prediction
 from igtassist.models.ranking import training
+from igtassist.models.ranking.agreement import Agreement, Ballot, claim_of
 from igtassist.models.ranking.align import Alignment
 from igtassist.models.ranking.batches import collate
 from igtassist.models.ranking.confidence import Confidence
@@ -21,7 +22,7 @@ from igtassist.models.ranking.propose import Proposer
 from igtassist.models.ranking.questions import FEATURES, Backdrop, Question, ask
 from igtassist.models.settings import Progress, Settings
 
-_ALTERNATIVES = 9
+_ALTERNATIVES = 12
 
 
 class RankingEngine(Engine):
@@ -34,7 +35,7 @@ class RankingEngine(Engine):
         self.encoder = pretrained_encoder(name, self.device) if name else None
         self.knowledge = Knowledge(segmented=segmented)
         self.confidence = Confidence()
-        self._backdrop: Backdrop | None = None
+        self._text: tuple[Backdrop, Agreement] | None = None  # the sentences last passed to `predict`
 
     def _build(self, bits: int) -> None:
         settings, pretrained = self.settings, self.encoder.size if self.encoder else 0
@@ -62,6 +63,10 @@ class RankingEngine(Engine):
     def learn(self, examples: Sequence[Example], *, forget: bool = False) -> None:
         self.knowledge.align(examples)
         self.knowledge.add(examples, -1 if forget else 1)
+        for token in (token for example in examples for token in example.tokens):
+            if self._text and token.parse and not forget:
+                spans, root = self.knowledge.aligner.alignments[token.letters, token.parse]
+                self._text[1].overrule((token.letters, spans[root], token.parse[root].form))
 
     def add_lexicon(self, lexicon: Sequence[Part]) -> None:
         self.knowledge.add_entries(lexicon)
@@ -69,19 +74,27 @@ class RankingEngine(Engine):
     def predict(self, examples: Sequence[Example], progress: Progress) -> list[Ranking]:
         progress("Glossing", 0, len(examples))
         proposer = Proposer(self.knowledge)
-        self._backdrop = Backdrop(proposer, examples)
-        return self._answer(examples, ask(proposer, examples, self._backdrop), progress)
+        backdrop = Backdrop(proposer, examples)
+        ballots = self._ballots(examples, proposer, backdrop, progress)
+        agreement = Agreement((ballot for row in ballots for ballot in row.values()), backdrop.recurrence)
+        self._text = backdrop, agreement
+        return _rankings(examples, ballots, agreement)
 
     def predict_again(self, examples: Sequence[Example], progress: Progress) -> list[Ranking]:
-        if not self._backdrop or any(self._backdrop.number(example) is None for example in examples):
+        if not self._text or any(self._text[0].number(example) is None for example in examples):
             return self.predict(examples, progress)
-        return self._answer(examples, ask(Proposer(self.knowledge), examples, self._backdrop), progress)
+        backdrop, agreement = self._text
+        return _rankings(examples, self._ballots(examples, Proposer(self.knowledge), backdrop, progress), agreement)
 
-    def _answer(self, examples: Sequence[Example], questions: Iterator[Question], progress: Progress) -> list[Ranking]:
-        rankings: list[Ranking] = [[[] for _ in example.tokens] for example in examples]
+    def _ballots(
+        self, examples: Sequence[Example], proposer: Proposer, backdrop: Backdrop, progress: Progress
+    ) -> list[dict[int, Ballot]]:
+        """For each sentence, by token: what the network makes of each open word."""
+        ballots: list[dict[int, Ballot]] = [{} for _ in examples]
+        numbers = [backdrop.number(example) or 0 for example in examples]
         if self.encoder:
             self.encoder.prepare([example.translation for example in examples], progress)
-        for group in self._groups(questions, len(examples), progress):
+        for group in self._groups(ask(proposer, examples, backdrop), len(examples), progress):
             batch = collate(group, self.encoder).to(self.device)
             with torch.no_grad():
                 scores = self.ranker(batch)
@@ -89,11 +102,11 @@ class RankingEngine(Engine):
             attention, first = scores.attention.cpu().numpy(), 0
             for question, row in zip(group, odds.cpu().numpy(), strict=True):
                 size = len(question.choices)
-                rankings[question.example][question.token] = self._rank(
-                    question, row[:size], attention[first : first + size]
+                ballots[question.example][question.token] = self._rank(
+                    numbers[question.example], question, row[:size], attention[first : first + size]
                 )
                 first += size
-        return rankings
+        return ballots
 
     def _groups(self, questions: Iterator[Question], total: int, progress: Progress) -> Iterator[list[Question]]:
         """Batches of words with about as many nodes, which spares padding."""
@@ -102,19 +115,22 @@ class RankingEngine(Engine):
             run.sort(key=lambda question: len(question.nodes))
             yield from (run[start : start + self.batch_size] for start in range(0, len(run), self.batch_size))
 
-    def _rank(self, question: Question, odds: NDArray[Any], attention: NDArray[Any]) -> list[Prediction]:
+    def _rank(self, sentence: int, question: Question, odds: NDArray[Any], attention: NDArray[Any]) -> Ballot:
         top, sure = float(odds.max()), self.confidence(question, odds)
         # The alternatives share what doubt is left, and none of them overtakes the best.
         scale = min((1 - sure) / max(1 - top, 1e-6), sure / top)
-        return [
+        best = (-odds).argsort(kind="stable")[:_ALTERNATIVES].tolist()
+        predictions = [
             Prediction(
                 question.parse(choice),
                 float(odds[choice]) * scale if place else sure,
                 question.source(choice),
                 tuple(attention[choice, : len(question.translation)].tolist()),
             )
-            for place, choice in enumerate((-odds).argsort(kind="stable")[:_ALTERNATIVES].tolist())
+            for place, choice in enumerate(best)
         ]
+        claims = [claim_of(question, choice, float(odds[choice])) for choice in best]
+        return Ballot(sentence, question.letters, claims, predictions)
 
     def state(self) -> State:
         alignments = [
@@ -134,3 +150,12 @@ class RankingEngine(Engine):
             }
         )
         self._count(examples, lexicon)
+
+
+def _rankings(examples: Sequence[Example], ballots: list[dict[int, Ballot]], agreement: Agreement) -> list[Ranking]:
+    rankings = []
+    for example, row in zip(examples, ballots, strict=True):
+        tokens = sorted(row)
+        settled = dict(zip(tokens, agreement.settle([row[token] for token in tokens]), strict=True))
+        rankings.append([settled.get(token, []) for token in range(len(example.tokens))])
+    return rankings

@@ -215,6 +215,10 @@ class Recurrence:
                     if len(sentences := self._sentences.setdefault(span, {})) < 12 and self._words[number]:
                         sentences[number] = None
 
+    def share(self, word: str) -> float:
+        """Of the text's other translations, about how many hold this word."""
+        return (self._counts.get(word[:5], 1) - 1) / (len(self._words) + 5)
+
     def features(self, span: str, word: str, sentence: int) -> list[float]:
         others = [self._words[number] for number in self._sentences.get(span, ()) if number != sentence]
         types = log1p(min(len(self._types.get(span, ())), 6))
