@@ -39,7 +39,7 @@ def lessons(
     glossed = [example for example in examples if any(token.parse for token in example.tokens)]
     # A small corpus is asked about again in larger blocks, which turns more of its words into unknown ones.
     rounds = [10, 3, 2, 5][: max(_FEW_WORDS // (knowledge.words + 1), 1)]
-    every = ceil(knowledge.words / _MOST_WORDS)
+    stride = max(knowledge.words / _MOST_WORDS, 1)
     blocks = [(folds, fold) for folds in rounds for fold in range(folds)]
     for done, (folds, fold) in enumerate(blocks):
         progress("Studying the glossed words", done, len(blocks))
@@ -53,16 +53,17 @@ def lessons(
         ]
         knowledge.add_entries(hidden, -1)
         proposer = Proposer(knowledge)
+        chosen = [int(n * stride) for n in range(int(len(block) / stride))]
         for segmented in (False, True)[: 1 + knowledge.segmented] if knowledge.words else ():
             asked = [
-                as_question(e, keep_segmentation=segmented, keep_categories=i % 4 > 0)
-                for i, e in enumerate(block[::every])
+                as_question(block[n], keep_segmentation=segmented, keep_categories=i % 4 > 0)
+                for i, n in enumerate(chosen)
             ]
             for question in ask(proposer, asked, Backdrop(proposer, asked)):
-                if parse := block[question.example * every].tokens[question.token].parse:
+                if parse := block[chosen[question.example]].tokens[question.token].parse:
                     line = gloss_line(parse)
                     answer = question.lines.index(line) if line in question.lines else -1
-                    share = (start + question.example * every) * MEMBERS * 5 // len(glossed) % MEMBERS
+                    share = (start + chosen[question.example]) * MEMBERS * 5 // len(glossed) % MEMBERS
                     question.choices, question.lines = [], []
                     yield Lesson(question, answer, share, folds == rounds[0])
         knowledge.add_entries(hidden)
