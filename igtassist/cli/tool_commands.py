@@ -1,5 +1,7 @@
 """The commands around the glosser: review, plugin and cache."""
 
+import gc
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -42,6 +44,9 @@ def review(**values: Any) -> None:
     for note in (*outcome.skipped, *outcome.failed):
         say(f"Skipped {note}", err=True)
     server = ReviewServer(sitting, given["port"])
+    # A keystroke must wait neither for a scan of the whole model nor, at each of its steps, for the saving thread.
+    gc.freeze()
+    sys.setswitchinterval(0.0002)
     say(server.address)
     say("The review page is at that address. Press Ctrl-C here when you have finished.", err=True)
     if not given["no_browser"]:

@@ -32,6 +32,17 @@ def seeded(seed: int) -> Iterator[None]:
                 torch.use_deterministic_algorithms(strict, warn_only=warn_only)
 
 
+@contextmanager
+def one_thread() -> Iterator[None]:
+    """For a sentence or two, torch's threads only wait for each other and take the cores from the page."""
+    before = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(before)
+
+
 def weights(network: torch.nn.Module) -> dict[str, NDArray[Any]]:
     return {name: tensor.detach().cpu().contiguous().numpy() for name, tensor in network.state_dict().items()}
 

@@ -120,7 +120,7 @@ class ReviewServer:
             bottle.abort(404)
         request = bottle.request.json
         try:
-            with self.sitting.lock:
+            with self.sitting.answering():
                 return api.answer(self.sitting, name, request)
         except (LookupError, TypeError, ValueError, AttributeError):
             bottle.abort(400, "That request names no word, or lacks a part.")

@@ -2,10 +2,10 @@
 
 import threading
 import time
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache, partial
-from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,9 +22,9 @@ from igtassist.workflows.corpus import Note, Outcome, Paths, Source
 from igtassist.workflows.targets import FOREIGN, Selection, able_projects, fillable
 from igtassist.workflows.train import Learning, gather
 
-_AT_ONCE = 3  # rows ranked again before a keystroke is answered; the rest follow in the background
-_PAUSE = 0.6  # seconds without a decision before saving starts
-_LONGEST_WAIT = 10.0
+_QUIET = 0.04  # seconds without a request before ranking goes on, since one key makes several requests
+_PAUSE, _LONGEST_PAUSE = 0.6, 3.0  # seconds without a decision before saving starts
+_WAIT, _LONGEST_WAIT = 10.0, 30.0  # and with no such pause
 
 
 class Origin(NamedTuple):
@@ -35,12 +35,13 @@ class Origin(NamedTuple):
 
 
 class Sitting:
-    """Hold `lock` for any use of the board."""
+    """Use the board only while `answering`."""
 
     def __init__(self, rows: list[Row], origins: list[Origin]) -> None:
         self.board, self.origins = Board(rows), origins
         self.files = list(dict.fromkeys(origin.file for origin in origins))
-        self.lock = threading.RLock()
+        self._lock = threading.Lock()
+        self._asked_at = 0.0
         self.version = 0
         self.touched: dict[int, int] = {}  # the version in which each row last changed
         self.changed: set[Spot] = set()  # words whose suggestion a correction has changed
@@ -54,6 +55,14 @@ class Sitting:
     def start(self) -> None:
         for worker in self._workers:
             worker.start()
+
+    @contextmanager
+    def answering(self) -> Iterator[None]:
+        """A request waits for at most the one row that is being ranked."""
+        self._asked_at = time.monotonic()
+        with self._lock:
+            yield
+            self._asked_at = time.monotonic()
 
     def close(self) -> None:
         self._closed.set()
@@ -122,37 +131,35 @@ class Sitting:
             self.changed.discard((number, index))
             self.touched[number] = self.version
         self._stale = dict.fromkeys(self.board.affected(spots)) | self._stale
-        self._rank(_AT_ONCE)
 
     def refresh(self, numbers: list[int]) -> None:
         """Rows that come into view should profit from all that has been learned."""
         behind = [n for n in numbers if self._ranked.get(n, 0) < self._lessons and self.board.rows[n].open]
         self._stale |= dict.fromkeys(behind)
 
-    def _rank(self, most: int) -> None:
-        numbers = list(islice(self._stale, most))
-        for number in numbers:
-            del self._stale[number]
-        self.version += 1
-        self.changed.update(self.board.rank(numbers))
-        self.touched |= dict.fromkeys(numbers, self.version)
-        self._ranked |= dict.fromkeys(numbers, self._lessons)
-
     def _keep_ranking(self) -> None:
-        while not self._closed.wait(0.02):
-            with self.lock:
-                if self._stale:
-                    self._rank(_AT_ONCE)
+        while not self._closed.wait(0.005 if self._stale else 0.02):
+            if self._stale and time.monotonic() - self._asked_at > _QUIET:
+                with self._lock:
+                    number = next(iter(self._stale))
+                    del self._stale[number]
+                    self.version += 1
+                    self.changed.update(self.board.rank([number]))
+                    self.touched[number], self._ranked[number] = self.version, self._lessons
 
     def _keep_saving(self) -> None:
+        """Saving a large file slows the keys down, so the longer it took, the longer a pause it waits for."""
+        took = sum(len(file.on_disk) for file in self.files) / 2**20
         while not self._closed.wait(0.2):
-            now = time.monotonic()
-            if now - self._decided_at > _PAUSE or now - self._unsaved_since > _LONGEST_WAIT:
+            now, unsaved = time.monotonic(), self.unsaved
+            paused = now - self._decided_at > max(_PAUSE, min(took, _LONGEST_PAUSE))
+            if paused or now - self._unsaved_since > min(max(_WAIT, 8 * took), _LONGEST_WAIT):
                 self.save()
+                took = time.monotonic() - now if unsaved else took
 
     def save(self) -> None:
         for file in self.files:
-            with self.lock:
+            with self._lock:
                 decisions, self._unsaved_since = dict(file.decisions), time.monotonic()
             try:
                 file.watch()

@@ -84,7 +84,9 @@ class RankingEngine(Engine):
         if not self._text or any(self._text[0].number(example) is None for example in examples):
             return self.predict(examples, progress)
         backdrop, agreement = self._text
-        return _rankings(examples, self._ballots(examples, Proposer(self.knowledge), backdrop, progress), agreement)
+        with runtime.one_thread():
+            ballots = self._ballots(examples, Proposer(self.knowledge), backdrop, progress)
+        return _rankings(examples, ballots, agreement)
 
     def _ballots(
         self, examples: Sequence[Example], proposer: Proposer, backdrop: Backdrop, progress: Progress

@@ -71,12 +71,16 @@ def lessons(
 
 
 def train(
-    ranker: Ranker, course: Sequence[Lesson], encoder: PretrainedEncoder | None, seed: int, progress: Progress
+    ranker: Ranker, course: list[Lesson], encoder: PretrainedEncoder | None, seed: int, progress: Progress
 ) -> Confidence:
+    """Empties `course`, so that no lesson is held both as itself and in its batch."""
     device, shuffler = ranker.trust.device, random.Random(seed)
     useful = [lesson for lesson in course if lesson.answer >= 0 and len(lesson.question.features) > 1]
     if len(useful) < 20:
         return Confidence()
+    typical = [lesson for lesson in course if lesson.typical]
+    typical = typical[:: ceil(len(typical) / 12_000)]
+    course.clear()
     shuffler.shuffle(useful)
     sample = torch.from_numpy(np.concatenate([lesson.question.features for lesson in useful[:4000]]))
     ranker.centre.copy_(sample.mean(0))
@@ -84,11 +88,11 @@ def train(
     ranker.spread.copy_(torch.where(sample.std(0) > 0, sample.std(0) + 0.05, torch.inf))
     # Words with about as many nodes go together, which spares padding; several sizes still take turns.
     useful.sort(key=lambda lesson: len(lesson.question.nodes) * shuffler.uniform(0.4, 1))
-    groups = [useful[i : i + _BATCH] for i in range(0, len(useful), _BATCH)]
-    batches = [
-        (collate([lesson.question for lesson in group], encoder).to(device), *_targets(group, device))
-        for group in groups
-    ]
+    batches = []
+    while useful:
+        group = useful[:_BATCH]
+        del useful[:_BATCH]
+        batches.append((collate([lesson.question for lesson in group], encoder).to(device), *_targets(group, device)))
     epochs = 4 if len(batches) > 40 else 8
     steps = epochs * len(batches)
     optimiser = torch.optim.AdamW(ranker.parameters(), lr=_RATE, weight_decay=0.3, fused=True)
@@ -109,7 +113,7 @@ def train(
         schedule.step()
         ranker.sparse.step(_SPARSE_RATE)
     ranker.eval()
-    return _calibrate(ranker, [lesson for lesson in course if lesson.typical], encoder)
+    return _calibrate(ranker, typical, encoder)
 
 
 def _targets(group: Sequence[Lesson], device: torch.device) -> tuple[Tensor, Tensor]:
@@ -119,10 +123,7 @@ def _targets(group: Sequence[Lesson], device: torch.device) -> tuple[Tensor, Ten
 
 def _calibrate(ranker: Ranker, course: Sequence[Lesson], encoder: PretrainedEncoder | None) -> Confidence:
     """Set trust and confidence from each lesson's scores by the member that never saw it."""
-    course, device = (
-        sorted(course[:: ceil(len(course) / 12_000)], key=lambda lesson: len(lesson.question.nodes)),
-        ranker.trust.device,
-    )
+    course, device = sorted(course, key=lambda lesson: len(lesson.question.nodes)), ranker.trust.device
     scored: list[tuple[Batch, Tensor]] = []
     with torch.no_grad():
         for start in range(0, len(course), 2 * _BATCH):
