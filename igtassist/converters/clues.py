@@ -1,7 +1,7 @@
 """What the name and the values of a tier or marker say about its role."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from fnmatch import fnmatchcase
 from functools import lru_cache
 from typing import TypeVar
@@ -61,6 +61,14 @@ def forced(name: str, tiers: Iterable[tuple[str, str]]) -> str:
     name = fold(name)
     patterns = ((role, fold(pattern).removeprefix("\\")) for role, pattern in tiers)
     return next((role for role, pattern in patterns if name == pattern or fnmatchcase(name, pattern)), "")
+
+
+def overturns(name: str, rivals: Iterable[str], tiers: Iterable[tuple[str, str]], pinned: Mapping[str, str]) -> bool:
+    """Whether --tier gives a name another role than it had when we wrote, or the role that a rival had."""
+    role = forced(name, tiers)
+    if not role:
+        return False
+    return pinned[name] != role if name in pinned else any(pinned.get(rival) == role for rival in rivals)
 
 
 def sample(items: Sequence[Item], most: int = 150) -> Sequence[Item]:

@@ -57,10 +57,8 @@ def fillable(sources: Sequence[Source], outcome: Outcome) -> list[tuple[Source, 
             (outcome.failed if len(sources) == 1 else outcome.skipped).append(note)
         elif document.doubt:
             outcome.failed.append(Note(source.path, document.doubt))
-        elif document.unfillable:
-            (outcome.failed if source.input.named else outcome.skipped).append(Note(source.path, document.unfillable))
-        elif not document.sentences:
-            note = Note(source.path, str(NoTranscriptionError()))
+        elif document.unfillable or not document.sentences:
+            note = Note(source.path, document.unfillable or str(NoTranscriptionError()))
             (outcome.failed if source.input.named else outcome.skipped).append(note)
         else:
             found.append((source, document))

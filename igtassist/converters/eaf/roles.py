@@ -40,12 +40,9 @@ def infer(file: TierFile, options: ReadOptions, pinned: dict[str, str]) -> tuple
 def contradicts(file: TierFile, options: ReadOptions, pinned: dict[str, str]) -> bool:
     """Whether --tier would read the file otherwise than it was read when our suggestions were written."""
     for tier in file.tiers:
-        if role := clues.forced(tier.id, options.tiers):
-            siblings = tier.parent.children if tier.parent else []
-            if pinned.get(tier.id, role) != role or (
-                tier.id not in pinned and any(pinned.get(t.id) == role for t in siblings)
-            ):
-                return True
+        siblings = tier.parent.children if tier.parent else []
+        if clues.overturns(tier.id, (sibling.id for sibling in siblings), options.tiers, pinned):
+            return True
     return False
 
 

@@ -44,11 +44,7 @@ class SfmDocument(Fillable):
         """Suggestions can only be told from edits on the lines that they were written to."""
         records = (record.find(f.value) for f in fields if f.marker == REVIEW)
         pinned: dict[str, str] = next((found.get("roles", {}) for found in records if found), {})
-        told = {marker: clues.forced(marker, self.options.tiers) for marker in self.names}
-        clash = any(
-            role and pinned.get(marker) != role and (marker in pinned or role in pinned.values())
-            for marker, role in told.items()
-        )
+        clash = any(clues.overturns(marker, pinned, self.options.tiers, pinned) for marker in self.names)
         self.doubt = OTHER_ROLES if clash else ""
         return with_roles(replace(self.options, tiers=()) if clash else self.options, pinned)
 

@@ -34,7 +34,7 @@ class Ballot(NamedTuple):
 
 def claim_of(question: Question, choice: int, odds: float) -> Claim:
     shape, filling = question.choices[choice]
-    root = question.letters[shape.bounds[shape.root] : shape.bounds[shape.root + 1]]
+    root = shape.root_span(question.letters)
     return Claim(
         odds,
         "" if question.seen or shape.kind in (ATTESTED, LOOSE) else root[:_STEM],
@@ -53,7 +53,9 @@ class Agreement:
         self._votes: dict[str, dict[tuple[str, str, int | None], float]] = defaultdict(lambda: defaultdict(float))
         for ballot in ballots:
             for claim in ballot.claims:
-                for sentence in (None, ballot.sentence) if claim.stem else ():
+                if not claim.stem:
+                    continue
+                for sentence in (None, ballot.sentence):
                     self._votes[claim.stem]["", claim.gloss, sentence] += claim.odds
                     self._votes[claim.stem][ballot.letters, claim.line, sentence] += claim.odds
 

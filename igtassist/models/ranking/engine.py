@@ -63,8 +63,10 @@ class RankingEngine(Engine):
     def learn(self, examples: Sequence[Example], *, forget: bool = False) -> None:
         self.knowledge.align(examples)
         self.knowledge.add(examples, -1 if forget else 1)
+        if forget or not self._text:
+            return
         for token in (token for example in examples for token in example.tokens):
-            if self._text and token.parse and not forget:
+            if token.parse:
                 spans, root = self.knowledge.aligner.alignments[token.letters, token.parse]
                 self._text[1].overrule((token.letters, spans[root], token.parse[root].form))
 

@@ -48,7 +48,7 @@ def fillings(knowledge: Knowledge, reading: Reading, index: int, proposal: Propo
     found: list[Filling] = []
     floor = max(frame.prior for frame in proposal.frames) + max(promise.values(), default=0.0) - _BEAM
     for frame in proposal.frames:
-        span = proposal.letters[frame.bounds[frame.root] : frame.bounds[frame.root + 1]]
+        span = frame.root_span(proposal.letters)
         for position in positions:
             if frame.prior + promise[position] > floor:
                 found += _from_word(knowledge, reading, frame, span, position, frame.prior + promise[position])

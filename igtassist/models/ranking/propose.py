@@ -34,6 +34,9 @@ class Shape:
     features: list[float]
     cues: list[int]
 
+    def root_span(self, letters: str) -> str:
+        return letters[self.bounds[self.root] : self.bounds[self.root + 1]]
+
 
 class Proposal(NamedTuple):
     letters: str  # what `bounds` refer to

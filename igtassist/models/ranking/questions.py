@@ -200,7 +200,6 @@ class _Asker:
                 for row in self.contexts:
                     count, total = row.get(shape.line, 0), sum(row.values())
                     features += [log1p(count), log1p(total - count)]
-            if features:
                 features += self.knowledge.passages.analysis_features(self.reading.nearby, self.token.key, shape.line)
             affixes = [i for i in range(len(shape.parse)) if i != shape.root]
             evidence = [self.reading.evidence(shape.parse[i].gloss) for i in affixes]
@@ -247,7 +246,7 @@ class _Asker:
 
     def _filling(self, filling: Filling) -> list[float]:
         glossary, frame = self.knowledge.glossary, filling.frame
-        span = self.proposal.letters[frame.bounds[frame.root] : frame.bounds[frame.root + 1]]
+        span = frame.root_span(self.proposal.letters)
         position = filling.position if filling.position >= 0 else self.reading.evidence(filling.gloss).anchor
         word = self.reading.words[position] if position >= 0 else ""
         lexeme = max(lexemes(filling.gloss), key=len, default="")
@@ -268,7 +267,7 @@ class _Asker:
     def _filling_cues(self, filling: Filling) -> list[int]:
         frame, words, position = filling.frame, self.reading.words, filling.position
         pattern, gloss = atom(pattern_of(filling.gloss)), atom(filling.gloss)
-        span = self.proposal.letters[frame.bounds[frame.root] : frame.bounds[frame.root + 1]]
+        span = frame.root_span(self.proposal.letters)
         cues = [cue(20, pattern, atom(span[-1:])), cue(21, pattern, atom(span[-2:])), cue(22, pattern, atom(span[:1]))]
         cues += [cue(23, filling.source, atom(span[i : i + 2])) for i in range(min(len(span), 8))]
         neighbours = [*map(atom, frame.inner), atom("<<" + self.previous), atom(">>" + self.following)]

@@ -210,7 +210,7 @@ class Recurrence:
             for proposal in row:
                 for frame in proposal.frames[:4] if proposal and not proposal.seen else ():
                     assert proposal
-                    span = proposal.letters[frame.bounds[frame.root] : frame.bounds[frame.root + 1]]
+                    span = frame.root_span(proposal.letters)
                     self._types.setdefault(span, set()).add(proposal.letters)
                     if len(sentences := self._sentences.setdefault(span, {})) < 12 and self._words[number]:
                         sentences[number] = None
