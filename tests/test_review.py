@@ -63,6 +63,7 @@ def serve(model):
         server = ReviewServer(open_sitting(path, Learning(model=model), Selection())[0])
         running.append((server, threading.Thread(target=server.run)))
         running[-1][1].start()
+        start.sitting = server.sitting
         return server.address
 
     yield start
@@ -145,6 +146,25 @@ def test_a_file_is_reviewed_by_keyboard_alone(run, example, model, serve, visit,
     press(page, *"zzzzz")
     page.wait_for_selector("#saved.done")
     assert path.read_bytes() == before
+
+
+@pytest.mark.parametrize("key", ["2", "Enter"])
+def test_the_analysis_that_was_shown_is_saved_though_the_ranking_has_moved_on(example, serve, visit, key):
+    path = example("eaf")
+    page = visit(serve(path))
+    press(page, "ArrowRight")
+    shown = page.locator(".offer .gloss").all_text_contents()
+    with serve.sitting.answering():
+        row = serve.sitting.board.rows[OPEN]
+        row.offers[1] = row.offers[1][2:]
+        serve.sitting.version += 1
+        serve.sitting.touched[OPEN] = serve.sitting.version
+    for _ in range(2):
+        page.wait_for_event("response")
+    assert len(shown) > 2 and page.locator(".offer .gloss").all_text_contents() == shown
+    press(page, key)
+    page.wait_for_selector("#saved.done")
+    assert leipzig.gloss_of(new_words(path)[1]) == shown[key == "2"]
 
 
 def test_moving_about_and_accepting_everywhere(example, serve, visit):

@@ -20,7 +20,11 @@ def _spot(sitting: Sitting, request: Json) -> Spot:
 def _seen(sitting: Sitting, spot: Spot, lines: list[str]) -> Analysis:
     """The analysis that the page was showing. The ranking may have moved on since, but a key means what was seen."""
     row = sitting.board.rows[spot[0]]
-    known = (analysis for analysis in (row.decided.get(spot[1]), *row.offers[spot[1]]) if analysis)
+    known = (
+        analysis
+        for analysis in (row.decided.get(spot[1]), *row.offers[spot[1]], *row.shown.get(spot[1], ()))
+        if analysis
+    )
     return next((a for a in known if list(lines_of(a)) == lines), None) or sitting.board.typed(spot, *lines)
 
 
@@ -45,6 +49,12 @@ def _find(sitting: Sitting, request: Json) -> Json:
             if {"unsure": unsure, "changed": (number, index) in sitting.changed}.get(request["kind"], True):
                 return {"spot": (number, index)}
     return {"spot": None}
+
+
+def _detail(sitting: Sitting, request: Json) -> Json:
+    spot = _spot(sitting, request)
+    sitting.show(spot)
+    return views.detail(sitting, spot)
 
 
 def _accept(sitting: Sitting, request: Json) -> Json:
@@ -75,7 +85,7 @@ CALLS: dict[str, Callable[[Sitting, Json], Json]] = {
     "order": _order,
     "rows": _rows,
     "find": _find,
-    "detail": lambda sitting, request: views.detail(sitting, _spot(sitting, request)),
+    "detail": _detail,
     "accept": _accept,
     "reject": _reject,
     "undo": lambda sitting, request: {"spot": next(iter(sitting.undo()), None)},

@@ -38,6 +38,7 @@ class Row:
     glosser: Glosser
     human: Sentence
     offers: dict[int, list[Analysis]] = field(default_factory=dict)  # for each word that is under review
+    shown: dict[int, list[Analysis]] = field(default_factory=dict)  # the offers that the page last listed
     decided: dict[int, Analysis | None] = field(default_factory=dict)  # None: declined
 
     @property

@@ -137,15 +137,26 @@ class Sitting:
         behind = [n for n in numbers if self._ranked.get(n, 0) < self._lessons and self.board.rows[n].open]
         self._stale |= dict.fromkeys(behind)
 
+    def show(self, spot: Spot) -> None:
+        """Bring a word's alternatives up to date before the page lists them, since it then holds them still."""
+        number, index = spot
+        if number in self._stale:
+            self._rank(number)
+        row = self.board.rows[number]
+        row.shown[index] = row.offers[index]
+
+    def _rank(self, number: int) -> None:
+        del self._stale[number]
+        self.version += 1
+        self.changed.update(self.board.rank([number]))
+        self.touched[number], self._ranked[number] = self.version, self._lessons
+
     def _keep_ranking(self) -> None:
         while not self._closed.wait(0.005 if self._stale else 0.02):
             if self._stale and time.monotonic() - self._asked_at > _QUIET:
                 with self._lock:
-                    number = next(iter(self._stale))
-                    del self._stale[number]
-                    self.version += 1
-                    self.changed.update(self.board.rank([number]))
-                    self.touched[number], self._ranked[number] = self.version, self._lessons
+                    if self._stale:  # a request may have ranked the last row meanwhile
+                        self._rank(next(iter(self._stale)))
 
     def _keep_saving(self) -> None:
         """Saving a large file slows the keys down, so the longer it took, the longer a pause it waits for."""

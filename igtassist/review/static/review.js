@@ -30,6 +30,8 @@ async function ask(name, request = {}) {
   if (!response.ok) throw new Error(response.statusText);
   const answer = await response.json();
   for (const row of answer.fresh) {
+    // The word under the cursor never changes by itself: the next key is meant for what it shows now.
+    if (name === "status" && row.number === page.spot?.[0] && isOpen(row.words[page.spot[1]])) row.words[page.spot[1]] = currentWord();
     page.rows.set(row.number, row);
     sentenceNode(row.number)?.replaceWith(draw.sentence(row));
   }
@@ -143,6 +145,13 @@ function accept(lines, more = {}) {
   return decide("accept", { words: [{ spot: page.spot, lines: [lines.morphs, lines.gloss] }], ...more });
 }
 
+// A number means the alternative that is on the screen when it is pressed, whatever happens before its turn.
+function pick(number) {
+  const [spot, offer] = [page.spot, page.detail?.offers[number - 1]];
+  if (!offer) return;
+  inTurn(() => (page.spot === spot ? editor.isOpen() || accept(offer) : say("That number was pressed before this word's alternatives were shown.")));
+}
+
 function acceptSentence() {
   const words = page.spot ? page.rows.get(page.spot[0]).words : [];
   const open = words.flatMap((w, index) => (isOpen(w) && w.state !== "empty" ? [{ spot: [page.spot[0], index], lines: [w.morphs, w.gloss] }] : []));
@@ -213,7 +222,7 @@ const ACTIONS = {
   PageUp: () => turnPage(4 - WINDOW),
   "?": () => $("help").showModal(),
 };
-for (let number = 1; number <= 9; number += 1) ACTIONS[number] = () => page.detail?.offers[number - 1] && accept(page.detail.offers[number - 1]);
+for (let number = 1; number <= 9; number += 1) ACTIONS[number] = () => pick(number);
 
 document.addEventListener("keydown", (event) => {
   if (editor.isOpen()) return editor.key(event);
@@ -227,7 +236,7 @@ document.addEventListener("keydown", (event) => {
   // A key held down must not approve words that nobody has seen.
   if (event.repeat && !/^(Arrow|Page)/.test(name)) return;
   // With nothing pending the editor opens at once, so that the very next letter is typed into it.
-  if (!waiting && (name === "e" || name === "g")) ACTIONS[name]();
+  if (/^\d$/.test(name) || (!waiting && (name === "e" || name === "g"))) ACTIONS[name]();
   else inTurn(() => editor.isOpen() || ACTIONS[name]());
 });
 
@@ -236,7 +245,8 @@ document.addEventListener("click", (event) => {
   if (event.detail) event.target.closest("button")?.blur();
   if (keyed?.dataset.key === "Enter" && editor.isOpen()) return editor.key({ key: "Enter", preventDefault() {} });
   if ((keyed || word) && editor.isOpen()) editor.close();
-  if (keyed) inTurn(ACTIONS[keyed.dataset.key]);
+  if (keyed?.matches(".offer")) pick(Number(keyed.dataset.key));
+  else if (keyed) inTurn(ACTIONS[keyed.dataset.key]);
   else if (word) inTurn(() => goTo([Number(row.dataset.number), Number(word.dataset.index)]));
   else if (event.target.matches(".play")) play(Number(row.dataset.number));
 });
@@ -244,10 +254,5 @@ document.addEventListener("click", (event) => {
 inTurn(() => reorder(false));
 setInterval(() => {
   if (waiting) return;
-  queue = queue
-    .then(async () => {
-      const { fresh } = await ask("status");
-      if (fresh.some((row) => row.number === page.spot?.[0])) await showDetail();
-    })
-    .catch(() => inTurn(() => ask("status")));
+  queue = queue.then(() => ask("status")).catch(() => inTurn(() => ask("status")));
 }, 400);
