@@ -20,9 +20,9 @@ from typing import NamedTuple
 from joblib import Parallel, delayed
 
 import igtassist
-from igtassist import leipzig
 from igtassist.converters.document import ReadOptions
-from igtassist.igt import SURE, words_of
+from igtassist.igt import leipzig
+from igtassist.igt.model import SURE, words_of
 from igtassist.models.settings import Settings
 from igtassist.workflows.evaluate import score_files
 from igtassist.workflows.suggest import Filling, suggest_files

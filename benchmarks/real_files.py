@@ -15,7 +15,7 @@ from pathlib import Path
 from lxml import etree
 
 import igtassist
-from igtassist.spelling import fold
+from igtassist.igt.spelling import fold
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
 from tests.helpers import last_part, strip_eaf, strip_flextext, words, write_xml

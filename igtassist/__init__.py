@@ -8,7 +8,7 @@ from igtassist.version import VERSION as __version__
 if TYPE_CHECKING:
     from igtassist.api import accept, load, read, reject, save, suggest, train, write
     from igtassist.errors import IgtError
-    from igtassist.igt import Analysis, Morpheme, Sentence, Status, Text, Word
+    from igtassist.igt.model import Analysis, Morpheme, Sentence, Status, Text, Word
 
 __all__ = [
     "Analysis",
@@ -34,5 +34,5 @@ def __getattr__(name: str) -> Any:
     """Import on first use, so that the command starts quickly."""
     if name not in __all__:
         raise AttributeError(f"module 'igtassist' has no attribute {name!r}")
-    home = "errors" if name == "IgtError" else "igt" if name[0].isupper() else "api"
+    home = "errors" if name == "IgtError" else "igt.model" if name[0].isupper() else "api"
     return getattr(import_module(f"igtassist.{home}"), name)

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 from igtassist.converters.document import ReadOptions
 from igtassist.converters.formats import FORMATS
 from igtassist.errors import FileError, FormatError
-from igtassist.igt import Text
+from igtassist.igt.model import Text
 from igtassist.models.settings import Settings
-from igtassist.workflows import corpus
+from igtassist.project import corpus
+from igtassist.project.corpus import Paths
 from igtassist.workflows.convert import write_texts
-from igtassist.workflows.corpus import Paths
 from igtassist.workflows.settle import SettleReport, accept_files, reject_files
 from igtassist.workflows.suggest import Filling, SuggestReport, suggest_files
 from igtassist.workflows.targets import Selection

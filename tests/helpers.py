@@ -10,10 +10,10 @@ import pytest
 from lxml import etree
 
 import igtassist
-from igtassist import leipzig
 from igtassist.converters.document import ReadOptions
 from igtassist.converters.opening import read_document
-from igtassist.igt import words_of
+from igtassist.igt import leipzig
+from igtassist.igt.model import words_of
 
 ROOT = Path(__file__).parent.parent
 EXAMPLES = ROOT / "examples"

@@ -9,7 +9,8 @@ import pytest
 import torch
 
 import igtassist
-from igtassist import IgtError, Morpheme, Sentence, Word, leipzig
+from igtassist import IgtError, Morpheme, Sentence, Word
+from igtassist.igt import leipzig
 from igtassist.models import store
 from igtassist.models.examples import unglossed
 from igtassist.models.glosser import Glosser, Languages

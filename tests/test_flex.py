@@ -7,9 +7,10 @@ import pytest
 from lxml import etree
 
 import igtassist
-from igtassist import Status, leipzig
+from igtassist import Status
 from igtassist.converters.document import ReadOptions
 from igtassist.converters.opening import read_lexicon
+from igtassist.igt import leipzig
 from tests import helpers
 from tests.helpers import CORPORA, analyses, needs_shared, schema_errors, words
 

@@ -10,8 +10,8 @@ import pytest
 from lxml import etree
 
 import igtassist
-from igtassist import leipzig
-from igtassist.igt import sentences_of
+from igtassist.igt import leipzig
+from igtassist.igt.model import sentences_of
 from tests import helpers
 from tests.helpers import CORPORA, analyses, document, eaf_faults, needs_shared, schema_errors, sources, words
 

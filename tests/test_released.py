@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 import igtassist
-from igtassist import leipzig
+from igtassist.igt import leipzig
 from tests.helpers import ROOT, words
 
 KINDS = [".flextext", ".eaf", ".txt", "-toolbox.txt"]

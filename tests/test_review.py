@@ -13,7 +13,7 @@ from urllib.parse import urlsplit
 import pytest
 
 import igtassist
-from igtassist import leipzig
+from igtassist.igt import leipzig
 from igtassist.review.server import ReviewServer
 from igtassist.review.sitting import open_sitting
 from igtassist.workflows.targets import Selection

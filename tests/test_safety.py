@@ -12,7 +12,7 @@ import pytest
 from igtassist import files, limits
 from igtassist.converters.flex.document import FlexDocument
 from igtassist.errors import FileError
-from igtassist.workflows import cache
+from igtassist.project import cache
 from tests.helpers import EXAMPLES, words
 
 LOOKUP = ("--engine", "lookup")

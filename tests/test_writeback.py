@@ -14,8 +14,8 @@ from hypothesis import strategies as st
 from lxml import etree
 
 import igtassist
-from igtassist import leipzig
-from igtassist.igt import Status
+from igtassist.igt import leipzig
+from igtassist.igt.model import Status
 from tests import helpers
 from tests.helpers import eaf, eaf_faults, words
 

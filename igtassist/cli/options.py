@@ -116,7 +116,7 @@ class Given:
 
     def __init__(self, values: dict[str, Any], *, unless: tuple[str, ...] = ()) -> None:
         from igtassist.errors import FileError
-        from igtassist.workflows import corpus, settings_file
+        from igtassist.project import corpus, settings_file
 
         self.values, context = values, click.get_current_context()
         path = settings_file.find(corpus.as_paths(values.get("paths") or ()))

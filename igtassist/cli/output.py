@@ -12,8 +12,8 @@ import click
 from igtassist.models.settings import Progress
 
 if TYPE_CHECKING:
-    from igtassist.igt import Sentence
-    from igtassist.workflows.corpus import Outcome
+    from igtassist.igt.model import Sentence
+    from igtassist.project.corpus import Outcome
 
 _LISTED = 8
 
@@ -85,7 +85,7 @@ def finish(outcome: "Outcome") -> None:
 def interlinear(sentence: "Sentence", width: int = 76) -> list[str]:
     from rich.cells import cell_len
 
-    from igtassist import leipzig
+    from igtassist.igt import leipzig
 
     blocks: list[list[str]] = [["", "", ""]]
     for word in sentence.words[:40]:

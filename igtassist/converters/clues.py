@@ -8,9 +8,9 @@ from typing import TypeVar
 
 from rapidfuzz.distance import Indel
 
-from igtassist.igt import MARKS
-from igtassist.leipzig import EN_DASH
-from igtassist.spelling import fold, plain
+from igtassist.igt.leipzig import EN_DASH
+from igtassist.igt.model import MARKS
+from igtassist.igt.spelling import fold, plain
 
 Item = TypeVar("Item")
 

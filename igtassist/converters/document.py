@@ -10,9 +10,9 @@ from enum import Enum, auto
 from functools import cached_property
 from typing import NamedTuple
 
-from igtassist.converters.record import Entry
-from igtassist.igt import Analysis, Lexicon, Sentence, Text, Word, sentences_of
-from igtassist.leipzig import ZERO
+from igtassist.converters.patching.record import Entry
+from igtassist.igt.leipzig import ZERO
+from igtassist.igt.model import Analysis, Lexicon, Sentence, Text, Word, sentences_of
 
 OTHER_ROLES = "it holds suggestions that were made with other --tier options. Accept or reject those first."
 LOST_RECORD = (

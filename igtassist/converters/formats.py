@@ -16,7 +16,7 @@ from igtassist.converters.flex.notes import write_notes
 from igtassist.converters.flex.writer import write_flextext
 from igtassist.converters.sfm.document import SfmDocument
 from igtassist.converters.sfm.writer import write_backslash, write_toolbox
-from igtassist.igt import Analysis, Status, Text, Word, sentences_of
+from igtassist.igt.model import Analysis, Status, Text, Word, sentences_of
 
 
 class Format(NamedTuple):

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from igtassist.converters.eaf.writer import is_timed
 from igtassist.converters.formats import FORMATS
-from igtassist.igt import Text, sentences_of
-from igtassist.leipzig import line_gloss
+from igtassist.igt.leipzig import line_gloss
+from igtassist.igt.model import Text, sentences_of
 
 
 def losses(texts: Sequence[Text], name: str) -> list[str]:

@@ -11,12 +11,12 @@ from igtassist.converters.eaf.document import EafDocument
 from igtassist.converters.encoding import codec_of
 from igtassist.converters.exports.json_file import JsonDocument
 from igtassist.converters.flex.document import FlexDocument
-from igtassist.converters.flex.lift import read_lift
 from igtassist.converters.flex.project import ProjectDocument
+from igtassist.converters.lexicons.lift import read_lift
+from igtassist.converters.lexicons.word_list import read_word_list
 from igtassist.converters.sfm.document import SfmDocument
-from igtassist.converters.word_list import read_word_list
 from igtassist.errors import FormatError, NotATextError
-from igtassist.igt import Lexicon
+from igtassist.igt.model import Lexicon
 
 NOT_A_TEXT = "it is not FLExText, EAF, Toolbox, backslash or igtassist JSON, nor a FLEx backup."
 _BY_ROOT: dict[str, Callable[[bytes, ReadOptions], Document]] = {

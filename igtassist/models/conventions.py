@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from igtassist import leipzig
-from igtassist.igt import AFFIX, Morpheme, Status, Word
+from igtassist.igt import leipzig
+from igtassist.igt.model import AFFIX, Morpheme, Status, Word
+from igtassist.igt.spelling import fold, nfc, peel
 from igtassist.models.examples import Parse, Part, gloss_line, parse_of
 from igtassist.models.table import Table
-from igtassist.spelling import fold, nfc, peel
 
 
 class _Variant(NamedTuple):

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from igtassist import language_tags, leipzig, limits
-from igtassist.igt import CLITIC, Morpheme, Sentence, Status, Word
-from igtassist.spelling import fold, nfc, peel
+from igtassist import limits
+from igtassist.igt import language_tags, leipzig
+from igtassist.igt.model import CLITIC, Morpheme, Sentence, Status, Word
+from igtassist.igt.spelling import fold, nfc, peel
 
 _TRANSLATION_WORD = re.compile(r"[^\W_](?:[^\W_]|[\u0300-\u036f\u0900-\u0963]|['’](?=[^\W_]{2}))*")
 _TRANSLATION_WORDS = 120

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from igtassist.collector import paused_collector
 from igtassist.errors import IgtError, NothingToLearnError
-from igtassist.igt import Analysis, Morpheme, Sentence
+from igtassist.igt.model import Analysis, Morpheme, Sentence
 from igtassist.models.conventions import Conventions, entry_part
 from igtassist.models.engine import Engine, State, engine_class
 from igtassist.models.examples import Example, Part, Prediction, Token, example_of, gloss_line, wants_morphemes

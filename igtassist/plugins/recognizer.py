@@ -7,14 +7,15 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from igtassist import files, language_tags, leipzig
+from igtassist import files
 from igtassist.converters.xml_text import Node
 from igtassist.errors import FileError, IgtError
-from igtassist.igt import SURE, Analysis, Sentence, Word
+from igtassist.igt import language_tags, leipzig
+from igtassist.igt.model import SURE, Analysis, Sentence, Word
+from igtassist.igt.spelling import tokenise
 from igtassist.models.settings import Progress
-from igtassist.spelling import tokenise
-from igtassist.workflows.corpus import Outcome
-from igtassist.workflows.languages import Spelling, best_match
+from igtassist.project.corpus import Outcome
+from igtassist.project.languages import Spelling, best_match
 from igtassist.workflows.suggest import Filling, suggest_files
 from igtassist.workflows.train import Learning, gather
 

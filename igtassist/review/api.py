@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from igtassist.errors import IgtError
-from igtassist.igt import SURE, Analysis
+from igtassist.igt.model import SURE, Analysis
 from igtassist.review import views
 from igtassist.review.board import Spot, lines_of
 from igtassist.review.sitting import Sitting

@@ -4,14 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from igtassist import leipzig
-from igtassist.converters import record
+from igtassist.converters.patching import record
 from igtassist.errors import IgtError
-from igtassist.igt import Analysis, Morpheme, Sentence, Status, Word
+from igtassist.igt import leipzig
+from igtassist.igt.model import Analysis, Morpheme, Sentence, Status, Word
+from igtassist.igt.spelling import fold, nfc, peel, plain
 from igtassist.models.examples import fits, parse_of, too_long
 from igtassist.models.glosser import Glosser
 from igtassist.models.settings import Progress, silent
-from igtassist.spelling import fold, nfc, peel, plain
 from igtassist.workflows import writeback
 
 Spot = tuple[int, int]  # a row, and a word's position in it

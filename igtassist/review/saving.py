@@ -8,7 +8,7 @@ from igtassist import files
 from igtassist.converters.document import Fillable, Place, Verdict
 from igtassist.converters.flex.importing import write_import
 from igtassist.errors import FileError, FormatError
-from igtassist.igt import Analysis
+from igtassist.igt.model import Analysis
 from igtassist.workflows import writeback
 from igtassist.workflows.for_flex import accepted_texts, import_name, update_notes
 

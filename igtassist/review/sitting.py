@@ -11,14 +11,14 @@ from typing import NamedTuple
 
 from igtassist.converters.document import Place
 from igtassist.errors import FileError, IgtError, NoFilesError
-from igtassist.igt import Analysis, Morpheme, Status
+from igtassist.igt.model import Analysis, Morpheme, Status
 from igtassist.models.glosser import Glosser
 from igtassist.models.settings import Progress, silent
+from igtassist.project import corpus
+from igtassist.project.corpus import Note, Outcome, Paths, Source
 from igtassist.review.board import Board, Row, Spot, row_of
 from igtassist.review.media import recording
 from igtassist.review.saving import Decision, ReviewedFile
-from igtassist.workflows import corpus
-from igtassist.workflows.corpus import Note, Outcome, Paths, Source
 from igtassist.workflows.targets import FOREIGN, Selection, able_projects, fillable
 from igtassist.workflows.train import Learning, gather
 

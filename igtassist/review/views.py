@@ -3,12 +3,12 @@
 from itertools import islice
 from typing import Any
 
-from igtassist import leipzig
-from igtassist.igt import SURE, Analysis, Status
+from igtassist.igt import leipzig
+from igtassist.igt.model import SURE, Analysis, Status
+from igtassist.igt.spelling import fold, nfc
 from igtassist.models.examples import gloss_line, parse_of
 from igtassist.review.board import Row, Spot, key_of, lines_of
 from igtassist.review.sitting import Sitting
-from igtassist.spelling import fold, nfc
 
 Json = dict[str, Any]
 

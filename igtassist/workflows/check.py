@@ -9,16 +9,17 @@ from pathlib import Path
 
 from rapidfuzz.distance import Levenshtein
 
-from igtassist import leipzig, limits
+from igtassist import limits
 from igtassist.converters.document import Document, ReadOptions
 from igtassist.errors import NoFilesError, NoTranscriptionError
-from igtassist.igt import Sentence, Status, words_of
+from igtassist.igt import leipzig
+from igtassist.igt.model import Sentence, Status, words_of
+from igtassist.igt.spelling import fold, nfc
 from igtassist.models.examples import too_long
 from igtassist.models.settings import Progress, silent
-from igtassist.spelling import fold, nfc
-from igtassist.workflows import corpus
-from igtassist.workflows.corpus import Outcome, Paths, Source
-from igtassist.workflows.languages import sort_by_language
+from igtassist.project import corpus
+from igtassist.project.corpus import Outcome, Paths, Source
+from igtassist.project.languages import sort_by_language
 
 _RARE = 10  # a gloss this many times rarer than its near twin may be a slip
 

@@ -12,12 +12,12 @@ from igtassist.converters.formats import FORMATS, render
 from igtassist.converters.losses import losses
 from igtassist.converters.opening import read_document, reader_for
 from igtassist.errors import FileError, IgtError, NoFilesError, NoTranscriptionError
-from igtassist.igt import Text, words_of
+from igtassist.igt.model import Text, words_of
+from igtassist.igt.spelling import fold
 from igtassist.models.conventions import Conventions
 from igtassist.models.settings import Progress, silent
-from igtassist.spelling import fold
-from igtassist.workflows import corpus
-from igtassist.workflows.corpus import Input, Note, Outcome, Paths
+from igtassist.project import corpus
+from igtassist.project.corpus import Input, Note, Outcome, Paths
 
 _WORTH_WORKERS = 4 * 2**20  # bytes of input; below this, starting processes takes longer than the work
 

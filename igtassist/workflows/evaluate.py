@@ -5,15 +5,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from igtassist import leipzig
 from igtassist.converters.document import ReadOptions
 from igtassist.errors import FileError, IgtError
-from igtassist.igt import SURE, Sentence, Word, words_of
+from igtassist.igt import leipzig
+from igtassist.igt.model import SURE, Sentence, Word, words_of
+from igtassist.igt.spelling import fold, nfc, peel
 from igtassist.models.examples import unglossed
 from igtassist.models.settings import Progress, silent
-from igtassist.spelling import fold, nfc, peel
-from igtassist.workflows import cache, corpus
-from igtassist.workflows.corpus import Outcome, Paths
+from igtassist.project import cache, corpus
+from igtassist.project.corpus import Outcome, Paths
 from igtassist.workflows.scores import Line, score
 from igtassist.workflows.train import Learning, Project, gather, main_project
 

@@ -10,7 +10,7 @@ from igtassist import files
 from igtassist.converters.document import Document, Place
 from igtassist.converters.flex.notes import write_notes
 from igtassist.errors import FormatError
-from igtassist.igt import Lexicon, Text, Word, words_of
+from igtassist.igt.model import Lexicon, Text, Word, words_of
 from igtassist.models.conventions import Conventions
 
 

@@ -8,11 +8,12 @@ from igtassist import files
 from igtassist.converters.document import Fillable, Place, ReadOptions, Verdict
 from igtassist.converters.flex.importing import write_import
 from igtassist.converters.flex.items import sense_gloss
-from igtassist.converters.flex.lift import headword, write_lift
+from igtassist.converters.lexicons.lift import headword, write_lift
 from igtassist.errors import FileError, NoFilesError
-from igtassist.igt import Morpheme, Status, Text, Word, words_of
-from igtassist.workflows import corpus, writeback
-from igtassist.workflows.corpus import Note, Outcome, Paths
+from igtassist.igt.model import Morpheme, Status, Text, Word, words_of
+from igtassist.project import corpus
+from igtassist.project.corpus import Note, Outcome, Paths
+from igtassist.workflows import writeback
 from igtassist.workflows.for_flex import accepted_texts, import_name, update_notes
 from igtassist.workflows.targets import Selection
 

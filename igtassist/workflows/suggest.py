@@ -11,10 +11,11 @@ from igtassist.converters.document import Fillable, Place, Verdict
 from igtassist.errors import FileError, NoFilesError
 from igtassist.models.examples import wants_morphemes
 from igtassist.models.settings import Progress, silent
-from igtassist.workflows import corpus, writeback
-from igtassist.workflows.corpus import Note, Outcome, Paths, Source
+from igtassist.project import corpus
+from igtassist.project.corpus import Note, Outcome, Paths, Source
+from igtassist.project.languages import Voice, voices_of
+from igtassist.workflows import writeback
 from igtassist.workflows.for_flex import update_notes
-from igtassist.workflows.languages import Voice, voices_of
 from igtassist.workflows.targets import FOREIGN, Selection, able_projects, fillable
 from igtassist.workflows.train import Learning, Project, gather
 

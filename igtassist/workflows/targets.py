@@ -6,8 +6,8 @@ from fnmatch import fnmatchcase
 
 from igtassist.converters.document import Document, Fillable
 from igtassist.errors import IgtError, NothingToLearnError, NoTranscriptionError
-from igtassist.spelling import fold
-from igtassist.workflows.corpus import Note, Outcome, Source
+from igtassist.igt.spelling import fold
+from igtassist.project.corpus import Note, Outcome, Source
 from igtassist.workflows.train import Learning, Project
 
 FOREIGN = (

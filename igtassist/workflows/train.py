@@ -6,15 +6,15 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from igtassist import language_tags, leipzig
 from igtassist.converters.document import ReadOptions
 from igtassist.errors import FileError, IgtError, NothingToLearnError
-from igtassist.igt import Lexicon, Morpheme, Sentence
+from igtassist.igt import language_tags, leipzig
+from igtassist.igt.model import Lexicon, Morpheme, Sentence
+from igtassist.igt.spelling import fold, peel
 from igtassist.models.settings import Progress, Settings, silent
-from igtassist.spelling import fold, peel
-from igtassist.workflows import cache, corpus
-from igtassist.workflows.corpus import Note, Outcome, Paths, Source
-from igtassist.workflows.languages import Language, Spelling, Voice, best_match, sort_by_language
+from igtassist.project import cache, corpus
+from igtassist.project.corpus import Note, Outcome, Paths, Source
+from igtassist.project.languages import Language, Spelling, Voice, best_match, sort_by_language
 
 if TYPE_CHECKING:
     from igtassist.models.glosser import Glosser

@@ -3,14 +3,15 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
-from igtassist import leipzig, limits
+from igtassist import limits
 from igtassist.collector import paused_collector
 from igtassist.converters.document import Fillable, Place, Verdict
 from igtassist.converters.flex.notes import describe
 from igtassist.errors import FormatError
-from igtassist.igt import Analysis, Sentence, Status, Word
+from igtassist.igt import leipzig
+from igtassist.igt.model import Analysis, Sentence, Status, Word
+from igtassist.igt.spelling import nfc
 from igtassist.models.examples import too_long
-from igtassist.spelling import nfc
 
 _HARMED = (
     "the changed file would not read back as it should, so it was left as it is. "

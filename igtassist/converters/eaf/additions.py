@@ -9,7 +9,7 @@ from igtassist.converters.eaf.elements import annotation_node, constraint_node, 
 from igtassist.converters.eaf.evidence import REVIEW_TYPE
 from igtassist.converters.eaf.layout import FLEX_NAME, Layout
 from igtassist.converters.eaf.tiers import ASSOCIATION, AUTHOR, SUBDIVISION, Annotation, Tier, TierFile
-from igtassist.converters.splice import Splice
+from igtassist.converters.patching.splice import Splice
 from igtassist.converters.xml_text import Element, Node, quote, text_of
 
 Rank = tuple[int, ...]  # where an annotation belongs in reading order

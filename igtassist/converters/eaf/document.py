@@ -5,9 +5,6 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from igtassist import leipzig
-from igtassist.converters import line_edits, line_rewriting, record
-from igtassist.converters.columns import Style
 from igtassist.converters.document import (
     LOST_RECORD,
     OTHER_ROLES,
@@ -25,10 +22,15 @@ from igtassist.converters.eaf.layout import FLEX_NAME, language_of
 from igtassist.converters.eaf.reader import Reader, SentenceSource, WordSource, below, holds_content
 from igtassist.converters.eaf.removals import Removals
 from igtassist.converters.eaf.tiers import Annotation, TierFile
-from igtassist.converters.record import Entry
-from igtassist.converters.splice import Splice
+from igtassist.converters.lines import edits as line_edits
+from igtassist.converters.lines import rewriting as line_rewriting
+from igtassist.converters.lines.columns import Style
+from igtassist.converters.patching import record
+from igtassist.converters.patching.record import Entry
+from igtassist.converters.patching.splice import Splice
 from igtassist.converters.xml_text import Node, escape, parse
-from igtassist.igt import Analysis, Status, Text, Word
+from igtassist.igt import leipzig
+from igtassist.igt.model import Analysis, Status, Text, Word
 
 PROPERTY = "igtassist"
 _PINNED = ("text", "word", "morph", "gloss", "word-gloss")

@@ -4,12 +4,12 @@ from bisect import bisect_right
 from collections.abc import Callable
 from functools import cached_property
 
-from igtassist import language_tags, leipzig
 from igtassist.converters import clues
 from igtassist.converters.eaf.tiers import Annotation, Tier
-from igtassist.converters.record import GUESS, SUGGESTED, UNSURE
-from igtassist.igt import AFFIX, MARKS, Kind
-from igtassist.spelling import kind_of, plain
+from igtassist.converters.patching.record import GUESS, SUGGESTED, UNSURE
+from igtassist.igt import language_tags, leipzig
+from igtassist.igt.model import AFFIX, MARKS, Kind
+from igtassist.igt.spelling import kind_of, plain
 
 REVIEW_TYPE = "igtassist-review"
 FLAGS = (SUGGESTED, UNSURE, GUESS)

@@ -4,15 +4,16 @@ from collections import Counter
 from collections.abc import Mapping
 from functools import cached_property
 
-from igtassist import leipzig, limits
-from igtassist.converters import record
+from igtassist import limits
 from igtassist.converters.eaf.additions import Additions, NewTier, Rank, Ref
 from igtassist.converters.eaf.layout import Layout, Morphs, Words
 from igtassist.converters.eaf.reader import SentenceSource, WordSource
 from igtassist.converters.eaf.tiers import Tier
-from igtassist.converters.line_rewriting import rewritten
-from igtassist.converters.record import SEGMENTATION, SUGGESTED, UNSURE, WORD_GLOSS, Entry
-from igtassist.igt import Analysis, Morpheme, Word
+from igtassist.converters.lines.rewriting import rewritten
+from igtassist.converters.patching import record
+from igtassist.converters.patching.record import SEGMENTATION, SUGGESTED, UNSURE, WORD_GLOSS, Entry
+from igtassist.igt import leipzig
+from igtassist.igt.model import Analysis, Morpheme, Word
 
 AnyTier = Tier | NewTier
 

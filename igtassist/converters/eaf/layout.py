@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass, field
 
-from igtassist import language_tags
 from igtassist.converters.eaf.tiers import Tier
+from igtassist.igt import language_tags
 
 FLEX_NAME = re.compile(r"(.*_)?(phrase|word|morph)-([A-Za-z]+)-(.+)")
 

@@ -5,15 +5,17 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-from igtassist import language_tags, leipzig
-from igtassist.converters import clues, lines, record
-from igtassist.converters.columns import Style
+from igtassist.converters import clues
 from igtassist.converters.eaf.evidence import related
 from igtassist.converters.eaf.layout import Layout, Morphs, Words, language_of
 from igtassist.converters.eaf.tiers import Annotation, Tier, TierFile
-from igtassist.converters.record import CONFIRMED, GUESS, Entry
-from igtassist.igt import Kind, Morpheme, Sentence, Status, Word
-from igtassist.spelling import join_words, kind_of, tokenise
+from igtassist.converters.lines import bundle as lines
+from igtassist.converters.lines.columns import Style
+from igtassist.converters.patching import record
+from igtassist.converters.patching.record import CONFIRMED, GUESS, Entry
+from igtassist.igt import language_tags, leipzig
+from igtassist.igt.model import Kind, Morpheme, Sentence, Status, Word
+from igtassist.igt.spelling import join_words, kind_of, tokenise
 
 # Header properties of files that we write anew, for what EAF itself cannot say.
 UNTIMED, IN_ORDER = "igtassist-untimed-from", "igtassist-in-order"

@@ -4,7 +4,7 @@ from typing import Any
 
 from igtassist.converters.eaf.additions import COUNTER, number_of
 from igtassist.converters.eaf.tiers import Annotation, Tier, TierFile
-from igtassist.converters.splice import Splice
+from igtassist.converters.patching.splice import Splice
 from igtassist.converters.xml_text import quote
 
 

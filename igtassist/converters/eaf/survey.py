@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterable
 
-from igtassist import language_tags
 from igtassist.converters import clues
 from igtassist.converters.document import ReadOptions
 from igtassist.converters.eaf.evidence import Evidence
 from igtassist.converters.eaf.layout import FLEX_NAME, without_speaker
 from igtassist.converters.eaf.tiers import Tier, TierFile
+from igtassist.igt import language_tags
 
 
 def _flex_role(tier: Tier) -> str:

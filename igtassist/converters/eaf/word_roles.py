@@ -1,11 +1,11 @@
 """The roles of the tiers under a word tier: morphs, glosses and categories."""
 
-from igtassist import language_tags
 from igtassist.converters import clues
 from igtassist.converters.eaf.evidence import partners
 from igtassist.converters.eaf.layout import Morphs, Words, language_of
 from igtassist.converters.eaf.survey import Survey
 from igtassist.converters.eaf.tiers import Tier
+from igtassist.igt import language_tags
 
 _GLOSSY = 0.55
 

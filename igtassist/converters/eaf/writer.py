@@ -10,10 +10,10 @@ from igtassist.converters.eaf.elements import annotation_node, constraint_node, 
 from igtassist.converters.eaf.evidence import REVIEW_TYPE
 from igtassist.converters.eaf.reader import IN_ORDER, PLACEHOLDER, PUNCTUATION, UNTIMED
 from igtassist.converters.eaf.tiers import ASSOCIATION, SUBDIVISION
-from igtassist.converters.record import GUESS
+from igtassist.converters.patching.record import GUESS
 from igtassist.converters.xml_text import Node, as_uri
-from igtassist.igt import Sentence, Status, Text, Word, sentences_of
-from igtassist.leipzig import EMPTY
+from igtassist.igt.leipzig import EMPTY
+from igtassist.igt.model import Sentence, Status, Text, Word, sentences_of
 
 _TYPES = {"txt": None, "phrase": None, "word": SUBDIVISION, "morph": SUBDIVISION}
 _ROOT = {

@@ -9,7 +9,7 @@ from typing import Any, get_args, get_origin, get_type_hints
 
 from igtassist.converters.document import Document, ReadOptions
 from igtassist.errors import FormatError
-from igtassist.igt import Text
+from igtassist.igt.model import Text
 
 VERSION = 1
 NAME = "igtassist"

@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Sequence
 from html import escape
 
-from igtassist import leipzig
-from igtassist.igt import Sentence, Status, Text, Word
+from igtassist.igt import leipzig
+from igtassist.igt.model import Sentence, Status, Text, Word
 
 _TEX = {c: "\\" + c for c in "#$%&_{}"} | {
     "\\": r"\textbackslash{}",

@@ -7,8 +7,8 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from igtassist import leipzig
-from igtassist.igt import Morpheme, Status, Text, Word
+from igtassist.igt import leipzig
+from igtassist.igt.model import Morpheme, Status, Text, Word
 
 _COLUMNS = (
     "text sentence speaker start end word_number word morpheme_number morpheme boundary gloss category word_gloss "

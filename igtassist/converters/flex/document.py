@@ -4,16 +4,16 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from igtassist.converters import record
 from igtassist.converters.document import Fillable, Place, ReadOptions, Verdict, by_sentence
 from igtassist.converters.flex import notes
 from igtassist.converters.flex.items import GUESS, NOTE_PREFIX, STATUS, item, morph, morph_items, sense_gloss, token
 from igtassist.converters.flex.reader import PhraseSource, Reader, WordSource, count_glosses, details, is_guess
-from igtassist.converters.record import SEGMENTATION, WORD_GLOSS, Entry
-from igtassist.converters.splice import Splice
+from igtassist.converters.patching import record
+from igtassist.converters.patching.record import SEGMENTATION, WORD_GLOSS, Entry
+from igtassist.converters.patching.splice import Splice
 from igtassist.converters.xml_text import Element, Node, parse
 from igtassist.errors import FormatError
-from igtassist.igt import Analysis, Status, Word
+from igtassist.igt.model import Analysis, Status, Word
 
 
 class FlexDocument(Fillable):

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from igtassist import leipzig
 from igtassist.converters.flex import notes
 from igtassist.converters.flex.writer import write_flextext
-from igtassist.igt import Sentence, Status, Text
+from igtassist.igt import leipzig
+from igtassist.igt.model import Sentence, Status, Text
 
 
 def _for_import(sentence: Sentence, forms_are_known: bool) -> Sentence:

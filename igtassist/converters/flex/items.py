@@ -1,7 +1,7 @@
 """The elements that FLExText is made of."""
 
 from igtassist.converters.xml_text import Node
-from igtassist.igt import AFFIX, CLITIC, Morpheme, Word
+from igtassist.igt.model import AFFIX, CLITIC, Morpheme, Word
 
 NOTE_PREFIX = "[igtassist]"
 STATUS = "analysisStatus"

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from igtassist import leipzig
 from igtassist.converters.flex.items import NOTE_PREFIX, item
 from igtassist.converters.flex.writer import languages, valid_guid
 from igtassist.converters.xml_text import Node
 from igtassist.errors import FormatError
-from igtassist.igt import Text, Word
+from igtassist.igt import leipzig
+from igtassist.igt.model import Text, Word
 
 
 def describe(word: Word) -> str:

@@ -12,14 +12,15 @@ from typing import IO, Any
 
 from lxml import etree
 
-from igtassist import language_tags, limits
+from igtassist import limits
 from igtassist.converters.document import Document, ReadOptions
 from igtassist.converters.flex.items import MORPH_TYPES, NOTE_PREFIX
-from igtassist.converters.flex.lift import entry_morpheme, headword
+from igtassist.converters.lexicons.lift import entry_morpheme, headword
 from igtassist.converters.xml_text import Element, broken
 from igtassist.errors import FormatError
-from igtassist.igt import Kind, Lexicon, Morpheme, Sentence, Status, Text, Word
-from igtassist.spelling import join_words, kind_of, nfc, tokenise
+from igtassist.igt import language_tags
+from igtassist.igt.model import Kind, Lexicon, Morpheme, Sentence, Status, Text, Word
+from igtassist.igt.spelling import join_words, kind_of, nfc, tokenise
 
 Record = dict[str, Any]  # an object's class, its owner and the fields named below
 _ALLOMORPH = "Form MorphType IsAbstract"

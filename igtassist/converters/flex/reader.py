@@ -5,13 +5,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from igtassist import language_tags, leipzig
-from igtassist.converters import record
 from igtassist.converters.flex.items import NOTE_PREFIX, STATUS
-from igtassist.converters.record import SEGMENTATION, WORD_GLOSS, Entry
+from igtassist.converters.patching import record
+from igtassist.converters.patching.record import SEGMENTATION, WORD_GLOSS, Entry
 from igtassist.converters.xml_text import Element, text_of
-from igtassist.igt import Kind, Morpheme, Sentence, Status, Text, Word
-from igtassist.spelling import join_words, kind_of, tokenise
+from igtassist.igt import language_tags, leipzig
+from igtassist.igt.model import Kind, Morpheme, Sentence, Status, Text, Word
+from igtassist.igt.spelling import join_words, kind_of, tokenise
 
 _READ = {
     "morph": ("txt", "cf", "hn", "gls", "msa"),

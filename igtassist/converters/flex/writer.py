@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from igtassist.converters.flex.items import GUESS, STATUS, item, morph, morph_items, token
 from igtassist.converters.xml_text import Node, as_uri
-from igtassist.igt import Sentence, Status, Text, Word
+from igtassist.igt.model import Sentence, Status, Text, Word
 
 
 def valid_guid(guid: str) -> bool:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import replace
 
-from igtassist.converters import clues, line_edits, record
+from igtassist.converters import clues
 from igtassist.converters.document import (
     LOST_RECORD,
     OTHER_ROLES,
@@ -16,12 +16,14 @@ from igtassist.converters.document import (
     with_roles,
 )
 from igtassist.converters.encoding import Edit, decode, edited
-from igtassist.converters.line_rewriting import rewritten
-from igtassist.converters.record import SUGGESTED, UNSURE, Entry
+from igtassist.converters.lines import edits as line_edits
+from igtassist.converters.lines.rewriting import rewritten
+from igtassist.converters.patching import record
+from igtassist.converters.patching.record import SUGGESTED, UNSURE, Entry
 from igtassist.converters.sfm.fields import REVIEW, TITLE, Field, infer, read_fields
 from igtassist.converters.sfm.reader import END, SPEAKER, START, Part, Reader, Tails
 from igtassist.errors import FormatError
-from igtassist.igt import Analysis
+from igtassist.igt.model import Analysis
 
 
 class SfmDocument(Fillable):

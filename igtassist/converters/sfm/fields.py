@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import NamedTuple
 
-from igtassist import language_tags
 from igtassist.converters import clues
 from igtassist.converters.document import ReadOptions
 from igtassist.errors import NotATextError
+from igtassist.igt import language_tags
 
 # A field runs to the last non-blank line before the next marker.
 _FIELD = re.compile(r"(?:^\ufeff?|(?<=[\r\n]))[ \t]*(\\(\S+))[ \t]?([^\r\n]*(?:\s*[\r\n][ \t]*[^\\\s][^\r\n]*)*)")

@@ -4,12 +4,13 @@ import re
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from igtassist.converters import clues, record
-from igtassist.converters.columns import Style
-from igtassist.converters.lines import Bundle
-from igtassist.converters.record import CONFIRMED, GUESS, SEGMENTATION, SUGGESTED, UNSURE, Entry
+from igtassist.converters import clues
+from igtassist.converters.lines.bundle import Bundle
+from igtassist.converters.lines.columns import Style
+from igtassist.converters.patching import record
+from igtassist.converters.patching.record import CONFIRMED, GUESS, SEGMENTATION, SUGGESTED, UNSURE, Entry
 from igtassist.converters.sfm.fields import REVIEW, TITLE, Field, Markers
-from igtassist.igt import Sentence, Status, Text
+from igtassist.igt.model import Sentence, Status, Text
 
 _FLAGS = re.compile(r"([^\W\d]*)[:?\s]*((?:\d{1,6}[\s,]*)+)")
 _OUR_FLAGS = re.compile(rf"\b({SUGGESTED}|{UNSURE}|{CONFIRMED}):[\d\s,]*;?", re.IGNORECASE)

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from igtassist import leipzig
-from igtassist.converters.columns import Style
-from igtassist.converters.line_rewriting import rewritten
-from igtassist.converters.lines import Bundle
-from igtassist.converters.record import GUESS
+from igtassist.converters.lines.bundle import Bundle
+from igtassist.converters.lines.columns import Style
+from igtassist.converters.lines.rewriting import rewritten
+from igtassist.converters.patching.record import GUESS
 from igtassist.converters.sfm.fields import REVIEW
-from igtassist.igt import AFFIX, Sentence, Status, Text, Word
-from igtassist.leipzig import EMPTY, line_gloss, on_a_line
+from igtassist.igt import leipzig
+from igtassist.igt.leipzig import EMPTY, line_gloss, on_a_line
+from igtassist.igt.model import AFFIX, Sentence, Status, Text, Word
 
 
 def _flat(text: str) -> str:

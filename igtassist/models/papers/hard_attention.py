@@ -9,12 +9,12 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from igtassist.igt import AFFIX
+from igtassist.igt.model import AFFIX
+from igtassist.igt.spelling import fold
 from igtassist.models.engine import Ranking
 from igtassist.models.examples import Example, Parse, Part, Prediction, Token
 from igtassist.models.papers import segmenter
 from igtassist.models.papers.neural import PADDING, NeuralEngine, Recipe, Vocabulary, padded, with_given
-from igtassist.spelling import fold
 
 # A morpheme's gloss and marks. The hyphen between two morphemes is left out, so a gloss is one label anywhere.
 Label = tuple[str, str, str]

@@ -11,7 +11,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from igtassist.igt import MARKS
+from igtassist.igt.model import MARKS
 from igtassist.models.encoders import PretrainedEncoder, pretrained_encoder
 from igtassist.models.examples import Example
 from igtassist.models.papers.hard_attention import (

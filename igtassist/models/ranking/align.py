@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
-from igtassist.leipzig import is_label
+from igtassist.igt.leipzig import is_label
 from igtassist.models.examples import Parse, Part
 from igtassist.models.table import Table
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
+from igtassist.igt.spelling import plain
 from igtassist.models.examples import Example, Parse, Part, Token, forms_of, gloss_line
 from igtassist.models.ranking.align import Aligner, Alignment, WordType
 from igtassist.models.ranking.glossary import Glossary
 from igtassist.models.ranking.morphology import Morphology
 from igtassist.models.ranking.passages import Passages
 from igtassist.models.table import Table, bump
-from igtassist.spelling import plain
 
 
 def contexts(tokens: Sequence[Token], index: int) -> tuple[tuple[str, ...], ...]:

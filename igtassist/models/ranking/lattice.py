@@ -8,10 +8,10 @@ from typing import Any, NamedTuple, TypeVar
 
 from rapidfuzz import fuzz, process
 
-from igtassist.igt import AFFIX
+from igtassist.igt.model import AFFIX
+from igtassist.igt.spelling import plain
 from igtassist.models.examples import Parse
 from igtassist.models.ranking.morphology import PREFIX, ROOT, SUFFIX, Morphology, Unit
-from igtassist.spelling import plain
 
 Chain = tuple[Unit, ...]  # affixes, outwards from the root
 Letters = str | Parse  # a word to be segmented, or a given segmentation

@@ -8,11 +8,11 @@ from zlib import crc32
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import Prefix
 
-from igtassist.igt import AFFIX
+from igtassist.igt.model import AFFIX
+from igtassist.igt.spelling import plain
 from igtassist.models.examples import Parse, Part
 from igtassist.models.ranking.align import Alignment
 from igtassist.models.table import Table
-from igtassist.spelling import plain
 
 PREFIX, SUFFIX, ROOT = 0, 1, 2
 EDGE = ""  # the label that follows the outermost affix

@@ -7,12 +7,12 @@ from typing import NamedTuple
 from rapidfuzz import process
 from rapidfuzz.distance import Indel
 
+from igtassist.igt.spelling import fold, plain
 from igtassist.models.examples import Token
 from igtassist.models.ranking.glossary import SLOT, lexemes, pattern_of
 from igtassist.models.ranking.knowledge import Knowledge
 from igtassist.models.ranking.propose import BUILT, SIMILAR, Proposal, Shape
 from igtassist.models.ranking.reading import Reading
-from igtassist.spelling import fold, plain
 
 LEMMA, KNOWN, COPY, STOCK, VARIANT = SOURCES = range(5)
 _WORDS = 7

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 from math import log, log1p
 from typing import NamedTuple
 
-from igtassist.igt import CLITIC
+from igtassist.igt.model import CLITIC
+from igtassist.igt.spelling import plain
 from igtassist.models.examples import Parse, Part, Token, fits, forms_of, gloss_line
 from igtassist.models.ranking.glossary import SLOT, pattern_of
 from igtassist.models.ranking.knowledge import Knowledge, inner_labels
 from igtassist.models.ranking.lattice import Lattice, Letters, Path
 from igtassist.models.ranking.morphology import EDGE, PREFIX, ROOT, SUFFIX, Morphology, Unit, atom
-from igtassist.spelling import plain
 
 ATTESTED, LOOSE, BUILT, SIMILAR, NEW = KINDS = range(5)
 _FAMILIAR = 6  # a word seen this often has shown its analyses

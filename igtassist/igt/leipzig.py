@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from igtassist.igt import AFFIX, CLITIC, MARKS, Morpheme, Word
+from igtassist.igt.model import AFFIX, CLITIC, MARKS, Morpheme, Word
 
 EMPTY = "***"  # Toolbox's sign for "no analysis"
 EN_DASH = "–"

@@ -5,10 +5,10 @@ import io
 import re
 from collections import Counter
 
-from igtassist import leipzig
 from igtassist.converters.encoding import decode
 from igtassist.errors import FormatError
-from igtassist.igt import Lexicon
+from igtassist.igt import leipzig
+from igtassist.igt.model import Lexicon
 
 _FORM = re.compile(
     r"(lexeme|lexical|head|citation)? ?(form|word|lexeme|morph|morpheme|lemma|entry|lx|forma|forme|palabra|mot)s?", re.I

@@ -7,10 +7,10 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from igtassist import leipzig
 from igtassist.errors import FormatError
-from igtassist.igt import SURE, Analysis, Status, Word
-from igtassist.spelling import nfc
+from igtassist.igt import leipzig
+from igtassist.igt.model import SURE, Analysis, Status, Word
+from igtassist.igt.spelling import nfc
 
 VERSION = 1
 # The slots of a word that we can fill. A gloss under the linguist's own morpheme is named by its index.

@@ -5,11 +5,11 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
-from igtassist import leipzig
-from igtassist.converters.columns import Cell, Style, joined
-from igtassist.converters.lines import Bundle
-from igtassist.igt import AFFIX, MARKS, Analysis, Morpheme, Status, Word
-from igtassist.leipzig import EMPTY
+from igtassist.converters.lines.bundle import Bundle
+from igtassist.converters.lines.columns import Cell, Style, joined
+from igtassist.igt import leipzig
+from igtassist.igt.leipzig import EMPTY
+from igtassist.igt.model import AFFIX, MARKS, Analysis, Morpheme, Status, Word
 
 
 def rewritten(bundle: Bundle, changes: Mapping[int, Word]) -> tuple[str, str]:

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from igtassist import language_tags
-from igtassist.igt import Sentence
-from igtassist.spelling import plain
-from igtassist.workflows.corpus import Source
+from igtassist.igt import language_tags
+from igtassist.igt.model import Sentence
+from igtassist.igt.spelling import plain
+from igtassist.project.corpus import Source
 
 _ENOUGH_WORDS = 8  # to tell that a speaker talks in another language than the rest of the file
 

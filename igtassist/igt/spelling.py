@@ -4,7 +4,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from igtassist.igt import MARKS, Kind, Word
+from igtassist.igt.model import MARKS, Kind, Word
 
 APOSTROPHES = "'’‘ʼʻ`´ʹʾʿꞌˊ"
 _ONE_APOSTROPHE = str.maketrans(dict.fromkeys("’‘ʼ", "'"))

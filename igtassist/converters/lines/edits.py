@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 
-from igtassist import leipzig
-from igtassist.converters import record
-from igtassist.converters.columns import cells
 from igtassist.converters.document import Verdict
-from igtassist.converters.line_rewriting import fit, rewritten
-from igtassist.converters.lines import Bundle
-from igtassist.igt import Analysis, Status, Word
+from igtassist.converters.lines.bundle import Bundle
+from igtassist.converters.lines.columns import cells
+from igtassist.converters.lines.rewriting import fit, rewritten
+from igtassist.converters.patching import record
+from igtassist.igt import leipzig
+from igtassist.igt.model import Analysis, Status, Word
 
 # The morpheme line and the gloss line. None stands for a line that is not there.
 Lines = Sequence[str | None]

@@ -14,7 +14,7 @@ from igtassist.converters.clues import forced
 from igtassist.converters.document import Document, ReadOptions
 from igtassist.converters.opening import read_document, read_lexicon
 from igtassist.errors import FileError, FormatError, IgtError, NotATextError
-from igtassist.igt import Lexicon
+from igtassist.igt.model import Lexicon
 from igtassist.models.settings import Progress, silent
 
 Paths = Iterable[str | os.PathLike[str]] | str | os.PathLike[str]

@@ -2,9 +2,9 @@
 
 from itertools import compress
 
-from igtassist import leipzig, limits
+from igtassist import limits
 from igtassist.converters.clues import echo
-from igtassist.converters.columns import (
+from igtassist.converters.lines.columns import (
     Cell,
     Style,
     bound,
@@ -15,8 +15,9 @@ from igtassist.converters.columns import (
     joined,
     under_heads,
 )
-from igtassist.igt import CLITIC, MARKS, Kind, Word
-from igtassist.spelling import kind_of
+from igtassist.igt import leipzig
+from igtassist.igt.model import CLITIC, MARKS, Kind, Word
+from igtassist.igt.spelling import kind_of
 
 
 class Bundle:

@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from igtassist import language_tags, leipzig
 from igtassist.converters.flex.items import MORPH_TYPES, sense_gloss, type_by_marks
 from igtassist.converters.xml_text import Element, Node, parse, text_of
-from igtassist.igt import Lexicon, Morpheme
+from igtassist.igt import language_tags, leipzig
+from igtassist.igt.model import Lexicon, Morpheme
 
 
 def entry_morpheme(form: str, morph_type: str, gloss: str) -> Morpheme:

@@ -9,8 +9,8 @@ from typing import NamedTuple
 from rapidfuzz.distance import Indel
 
 from igtassist.converters.clues import echo
-from igtassist.igt import AFFIX, MARKS
-from igtassist.spelling import plain
+from igtassist.igt.model import AFFIX, MARKS
+from igtassist.igt.spelling import plain
 
 _TOKEN = re.compile(r"\S+")
 _TABBED = re.compile(r"[^\t\s](?:[^\t]*[^\t\s])?")
