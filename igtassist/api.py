@@ -1,67 +1,68 @@
-"""The public Python API. Options are named as on the command line."""
+"""The public Python API. Options are named as on the command line, and those left out come from `igtassist.toml`."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from igtassist.converters.document import ReadOptions
-from igtassist.converters.formats import FORMATS
+from igtassist.converters import registry
 from igtassist.errors import FileError, FormatError
 from igtassist.igt.model import Text
-from igtassist.models.settings import Settings
-from igtassist.project import corpus
+from igtassist.project import corpus, settings_file
 from igtassist.project.corpus import Paths
 from igtassist.workflows.convert import write_texts
+from igtassist.workflows.options import Options
 from igtassist.workflows.settle import SettleReport, accept_files, reject_files
-from igtassist.workflows.suggest import Filling, SuggestReport, suggest_files
-from igtassist.workflows.targets import Selection
-from igtassist.workflows.train import Learning, train_model
+from igtassist.workflows.suggest import Request, SuggestReport, suggest_files
+from igtassist.workflows.train import train_model
 
 if TYPE_CHECKING:
     from igtassist.models.glosser import Glosser
 
+# The settings that each kind of work takes from `igtassist.toml`.
+_READING = dict.fromkeys(("tier", "gloss_lang", "encoding"))
+_SELECTING = _READING | dict.fromkeys(("text", "speaker"))
+_LEARNING = _READING | dict.fromkeys(("language", "translation_encoder", "ensemble"))
+
 
 def read(
-    paths: Paths, *, gloss_lang: str = "", encoding: str = "", tiers: Mapping[str, str] | None = None
+    paths: Paths, *, gloss_lang: str | None = None, encoding: str | None = None, tiers: Mapping[str, str] | None = None
 ) -> list[Text]:
     """The texts in files or folders. Raises IgtError if a file cannot be read."""
-    documents = corpus.read_all(paths, ReadOptions(encoding, gloss_lang, tuple((tiers or {}).items())))
-    return [text for document in documents for text in document.texts]
+    tier = (
+        None if tiers is None else [settings_file.tier_setting(f"{role}={pattern}") for role, pattern in tiers.items()]
+    )
+    options = Options(paths := corpus.as_paths(paths), {"gloss_lang": gloss_lang, "encoding": encoding, "tier": tier})
+    return [text for document in corpus.read_all(paths, options.reading) for text in document.texts]
 
 
 def write(texts: Sequence[Text], path: str | Path, *, to: str = "", overwrite: bool = False) -> None:
     """Write texts to a new file, in the format `to` or else the one that the file's name says."""
     target = Path(path)
-    by_suffix = sorted(
-        (name for name, its in FORMATS.items() if its.suffix and target.name.lower().endswith(its.suffix)),
-        key=lambda name: -len(FORMATS[name].suffix),
-    )
-    if not to and not by_suffix:
-        raise FileError(target, f"its name does not say which format to write. Pass to= one of: {', '.join(FORMATS)}.")
+    named = registry.by_file_name(target.name)
+    if not to and not named:
+        remedy = f"Pass to= one of: {', '.join(registry.WRITABLE)}."
+        raise FileError(target, "its name does not say which format to write.", remedy)
     try:
-        write_texts(texts, target, to or by_suffix[0], overwrite=overwrite)
+        write_texts(texts, target, to or (named.name if named else ""), overwrite=overwrite)
     except FormatError as error:
-        raise FileError(target, str(error)) from error
+        raise FileError.of(error.at(target)) from error
 
 
 def train(
     paths: Paths,
     *,
-    lexicon: Paths = (),
-    engine: str = "default",
-    seed: int = 0,
-    device: str = "auto",
-    gloss_lang: str = "",
+    lexicon: Paths | None = None,
+    engine: str | None = None,
+    seed: int | None = None,
+    device: str | None = None,
+    gloss_lang: str | None = None,
 ) -> "Glosser":
     """A model trained on what people have glossed in files or folders. Raises IgtError if a file cannot be read."""
-    learning = Learning(
-        lexicon=lexicon,
-        settings=Settings(engine, seed=seed, device=device),
-        reading=ReadOptions(gloss_language=gloss_lang),
-    )
-    model, outcome = train_model(paths, learning)
+    given = {"lexicon": lexicon, "engine": engine, "seed": seed, "device": device, "gloss_lang": gloss_lang}
+    options = Options(paths := corpus.as_paths(paths), _LEARNING | given)
+    model, outcome = train_model(paths, options.learning)
     if outcome.failed:
-        raise FileError(*outcome.failed[0])
+        raise FileError.of(outcome.failed[0])
     return model
 
 
@@ -80,32 +81,40 @@ def load(folder: str | Path, *, device: str = "auto") -> "Glosser":
 def suggest(
     paths: Paths,
     *,
-    train: Paths = (),
-    lexicon: Paths = (),
+    train: Paths | None = None,
+    lexicon: Paths | None = None,
     model: "Glosser | str | Path | None" = None,
     output: str | Path | None = None,
-    min_confidence: float = 0.0,
+    overwrite: bool = False,
+    min_confidence: float | None = None,
     refresh: bool = False,
     dry_run: bool = False,
-    engine: str = "default",
-    seed: int = 0,
-    device: str = "auto",
-    gloss_lang: str = "",
+    engine: str | None = None,
+    seed: int | None = None,
+    device: str | None = None,
+    gloss_lang: str | None = None,
 ) -> SuggestReport:
     """Fill files as `igtassist suggest` does. Files that fail are in the report's `failed`."""
-    learning = Learning(
-        train,
-        lexicon,
-        model,
-        settings=Settings(engine, seed=seed, device=device),
-        reading=ReadOptions(gloss_language=gloss_lang),
+    given = {"train": train, "lexicon": lexicon, "model": model, "min_confidence": min_confidence}
+    given |= {"engine": engine, "seed": seed, "device": device, "gloss_lang": gloss_lang}
+    options = Options(paths := corpus.as_paths(paths), _LEARNING | _SELECTING | given)
+    request = Request(
+        output,
+        overwrite=overwrite,
+        dry_run=dry_run,
+        refresh=refresh,
+        min_confidence=options.get("min_confidence", 0.0),
+        selection=options.selection,
     )
-    return suggest_files(paths, learning, Filling(output, dry_run, refresh, min_confidence=min_confidence))
+    return suggest_files(paths, options.learning, request)
 
 
 def accept(paths: Paths, *, min_confidence: float = 0.0) -> SettleReport:
-    return accept_files(paths, Selection(), ReadOptions(), min_confidence=min_confidence)
+    options = Options(paths := corpus.as_paths(paths), _SELECTING | {"lexicon": None})
+    lexicon = options.get("lexicon", ())
+    return accept_files(paths, options.selection, options.reading, min_confidence=min_confidence, lexicon=lexicon)
 
 
 def reject(paths: Paths) -> SettleReport:
-    return reject_files(paths, Selection(), ReadOptions())
+    options = Options(paths := corpus.as_paths(paths), _SELECTING)
+    return reject_files(paths, options.selection, options.reading)

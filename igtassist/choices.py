@@ -1,16 +1,16 @@
-"""Names that the command line offers. They stand apart from the code behind them, which is slow to import."""
+"""The roles that `--tier` takes. They stand apart from the code behind them, which is slow to import."""
 
-ROLES = ("text", "word", "morph", "gloss", "word-gloss", "category", "translation", "note", "ignore")
-TARGETS = (
-    "flextext",
-    "eaf",
-    "backslash",
-    "toolbox",
-    "json",
-    "csv",
-    "cldf",
-    "latex",
-    "html",
-    "flex-notes",
-    "flex-import",
+ROLES = (
+    "text",
+    "word",
+    "morph",
+    "gloss",
+    "word-gloss",
+    "category",
+    "citation",
+    "homograph",
+    "type",
+    "translation",
+    "note",
+    "ignore",
 )

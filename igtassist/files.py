@@ -1,18 +1,23 @@
-"""Writing files so that a crash, a full disk or a second run leaves each one whole: write-back rule 7."""
+"""Writing files so that a crash or a full disk leaves each one whole."""
 
 import hashlib
 import os
 import secrets
-import stat
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from itertools import count
 from pathlib import Path
 
 import platformdirs
 
+from igtassist import permissions
 from igtassist.errors import FileError
+
+# On Windows a virus scanner or a sync program can hold a new file for several seconds.
+RETRY_PAUSES = (0.05, 0.1, 0.25, 0.5, 1.0, 2.0, 3.0, 4.0, 5.0)
+_ABANDONED = 3600  # seconds after which a temporary file of ours cannot be one that is still being written
 
 
 def cache_folder() -> Path:
@@ -33,92 +38,86 @@ def explained(path: Path, doing: str) -> Iterator[None]:
         yield
     except PermissionError as error:
         remedy = "Close it in any other program, and check that it and its folder are not read-only."
-        raise FileError(path, f"it cannot be {doing}: permission denied. {remedy}") from error
+        raise FileError(path, f"it cannot be {doing}: permission denied.", remedy) from error
     except OSError as error:
         remedy = "Check the name." if isinstance(error, FileNotFoundError) else "Check the disk and its free space."
-        raise FileError(path, f"it cannot be {doing}: {(error.strerror or str(error)).lower()}. {remedy}") from error
+        raise FileError(path, f"it cannot be {doing}: {(error.strerror or str(error)).lower()}.", remedy) from error
+
+
+def _temporary_prefix(path: Path) -> str:
+    return ".igtassist-" + hashlib.sha256(os.fsencode(path.name)).hexdigest()[:6]
 
 
 @contextmanager
-def _staged(path: Path, data: bytes, like: Path | None = None) -> Iterator[Path]:
-    """The data, safely on disk beside `path` under a hidden name. It is removed unless it gets moved."""
-    staged = path.with_name(f".igtassist-{secrets.token_hex(6)}.tmp")
+def staged(path: Path, data: bytes, prepare: Callable[[Path], None] | None = None) -> Iterator[Path]:
+    """The data, safely on disk beside `path` under a hidden name. It is removed unless it gets moved.
+
+    `prepare` sets the new file's permissions, while there is nothing in it yet.
+    """
+    temporary = path.with_name(f"{_temporary_prefix(path)}{secrets.token_hex(4)}.tmp")
     try:
-        with staged.open("xb") as file:
-            if like and like.exists():
-                staged.chmod(stat.S_IMODE(like.stat().st_mode) | stat.S_IWUSR)
-                if hasattr(os, "chown"):
-                    with suppress(OSError):
-                        os.chown(staged, like.stat().st_uid, like.stat().st_gid)
+        temporary.touch(0o600 if prepare else 0o666, exist_ok=False)
+        if prepare:
+            prepare(temporary)
+        with temporary.open("r+b") as file:
             file.write(data)
+            file.truncate()
             file.flush()
             os.fsync(file.fileno())
-        yield staged
+        yield temporary
     finally:
-        staged.unlink(missing_ok=True)
+        temporary.unlink(missing_ok=True)
 
 
-def write_together(contents: Mapping[Path, bytes]) -> None:
-    """Write files of our own making. None is replaced until all are on disk."""
+def clear_temporary_files(path: Path, *, locked: bool = False) -> None:
+    """Those that a killed run left beside `path`. While we hold its lock, none of its own can be in use."""
+    for stale in path.parent.glob(".igtassist-*.tmp"):
+        with suppress(OSError):
+            if (
+                locked and stale.name.startswith(_temporary_prefix(path))
+            ) or time.time() - stale.stat().st_mtime > _ABANDONED:
+                stale.unlink()
+
+
+def move(source: Path, target: Path, before_each_try: Callable[[], None] = lambda: None) -> Path:
+    for pause in (*RETRY_PAUSES, None):
+        before_each_try()
+        try:
+            source.replace(target)
+            break
+        except PermissionError:
+            if pause is None:
+                raise
+            time.sleep(pause)
+    # Until its folder is on disk, a power cut could undo the move. Windows cannot open a folder, and needs no help.
+    with suppress(OSError):
+        folder = os.open(target.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)
+    return target
+
+
+def write_together(contents: Mapping[Path, bytes], *, made_from: Path | None = None) -> None:
+    """Write files of our own making. None is replaced until all are on disk.
+
+    They are as private as the file that they replace, or else as the one that they are `made_from`.
+    """
     with ExitStack() as stack:
         moves = []
         for path, data in contents.items():
             with explained(path, "written"):
                 path.parent.mkdir(parents=True, exist_ok=True)
-                moves.append((stack.enter_context(_staged(path, data, path)), path))
-        for staged, path in moves:
+                model = path if path.exists() else made_from
+                prepare = partial(permissions.copy_access, model) if model else None
+                moves.append((stack.enter_context(staged(path, data, prepare)), path))
+        for temporary, path in moves:
             with explained(path, "written"):
-                _move(staged, path)
-
-
-@contextmanager
-def _turn(path: Path) -> Iterator[None]:
-    """Wait until no other igtassist is replacing this file."""
-    from filelock import FileLock
-
-    with ExitStack() as stack:
-        with suppress(OSError):  # without a cache folder, the check of the bytes has to do
-            stack.enter_context(
-                FileLock(private_folder("locks") / hashlib.sha256(os.fsencode(path)).hexdigest()[:2], timeout=60)
-            )
-        yield
+                move(temporary, path)
 
 
 def free_name(start: Path, ending: str) -> Path:
     """`start` with an ending, and a number before that if the name is taken."""
     names = (start.with_name(f"{start.name}{f'.{n}' if n > 1 else ''}{ending}") for n in count(1))
     return next(name for name in names if not os.path.lexists(name))
-
-
-def _move(staged: Path, target: Path) -> Path:
-    """On Windows a virus scanner or a sync program often holds a new file for a moment."""
-    for pause in (0.1, 0.4):
-        with suppress(PermissionError):
-            return staged.replace(target)
-        time.sleep(pause)
-    return staged.replace(target)
-
-
-def change(path: Path, old: bytes, new: bytes, *, backup: bool = True) -> Path | None:
-    """Replace a user's file, unless it no longer holds `old`. Returns the backup."""
-    target, copy = path.resolve(), None
-    with explained(path, "changed"), _turn(target):
-        if not target.stat().st_mode & stat.S_IWUSR:
-            raise FileError(
-                path, "it is read-only, so it was left as it is. Make it writable, or write a copy with -o."
-            )
-        with _staged(target, new, target) as staged:
-            try:
-                if backup:
-                    with _staged(target, old, target) as saved:
-                        copy = _move(saved, free_name(target if path.is_symlink() else path, ".bak"))
-                if target.read_bytes() != old:
-                    raise FileError(
-                        path, "another program has changed it meanwhile, so it was left as it is. Run this again."
-                    )
-                _move(staged, target)
-            except (OSError, FileError):
-                if copy and staged.exists() and target.exists():
-                    copy.unlink()
-                raise
-    return copy

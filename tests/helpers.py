@@ -73,7 +73,7 @@ def strip_eaf(source, target, chosen=every_fifth, *, roles=("morph", "gloss"), b
     doomed = set()
 
     def collect(annotation, tier, inside):
-        inside = inside or any(tier.id in read.roles.get(role, ()) for role in roles)
+        inside = inside or any(tier.name in read.roles.get(role, ()) for role in roles)
         if inside:
             doomed.add(annotation.id)
         for below in tier.children:
@@ -200,3 +200,11 @@ def eaf(tiers, header=""):
 
 def tier_values(path, name):
     return [value.text or "" for value in etree.parse(path).xpath("TIER[@TIER_ID=$name]//ANNOTATION_VALUE", name=name)]
+
+
+def backups(path):
+    """A file's backups, the oldest first."""
+    return sorted(
+        (path.parent / "igtassist-backups").glob(f"{path.name}*.bak"),
+        key=lambda backup: (len(backup.name), backup.name),
+    )

@@ -12,8 +12,6 @@ import pytest
 
 import igtassist
 from igtassist import Morpheme, Sentence, Status, Text, Word
-from igtassist.choices import TARGETS
-from igtassist.converters.formats import FORMATS
 from tests.helpers import EXAMPLES, analyses, words
 
 HOSTILE = "=1+1 <script>&</script> \\input{x} 100% $_^~ #[]"
@@ -29,10 +27,6 @@ def texts():
     ]
     sentence = Sentence("çöl kediler [x", tokens, {"en": HOSTILE}, ["a note"], speaker="Ana", start=1500, end=2750)
     return [Text(HOSTILE, [sentence], "tr", "en", media=["file:///C:/my%20sounds/a.wav"])]
-
-
-def test_the_command_offers_every_format():
-    assert tuple(FORMATS) == TARGETS
 
 
 @pytest.mark.parametrize("to", ["flextext", "eaf", "json", "toolbox", "backslash"])
@@ -153,7 +147,7 @@ def test_the_report_says_what_the_target_could_not_hold(run, example, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("change", "message"), [(('"version": 1', '"version": 2'), "newer"), (('"form": "çöl"', '"form": 1'), "damaged")]
+    ("change", "message"), [(('"version": 2', '"version": 3'), "newer"), (('"form": "çöl"', '"form": 1'), "damaged")]
 )
 def test_json_that_cannot_be_trusted_is_refused(run, texts, tmp_path, change, message):
     path = tmp_path / "a.json"

@@ -50,7 +50,10 @@ def test_roles_need_no_names_and_categories_are_not_taken_for_glosses(fill):
     )
     assert tier_values(path, "b")[8:] == ["kedi", "-ler", "gel", "-di"]
     assert tier_values(path, "c")[8:] == ["cat", "PL", "come", "PST"]
-    assert len(tier_values(path, "d")) == 8 and tier_values(path, "review") == ["unsure", "unsure"]
+    assert tier_values(path, "d")[8:] == ["n", "sfx", "v", "sfx"] and tier_values(path, "review") == [
+        "unsure",
+        "unsure",
+    ]
     assert igtassist.read(path)[0].sentences[2].translation() == "the cats came"
 
 
@@ -64,7 +67,7 @@ def test_glosses_repeat_the_boundary_marks_where_the_file_does(fill):
 )
 def test_every_kind_of_empty_gloss_tier(fill, teacher, gloss_tier):
     path = fill([("s", None, "top", TEXT[:2]), ("a", "s", "sub", WORDS), NAMELESS[2], *gloss_tier], "--train", teacher)
-    assert tier_values(path, "c" if gloss_tier else "gloss") == GLOSSES
+    assert tier_values(path, "c") == GLOSSES
 
 
 def test_a_transcription_gets_its_tiers_and_keeps_its_punctuation(fill, teacher):
@@ -73,8 +76,8 @@ def test_a_transcription_gets_its_tiers_and_keeps_its_punctuation(fill, teacher)
         ("Phrase Free Translation", "Transcription", "as", TRANSLATIONS[2:]),
     ]
     path = fill(tiers, "--train", teacher)
-    assert tier_values(path, "word") == ["Kediler", ",", "geldi", "!"]
-    assert tier_values(path, "morph") == ["kedi", "-ler", "gel", "-di"]
+    assert tier_values(path, "a") == ["Kediler", ",", "geldi", "!"]
+    assert tier_values(path, "b") == ["kedi", "-ler", "gel", "-di"]
 
 
 def test_new_tiers_in_a_flex_import_get_flex_names(fill, teacher):
@@ -170,7 +173,7 @@ def test_empty_tiers_take_their_roles_from_the_glossed_files(fill, tmp_path):
         "--train",
         teacher,
     )
-    assert tier_values(path, "c")[:8] == GLOSSES and not tier_values(path, "d")
+    assert tier_values(path, "c")[:8] == GLOSSES and tier_values(path, "d")[:2] == ["n", "sfx"]
 
 
 def test_a_controlled_vocabulary_is_referred_to(fill):
@@ -203,7 +206,7 @@ def test_refresh_rebuilds_our_words_of_a_retyped_sentence(fill, run, teacher):
     path = fill([("s", None, "top", TEXT[2:])], "--train", teacher)
     path.write_bytes(path.read_bytes().replace(b"kediler geldi", b"evler gitti"))
     run("suggest", path, "--engine", "lookup", "--train", teacher)
-    assert tier_values(path, "word") == ["kediler", "geldi"]
+    assert tier_values(path, "a") == ["kediler", "geldi"]
     run("suggest", path, "--engine", "lookup", "--train", teacher, "--refresh")
     assert analyses(path) == [("evler", "ev-ler", "house-PL"), ("gitti", "git-ti", "go-PST")]
 
@@ -276,4 +279,4 @@ def test_check_names_unused_tiers_and_flags_with_no_record(fill, run):
     path = fill([*NAMELESS, ("gesture", None, "top", ["nod"])])
     path.write_bytes(path.read_bytes().replace(b'"words"', b"words"))
     said = run("check", path).stdout
-    assert "not used:    tier gesture" in said and "2 flag(s) have lost their record" in said
+    assert "not used:    tier gesture" in said and "2 flagged word(s) no longer match" in said

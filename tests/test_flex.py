@@ -74,9 +74,9 @@ def test_a_suggestion_carries_what_flex_needs_to_link_it_and_a_word_gloss(run, t
     assert [child.get("analysisStatus") for child in word] == [None, "guess", "guess"] and word[
         2
     ].text == "as for the dog"
-    assert [(m.get("type"), {i.get("type"): i.text for i in m}) for m in word.iter("morph")] == [
-        ("stem", {"txt": "toku", "cf": "toku", "hn": "2", "gls": "big dog", "msa": "n"}),
-        ("enclitic", {"txt": "=ka", "cf": "=ka", "gls": "TOP"}),
+    assert [(m.get("type"), [f"{i.get('type')} {i.text}" for i in m]) for m in word.iter("morph")] == [
+        ("stem", ["txt toku", "cf toku", "hn 2", "gls big dog", "gls perro", "msa n"]),
+        ("enclitic", ["txt =ka", "cf =ka", "gls TOP"]),
     ]
     assert (
         etree.parse(tmp_path / "a.notes.flextext").findtext(".//item")
@@ -86,7 +86,7 @@ def test_a_suggestion_carries_what_flex_needs_to_link_it_and_a_word_gloss(run, t
     assert not (tmp_path / "a.notes.flextext").exists()
 
 
-def test_on_the_linguists_segmentation_only_the_added_gloss_is_flagged(run, tmp_path):
+def test_on_the_linguists_segmentation_only_what_is_added_is_flagged(run, tmp_path):
     morphs = f'<morph>{baseline("toku")}</morph><morph>{baseline("=ka")}<item type="gls" lang="en">=TOP</item></morph>'
     path = flextext(
         tmp_path,
@@ -95,7 +95,7 @@ def test_on_the_linguists_segmentation_only_the_added_gloss_is_flagged(run, tmp_
         "</words>",
     )
     run("suggest", path, *LOOKUP)
-    assert etree.parse(path).xpath("//*[@analysisStatus]/text()") == ["big dog"]
+    assert etree.parse(path).xpath("//*[@analysisStatus]/text()") == ["toku", "2", "big dog", "perro", "n", "=ka"]
 
 
 @pytest.mark.parametrize("holder", ["<words/>", "<words>\n</words>", ""])

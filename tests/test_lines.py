@@ -123,14 +123,14 @@ def test_spaces_and_hyphens_inside_do_not_shift_the_alignment(tmp_path, to):
     assert analyses(tmp_path / "a.txt") == [("ab_c", "a_b=c", "brother.in.law=go_out"), ("d", "d", "PL")]
 
 
-@pytest.mark.parametrize(("padding", "filled"), [(" " * 7, 1), ("", 0)])
-def test_morphemes_keep_their_columns_over_a_line_of_categories(tmp_path, padding, filled):
+@pytest.mark.parametrize("padding", [" " * 7, ""])
+def test_morphemes_keep_their_columns_over_a_line_of_categories(tmp_path, padding):
     second = (
         f"\\ref 2\n\\tx evler{padding} ev\n\\mb ***  {padding} ev\n\\ge ***  {padding} house\n\\ps ***  {padding} n\n"
     )
     path = saved(tmp_path, "\\ref 1\n\\tx evler\n\\mb ev    -ler\n\\ge house -PL\n\\ps n     -sfx\n\n" + second)
-    assert igtassist.suggest(path, engine="lookup").filled == filled
-    assert words(path)[-1].morphemes[0].category == "n"
+    assert igtassist.suggest(path, engine="lookup").filled == 1
+    assert [m.category for word in words(path)[1:] for m in word.morphemes] == ["n", "sfx", "n"]
 
 
 TWO_LANGUAGES = "\\ref 1\n\\tx evler\n\\mb ev    -ler\n\\ge house -PL\n\\gn maïson -PL\n\n\\ref 2\n\\tx evler\n"
@@ -154,22 +154,24 @@ def test_a_remark_before_the_record_stays_too(run, tmp_path):
 
 @pytest.mark.parametrize(
     ("line", "kept"),
-    [("ps n     -sfx", "ev-ler"), ("p n", "ev-ler"), ("gn maïson -PL", "ev-ler"), ("nt a note", ""), ("dt 1/Jan", "")],
+    [("ps n     -sfx", "ev-ler"), ("p n", "ev-ler"), ("gx Haus -PL", "ev-ler"), ("nt a note", ""), ("dt 1/Jan", "")],
 )
 def test_reject_keeps_morphemes_that_have_been_built_on(run, tmp_path, line, kept):
     path = saved(tmp_path, TWO_LANGUAGES)
     run("suggest", path, "--engine", "lookup")
     path.write_text(path.read_text("utf-8").replace("\\rev", f"\\{line}\n\\rev"), "utf-8")
     run("reject", path)
-    assert analyses(path)[1] == ("evler", kept, "") and line in path.read_text("utf-8")
+    assert analyses(path)[1] == ("evler", kept, "") and " ".join(line.split()) in " ".join(
+        path.read_text("utf-8").split()
+    )
 
 
 def test_check_reports_flags_that_have_lost_their_record(run, tmp_path):
     path = saved(tmp_path, TWO_LANGUAGES)
     run("suggest", path, "--engine", "lookup")
-    assert "lost their record" not in run("check", path).stdout
+    assert "no longer match" not in run("check", path).stdout
     path.write_text(path.read_text("utf-8").replace('"words"', "words"), "utf-8")
-    assert "1 flag(s) have lost their record" in run("check", path).stdout
+    assert "1 flagged word(s) no longer match their record" in run("check", path).stdout
 
 
 @pytest.mark.parametrize("marker", ["fn", "e", "n"])

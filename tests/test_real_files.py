@@ -193,7 +193,7 @@ def test_tiers_are_created_for_both_speakers_from_flex_files(run, tmp_path):
     roles = json.loads(run("check", path, "--json").stdout)["files"][0]["roles"]
     assert [len(roles[role]) for role in ("word", "morph", "gloss", "review")] == [2, 2, 2, 2]
     assert not schema_errors(path) and not eaf_faults(path)
-    assert len(pympi.Eaf(str(path), suppress_version_warning=True).tiers) == 13
+    assert len(pympi.Eaf(str(path), suppress_version_warning=True).tiers) == 21
     run("reject", path)
     assert path.read_bytes() == before
 

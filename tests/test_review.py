@@ -18,7 +18,7 @@ from igtassist.review.server import ReviewServer
 from igtassist.review.sitting import open_sitting
 from igtassist.workflows.targets import Selection
 from igtassist.workflows.train import Learning
-from tests.helpers import analyses, eaf_faults
+from tests.helpers import analyses, backups, eaf_faults
 
 OPEN = 100  # the first sentence of the example that is not glossed
 
@@ -142,7 +142,7 @@ def test_a_file_is_reviewed_by_keyboard_alone(run, example, model, serve, visit,
     ]
     assert [word.glossed for word in found[:11]] == [True] * 3 + [False] * 4 + [True] * 3 + [False]
     assert found[3].declined and found[4].suggested == suggested_before
-    assert len(list(path.parent.glob("*.bak"))) == 1 + suggested_before and (suffix != "eaf" or not eaf_faults(path))
+    assert len(backups(path)) == 1 + suggested_before and (suffix != "eaf" or not eaf_faults(path))
     press(page, *"zzzzz")
     page.wait_for_selector("#saved.done")
     assert path.read_bytes() == before

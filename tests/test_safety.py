@@ -12,8 +12,8 @@ import pytest
 from igtassist import files, limits
 from igtassist.converters.flex.document import FlexDocument
 from igtassist.errors import FileError
-from igtassist.project import cache
-from tests.helpers import EXAMPLES, words
+from igtassist.project import cache, replacing
+from tests.helpers import EXAMPLES, backups, words
 
 LOOKUP = ("--engine", "lookup")
 
@@ -61,6 +61,7 @@ def test_a_file_locked_by_another_program_is_left_without_a_stray_backup(run, ex
         return replace(self, target)
 
     monkeypatch.setattr(Path, "replace", locked)
+    monkeypatch.setattr(files, "RETRY_PAUSES", (0.0,))
     assert "other program" in refused(run, path)
     assert list(path.parent.iterdir()) == [path]
 
@@ -104,7 +105,7 @@ def test_a_file_that_changed_meanwhile_is_not_overwritten(tmp_path):
     path = tmp_path / "a.eaf"
     path.write_bytes(b"theirs")
     with pytest.raises(FileError, match="changed it meanwhile"):
-        files.change(path, b"as read", b"ours")
+        replacing.change(path, b"as read", b"ours")
     assert [file.read_bytes() for file in tmp_path.iterdir()] == [b"theirs"]
 
 
@@ -113,7 +114,7 @@ def test_backups_never_replace_each_other(run, example):
     for command in (("suggest", *LOOKUP), ("reject",), ("suggest", *LOOKUP)):
         states.append(path.read_bytes())
         run(*command, path)
-    assert [Path(f"{path}{number}.bak").read_bytes() for number in ("", ".2", ".3")] == states
+    assert [backup.read_bytes() for backup in backups(path)] == states
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows has neither modes nor, by default, links")
@@ -123,7 +124,7 @@ def test_a_link_and_a_private_mode_survive(run, example, tmp_path):
     link.symlink_to(path)
     run("suggest", link, *LOOKUP)
     assert link.is_symlink() and any(word.suggested for word in words(path))
-    assert {file.stat().st_mode & 0o777 for file in tmp_path.iterdir()} == {0o600}
+    assert {file.stat().st_mode & 0o777 for file in (path, *backups(path))} == {0o600}
 
 
 def test_two_runs_at_once_corrupt_nothing(example):
@@ -131,7 +132,7 @@ def test_two_runs_at_once_corrupt_nothing(example):
     command = [sys.executable, "-m", "igtassist", "suggest", path, *LOOKUP]
     runs = [subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) for _ in range(3)]
     assert all(b"Traceback" not in process.communicate()[1] for process in runs)
-    assert [backup.read_bytes() for backup in path.parent.glob("*.bak")] == [(EXAMPLES / path.name).read_bytes()]
+    assert [backup.read_bytes() for backup in backups(path)] == [(EXAMPLES / path.name).read_bytes()]
     assert any(word.suggested for word in words(path))
 
 
@@ -176,16 +177,18 @@ def test_a_damaged_cache_is_rebuilt_and_the_cache_is_private_and_bounded(run, tm
     path = tmp_path / "a.txt"
     path.write_text("\\t evler\n\\m ev-ler\n\\g house-PL\n\n\\t ev\n", "utf-8")
     run("suggest", path, "--dry-run")
+    assert not (tmp_path / "cache").exists()
+    run("suggest", path, "-o", tmp_path / "b.txt")
     [(folder, size)] = cache.models()
     assert os.name == "nt" or not (tmp_path / "cache").stat().st_mode & 0o077
     made = (folder / "model.json").stat().st_mtime_ns
     run("suggest", path, "--dry-run")
     assert (folder / "model.json").stat().st_mtime_ns == made
     (folder / "weights.safetensors").write_bytes(b"junk")
-    assert "would fill 1 word" in run("suggest", path, "--dry-run").stdout
+    assert "filled 1 word" in run("suggest", path, "-o", tmp_path / "b.txt").stdout
     assert cache.models() == [(folder, size)]
     time.sleep(0.02)
     monkeypatch.setattr(cache, "LIMIT", size * 3 // 2)
-    run("suggest", path, "--dry-run", "--seed", 1)
+    run("suggest", path, "-o", tmp_path / "b.txt", "--seed", 1)
     assert len(cache.models()) == 1 and not folder.exists()
     assert "1 model," in run("cache").stdout and "0 models" in run("cache", "clear").stdout

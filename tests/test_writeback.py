@@ -193,7 +193,7 @@ def test_suggest_twice_changes_nothing_and_reject_gives_back_the_bytes(name, sen
         igtassist.suggest(path, engine="lookup", refresh=True)
         assert path.read_bytes() == after
         assert not igtassist.reject(path).failed
-        assert path.read_bytes() == before == Path(f"{path}.bak").read_bytes()
+        assert path.read_bytes() == before == helpers.backups(path)[0].read_bytes()
 
 
 @every_format

@@ -5,7 +5,7 @@ import sys
 
 import click
 
-from igtassist.cli import files_commands, glossing_commands, tool_commands
+from igtassist.cli import files_commands, glossing_commands, output, tool_commands
 from igtassist.errors import IgtError
 from igtassist.version import VERSION
 
@@ -18,7 +18,15 @@ class _Commands(click.Group):
         try:
             return super().invoke(ctx)
         except IgtError as error:
-            raise click.ClickException(str(error)) from error
+            raise click.ClickException(output.harmless(str(error))) from error
+        except (click.ClickException, click.exceptions.Exit, click.Abort, BrokenPipeError):
+            raise
+        except Exception as error:
+            from igtassist.project.outcome import logged
+
+            raise click.ClickException(
+                output.harmless(f"igtassist failed ({error!r:.200}). {logged(error)}")
+            ) from error
         except KeyboardInterrupt:
             click.echo("\nStopped. No file was left half-written.", err=True)
             ctx.exit(130)

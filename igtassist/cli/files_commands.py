@@ -4,9 +4,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from igtassist.choices import TARGETS
 from igtassist.cli import options, output
 from igtassist.cli.output import count, say
+from igtassist.converters.registry import WRITABLE
 
 if TYPE_CHECKING:
     from igtassist.workflows.check import FileCheck
@@ -22,6 +22,7 @@ HOW_TO_IMPORT = (
 
 @click.command(short_help="Show what was understood, and what looks wrong.")
 @options.paths
+@click.option("--explain", is_flag=True, help="Show why each tier or marker has its role.")
 @options.as_json
 @options.reading
 def check(**values: Any) -> None:
@@ -32,14 +33,39 @@ def check(**values: Any) -> None:
     with output.progress_bar() as progress:
         report = check_files(given["paths"], given.reading, progress)
     if given["as_json"]:
-        files = [
-            vars(file) | {"sample": output.interlinear(file.sample) if file.sample else []} for file in report.files
-        ]
+        files = [_check_json(file, explain=given["explain"]) for file in report.files]
         output.say_json({"files": files, **output.notes_json(report)})
     else:
         for file in report.files:
             _describe_check(file)
+            if given["explain"]:
+                _explain(file)
     output.finish(report)
+
+
+def _check_json(file: "FileCheck", *, explain: bool) -> dict[str, Any]:
+    content = vars(file) | {"sample": output.interlinear(file.sample) if file.sample else []}
+    explanation = content.pop("explanation")
+    return content | ({"explanation": [vars(its) for its in explanation]} if explain else {})
+
+
+def _explain(file: "FileCheck") -> None:
+    if not file.explanation:
+        say("  This format says itself what each of its lines holds.\n")
+        return
+    say("  Why (evidence adds up, and a role needs more than 0):")
+    for its in file.explanation:
+        if its.role:
+            verdict = its.role
+        elif its.score > 0:
+            verdict = f"no role; it could be {its.weighed}, but another reading fits better"
+        else:
+            verdict = "no role" + f"; it is not {its.weighed}" * bool(its.weighed)
+        say(f"  {its.name}: {verdict}" + f" ({its.score:+.1f})" * bool(its.evidence))
+        for name, weight in sorted(its.evidence.items(), key=lambda item: -abs(item[1])):
+            if abs(weight) >= 0.05:
+                say(f"    {weight:+6.1f}  {name}")
+    say()
 
 
 def _describe_check(file: "FileCheck") -> None:
@@ -52,8 +78,10 @@ def _describe_check(file: "FileCheck") -> None:
     states = [f"{file.glossed:,} glossed ({file.glossed / max(file.words, 1):.0%})"]
     if file.suggested:
         states.append(f"{file.suggested:,} suggested")
-    if file.guesses:
-        states.append(f"{file.guesses:,} guessed by another program")
+    if file.doubtful:
+        states.append(f"{file.doubtful:,} unreviewed and in doubt")
+    if file.guesses > file.doubtful:
+        states.append(f"{file.guesses - file.doubtful:,} guessed by another program")
     say(f"  {count(file.sentences, 'sentence')}, {count(file.words, 'word')}: {', '.join(states)}")
     for role, names in file.roles.items():
         say(f"  {role + ':':13}{', '.join(names)}")
@@ -131,10 +159,11 @@ def _describe_settling(report: "SettleReport", verb: str, *, dry_run: bool) -> N
         kept = f", kept {count(file.edited, 'word')} that you edited" if file.edited else ""
         waiting = f"; {file.waiting:,} still to review" if file.waiting else ""
         say(f"{file.path}: {done} {count(file.settled, 'suggestion')}{kept}{waiting}.")
+        if file.doubtful:
+            say(f"  Left {count(file.doubtful, 'flagged word')} unreviewed: they no longer match their record.")
         if file.guesses:
             say(
-                f"  Left {count(file.guesses, 'flagged word')} alone: another program's guesses, "
-                "half-deleted suggestions, or in misaligned lines."
+                f"  Left {count(file.guesses, 'flagged word')} alone: another program's guesses, or half-deleted suggestions."
             )
         for label, path in (("Backup", file.backup), ("To import into FLEx", file.for_flex)):
             if path:
@@ -147,10 +176,10 @@ def _describe_settling(report: "SettleReport", verb: str, *, dry_run: bool) -> N
 @options.paths
 @click.option(
     "--to",
-    type=click.Choice(TARGETS, case_sensitive=False),
+    type=click.Choice(WRITABLE, case_sensitive=False),
     required=True,
     metavar="FORMAT",
-    help=f"One of: {', '.join(TARGETS)}.",
+    help=f"One of: {', '.join(WRITABLE)}.",
 )
 @click.option("-o", "--output", type=options.PATH, required=True, help="A file for one input file, else a folder.")
 @click.option("--overwrite", is_flag=True, help="Replace files that are there already. Inputs are never replaced.")

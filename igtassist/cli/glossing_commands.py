@@ -33,6 +33,7 @@ _HOW_TO_SEE = {
 @options.lexicon
 @options.saved_model
 @click.option("-o", "--output", type=options.PATH, help="Write a copy here: a file for one input file, else a folder.")
+@click.option("--overwrite", is_flag=True, help="With -o: also replace a file that someone may have worked in.")
 @options.dry_run
 @click.option("--refresh", is_flag=True, help="Replace earlier suggestions that nobody has touched.")
 @click.option("--replace-guesses", is_flag=True, help="Also replace what FLEx or Paratext marked as a guess.")
@@ -49,13 +50,14 @@ _HOW_TO_SEE = {
 def suggest(**values: Any) -> None:
     """Learn from the glossed words in PATH, and fill in the others, flagged for review.
 
-    PATH is a file or a folder. Files are changed in place, with a backup beside them, and `igtassist reject` undoes it.
+    PATH is a file or a folder. Files are changed in place, with a backup, and `igtassist reject` undoes it.
     """
-    from igtassist.workflows.suggest import Filling, suggest_files
+    from igtassist.workflows.suggest import Request, suggest_files
 
     given = options.Given(values)
-    filling = Filling(
+    request = Request(
         given["output"],
+        given["overwrite"],
         given["dry_run"],
         given["refresh"],
         given["replace_guesses"],
@@ -63,13 +65,13 @@ def suggest(**values: Any) -> None:
         given.selection,
     )
     with output.progress_bar() as progress:
-        report = suggest_files(given["paths"], given.learning, filling, progress)
+        report = suggest_files(given["paths"], given.learning, request, progress)
     if report.files:
         for learned in report.learned:
             _describe_learning(learned, several=len(report.learned) > 1)
     for file in report.files:
-        _describe_filling(file, dry_run=filling.dry_run)
-    if filling.dry_run:
+        _describe_filling(file, dry_run=request.dry_run)
+    if request.dry_run:
         say("This was a dry run: nothing was written.")
     elif kinds := [
         "notes" if f.notes else f.format.replace("backslash", "toolbox")
@@ -102,6 +104,8 @@ def _describe_filling(file: "FileReport", *, dry_run: bool) -> None:
     if file.guesses:
         remedy = "; --replace-guesses replaces them" if file.format == "flextext" else ""
         say(f"  Kept another program's guess for {count(file.guesses, 'word')}{remedy}.")
+    if file.doubtful:
+        say(f"  {count(file.doubtful, 'flagged word')} no longer match their record, and stay unreviewed.")
     if file.waiting:
         say(f"  {count(file.waiting, 'earlier suggestion')} still to review; --refresh makes them anew.")
     for label, path in (

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 from click.core import ParameterSource
 
-from igtassist.choices import ROLES
-from igtassist.models.settings import ENGINES, Settings
+from igtassist.cli.output import say
+from igtassist.models.settings import DEVICES, ENGINES
 
 if TYPE_CHECKING:
     from igtassist.converters.document import ReadOptions
@@ -20,27 +20,20 @@ PATH = click.Path(path_type=Path, readable=False)
 SHARE = click.FloatRange(0, 1)
 
 
-class _Tier(click.ParamType):  # type: ignore[type-arg]
-    name = "tier"
+class _Setting(click.ParamType):  # type: ignore[type-arg]
+    """A value that is checked as it would be in igtassist.toml."""
 
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> tuple[str, str]:
-        role, _, pattern = str(value).partition("=")
-        if role.strip().lower() not in ROLES or not pattern:
-            self.fail(f"{value!r} is not ROLE=PATTERN. The roles are: {', '.join(ROLES)}.", param, ctx)
-        return role.strip().lower(), pattern
+    def __init__(self, name: str) -> None:
+        self.name = name
 
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        from igtassist.project import settings_file
 
-class _Encoding(click.ParamType):  # type: ignore[type-arg]
-    name = "encoding"
-
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> str:
+        check = settings_file.tier_setting if self.name == "tier" else settings_file.encoding_setting
         try:
-            "a".encode(value or "utf-8")
-        except LookupError:
-            self.fail(
-                f"there is no encoding called {value!r}. Common ones are cp1252, cp1251 and mac-roman.", param, ctx
-            )
-        return str(value)
+            return check(str(value))
+        except settings_file.SettingError as error:
+            self.fail(str(error), param, ctx)
 
 
 def _together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
@@ -68,14 +61,16 @@ reading = _together(
     click.option(
         "--tier",
         multiple=True,
-        type=_Tier(),
+        type=_Setting("tier"),
         metavar="ROLE=PATTERN",
         help="Say which tiers or markers have a role, as in gloss=ge@*.",
     ),
     click.option(
         "--gloss-lang", default="", metavar="CODE", help="The language of the glosses. [default: the most used]"
     ),
-    click.option("--encoding", default="", type=_Encoding(), help="The code page of text files that are not Unicode."),
+    click.option(
+        "--encoding", default="", type=_Setting("encoding"), help="The code page of text files that are not Unicode."
+    ),
 )
 selection = _together(
     click.option("--text", multiple=True, metavar="TITLE", help="Only texts with this title; * is a wildcard."),
@@ -102,9 +97,7 @@ engine = _together(
     click.option(
         "--ensemble", type=click.IntRange(1, 50), default=1, metavar="N", help="Train N models, and let them vote."
     ),
-    click.option(
-        "--device", type=click.Choice(["auto", "cpu", "cuda"]), default="auto", help="Where the network runs."
-    ),
+    click.option("--device", type=click.Choice(DEVICES), default="auto", help="Where the network runs."),
     click.option(
         "--seed", type=click.IntRange(0, 2**32), default=0, metavar="N", help="The same seed gives the same model."
     ),
@@ -115,56 +108,30 @@ class Given:
     """A command's options: as typed, else as in igtassist.toml, else their defaults."""
 
     def __init__(self, values: dict[str, Any], *, unless: tuple[str, ...] = ()) -> None:
-        from igtassist.errors import FileError
-        from igtassist.project import corpus, settings_file
+        from igtassist.workflows.options import Options
 
-        self.values, context = values, click.get_current_context()
-        path = settings_file.find(corpus.as_paths(values.get("paths") or ()))
-        stored = {key.replace("-", "_"): value for key, value in settings_file.read(path).items()} if path else {}
-        self._stored: set[str] = set()
-        for param in context.command.params:
-            name = param.name or ""
-            if (
-                path
-                and name in stored
-                and name not in unless
-                and context.get_parameter_source(name) is ParameterSource.DEFAULT
-            ):
-                try:
-                    values[name] = param.type_cast_value(context, stored[name])
-                except click.BadParameter as error:
-                    raise FileError(path, f"{name.replace('_', '-')}: {error.message}") from error
-                self._stored.add(name)
-        if self._stored:
-            click.echo(f"Using the settings in {path}.", err=True)
+        self._values, source = values, click.get_current_context().get_parameter_source
+        typed = {name: None if source(name) is ParameterSource.DEFAULT else value for name, value in values.items()}
+        self._options = Options(values.get("paths") or (), {n: value for n, value in typed.items() if n not in unless})
+        if self._options.file:
+            say(f"Using the settings in {self._options.file}.", err=True)
 
     def __getitem__(self, name: str) -> Any:
-        return self.values[name]
+        return self._options.get(name, self._values[name])
 
     @property
     def reading(self) -> "ReadOptions":
-        from igtassist.converters.document import ReadOptions
-
-        return ReadOptions(self["encoding"], self["gloss_lang"], self["tier"], tiers_optional="tier" in self._stored)
+        return self._options.reading
 
     @property
     def selection(self) -> "Selection":
-        from igtassist.workflows.targets import Selection
-
-        return Selection(self["text"], self["speaker"])
+        return self._options.selection
 
     @property
     def learning(self) -> "Learning":
-        from igtassist.workflows.train import Learning
+        from igtassist.workflows.options import UnusedOptionError
 
-        settings = Settings(self["engine"], self["translation_encoder"], self["ensemble"], self["seed"], self["device"])
-        if settings.translation_encoder and settings.engine not in ("default", "translation-attention"):
-            raise click.UsageError(f"The {settings.engine} engine has no use for --translation-encoder.")
-        return Learning(
-            self.values.get("train", ()),
-            self["lexicon"],
-            self.values.get("model"),
-            self["language"],
-            settings,
-            self.reading,
-        )
+        try:
+            return self._options.learning
+        except UnusedOptionError as error:
+            raise click.UsageError(str(error)) from error

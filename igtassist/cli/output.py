@@ -13,14 +13,18 @@ from igtassist.models.settings import Progress
 
 if TYPE_CHECKING:
     from igtassist.igt.model import Sentence
-    from igtassist.project.corpus import Outcome
+    from igtassist.project.outcome import Outcome
 
 _LISTED = 8
 
 
-def say(text: str = "", *, err: bool = False) -> None:
+def harmless(text: str) -> str:
     """A file's control characters must not steer the terminal."""
-    click.echo(re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "\ufffd", text), err=err)
+    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "\ufffd", text)
+
+
+def say(text: str = "", *, err: bool = False) -> None:
+    click.echo(harmless(text), err=err)
 
 
 def say_json(content: Any) -> None:
@@ -60,7 +64,7 @@ def progress_bar() -> Iterator[Progress]:
 
 def notes_json(outcome: "Outcome") -> dict[str, Any]:
     return {
-        name: [note._asdict() for note in notes]
+        name: [vars(note) | {"reason": note.reason} for note in notes]
         for name, notes in (("skipped", outcome.skipped), ("failed", outcome.failed))
     }
 

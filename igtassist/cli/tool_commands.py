@@ -99,7 +99,7 @@ def uninstall(program: str, folder: Path | None) -> None:
 def cache(action: str) -> None:
     """Show or clear the trained models that are kept between runs. They hold your glossed sentences."""
     from igtassist import files
-    from igtassist.workflows import cache as kept
+    from igtassist.project import cache as kept
 
     if action == "clear":
         kept.clear()

@@ -1,1 +1,1 @@
-"""File formats. `formats` has the one table of them; no format imports another."""
+"""File formats. `registry` has the one table of them; no format imports another."""

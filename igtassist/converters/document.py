@@ -1,31 +1,24 @@
 """A file that has been read, and what every format that can be filled in place must offer."""
 
-import glob
 import unicodedata
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from functools import cached_property
 from typing import NamedTuple
 
+from igtassist.converters.patching import record, trust
 from igtassist.converters.patching.record import Entry
+from igtassist.converters.roles.precedents import Precedents
+from igtassist.converters.roles.survey import Guidance, Survey
+from igtassist.igt import slots
 from igtassist.igt.leipzig import ZERO
-from igtassist.igt.model import Analysis, Lexicon, Sentence, Text, Word, sentences_of
+from igtassist.igt.model import Analysis, Kind, Lexicon, Place, Sentence, Text, Word, sentences_of
+from igtassist.igt.orthography import Orthography, orthography_of
 
 OTHER_ROLES = "it holds suggestions that were made with other --tier options. Accept or reject those first."
-LOST_RECORD = (
-    "{} flag(s) have lost their record, perhaps because the words were renumbered or retyped. "
-    "Those words are neither learned from nor removed: check them, and delete their flags"
-)
-
-
-class Place(NamedTuple):
-    """A word's address: its sentence among all those of the file, and its position there."""
-
-    sentence: int
-    word: int
 
 
 class Verdict(Enum):
@@ -34,13 +27,31 @@ class Verdict(Enum):
     DECLINE = auto()  # the values go, and the flag stays
 
 
+class Template(NamedTuple):
+    """A tier or marker of a glossed file, as a model for files of its corpus that lack it."""
+
+    name: str  # without the speaker
+    type_name: str = ""
+    constraint: str = ""
+    language: tuple[tuple[str, str], ...] = ()  # the attributes of its content language
+    whole_line: bool = False
+
+
 @dataclass(frozen=True)
 class ReadOptions:
     encoding: str = ""
     gloss_language: str = ""
     tiers: tuple[tuple[str, str], ...] = ()  # a role, and a wildcard pattern for tier or marker names
-    known_roles: Mapping[str, str] = field(default_factory=dict)  # what the corpus's glossed files showed
     tiers_optional: bool = False  # they are set for a whole corpus, so some files may have none of them
+    # The rest is what the corpus's other files have shown.
+    precedents: Precedents = field(default_factory=Precedents)
+    templates: Mapping[tuple[str, str], Template] = field(default_factory=dict)  # by format and line
+    orthography: Orthography = field(default_factory=Orthography)
+    pinned: Mapping[str, str] = field(default_factory=dict)  # the line or role of each name, from an earlier reading
+
+    def guidance(self, recorded: Mapping[str, str]) -> Guidance:
+        """`recorded` are the roles with which our suggestions in the file were written."""
+        return Guidance(self.tiers, self.gloss_language, self.precedents, {**self.pinned, **recorded})
 
 
 class Document:
@@ -53,9 +64,10 @@ class Document:
         self.options = options
         self.texts: list[Text] = []
         self.lexicon = Lexicon()
-        self.names: list[str] = []  # of all its tiers or markers
+        self.survey: Survey | None = None  # in formats whose tiers or markers could be anything
         self.roles: dict[str, list[str]] = {}  # the names that have each role
-        self.known_roles: dict[str, str] = {}  # for files of the same corpus whose tiers are empty
+        self.templates: dict[tuple[str, str], Template] = {}
+        self.orthography = options.orthography
         self.gloss_counts: Counter[str] = Counter()  # human glosses by language
         self.problems: list[str] = []
         self.unread: list[str] = []  # content that the object model does not hold
@@ -67,10 +79,18 @@ class Document:
     def sentences(self) -> list[Sentence]:
         return list(sentences_of(self.texts))
 
+    @property
+    def gloss_language(self) -> str:
+        return next((text.gloss_language for text in self.texts), "")
+
     def numbered(self) -> Iterator[tuple[int, Text, Sentence]]:
         """Each sentence with its text, and its number as in a `Place`."""
         pairs = ((text, sentence) for text in self.texts for sentence in text.sentences)
         return ((number, *pair) for number, pair in enumerate(pairs))
+
+    def voice_of(self, number: int) -> str:
+        """What the sentences of one speaker have in common, also where the file names no speakers."""
+        return self.sentences[number].speaker
 
     def gloss_lines(self) -> list[str] | None:
         """Each sentence's gloss line as it is written, in a format that has such lines."""
@@ -78,6 +98,19 @@ class Document:
 
     def word(self, place: Place) -> Word:
         return self.sentences[place.sentence].words[place.word]
+
+    def _apply_orthography(self, untokenised: Iterable[Sentence] = ()) -> None:
+        """Only the glossed words show which symbols are letters, so that is known after the file has been read."""
+        self.orthography |= orthography_of(self.sentences)
+        if not self.orthography:
+            return
+        for sentence in untokenised:
+            words = self.orthography.tokenise(sentence.text)
+            if [word.form for word in words] != [word.form for word in sentence.words]:
+                sentence.words = words
+        for word in (word for sentence in self.sentences for word in sentence.words if word.kind is Kind.FILLER):
+            if self.orthography.letters_in(word.form) and self.orthography.kind_of(word.form) is Kind.WORD:
+                word.kind = Kind.WORD
 
 
 class Fillable(Document, ABC):
@@ -88,11 +121,35 @@ class Fillable(Document, ABC):
     def __init__(self, data: bytes, options: ReadOptions) -> None:
         super().__init__(data, options)
         self.entries: dict[Place, Entry] = {}  # the words that we have on record
-        self.as_read = options  # the options that read it the same way once our record is gone
 
-    def fit(self, fills: Mapping[Place, Analysis]) -> dict[Place, Analysis]:
-        """The analyses as this file can hold them, without those that it cannot."""
-        return {place: self._in_own_spelling(analysis) for place, analysis in fills.items()}
+    @property
+    def as_read(self) -> ReadOptions:
+        """The options that read it the same way, whatever has been filled in or taken out."""
+        return replace(
+            self.options,
+            gloss_language=self.gloss_language or self.options.gloss_language,
+            tiers=(),
+            orthography=self.orthography,
+            pinned=self.survey.pins if self.survey else {},
+        )
+
+    def fit(self, fills: Mapping[Place, Analysis], usual: Collection[str] | None = None) -> dict[Place, Analysis]:
+        """The analyses as this file can hold them, without those that it cannot.
+
+        Further lines are filled where the file has them, and added where they are `usual`. None adds them all.
+        """
+
+        def is_kept(line: str) -> bool:
+            return usual is None or line in usual or self.has_line(line)
+
+        return self._fit({place: self._in_own_spelling(analysis, is_kept) for place, analysis in fills.items()})
+
+    @abstractmethod
+    def has_line(self, line: str) -> bool:
+        """Whether the file has a place for a line of the analysis, empty or not."""
+
+    @abstractmethod
+    def _fit(self, fills: Mapping[Place, Analysis]) -> dict[Place, Analysis]: ...
 
     @abstractmethod
     def fill(self, fills: Mapping[Place, Analysis], asides: Mapping[Place, str]) -> bytes:
@@ -102,35 +159,34 @@ class Fillable(Document, ABC):
     def settle(self, verdicts: Mapping[Place, Verdict]) -> bytes:
         """Apply verdicts to words on record, and take away whatever of ours is then left without use."""
 
+    def merged(self, place: Place, analysis: Analysis) -> tuple[Word, list[slots.Slot], Entry]:
+        """A word with an analysis in its empty slots, those slots, and their entry."""
+        word, written = slots.merge(self.word(place), analysis)
+        percent = int(100 * analysis.confidence + 1e-9)
+        return word, written, record.entry_for(word, written, percent, self._attested)
+
+    @cached_property
+    def _attested(self) -> set[tuple[str, str, int]]:
+        return trust.uses_in(word for sentence in self.sentences for word in sentence.words if word.glossed)
+
     @cached_property
     def _decomposed(self) -> bool:
         forms = " ".join(word.form for sentence in self.sentences for word in sentence.words)
         return unicodedata.is_normalized("NFD", forms) and not unicodedata.is_normalized("NFC", forms)
 
-    def _in_own_spelling(self, analysis: Analysis) -> Analysis:
+    def _in_own_spelling(self, analysis: Analysis, is_kept: Callable[[str], bool]) -> Analysis:
         def spell(text: str) -> str:
             return unicodedata.normalize("NFD" if self._decomposed else "NFC", text)
 
-        morphemes = [
-            replace(
-                m,
-                form=spell(m.form) if m.marked else ZERO,
-                gloss=spell(m.gloss),
-                typed_gloss=spell(m.typed_gloss),
-                citation=spell(m.citation),
-            )
-            for m in analysis.morphemes
-        ]
-        return replace(analysis, morphemes=morphemes, gloss=spell(analysis.gloss))
+        main = slots.main_line(analysis)
+        analysis = slots.changed(analysis, lambda line, value: spell(value) if line == main or is_kept(line) else "")
+        for morpheme in analysis.morphemes:
+            morpheme.form = spell(morpheme.form) if morpheme.marked else ZERO
+            morpheme.typed_gloss = spell(morpheme.typed_gloss)
+        return analysis
 
 
-def with_roles(options: ReadOptions, roles: Mapping[str, str]) -> ReadOptions:
-    """Options that give these tiers or markers these roles, before any that the user gave."""
-    tiers = (*((str(role), glob.escape(name)) for name, role in roles.items()), *options.tiers)
-    return replace(options, tiers=tuple(dict.fromkeys(tiers)))
-
-
-def by_sentence(places: Mapping[Place, object]) -> dict[int, list[Place]]:
+def by_sentence(places: Iterable[Place]) -> dict[int, list[Place]]:
     grouped: dict[int, list[Place]] = {}
     for place in sorted(places):
         grouped.setdefault(place.sentence, []).append(place)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from igtassist.converters.eaf.writer import is_timed
-from igtassist.converters.formats import FORMATS
+from igtassist.converters.registry import FORMATS
 from igtassist.igt.leipzig import line_gloss
 from igtassist.igt.model import Text, sentences_of
 
@@ -24,6 +24,7 @@ def losses(texts: Sequence[Text], name: str) -> list[str]:
         "categories": ("categories", (any(m.category for m in w.morphemes) or w.category for w in words)),
         "lexicon": ("citation forms, homograph numbers and morph types", (m.citation or m.type for m in morphemes)),
         "word-glosses": ("word glosses beside morpheme glosses", (w.gloss and w.morphemes for w in words)),
+        "corrected": ("corrected words", (word.corrected not in ("", word.form) for word in words)),
         "gloss-languages": ("glosses in other languages", (m.other_glosses for m in morphemes)),
         "inner-marks": (
             "spaces and hyphens inside glosses (written _ and .)",

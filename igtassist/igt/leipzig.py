@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import accumulate
 
 from igtassist.igt.model import AFFIX, CLITIC, MARKS, Morpheme, Word
 
@@ -11,6 +12,7 @@ EN_DASH = "–"
 _ALL_MARKS = MARKS + EN_DASH
 _JOINT = re.compile(f"(?<=[^{_ALL_MARKS}])([{_ALL_MARKS}])(?=[^{_ALL_MARKS}])")
 _INNER_MARK = re.compile(f"[{_ALL_MARKS}]")
+_INFIX = re.compile(r"<([^<>]+)>")
 ZERO = "∅"
 
 
@@ -42,28 +44,48 @@ def unmark(text: str) -> tuple[str, str, str]:
     return lead, rest[: len(rest) - len(trail)].strip(), trail
 
 
+def bare(text: str) -> str:
+    """What a field under a morpheme holds, without the boundary marks that it may repeat."""
+    typed = value(text)
+    return typed.strip(MARKS).strip() or typed
+
+
 def morpheme(form: str, gloss: str = "") -> Morpheme:
     """A morpheme from fields that carry their own marks, as in FLEx, ELAN and Toolbox."""
-    lead, bare, trail = unmark(value(form))
-    typed = value(gloss)
-    clean = typed.strip(MARKS).strip() or typed
-    return Morpheme(bare, clean, lead, trail, typed_gloss=typed if typed != clean else "")
+    lead, letters, trail = unmark(value(form))
+    typed, clean = value(gloss), bare(gloss)
+    return Morpheme(letters, clean, lead, trail, typed_gloss=typed if typed != clean else "")
 
 
 def cut(token: str) -> list[tuple[str, str, str]]:
     """Each part of a hyphenated token, with the mark before it and, for the last, the mark after it."""
-    lead, bare, trail = unmark(token)
-    if not bare:
+    lead, inner, trail = unmark(token)
+    if not inner:
         return [("", token, "")]
-    pieces = _JOINT.split(bare)
+    pieces = _JOINT.split(inner)
     leads = [lead, *(AFFIX if mark == EN_DASH else mark for mark in pieces[1::2])]
     trails = [""] * (len(leads) - 1) + [trail]
     return list(zip(leads, pieces[::2], trails, strict=True))
 
 
+def is_lone_mark(text: str) -> bool:
+    """A hyphen in a cell of its own joins its neighbours, as in a compound, and is no morpheme."""
+    return len(text) == 1 and text in _ALL_MARKS
+
+
 def is_label(gloss: str) -> bool:
     """Whether a gloss looks grammatical: `PL`, `3sg`, `1.SG`."""
     return gloss.upper() == gloss != gloss.lower() or gloss[:1].isdigit()
+
+
+def _split_infixes(text: str) -> tuple[str, list[tuple[int, str]]]:
+    """`n<um>ari` is the host `nari`, with `um` after its first letter (Leipzig rule 9)."""
+    pieces = _INFIX.split(text)
+    host = "".join(pieces[::2])
+    if len(pieces) == 1 or not host:
+        return text, []
+    offsets = accumulate(map(len, pieces[::2]))
+    return host, list(zip(offsets, pieces[1::2], strict=False))
 
 
 def pair(forms: str, glosses: str) -> list[Morpheme] | None:
@@ -83,7 +105,32 @@ def pair(forms: str, glosses: str) -> list[Morpheme] | None:
         stem = max(range(len(morphemes)), key=lambda i: (not is_label(labels[i]), len(parts[i][1])))
         for i in range(stem):
             morphemes[i].trail, morphemes[i + 1].lead = morphemes[i + 1].lead, ""
+    if "<" in forms:
+        return [part for host in morphemes for part in _with_infixes(host)]
     return morphemes
+
+
+def _with_infixes(whole: Morpheme) -> list[Morpheme]:
+    """Angle brackets mark an infix only where the gloss has them too, or is still to come."""
+    form, infixes = _split_infixes(whole.form)
+    gloss, labels = _split_infixes(whole.gloss) if whole.gloss else ("", [(0, "")] * len(infixes))
+    if not infixes or len(infixes) != len(labels):
+        return [whole]
+    found = [replace(whole, form=form, gloss=value(gloss))]
+    for (offset, infix), (_, label) in zip(infixes, labels, strict=True):
+        found.append(Morpheme(infix, value(label), AFFIX, AFFIX, inside=offset))
+    return found
+
+
+def split(token: str, morphemes: Sequence[Morpheme]) -> list[str] | None:
+    """A hyphenated token's value for each of these morphemes, or None if it has another number of parts."""
+    if len(morphemes) == 1:
+        return [unmark(value(token))[1]]
+    values = [text for _, text, _ in cut(token)]
+    if any(m.inside is not None for m in morphemes):
+        parts = map(_split_infixes, values)
+        values = [text for host, infixes in parts for text in (host, *(infix for _, infix in infixes))]
+    return list(map(value, values)) if len(values) == len(morphemes) else None
 
 
 def joint(left: Morpheme, right: Morpheme) -> str:
@@ -91,16 +138,31 @@ def joint(left: Morpheme, right: Morpheme) -> str:
     return CLITIC if CLITIC in (left.trail, right.lead) else right.lead or left.trail or AFFIX
 
 
-def join(morphemes: Sequence[Morpheme], values: Sequence[str]) -> str:
-    """One value for each morpheme, joined by the morphemes' marks."""
-    if not morphemes:
+def join(morphemes: Sequence[Morpheme], values: Sequence[str], *, spelled: bool = False) -> str:
+    """One value for each morpheme, joined by the morphemes' marks. `spelled` says that the values are the forms."""
+    hosts: list[Morpheme] = []
+    texts: list[str] = []
+    added = 0  # letters of infixes that the last host has taken in
+    for morpheme, text in zip(morphemes, values, strict=True):
+        if morpheme.inside is None or not hosts:
+            hosts.append(morpheme)
+            texts.append(text)
+            added = 0
+            continue
+        if spelled:
+            at = morpheme.inside + added
+        else:
+            at = added if 2 * morpheme.inside <= len(hosts[-1].form) else len(texts[-1])
+        texts[-1] = f"{texts[-1][:at]}<{text}>{texts[-1][at:]}"
+        added += len(text) + 2
+    if not hosts:
         return ""
-    leads = [morphemes[0].lead, *map(joint, morphemes, morphemes[1:])]
-    return "".join(lead + text for lead, text in zip(leads, values, strict=True)) + morphemes[-1].trail
+    leads = [hosts[0].lead, *map(joint, hosts, hosts[1:])]
+    return "".join(lead + text for lead, text in zip(leads, texts, strict=True)) + hosts[-1].trail
 
 
 def segmentation(morphemes: Sequence[Morpheme]) -> str:
-    return join(morphemes, [m.form for m in morphemes])
+    return join(morphemes, [m.form for m in morphemes], spelled=True)
 
 
 def glosses(morphemes: Sequence[Morpheme]) -> str:
@@ -116,7 +178,7 @@ def gloss_of(word: Word) -> str:
 def on_a_line(word: Word) -> Word:
     """A word with one gloss, and with nothing in it that would shift a line's alignment."""
     morphemes = [
-        Morpheme(line_form(m.form), m.gloss and line_gloss(m.gloss), m.lead, m.trail, category=m.category)
+        replace(m, form=line_form(m.form), gloss=m.gloss and line_gloss(m.gloss), typed_gloss="")
         for m in word.morphemes
     ]
     gloss = "" if morphemes and not word.misaligned else one_token(word.gloss)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from typing import ClassVar, NamedTuple
 
 AFFIX, CLITIC, REDUPLICATION = "-", "=", "~"
 MARKS = AFFIX + CLITIC + REDUPLICATION
@@ -15,7 +16,7 @@ class Status(StrEnum):
     """Who an analysis comes from."""
 
     HUMAN = "human"
-    GUESS = "guess"  # another program
+    GUESS = "guess"  # another program, or perhaps igtassist: see `Word.doubtful`
     SUGGESTED = "suggested"  # igtassist
 
 
@@ -25,9 +26,71 @@ class Kind(StrEnum):
     FILLER = "filler"  # pauses, prosodic marks and other tokens that are not speech
 
 
+class Line(StrEnum):
+    """A line of an analysis. A gloss line in a further language is named as `in_language` names it."""
+
+    MORPH = "morph"  # the segmentation
+    GLOSS = "gloss"
+    CATEGORY = "category"
+    CITATION = "citation"
+    HOMOGRAPH = "homograph"
+    TYPE = "type"
+    WORD_GLOSS = "word-gloss"
+    WORD_CATEGORY = "word-category"
+    CORRECTED = "corrected"
+
+    def in_language(self, tag: str) -> str:
+        return f"{self}:{tag}"
+
+
+def is_word_line(line: str) -> bool:
+    """Whether a line has one cell for the whole word, and not one for each morpheme."""
+    return line.startswith("word-") or line in (Line.CORRECTED, Line.MORPH)
+
+
+class Detailed:
+    """What morphemes and words share: lines besides the main gloss, which are read and set by name."""
+
+    __slots__ = ()
+    _ATTRIBUTES: ClassVar[dict[str, str]]  # the attribute that holds each line
+    _GLOSS_LINE: ClassVar[Line]
+    other_glosses: dict[str, str]
+    detail_status: dict[str, Status]
+
+    @property
+    def details(self) -> dict[str, str]:
+        """The lines that are filled."""
+        found = {line: value for line, name in self._ATTRIBUTES.items() if (value := getattr(self, name))}
+        for tag, gloss in self.other_glosses.items():
+            found[self._GLOSS_LINE.in_language(tag)] = gloss
+        return found
+
+    def set_detail(self, line: str, value: str, status: Status = Status.HUMAN) -> None:
+        """Copies of a word share its dictionaries, so these are replaced and never changed."""
+        if line in self._ATTRIBUTES:
+            setattr(self, self._ATTRIBUTES[line], value)
+        else:
+            glosses = self.other_glosses | {line.partition(":")[2]: value}
+            self.other_glosses = {tag: gloss for tag, gloss in glosses.items() if gloss}  # type: ignore[misc]
+        if self.detail_status or status is not Status.HUMAN:
+            statuses = self.detail_status | {line: status if value else Status.HUMAN}
+            self.detail_status = {name: its for name, its in statuses.items() if its is not Status.HUMAN}  # type: ignore[misc]
+
+    def keep_details(self, statuses: Sequence[Status]) -> None:
+        if self.detail_status or Status.HUMAN not in statuses:
+            for line in self.details:
+                if self.detail_status.get(line, Status.HUMAN) not in statuses:
+                    self.set_detail(line, "")
+
+
 @dataclass(slots=True)
-class Morpheme:
+class Morpheme(Detailed):
     """A form and its gloss, both without boundary marks. `lead` and `trail` hold those: an infix has both."""
+
+    _ATTRIBUTES: ClassVar = {
+        line.value: line.value for line in (Line.CATEGORY, Line.CITATION, Line.HOMOGRAPH, Line.TYPE)
+    }
+    _GLOSS_LINE: ClassVar = Line.GLOSS
 
     form: str
     gloss: str = ""
@@ -40,6 +103,8 @@ class Morpheme:
     type: str = ""  # FLEx's morph type
     typed_gloss: str = ""  # the gloss with the marks that the linguist typed into it, if any
     other_glosses: dict[str, str] = field(default_factory=dict)  # by language
+    detail_status: dict[str, Status] = field(default_factory=dict)  # of the lines that are not a person's
+    inside: int | None = None  # for an infix in angle brackets: its place in the letters of the morpheme before
 
     @property
     def marked(self) -> str:
@@ -47,7 +112,10 @@ class Morpheme:
 
 
 @dataclass(slots=True)
-class Word:
+class Word(Detailed):
+    _ATTRIBUTES: ClassVar = {Line.WORD_CATEGORY.value: "category", Line.CORRECTED.value: "corrected"}
+    _GLOSS_LINE: ClassVar = Line.WORD_GLOSS
+
     form: str
     morphemes: list[Morpheme] = field(default_factory=list)
     gloss: str = ""  # of the whole word
@@ -59,6 +127,10 @@ class Word:
     declined: bool = False  # the linguist deleted our suggestion
     aside: str = ""  # our analysis, where it differs from another program's guess
     misaligned: bool = False  # its morphemes and glosses cannot be paired
+    corrected: str = ""  # the word on a line of its own, as it is spelled for analysis
+    other_glosses: dict[str, str] = field(default_factory=dict)  # of the whole word, by language
+    detail_status: dict[str, Status] = field(default_factory=dict)  # of the lines that are not a person's
+    doubtful: bool = False  # it may be our suggestion, but no longer matches its record
 
     @property
     def is_word(self) -> bool:
@@ -72,6 +144,9 @@ class Word:
             found.add(self.segmentation_status)
         if self.gloss:
             found.add(self.gloss_status)
+        for part in (self, *self.morphemes):
+            if part.detail_status:
+                found.update(part.detail_status.values())
         return found
 
     @property
@@ -113,8 +188,11 @@ class Word:
             word.segmentation_status = Status.HUMAN
         if self.gloss_status not in statuses:
             word.gloss, word.gloss_status = "", Status.HUMAN
+        for part in (word, *word.morphemes):
+            part.keep_details(statuses)
         if not word.suggested:
             word.confidence = None
+        word.doubtful = word.doubtful and Status.GUESS in statuses
         return word
 
 
@@ -158,6 +236,29 @@ class Analysis:
     source: str = ""  # attested, morphemes, lexicon, similar, translation, copy or model
     uses: int = 0  # how often people have given the word this analysis
     attention: list[tuple[str, float]] = field(default_factory=list)  # over the translation's words
+    category: str = ""  # these three are of the whole word, as on a `Word`
+    corrected: str = ""
+    other_glosses: dict[str, str] = field(default_factory=dict)
+
+    def as_word(self, form: str = "") -> Word:
+        return Word(
+            form,
+            self.morphemes,
+            self.gloss,
+            category=self.category,
+            corrected=self.corrected,
+            other_glosses=self.other_glosses,
+        )
+
+    def with_lines_of(self, word: Word) -> "Analysis":
+        return replace(
+            self,
+            morphemes=word.morphemes,
+            gloss=word.gloss,
+            category=word.category,
+            corrected=word.corrected,
+            other_glosses=word.other_glosses,
+        )
 
 
 @dataclass(slots=True)
@@ -167,6 +268,13 @@ class Lexicon:
     entries: list[Morpheme] = field(default_factory=list)
     language: str = ""
     gloss_language: str = ""
+
+
+class Place(NamedTuple):
+    """A word's address: its sentence among all those of the file, and its position there."""
+
+    sentence: int
+    word: int
 
 
 def sentences_of(texts: Sequence[Text]) -> Iterator[Sentence]:

@@ -1,17 +1,17 @@
 """Sentences as engines see them: words without punctuation, and only what people have said of them."""
 
-import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from igtassist import limits
-from igtassist.igt import language_tags, leipzig
+from igtassist.igt import language_tags, leipzig, spelling
 from igtassist.igt.model import CLITIC, Morpheme, Sentence, Status, Word
-from igtassist.igt.spelling import fold, nfc, peel
+from igtassist.igt.orthography import Orthography
+from igtassist.igt.spelling import fold, nfc
 
-_TRANSLATION_WORD = re.compile(r"[^\W_](?:[^\W_]|[\u0300-\u036f\u0900-\u0963]|['’](?=[^\W_]{2}))*")
 _TRANSLATION_WORDS = 120
+_PLAIN = Orthography()
 
 
 class Part(NamedTuple):
@@ -93,17 +93,20 @@ def wants_morphemes(sentences: Sequence[Sentence]) -> bool:
 
 
 def translation_words(translation: str) -> tuple[str, ...]:
-    return tuple(_TRANSLATION_WORD.findall(re.sub(r"(?<=\w)['’]s\b", "", nfc(translation)))[:_TRANSLATION_WORDS])
+    words = spelling.translation_words(translation[: 30 * _TRANSLATION_WORDS])[:_TRANSLATION_WORDS]
+    return tuple(word[:-2] if word.endswith(("'s", "’s")) else word for word in words)
 
 
-def example_of(sentence: Sentence, *, segmented: bool, language: str = "") -> Example:
+def example_of(
+    sentence: Sentence, *, segmented: bool, language: str = "", orthography: Orthography = _PLAIN
+) -> Example:
     """`segmented` says whether the model works with morphemes, or with glosses of whole words."""
     tokens: list[Token] = []
     usable = not sentence.problem and len(sentence.words) <= limits.SENTENCE_WORDS
     punctuation = ""
     for position, word in enumerate(sentence.words if usable else []):
         if word.is_word and not too_long(word):
-            tokens.append(_token(position, word, punctuation, segmented))
+            tokens.append(_token(position, word, punctuation, segmented, orthography))
             punctuation = ""
         else:
             punctuation = word.form[-1:]
@@ -113,8 +116,8 @@ def example_of(sentence: Sentence, *, segmented: bool, language: str = "") -> Ex
     return Example(tuple(tokens), translation_words(sentence.translation(next(wanted, ""))))
 
 
-def _token(position: int, word: Word, punctuation: str, segmented: bool) -> Token:
-    before, text, after = peel(nfc(word.form))
+def _token(position: int, word: Word, punctuation: str, segmented: bool, orthography: Orthography) -> Token:
+    before, text, after = orthography.peel(nfc(word.form))
     key = CLITIC * before.endswith(CLITIC) + fold(text) + CLITIC * after.startswith(CLITIC)
     parse = given = None
     categories: tuple[str, ...] = ()
@@ -145,5 +148,5 @@ def as_question(example: Example, *, keep_segmentation: bool, keep_categories: b
 
 def unglossed(word: Word, *, keep_segmentation: bool = False) -> Word:
     """A word as it was before anyone glossed it."""
-    morphemes = [Morpheme(m.form, "", m.lead, m.trail) for m in word.morphemes if keep_segmentation]
-    return replace(word, morphemes=morphemes, gloss="", misaligned=False)
+    morphemes = [Morpheme(m.form, "", m.lead, m.trail, inside=m.inside) for m in word.morphemes if keep_segmentation]
+    return Word(word.form, morphemes, kind=word.kind)

@@ -8,6 +8,7 @@ from typing import TypeVar
 from igtassist.collector import paused_collector
 from igtassist.errors import IgtError, NothingToLearnError
 from igtassist.igt.model import Analysis, Morpheme, Sentence
+from igtassist.igt.orthography import Orthography, orthography_of
 from igtassist.models.conventions import Conventions, entry_part
 from igtassist.models.engine import Engine, State, engine_class
 from igtassist.models.examples import Example, Part, Prediction, Token, example_of, gloss_line, wants_morphemes
@@ -33,6 +34,7 @@ class Glosser:
     examples: list[Example] = field(default_factory=list)
     lexicon: list[Part] = field(default_factory=list)
     conventions: Conventions = field(default_factory=Conventions)
+    orthography: Orthography = field(default_factory=Orthography)
     engines: list[Engine] = field(default_factory=list)
 
     def __post_init__(self) -> None:
@@ -50,6 +52,7 @@ class Glosser:
     ) -> "Glosser":
         """A model with its data, which `train` makes ready."""
         glosser = cls(settings or Settings(), languages or Languages(), wants_morphemes(sentences))
+        glosser.orthography = orthography_of(sentences)
         glosser.add_lexicon(lexicon)
         glosser.learn(sentences)
         if not glosser.examples and not glosser.lexicon:
@@ -98,8 +101,14 @@ class Glosser:
     def glossed_words(self) -> int:
         return self._uses.total()
 
+    def forms(self) -> list[str]:
+        """The words and dictionary forms that it knows."""
+        return [*(token.key for example in self.examples for token in example.tokens), *(p.form for p in self.lexicon)]
+
     def example(self, sentence: Sentence) -> Example:
-        return example_of(sentence, segmented=self.segmented, language=self.languages.translations)
+        return example_of(
+            sentence, segmented=self.segmented, language=self.languages.translations, orthography=self.orthography
+        )
 
     def add_lexicon(self, entries: Iterable[Morpheme]) -> None:
         known = set(self.lexicon)
@@ -155,10 +164,13 @@ class Glosser:
         for sentence, example, members in zip(sentences, examples, rankings, strict=True):
             found.append([[] for _ in sentence.words])
             for token, *opinions in zip(example.tokens, *members, strict=True):
-                found[-1][token.position] = [self._analysis(token, p, example) for p in _vote(opinions)[:most]]
+                found[-1][token.position] = [
+                    self._analysis(token, p, example, sentence.words[token.position].form)
+                    for p in _vote(opinions)[:most]
+                ]
         return found
 
-    def _analysis(self, token: Token, prediction: Prediction, example: Example) -> Analysis:
+    def _analysis(self, token: Token, prediction: Prediction, example: Example, form: str) -> Analysis:
         parse = prediction.parse
         analysis = Analysis(
             [], gloss_line(parse), prediction.confidence, prediction.source, self._uses[token.key, gloss_line(parse)]
@@ -166,7 +178,7 @@ class Glosser:
         analysis.attention = list(zip(example.translation, prediction.attention, strict=False))
         if self.segmented:
             analysis.morphemes = self.conventions.morphemes(token.text, parse)
-            analysis.gloss = self.conventions.word_gloss(token.text, parse)
+        self.conventions.complete(analysis, form, parse)
         return analysis
 
 

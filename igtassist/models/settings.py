@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+DEVICES = ("auto", "cpu", "cuda")
 # Each engine's module and class. They are imported on demand, because most of them need torch.
 ENGINES = {
     "default": "igtassist.models.ranking.engine:RankingEngine",

@@ -11,13 +11,15 @@ import safetensors.numpy
 from igtassist import files
 from igtassist.collector import paused_collector
 from igtassist.errors import FileError
+from igtassist.igt.orthography import Orthography
+from igtassist.models import migration
 from igtassist.models.conventions import Conventions
 from igtassist.models.engine import State
 from igtassist.models.examples import Example, Parse, Part, Token
 from igtassist.models.glosser import Glosser, Languages
 from igtassist.models.settings import Settings
 
-VERSION = 1
+VERSION = 2
 DESCRIPTION, WEIGHTS = "model.json", "weights.safetensors"
 _FORMAT = "igtassist-model"
 
@@ -43,6 +45,7 @@ def _data(glosser: Glosser) -> dict[str, Any]:
         "examples": examples,
         "lexicon": glosser.lexicon,
         "conventions": glosser.conventions.to_json(),
+        "orthography": asdict(glosser.orthography),
     }
 
 
@@ -84,6 +87,8 @@ def load(folder: Path, device: str = "auto") -> Glosser:
         weights = (folder / WEIGHTS).read_bytes()
         if hashlib.sha256(weights).hexdigest() != content["weights"]:
             raise ValueError("its weights have changed")
+        if content["version"] == 1:
+            content = migration.from_version_1(content)
         return _restore(content, safetensors.numpy.load(weights), device)
     except (
         OSError,
@@ -114,6 +119,7 @@ def _restore(content: dict[str, Any], tensors: dict[str, Any], device: str) -> G
         examples,
         [Part(*part) for part in content["lexicon"]],
         Conventions.from_json(content["conventions"]),
+        Orthography(content["orthography"]["letters"], tuple(content["orthography"]["morphs"])),
     )
     states = [
         State(data, {name.partition("/")[2]: t for name, t in tensors.items() if name.startswith(f"{number}/")})

@@ -12,11 +12,11 @@ from igtassist.converters.xml_text import Node
 from igtassist.errors import FileError, IgtError
 from igtassist.igt import language_tags, leipzig
 from igtassist.igt.model import SURE, Analysis, Sentence, Word
-from igtassist.igt.spelling import tokenise
+from igtassist.igt.orthography import Orthography
 from igtassist.models.settings import Progress
-from igtassist.project.corpus import Outcome
 from igtassist.project.languages import Spelling, best_match
-from igtassist.workflows.suggest import Filling, suggest_files
+from igtassist.project.outcome import Outcome, logged
+from igtassist.workflows.suggest import Request, suggest_files
 from igtassist.workflows.train import Learning, gather
 
 # Where each stage begins and ends on ELAN's one progress bar.
@@ -67,7 +67,11 @@ def _sentence(span: Span, translations: list[Span], language: str) -> Sentence:
     first, last = (bisect_right(translations, (time,)) for time in (span.start, span.end))
     translation = " ".join(other.text for other in translations[max(first - 1, 0) : last] if goes_with(other))
     return Sentence(
-        span.text, tokenise(span.text), {language: translation} if translation else {}, start=span.start, end=span.end
+        span.text,
+        Orthography().tokenise(span.text),
+        {language: translation} if translation else {},
+        start=span.start,
+        end=span.end,
     )
 
 
@@ -109,7 +113,11 @@ def recognise(parameters: dict[str, str], say: Callable[[str], None], progress: 
     )
     learning = Learning(model=source) if (source / "model.json").is_file() else Learning(train=source)
     outcome = Outcome()
-    able = {project.language: project for project in gather([], learning, outcome, progress)[1] if project.can_learn}
+    able = {
+        project.language: project
+        for project in reversed(gather([], learning, outcome, progress)[1])
+        if project.can_learn
+    }
     if not able:
         raise FileError(source, "no word in it has been glossed by a person. Choose a glossed file, or a model.")
     match = best_match(list(able), "", Spelling(word.form for s in sentences for word in s.words if word.is_word))
@@ -118,15 +126,17 @@ def recognise(parameters: dict[str, str], say: Callable[[str], None], progress: 
             f"The chosen tier does not seem to be in the language of {source.name}. Check that it is the transcription."
         )
     glosser = able[match].glosser(learning.settings, sentences, progress)
+    for sentence in sentences:
+        sentence.words = glosser.orthography.tokenise(sentence.text)
     spans = list(map(_span_node, sentences, glosser.suggest(sentences, progress, most=1)))
     result = Node("TIER", {"columns": "suggested-morphemes suggested-glosses suggested-review"}, spans)
     files.write_together({Path(parameters["result"]): result.document()})
     say(f"Glossed {len(spans)} annotation(s). Press Create Tier(s) to see them.")
     if saved := parameters.get("eaf"):
         copy = files.free_name(Path(saved).with_suffix(""), ".glossed.eaf")
-        report = suggest_files(saved, Learning(model=glosser), Filling(copy))
+        report = suggest_files(saved, Learning(model=glosser), Request(copy))
         if report.failed:
-            raise FileError(*report.failed[0])
+            raise FileError.of(report.failed[0])
         say(f"A copy with word, morph and gloss tiers is in {copy}")
 
 
@@ -151,7 +161,11 @@ def main() -> int:
     try:
         recognise(parameters, say, progress)
     except Exception as error:  # ELAN waits for a RESULT line, whatever went wrong
-        say(f"ERROR: {error}" if isinstance(error, IgtError) else f"ERROR: a fault in igtassist: {error!r}")
+        say(
+            f"ERROR: {error}"
+            if isinstance(error, IgtError)
+            else f"ERROR: a fault in igtassist: {error!r}. {logged(error)}"
+        )
         say("RESULT: FAILED.")
         return 1
     say("PROGRESS: 1.00 Done")

@@ -1,6 +1,7 @@
 """Trained models, kept by their data and settings so that a second run need not train again."""
 
 import hashlib
+import re
 import shutil
 import tempfile
 from contextlib import suppress
@@ -16,6 +17,9 @@ if TYPE_CHECKING:
     from igtassist.models.glosser import Glosser
 
 LIMIT = 2**30  # bytes
+# The cache may have been pointed at a folder that holds other things, which are not ours to delete.
+_OURS = re.compile(r"[0-9a-f]{8,}-[0-9a-f]{8}")
+_OUR_FILES = {"model.json", "weights.safetensors"}
 
 
 def models() -> list[tuple[Path, int]]:
@@ -23,7 +27,8 @@ def models() -> list[tuple[Path, int]]:
     found = []
     for folder in (files.cache_folder() / "models").glob("*"):
         with suppress(OSError):  # another run may be removing it
-            found.append((folder.stat().st_mtime, folder, sum(file.stat().st_size for file in folder.iterdir())))
+            if _OURS.fullmatch(folder.name) and {file.name for file in folder.iterdir()} <= _OUR_FILES:
+                found.append((folder.stat().st_mtime, folder, sum(file.stat().st_size for file in folder.iterdir())))
     return [(folder, size) for _, folder, size in sorted(found, reverse=True)]
 
 
@@ -42,7 +47,7 @@ def _code() -> str:
     return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:8]
 
 
-def trained(glosser: "Glosser", progress: Progress) -> "Glosser":
+def trained(glosser: "Glosser", progress: Progress, *, keep: bool = True) -> "Glosser":
     """The glosser, trained now or taken from the cache. A cache that fails only costs time."""
     from igtassist.models import store
 
@@ -54,6 +59,8 @@ def trained(glosser: "Glosser", progress: Progress) -> "Glosser":
         folder.touch()
         return found
     glosser.train(progress)
+    if not keep:
+        return glosser
     with suppress(FileError, OSError), tempfile.TemporaryDirectory(dir=files.private_folder("models")) as staging:
         store.save(glosser, Path(staging) / "model")
         shutil.rmtree(folder, ignore_errors=True)

@@ -4,58 +4,33 @@ import glob
 import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
 from igtassist import files
-from igtassist.converters.clues import forced
+from igtassist.collector import paused_collector
 from igtassist.converters.document import Document, ReadOptions
 from igtassist.converters.opening import read_document, read_lexicon
-from igtassist.errors import FileError, FormatError, IgtError, NotATextError
+from igtassist.converters.roles import names, precedents
+from igtassist.errors import FileError, FormatError, IgtError, Problem
 from igtassist.igt.model import Lexicon
 from igtassist.models.settings import Progress, silent
+from igtassist.project.outcome import Outcome
+from igtassist.project.replacing import BACKUPS
 
 Paths = Iterable[str | os.PathLike[str]] | str | os.PathLike[str]
 # Ours, ELAN's automatic backups, and what editors leave behind.
 _SIDE_FILE = re.compile(r".*(\.bak|\.(notes|import)\.flextext|\.eaf\.\d{3}|\.tmp|~)|\._.*|~\$.*", re.IGNORECASE)
+# The same after a browser or a sync program has added to the name: `s.notes (1).flextext`.
+_RENAMED_SIDE_FILE = re.compile(r".*\.((notes|import)(?![a-z]).+\.flextext|bak(?![a-z]).+)", re.IGNORECASE)
+_NEVER_READ = ("backups and igtassist's own side files are never read.", "Rename it to use it.")
 
 
 class Input(NamedTuple):
     path: Path
     relative: Path  # its place in a mirrored folder
     named: bool  # by the user, and not just found in a folder
-
-
-class Note(NamedTuple):
-    """Why a file, or a part of one, was skipped or failed."""
-
-    path: Path
-    reason: str
-
-    def __str__(self) -> str:
-        return f"{self.path}: {self.reason}"
-
-
-@dataclass
-class Outcome:
-    skipped: list[Note] = field(default_factory=list)
-    failed: list[Note] = field(default_factory=list)
-
-    @contextmanager
-    def attempt(self, source: Input) -> Iterator[None]:
-        """One bad file does not stop a batch."""
-        try:
-            with files.explained(source.path, "read"):
-                yield
-        except FormatError as error:
-            passed_over = isinstance(error, NotATextError) and not source.named
-            (self.skipped if passed_over else self.failed).append(Note(source.path, str(error)))
-        except FileError as error:
-            self.failed.append(Note(error.path, error.cause))
-        except (LookupError, TypeError, ValueError, AttributeError, AssertionError, RecursionError) as error:
-            self.failed.append(Note(source.path, f"igtassist failed on it ({error!r:.120}). Please report this."))
 
 
 @dataclass(eq=False)
@@ -67,10 +42,11 @@ class Source:
     def path(self) -> Path:
         return self.input.path
 
-    def reread(self, options: ReadOptions) -> Document:
-        """The same bytes, read in another way. A FLEx project keeps none, and is streamed again."""
-        document = self.document
-        return type(document)(document.data, options) if document.data else read_document(self.path, options)
+    def reread(self, options: ReadOptions) -> None:
+        """Read the same bytes in another way. A FLEx project keeps none, and is streamed again."""
+        old = self.document
+        with paused_collector():
+            self.document = type(old)(old.data, options) if old.data else read_document(self.path, options)
 
 
 def as_paths(paths: Paths) -> list[Path]:
@@ -88,11 +64,9 @@ def find(paths: Paths, outcome: Outcome, *, outside: Path | None = None) -> list
     roots = as_paths(paths)
     for root in roots:
         if not os.path.lexists(root):
-            outcome.failed.append(Note(root, "there is no such file or folder. Check the name."))
-        elif not root.is_dir() and _SIDE_FILE.fullmatch(root.name):
-            outcome.skipped.append(
-                Note(root, "backups and igtassist's own side files are never read. Rename it to use it.")
-            )
+            outcome.failed.append(Problem(root, "there is no such file or folder.", "Check the name."))
+        elif not root.is_dir() and (_SIDE_FILE.fullmatch(root.name) or _RENAMED_SIDE_FILE.fullmatch(root.name)):
+            outcome.skipped.append(Problem(root, *_NEVER_READ))
         elif not root.is_dir():
             found.setdefault(root.resolve(), Input(root, Path(root.name), True))
         else:
@@ -104,40 +78,51 @@ def find(paths: Paths, outcome: Outcome, *, outside: Path | None = None) -> list
 
 def _walk(root: Path, outside: Path | None, outcome: Outcome) -> Iterator[Path]:
     def unreadable(error: OSError) -> None:
-        outcome.failed.append(Note(Path(error.filename), "this folder cannot be read. Check its permissions."))
+        outcome.failed.append(Problem(Path(error.filename), "this folder cannot be read.", "Check its permissions."))
 
     excluded = outside.resolve() if outside else None
-    for folder, folders, names in os.walk(root, onerror=unreadable):
-        folders[:] = sorted(name for name in folders if name[0] != "." and Path(folder, name).resolve() != excluded)
-        paths = (Path(folder, name) for name in sorted(names) if name[0] != "." and not _SIDE_FILE.fullmatch(name))
-        yield from (path for path in paths if path.is_file())
+    for folder, folders, file_names in os.walk(root, onerror=unreadable):
+        visible = (Path(folder, name) for name in sorted(folders) if name[0] != "." and name != BACKUPS)
+        inner = [path for path in visible if path.resolve() != excluded]
+        folders[:] = [path.name for path in inner if not path.is_symlink()]
+        for link in filter(Path.is_symlink, inner):
+            outcome.skipped.append(
+                Problem(link, "it is a link to a folder elsewhere.", "Name that folder to have it read.")
+            )
+        for path in (
+            Path(folder, name) for name in sorted(file_names) if name[0] != "." and not _SIDE_FILE.fullmatch(name)
+        ):
+            if _RENAMED_SIDE_FILE.fullmatch(path.name):
+                outcome.skipped.append(Problem(path, *_NEVER_READ))
+            elif path.is_file():
+                yield path
 
 
 def load(inputs: Sequence[Input], options: ReadOptions, outcome: Outcome, progress: Progress = silent) -> list[Source]:
     sources = []
     for done, item in enumerate(inputs):
         progress("Reading", done, len(inputs))
-        with outcome.attempt(item):
+        with outcome.attempt(item.path, named=item.named):
             sources.append(Source(item, read_document(item.path, options)))
-    # An empty tier says nothing about itself, but the corpus's glossed files know tiers like it.
-    known = {name: role for source in reversed(sources) for name, role in source.document.known_roles.items()}
-    for source in sources:
-        if (
-            known
-            and source.document.format in ("eaf", "toolbox", "backslash")
-            and (source.document.doubt or not source.document.known_roles)
-        ):
-            with outcome.attempt(source.input):
-                source.document = source.reread(options=replace(options, known_roles=known))
+    # An empty or tiny tier says little about itself, but the corpus's other files know tiers like it.
+    surveys = {source: survey for source in sources if (survey := source.document.survey)}
+    shown = precedents.from_the_others([survey.precedents for survey in surveys.values()]) if len(surveys) > 1 else ()
+    for (source, survey), others in zip(surveys.items(), shown, strict=False):
+        source.document.options = replace(source.document.options, precedents=others)
+        with outcome.attempt(source.path):
+            if survey.differs_with(others):
+                source.reread(source.document.options)
     return sources
 
 
 def check_tiers(documents: Sequence[Document], options: ReadOptions) -> None:
     """A misspelled --tier would otherwise leave the roles to be guessed."""
-    names = list(dict.fromkeys(name for document in documents for name in document.names))
-    for role, pattern in options.tiers:
-        if names and not options.tiers_optional and not any(forced(name, [(role, pattern)]) for name in names):
-            raise IgtError(f"--tier {role}={pattern} matches no tier or marker. There are: {', '.join(names[:40])}.")
+    surveys = (document.survey for document in documents if document.survey)
+    known = list(dict.fromkeys(p.track.name for survey in surveys for p in survey.profiles if p.track.name))
+    for role, pattern in options.tiers if documents and not options.tiers_optional else ():
+        if not any(names.told_role(name, [(role, pattern)]) for name in known):
+            there = f"There are: {', '.join(known[:40])}." if known else "Only ELAN and Toolbox files have those."
+            raise IgtError(f"--tier {role}={pattern} matches no tier or marker. {there}")
 
 
 def read_all(paths: Paths, reading: ReadOptions) -> list[Document]:
@@ -145,7 +130,8 @@ def read_all(paths: Paths, reading: ReadOptions) -> list[Document]:
     outcome = Outcome()
     sources = load(find(paths, outcome), reading, outcome)
     if outcome.failed or (outcome.skipped and not sources):
-        raise FileError(*(outcome.failed + outcome.skipped)[0])
+        raise FileError.of((outcome.failed + outcome.skipped)[0])
+    check_tiers([source.document for source in sources], reading)
     return [source.document for source in sources]
 
 
@@ -154,7 +140,7 @@ def load_lexicon(path: Path, options: ReadOptions) -> Lexicon:
         with files.explained(path, "read"):
             lexicon = read_lexicon(path, options)
     except FormatError as error:
-        raise FileError(path, str(error)) from error
+        raise FileError.of(error.at(path)) from error
     if not lexicon.entries:
         language = f" in the language {options.gloss_language!r}" if options.gloss_language else ""
         raise FileError(path, f"it has no entries with a gloss{language}.")

@@ -93,7 +93,7 @@ def voices_of(source: Source, default_tag: str) -> list[Voice]:
     voices: dict[tuple[str, str], Voice] = {}
     for number, text, sentence in source.document.numbered():
         tag = next((tag for tag in (sentence.language or text.language, default_tag) if language_tags.primary(tag)), "")
-        key = (sentence.speaker, language_tags.primary(tag))
+        key = (source.document.voice_of(number), language_tags.primary(tag))
         voices.setdefault(key, Voice(source, sentence.speaker, tag)).numbers.append(number)
     return list(voices.values())
 

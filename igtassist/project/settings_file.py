@@ -1,12 +1,15 @@
 """`igtassist.toml`: a corpus's settings, so that they need not be typed each time."""
 
+import os
 import tomllib
 from pathlib import Path
 from typing import Any
 
 from igtassist import files
+from igtassist.choices import ROLES
 from igtassist.converters.encoding import decode
-from igtassist.errors import FileError, FormatError
+from igtassist.errors import FileError, FormatError, IgtError
+from igtassist.models.settings import DEVICES, ENGINES
 
 NAME = "igtassist.toml"
 # Each key's type. A list may be given as one string.
@@ -18,9 +21,34 @@ KEYS: dict[str, type] = {
 }
 
 
+RANGES = {"ensemble": (1, 50), "seed": (0, 2**32), "min-confidence": (0, 1)}
+_CHOICES = {"engine": tuple(ENGINES), "device": DEVICES}
+
+
+class SettingError(IgtError):
+    """A value that no option of its name can have, wherever it was given."""
+
+
+def tier_setting(text: str) -> tuple[str, str]:
+    role, _, pattern = text.partition("=")
+    if role.strip().lower() not in ROLES or not pattern:
+        raise SettingError(f"{text!r} is not ROLE=PATTERN. The roles are: {', '.join(ROLES)}.")
+    return role.strip().lower(), pattern
+
+
+def encoding_setting(name: str) -> str:
+    try:
+        "a".encode(name or "utf-8")
+    except LookupError as error:
+        raise SettingError(
+            f"there is no encoding called {name!r}. Common ones are cp1252, cp1251 and mac-roman."
+        ) from error
+    return name
+
+
 def find(paths: list[Path]) -> Path | None:
     """The file in the first input's folder, or in the nearest folder above it."""
-    start = paths[0].absolute() if paths else None
+    start = Path(os.path.abspath(paths[0])) if paths else None  # noqa: PTH100 (it takes out `..`, and follows no link)
     folders = (start, *start.parents) if start else ()
     return next((folder / NAME for folder in folders if (folder / NAME).is_file()), None)
 
@@ -38,7 +66,10 @@ def read(path: Path) -> dict[str, Any]:
         key = typed.lower().replace("_", "-")
         if key not in KEYS:
             raise FileError(path, f"there is no setting called {typed!r}. The settings are: {', '.join(KEYS)}.")
-        settings[key] = _with_paths(key, _checked(path, key, value), path.parent)
+        try:
+            settings[key.replace("-", "_")] = _with_paths(key, _valid(key, _checked(path, key, value)), path.parent)
+        except SettingError as error:
+            raise FileError(path, f"{key}: {error}") from error
     return settings
 
 
@@ -55,6 +86,16 @@ def _checked(path: Path, key: str, value: Any) -> Any:
     if type(value) is not kind or (isinstance(value, list) and not all(isinstance(item, str) for item in value)):
         raise FileError(path, f"{key} must be {'a number' if kind in (int, float) else 'text in quotes'}.")
     return value
+
+
+def _valid(key: str, value: Any) -> Any:
+    if key in _CHOICES and value not in _CHOICES[key]:
+        raise SettingError(f"{value!r} is not one of: {', '.join(_CHOICES[key])}.")
+    if key in RANGES and not RANGES[key][0] <= value <= RANGES[key][1]:
+        raise SettingError(f"{value} is not in the range from {RANGES[key][0]} to {RANGES[key][1]}.")
+    if key == "tier":
+        return list(map(tier_setting, value))
+    return encoding_setting(value) if key == "encoding" else value
 
 
 def _with_paths(key: str, value: Any, folder: Path) -> Any:

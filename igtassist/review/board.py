@@ -1,18 +1,17 @@
 """The words under review: their alternatives, the decisions on them, and learning from each at once."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from igtassist.converters.patching import record
 from igtassist.errors import IgtError
-from igtassist.igt import leipzig
+from igtassist.igt import leipzig, slots
 from igtassist.igt.model import Analysis, Morpheme, Sentence, Status, Word
 from igtassist.igt.spelling import fold, nfc, peel, plain
 from igtassist.models.examples import fits, parse_of, too_long
 from igtassist.models.glosser import Glosser
 from igtassist.models.settings import Progress, silent
-from igtassist.workflows import writeback
+from igtassist.workflows.plan import obstacle
 
 Spot = tuple[int, int]  # a row, and a word's position in it
 
@@ -46,16 +45,16 @@ class Row:
         return [index for index in self.offers if index not in self.decided]
 
 
-def row_of(sentence: Sentence, glosser: Glosser, *, guesses_too: bool) -> Row:
+def row_of(sentence: Sentence, glosser: Glosser, *, guesses_too: bool, on_record: Container[int]) -> Row:
     human = replace(sentence, words=[word.keeping(Status.HUMAN) for word in sentence.words])
     row = Row(sentence, glosser, human)
     for index, (word, bare) in enumerate(zip(sentence.words, human.words, strict=True)):
-        if writeback.obstacle(sentence, bare, segmented=glosser.segmented) == "" and (
-            guesses_too or Status.GUESS not in word.statuses
+        if obstacle(sentence, bare, segmented=glosser.segmented) == "" and (
+            index in on_record if word.doubtful else guesses_too or Status.GUESS not in word.statuses
         ):
             # What the file holds comes first, since the linguist may have seen it there.
-            gloss = word.gloss if word.gloss_status is Status.SUGGESTED else ""
-            row.offers[index] = [Analysis(word.morphemes, gloss, word.confidence or 0.0, "file")] * word.suggested
+            stored = Analysis(confidence=word.confidence or 0.0, source="file").with_lines_of(word)
+            row.offers[index] = [stored] if word.suggested or word.doubtful else []
     return row
 
 
@@ -112,7 +111,7 @@ class Board:
                     continue
                 row.decided[index] = analysis
                 if analysis:
-                    words[index] = _as_human(record.merge(words[index], analysis)[0])
+                    words[index] = _as_human(slots.merge(words[index], analysis)[0])
             row.human = replace(old, words=words)
             row.glosser.learn([old], forget=True)
             row.glosser.learn([row.human])
@@ -175,6 +174,7 @@ class Board:
             for known, own in zip(glosser.conventions.morphemes(word.form, parse), morphemes, strict=True)
         ]
         analysis = Analysis(dressed, source="typed")
+        glosser.conventions.complete(analysis, word.form, parse, made_up=False)
         if not _keeps(analysis, word):
             raise IgtError(
                 "This word's segmentation, and any gloss that it had, are in the file as your own work. "
@@ -203,7 +203,5 @@ def _keeps(analysis: Analysis, word: Word) -> bool:
 
 
 def _as_human(word: Word) -> Word:
-    morphemes = [replace(morpheme, status=Status.HUMAN) for morpheme in word.morphemes]
-    return replace(
-        word, morphemes=morphemes, segmentation_status=Status.HUMAN, gloss_status=Status.HUMAN, confidence=None
-    )
+    slots.set_status(word, slots.values(word), Status.HUMAN)
+    return replace(word, confidence=None)

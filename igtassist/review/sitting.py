@@ -9,17 +9,18 @@ from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
-from igtassist.converters.document import Place
 from igtassist.errors import FileError, IgtError, NoFilesError
-from igtassist.igt.model import Analysis, Morpheme, Status
+from igtassist.igt.model import Analysis, Morpheme, Place, Status, words_of
+from igtassist.models.conventions import usual_lines
 from igtassist.models.glosser import Glosser
 from igtassist.models.settings import Progress, silent
 from igtassist.project import corpus
-from igtassist.project.corpus import Note, Outcome, Paths, Source
+from igtassist.project.corpus import Paths, Source
+from igtassist.project.outcome import Outcome, logged
 from igtassist.review.board import Board, Row, Spot, row_of
 from igtassist.review.media import recording
 from igtassist.review.saving import Decision, ReviewedFile
-from igtassist.workflows.targets import FOREIGN, Selection, able_projects, fillable
+from igtassist.workflows.targets import Selection, able_projects, fillable, foreign
 from igtassist.workflows.train import Learning, gather
 
 _QUIET = 0.04  # seconds without a request before ranking goes on, since one key makes several requests
@@ -106,7 +107,9 @@ class Sitting:
             else Analysis([], "?")
         )
         chosen = analysis or next(iter(row.offers[spot[1]]), stand_in)
-        keeps_gloss = chosen.morphemes and word.gloss and word.gloss_status is not Status.SUGGESTED
+        keeps_gloss = (
+            chosen.morphemes and word.gloss and word.gloss_status is not Status.SUGGESTED and not word.doubtful
+        )
         return Decision(replace(chosen, gloss="") if keeps_gloss else chosen, analysis is not None)
 
     def _fits(self, spot: Spot, analysis: Analysis | None) -> bool:
@@ -123,7 +126,8 @@ class Sitting:
             row, (file, sentence, *_) = self.board.rows[number], self.origins[number]
             # Declining our analysis says nothing about another program's guess, which stays.
             if row.decided.get(index) or (
-                index in row.decided and Status.GUESS not in row.source.words[index].statuses
+                index in row.decided
+                and (Status.GUESS not in (word := row.source.words[index]).statuses or word.doubtful)
             ):
                 file.decisions[Place(sentence, index)] = self._decision((number, index), row.decided[index])
             else:
@@ -178,7 +182,11 @@ class Sitting:
                     file.save(decisions)
                 file.trouble = ""
             except Exception as error:  # whatever it is, the page must not go on saying that it is saving
-                file.trouble = str(error) if isinstance(error, FileError) else f"{file.path}: not saved ({error!r})."
+                file.trouble = (
+                    str(error)
+                    if isinstance(error, FileError)
+                    else f"{file.path}: not saved ({error!r}). {logged(error)}"
+                )
                 self._decided_at = time.monotonic() + 2  # try again, but not at once
 
 
@@ -191,7 +199,7 @@ def open_sitting(
     documents = dict(fillable(sources, outcome))
     if not documents:
         notes = outcome.failed + outcome.skipped
-        raise (FileError(*notes[0]) if notes else NoFilesError())
+        raise (FileError.of(notes[0]) if notes else NoFilesError())
     glossers: dict[tuple[Source, int], Glosser] = {}
     for project in able_projects(projects, list(documents), learning):
         voices = [voice for voice in project.voices if voice.source in documents]
@@ -205,17 +213,25 @@ def open_sitting(
     rows: list[Row] = []
     origins: list[Origin] = []
     for source, document in documents.items():
-        file, selected, before = ReviewedFile(source.path, document), selection.numbers(document), len(rows)
+        own = [word for word in words_of(document.texts) if word.glossed]
+        file, selected, before = (
+            ReviewedFile(source.path, document, usual_lines(own)),
+            selection.numbers(document),
+            len(rows),
+        )
         find = cache(partial(recording, source.path))
         for number, text, sentence in document.numbered():
             if number in selected and (source, number) in glossers and any(word.is_word for word in sentence.words):
-                rows.append(row_of(sentence, glossers[source, number], guesses_too=document.replaces_guesses))
+                glosser = glossers[source, number]
+                on_record = [index for index in range(len(sentence.words)) if (number, index) in document.entries]
+                rows.append(row_of(sentence, glosser, guesses_too=document.replaces_guesses, on_record=on_record))
+                file.usual_lines = file.usual_lines or glosser.conventions.usual_lines()
                 links = (sentence.media,) if sentence.media else (*document.nearby_media, *text.media)
                 origins.append(
                     Origin(file, number, text.title or source.path.name, find(links) if sentence.end else None)
                 )
         if len(rows) == before and selected:
-            outcome.skipped.append(Note(source.path, FOREIGN))
+            outcome.skipped.append(foreign(source.path))
     sitting = Sitting(rows, origins)
     sitting.board.rank(range(len(rows)), progress, again=False)
     return sitting, outcome

@@ -11,16 +11,22 @@ from rapidfuzz.distance import Levenshtein
 
 from igtassist import limits
 from igtassist.converters.document import Document, ReadOptions
+from igtassist.converters.roles import reporting
 from igtassist.errors import NoFilesError, NoTranscriptionError
 from igtassist.igt import leipzig
 from igtassist.igt.model import Sentence, Status, words_of
 from igtassist.igt.spelling import fold, nfc
 from igtassist.models.examples import too_long
 from igtassist.models.settings import Progress, silent
-from igtassist.project import corpus
-from igtassist.project.corpus import Outcome, Paths, Source
+from igtassist.project import corpus, gloss_languages
+from igtassist.project.corpus import Paths, Source
 from igtassist.project.languages import sort_by_language
+from igtassist.project.outcome import Outcome
 
+_IN_DOUBT = (
+    "{} flagged word(s) no longer match their record, perhaps because a sentence was split or retyped, or a label "
+    "was replaced. They are neither learned from nor removed: review or accept them, or delete their flags"
+)
 _RARE = 10  # a gloss this many times rarer than its near twin may be a slip
 
 
@@ -32,13 +38,15 @@ class FileCheck:
     words: int
     glossed: int
     suggested: int
-    guesses: int
+    guesses: int  # with those in doubt
+    doubtful: int
     language: str
     gloss_language: str
     roles: dict[str, list[str]]
     unread: list[str]
     sample: Sentence | None
     problems: list[str]
+    explanation: list[reporting.Explanation]
 
 
 @dataclass
@@ -52,6 +60,7 @@ def check_files(paths: Paths, reading: ReadOptions, progress: Progress = silent)
     if not sources and not report.failed:
         raise NoFilesError
     corpus.check_tiers([source.document for source in sources], reading)
+    gloss_languages.check_wanted([source.document for source in sources], reading.gloss_language)
     checks = {source: _check(source.path, source.document) for source in sources}
     for language in sort_by_language(sources):
         # A label that is rare in one file may be the usual one in the rest of its corpus.
@@ -73,7 +82,10 @@ def _check(path: Path, document: Document) -> FileCheck:
 
     first = document.texts[0] if document.texts else None
     general = (document.doubt, document.unfillable, "" if spoken else str(NoTranscriptionError()))
-    problems = [*filter(None, general), *_sentence_problems(document), *document.problems]
+    problems = [*filter(None, general), *(reporting.left_over(document.survey) if document.survey else ())]
+    if doubtful := sum(word.doubtful for word in words):
+        problems.append(_IN_DOUBT.format(doubtful))
+    problems += [*_sentence_problems(document), *document.problems]
     return FileCheck(
         path,
         document.format,
@@ -82,12 +94,14 @@ def _check(path: Path, document: Document) -> FileCheck:
         sum(word.glossed for word in words),
         sum(word.suggested for word in words),
         sum(Status.GUESS in word.statuses for word in words),
+        doubtful,
         first.language if first else "",
         first.gloss_language if first else "",
         {role: names for role, names in document.roles.items() if names},
         document.unread,
         max(spoken[:200], key=telling, default=None),
         problems,
+        [its for its in reporting.explanations(document.survey) if its.name] if document.survey else [],
     )
 
 

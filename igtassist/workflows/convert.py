@@ -8,16 +8,18 @@ from pathlib import Path
 
 from igtassist import files
 from igtassist.converters.document import ReadOptions
-from igtassist.converters.formats import FORMATS, render
 from igtassist.converters.losses import losses
-from igtassist.converters.opening import read_document, reader_for
-from igtassist.errors import FileError, IgtError, NoFilesError, NoTranscriptionError
+from igtassist.converters.opening import format_of, read_document
+from igtassist.converters.registry import FORMATS, WRITABLE
+from igtassist.errors import FileError, IgtError, NoFilesError, NoTranscriptionError, Problem
 from igtassist.igt.model import Text, words_of
 from igtassist.igt.spelling import fold
 from igtassist.models.conventions import Conventions
 from igtassist.models.settings import Progress, silent
-from igtassist.project import corpus
-from igtassist.project.corpus import Input, Note, Outcome, Paths
+from igtassist.project import corpus, gloss_languages
+from igtassist.project.corpus import Input, Paths
+from igtassist.project.outcome import Outcome
+from igtassist.workflows import commit
 
 _WORTH_WORKERS = 4 * 2**20  # bytes of input; below this, starting processes takes longer than the work
 
@@ -43,21 +45,23 @@ class Conversion:
     lexicon: Paths = ()  # whose entries the morphemes should name
 
 
-def write_texts(texts: Sequence[Text], path: Path, to: str, *, overwrite: bool = False) -> None:
-    if to not in FORMATS:
-        raise IgtError(f"There is no format called {to!r}. Choose one of: {', '.join(FORMATS)}.")
-    rendered = render(texts, to)
+def write_texts(
+    texts: Sequence[Text], path: Path, to: str, *, overwrite: bool = False, made_from: Path | None = None
+) -> None:
+    if to not in WRITABLE:
+        raise IgtError(f"There is no format called {to!r}. Choose one of: {', '.join(WRITABLE)}.")
+    rendered = commit.new_file(texts, FORMATS[to])
     contents = (
         {path / name: data for name, data in rendered.items()} if isinstance(rendered, dict) else {path: rendered}
     )
     if not overwrite and (taken := next((target for target in contents if target.exists()), None)):
-        raise FileError(taken, "it exists already. Choose another name, or pass --overwrite.")
-    files.write_together(contents)
+        raise FileError(taken, "it exists already.", "Choose another name, or pass --overwrite.")
+    files.write_together(contents, made_from=made_from)
 
 
 def _convert(item: Input, output: Path, conversion: Conversion, entries: Conventions | None) -> ConvertReport:
     report, to = ConvertReport(), conversion.to
-    with report.attempt(item):
+    with report.attempt(item.path, named=item.named):
         document = read_document(item.path, conversion.reading)
         if document.doubt:
             raise FileError(item.path, document.doubt)
@@ -69,7 +73,7 @@ def _convert(item: Input, output: Path, conversion: Conversion, entries: Convent
         if entries:
             for word in words_of(document.texts):
                 word.morphemes = list(map(entries.linked, word.morphemes))
-        write_texts(document.texts, output, to, overwrite=conversion.overwrite)
+        write_texts(document.texts, output, to, overwrite=conversion.overwrite, made_from=item.path)
         unread = [] if to == "flex-notes" else document.unread
         report.converted.append(Converted(item.path, output, losses(document.texts, to) + unread))
     return report
@@ -117,14 +121,15 @@ def convert_files(
     inputs = []
     found = corpus.find(paths, report, outside=output)
     for item in found:
-        with report.attempt(item):
-            reader_for(item.path)  # so that a recording beside a text does not compete for its name
+        with report.attempt(item.path, named=item.named):
+            format_of(item.path)  # so that a recording beside a text does not compete for its name
             inputs.append(item)
     if not inputs and not report.failed:
         raise NoFilesError
-    if len(inputs) == 1 and conversion.reading.tiers:
-        with Outcome().attempt(inputs[0]):
-            corpus.check_tiers([read_document(inputs[0].path, conversion.reading)], conversion.reading)
+    if len(inputs) == 1 and (conversion.reading.tiers or conversion.reading.gloss_language):
+        documents = [source.document for source in corpus.load(inputs, conversion.reading, Outcome())]
+        corpus.check_tiers(documents, conversion.reading)
+        gloss_languages.check_wanted(documents, conversion.reading.gloss_language)
     protected = {item.path.resolve() for item in found}
     entries = Conventions() if conversion.lexicon else None
     for path in corpus.as_paths(conversion.lexicon):
@@ -136,7 +141,9 @@ def convert_files(
         inputs, _outputs(inputs, output, FORMATS[conversion.to].suffix, several=len(found) > 1), strict=True
     ):
         if target.resolve() in protected or (target.is_file() and target.samefile(item.path)):
-            report.failed.append(Note(item.path, f"its output would replace the input {target}. Choose another -o."))
+            report.failed.append(
+                Problem(item.path, f"its output would replace the input {target}.", "Choose another -o.")
+            )
         else:
             tasks.append((item, target, conversion, entries))
     results: Iterable[ConvertReport] = (_convert(*task) for task in tasks)

@@ -13,7 +13,8 @@ from igtassist.igt.spelling import fold, nfc, peel
 from igtassist.models.examples import unglossed
 from igtassist.models.settings import Progress, silent
 from igtassist.project import cache, corpus
-from igtassist.project.corpus import Outcome, Paths
+from igtassist.project.corpus import Paths
+from igtassist.project.outcome import Outcome
 from igtassist.workflows.scores import Line, score
 from igtassist.workflows.train import Learning, Project, gather, main_project
 
@@ -80,7 +81,7 @@ def _split(project: Project) -> tuple[list[Sentence], list[Sentence], str]:
     usable = {id(sentence) for sentence in project.glossed_sentences()}
     texts = [
         (text.title or source.path.name, own)
-        for source in project.language.sources
+        for source in project.sources
         for text in source.document.texts
         if (own := [sentence for sentence in text.sentences if id(sentence) in usable])
     ]

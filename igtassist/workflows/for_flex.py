@@ -7,10 +7,10 @@ from itertools import count
 from pathlib import Path
 
 from igtassist import files
-from igtassist.converters.document import Document, Place
+from igtassist.converters.document import Document
 from igtassist.converters.flex.notes import write_notes
 from igtassist.errors import FormatError
-from igtassist.igt.model import Lexicon, Text, Word, words_of
+from igtassist.igt.model import Lexicon, Place, Text, Word, words_of
 from igtassist.models.conventions import Conventions
 
 
@@ -35,7 +35,7 @@ def update_notes(path: Path, document: Document) -> Path | None:
             target.unlink(missing_ok=True)
             return None
     if data != old:
-        files.write_together({target: data})
+        files.write_together({target: data}, made_from=path)
     return target
 
 

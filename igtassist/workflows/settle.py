@@ -5,16 +5,17 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from igtassist import files
-from igtassist.converters.document import Fillable, Place, ReadOptions, Verdict
+from igtassist.converters.document import Fillable, ReadOptions, Verdict
 from igtassist.converters.flex.importing import write_import
 from igtassist.converters.flex.items import sense_gloss
 from igtassist.converters.lexicons.lift import headword, write_lift
-from igtassist.errors import FileError, NoFilesError
-from igtassist.igt.model import Morpheme, Status, Text, Word, words_of
+from igtassist.errors import FileError, NoFilesError, Problem
+from igtassist.igt.model import Morpheme, Place, Status, Text, Word, words_of
 from igtassist.project import corpus
-from igtassist.project.corpus import Note, Outcome, Paths
-from igtassist.workflows import writeback
-from igtassist.workflows.for_flex import accepted_texts, import_name, update_notes
+from igtassist.project.corpus import Paths
+from igtassist.project.outcome import Outcome
+from igtassist.workflows import commit
+from igtassist.workflows.for_flex import accepted_texts, import_name
 from igtassist.workflows.targets import Selection
 
 
@@ -25,6 +26,7 @@ class FileSettled:
     settled: int = 0  # suggestions accepted or removed
     edited: int = 0  # words that the linguist had changed: they stay, and lose their flag
     waiting: int = 0
+    doubtful: int = 0  # words that may be ours, but no longer match their record
     guesses: int = 0  # flagged words that are not known to be ours
     backup: Path | None = None
     for_flex: Path | None = None  # the accepted analyses, to be imported as a new text
@@ -37,13 +39,19 @@ class SettleReport(Outcome):
     lift: Path | None = None
 
 
-def _settle_files(
-    paths: Paths,
-    verdict_for: Callable[[Word], Verdict | None],
-    selection: Selection,
-    reading: ReadOptions,
-    dry_run: bool,
-) -> tuple[SettleReport, list[tuple[FileSettled, Fillable, dict[Place, Verdict]]]]:
+@dataclass
+class _Change:
+    """What is to happen to one file. Nothing has been written yet."""
+
+    result: FileSettled
+    old: Fillable
+    new: Fillable
+    verdicts: dict[Place, Verdict]
+
+
+def _plan(
+    paths: Paths, verdict_for: Callable[[Word], Verdict | None], selection: Selection, reading: ReadOptions
+) -> tuple[SettleReport, list[_Change]]:
     report, changes = SettleReport(), []
     sources = corpus.load(corpus.find(paths, report), reading, report)
     if not sources and not report.failed:
@@ -52,36 +60,51 @@ def _settle_files(
     for source in sources:
         document = source.document
         if not isinstance(document, Fillable):
-            report.skipped.append(Note(source.path, "files of this kind are never written to."))
+            report.skipped.append(Problem(source.path, "files of this kind are never written to."))
             continue
         selected, verdicts = selection.numbers(document), {}
         for place in document.entries:
             word = document.word(place)
             # An edited word is the linguist's already, and a declined one stays declined.
-            verdict = verdict_for(word) if word.suggested else None if word.declined else Verdict.ACCEPT
+            verdict = verdict_for(word) if _is_open(word) else None if word.declined else Verdict.ACCEPT
             if verdict and place.sentence in selected:
                 verdicts[place] = verdict
-        with report.attempt(source.input):
-            changed = writeback.settle(document, verdicts)
-            settled = sum(document.word(place).suggested for place in verdicts)
-            result = FileSettled(
-                source.path,
-                document.format,
-                settled,
-                len(verdicts) - settled,
-                sum(w.suggested for w in words_of(changed.texts)),
-                sum(Status.GUESS in w.statuses for w in words_of(changed.texts)),
-            )
-            if changed is not document and not dry_run:
-                result.backup = files.change(source.path, document.data, changed.data)
-                update_notes(source.path, changed)
-            report.files.append(result)
-            changes.append((result, changed, verdicts))
+        with report.attempt(source.path):
+            changed = commit.settle(document, verdicts)
+            verdicts = {place: verdict for place, verdict in verdicts.items() if place not in changed.entries}
+            left = list(words_of(changed.texts))
+            result = FileSettled(source.path, document.format)
+            result.settled = sum(_is_open(document.word(place)) for place in verdicts)
+            result.edited = len(verdicts) - result.settled
+            result.waiting = sum(word.suggested for word in left)
+            result.doubtful = sum(word.doubtful for word in left)
+            result.guesses = sum(Status.GUESS in word.statuses for word in left) - result.doubtful
+            changes.append(_Change(result, document, changed, verdicts))
     return report, changes
 
 
+def _is_open(word: Word) -> bool:
+    return word.suggested or word.doubtful
+
+
+def _save(changes: list[_Change], report: SettleReport, *, dry_run: bool) -> None:
+    for change in changes:
+        result = change.result
+        with report.attempt(result.path):
+            try:
+                if change.new is not change.old and not dry_run:
+                    result.backup = commit.save(result.path, change.old.data, change.new).backup
+            except FileError:
+                if result.for_flex and result.path.read_bytes() != change.new.data:
+                    result.for_flex.unlink()  # its words have not been accepted after all
+                raise
+            report.files.append(result)
+
+
 def reject_files(paths: Paths, selection: Selection, reading: ReadOptions, *, dry_run: bool = False) -> SettleReport:
-    return _settle_files(paths, lambda _: Verdict.REMOVE, selection, reading, dry_run)[0]
+    report, changes = _plan(paths, lambda word: None if word.doubtful else Verdict.REMOVE, selection, reading)
+    _save(changes, report, dry_run=dry_run)
+    return report
 
 
 def accept_files(
@@ -95,16 +118,18 @@ def accept_files(
     dry_run: bool = False,
 ) -> SettleReport:
     if lift and Path(lift).exists():
-        raise FileError(Path(lift), "it exists already, and may be your lexicon. Give --lift a new name.")
+        raise FileError(Path(lift), "it exists already, and may be your lexicon.", "Give --lift a new name.")
     lexicons = [corpus.load_lexicon(path, reading) for path in corpus.as_paths(lexicon)]
 
     def verdict_for(word: Word) -> Verdict | None:
         return Verdict.ACCEPT if (word.confidence or 0.0) >= min_confidence else None
 
-    report, changes = _settle_files(paths, verdict_for, selection, reading, dry_run)
+    report, changes = _plan(paths, verdict_for, selection, reading)
     missing: dict[tuple[str, str], Morpheme] = {}
     like = Text()
-    for result, document, accepted in changes:
+    for_flex: dict[Path, tuple[Path, bytes]] = {}
+    for change in changes:
+        result, document, accepted = change.result, change.new, change.verdicts
         if accepted and (document.format == "flextext" or lift):
             texts = accepted_texts(document, accepted, lexicons)
             for morpheme in (
@@ -116,9 +141,16 @@ def accept_files(
             like = texts[0]
             if document.format == "flextext" and not dry_run:
                 result.for_flex = import_name(result.path)
-                files.write_together({result.for_flex: write_import(texts)})
+                for_flex[result.for_flex] = result.path, write_import(texts)
     report.missing = list(missing.values())
+    # These come first: once the flags are off, nothing says which words to put into them.
     if lift and missing and not dry_run:
         report.lift = Path(lift)
-        files.write_together({report.lift: write_lift(report.missing, like.language, like.gloss_language)})
+        files.write_together(
+            {report.lift: write_lift(report.missing, like.language, like.gloss_language)},
+            made_from=changes[0].result.path,
+        )
+    for path, (source, data) in for_flex.items():
+        files.write_together({path: data}, made_from=source)
+    _save(changes, report, dry_run=dry_run)
     return report

@@ -6,25 +6,28 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from igtassist import files
-from igtassist.converters.document import Fillable, Place, Verdict
+from igtassist.converters.document import Fillable, Verdict
 from igtassist.errors import FileError, NoFilesError
+from igtassist.igt.model import Place, words_of
+from igtassist.models.conventions import usual_lines
 from igtassist.models.examples import wants_morphemes
 from igtassist.models.settings import Progress, silent
 from igtassist.project import corpus
-from igtassist.project.corpus import Note, Outcome, Paths, Source
+from igtassist.project.corpus import Paths, Source
 from igtassist.project.languages import Voice, voices_of
-from igtassist.workflows import writeback
-from igtassist.workflows.for_flex import update_notes
-from igtassist.workflows.targets import FOREIGN, Selection, able_projects, fillable
+from igtassist.project.outcome import Outcome
+from igtassist.workflows import commit
+from igtassist.workflows.plan import Plan, is_guessed, obstacle
+from igtassist.workflows.targets import Selection, able_projects, fillable, foreign
 from igtassist.workflows.train import Learning, Project, gather
 
 
 @dataclass(frozen=True)
-class Filling:
+class Request:
     """Which words to fill, and where to write."""
 
     output: str | Path | None = None
+    overwrite: bool = False
     dry_run: bool = False
     refresh: bool = False
     replace_guesses: bool = False
@@ -39,6 +42,7 @@ class FileReport:
     filled: int = 0
     unsure: int = 0  # of those filled
     waiting: int = 0  # earlier suggestions that nobody has reviewed
+    doubtful: int = 0  # words that may be earlier suggestions, but no longer match their record
     guesses: int = 0  # other programs', left as they are
     left: Counter[str] = field(default_factory=Counter)  # words not filled, by the reason
     written: Path | None = None
@@ -62,38 +66,41 @@ class SuggestReport(Outcome):
         return sum(file.filled for file in self.files)
 
 
-@dataclass
+@dataclass(eq=False)
 class _Target:
     source: Source
     original: Fillable
     document: Fillable  # without the suggestions that --refresh replaces
     selected: set[int]
     report: FileReport
-    plan: writeback.Plan = field(default_factory=writeback.Plan)
+    plan: Plan = field(default_factory=Plan)
+    usual_lines: set[str] = field(default_factory=set)  # those that the corpus keeps
     served: set[int] = field(default_factory=set)  # sentences that a model has looked at
 
 
-def suggest_files(paths: Paths, learning: Learning, filling: Filling, progress: Progress = silent) -> SuggestReport:
+def suggest_files(paths: Paths, learning: Learning, request: Request, progress: Progress = silent) -> SuggestReport:
     report = SuggestReport()
-    output = Path(filling.output) if filling.output else None
+    output = Path(request.output) if request.output else None
     inputs = corpus.find(paths, report, outside=output)
     sources, projects = gather(inputs, learning, report, progress)
     if not sources and not report.failed:
         raise NoFilesError
-    filling.selection.check([source.document for source in sources])
+    request.selection.check([source.document for source in sources])
     destinations = _destinations(sources, inputs, output, learning)
     targets: dict[Source, _Target] = {}
     for source, document in fillable(sources, report):
-        with report.attempt(source.input):
-            targets[source] = _prepare(source, document, filling)
+        with report.attempt(source.path):
+            if not request.overwrite and not _is_in_place(source, destinations[source]):
+                commit.check_replaceable(destinations[source], source.path, document)
+            targets[source] = _prepare(source, document, request)
     for project in able_projects(projects, list(targets), learning):
-        _plan(project, targets, learning, filling, report, progress)
+        _plan(project, targets, learning, request, report, progress)
     for done, (source, target) in enumerate(targets.items()):
         progress("Writing", done, len(targets))
         _note_unserved(target, learning, report)
-        with report.attempt(source.input):
+        with report.attempt(source.path):
             if target.served:
-                _write(target, destinations[source], filling)
+                _write(target, destinations[source], request)
                 report.files.append(target.report)
     return report
 
@@ -111,15 +118,21 @@ def _destinations(
     taken = {path.resolve(): path for path in (*(item.path for item in others), *corpus.as_paths(learning.lexicon))}
     for source, path in found.items():
         if taken.setdefault(path.resolve(), source.path).resolve() != source.path.resolve():
-            raise FileError(path, f"the copy of {source.path} would replace another input or copy. Choose another -o.")
+            raise FileError(
+                path, f"the copy of {source.path} would replace another input or copy.", "Choose another -o."
+            )
     return found
 
 
-def _prepare(source: Source, document: Fillable, filling: Filling) -> _Target:
-    selected, cleared = filling.selection.numbers(document), document
-    if filling.refresh:
+def _is_in_place(source: Source, destination: Path) -> bool:
+    return destination.resolve() == source.path.resolve()
+
+
+def _prepare(source: Source, document: Fillable, request: Request) -> _Target:
+    selected, cleared = request.selection.numbers(document), document
+    if request.refresh:
         ours = (place for place in document.entries if place.sentence in selected and document.word(place).suggested)
-        cleared = writeback.settle(document, dict.fromkeys(ours, Verdict.REMOVE))
+        cleared = commit.settle(document, dict.fromkeys(ours, Verdict.REMOVE))
     return _Target(source, document, cleared, selected, FileReport(source.path, document.format))
 
 
@@ -127,7 +140,7 @@ def _plan(
     project: Project,
     targets: dict[Source, _Target],
     learning: Learning,
-    filling: Filling,
+    request: Request,
     report: SuggestReport,
     progress: Progress,
 ) -> None:
@@ -143,32 +156,36 @@ def _plan(
     for row, ((target, _), sentence) in enumerate(zip(todo, sentences, strict=True)):
         for index, word in enumerate(sentence.words):
             target.report.waiting += word.suggested
-            why_not = writeback.obstacle(sentence, word, segmented=segmented)
-            guessed = writeback.is_guessed(word, segmented=segmented)
+            target.report.doubtful += word.doubtful
+            why_not = obstacle(sentence, word, segmented=segmented)
+            guessed = is_guessed(word, segmented=segmented)
             if why_not:
                 target.report.left[why_not] += 1
             elif why_not is not None:
-                target.report.guesses += guessed and not (filling.replace_guesses and target.document.replaces_guesses)
+                target.report.guesses += guessed and not (request.replace_guesses and target.document.replaces_guesses)
                 if not guessed or target.document.replaces_guesses:
                     wanted.setdefault(row, []).append(index)
     if not wanted:
         return
     asked = [sentences[row] for row in wanted]
-    glosser = project.glosser(learning.settings, asked, progress)
+    glosser = project.glosser(learning.settings, asked, progress, keep=not request.dry_run)
+    for target in dict.fromkeys(target for target, _ in todo):
+        own = [word for word in words_of(target.document.texts) if word.glossed]
+        target.usual_lines |= usual_lines(own) if own else glosser.conventions.usual_lines()
     served = list(dict.fromkeys(todo[row][0].source.path for row in wanted))
     report.learned.append(Learned(glosser.glossed_words, project.gloss_language, served))
     for (row, indexes), ranked in zip(wanted.items(), glosser.suggest(asked, progress, most=1), strict=True):
         target, number = todo[row]
         for index in indexes:
             word = sentences[row].words[index]
-            guessed = writeback.is_guessed(word, segmented=segmented)
-            if ranked[index] and ranked[index][0].confidence >= filling.min_confidence:
+            guessed = is_guessed(word, segmented=segmented)
+            if ranked[index] and ranked[index][0].confidence >= request.min_confidence:
                 target.plan.add(
                     Place(number, index),
                     word,
                     ranked[index][0],
                     guessed=guessed,
-                    replace_guesses=filling.replace_guesses,
+                    replace_guesses=request.replace_guesses,
                 )
             elif not guessed:
                 target.report.left["below --min-confidence" if ranked[index] else "with no analysis to offer"] += 1
@@ -184,27 +201,24 @@ def _note_unserved(target: _Target, learning: Learning, report: SuggestReport) -
 
     if not target.served:
         if all(note.path != target.source.path for note in report.skipped):
-            report.skipped.append(Note(target.source.path, FOREIGN))
+            report.skipped.append(foreign(target.source.path))
         return
     for voice in filter(unserved, voices_of(target.source, learning.language)):
         who = f"speaker {voice.speaker}" if voice.speaker else f"the text in {voice.tag!r}"
         target.report.left[f"in another language ({who})"] += len(voice.forms)
 
 
-def _write(target: _Target, destination: Path, filling: Filling) -> None:
-    report, fills = target.report, target.document.fit(target.plan.fills)
-    if unfit := len(target.plan.fills) - len(fills):
-        report.left["that the file's layout or encoding has no room for"] += unfit
-    changed = writeback.fill(target.document, fills, target.plan.asides)
-    report.filled, report.unsure = len(fills), sum(changed.word(place).unsure for place in fills)
-    if filling.dry_run:
+def _write(target: _Target, destination: Path, request: Request) -> None:
+    report, source, fills = target.report, target.source, target.document.fit(target.plan.fills, target.usual_lines)
+    changed = commit.fill(target.document, fills, target.plan.asides)
+    filled = [word for place in fills if place in changed.entries and (word := changed.word(place)).suggested]
+    report.filled, report.unsure = len(filled), sum(word.unsure for word in filled)
+    if unfit := len(target.plan.fills) - len(filled):
+        report.left["that the file's layout or encoding cannot hold"] += unfit
+    if request.dry_run:
         return
-    with files.explained(destination, "written"):
-        in_place = destination.resolve() == target.source.path.resolve()
-        old = target.original.data if in_place else destination.read_bytes() if destination.exists() else None
-    if old is None:
-        files.write_together({destination: changed.data})
-    elif old != changed.data:
-        report.backup = files.change(destination, old, changed.data)
-    report.written = destination if old != changed.data or not in_place else None
-    report.notes = update_notes(destination, changed)
+    if _is_in_place(source, destination):
+        saved = commit.save(destination, target.original.data, changed)
+    else:
+        saved = commit.save_copy(destination, source.path, changed)
+    report.written, report.backup, report.notes = saved.written, saved.backup, saved.notes

@@ -3,17 +3,19 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
+from pathlib import Path
 
 from igtassist.converters.document import Document, Fillable
-from igtassist.errors import IgtError, NothingToLearnError, NoTranscriptionError
+from igtassist.errors import IgtError, NothingToLearnError, NoTranscriptionError, Problem
 from igtassist.igt.spelling import fold
-from igtassist.project.corpus import Note, Outcome, Source
+from igtassist.project.corpus import Source
+from igtassist.project.outcome import Outcome
 from igtassist.workflows.train import Learning, Project
 
-FOREIGN = (
-    "its language is not that of any glossed text or model given. Pass glossed files of its language with --train "
-    "PATH. If they are one language after all, say so with --language CODE."
-)
+
+def foreign(path: Path) -> Problem:
+    remedy = "Pass glossed files of its language with --train PATH. If they are one language after all, say so with --language CODE."
+    return Problem(path, "its language is not that of any glossed text or model given.", remedy, "language")
 
 
 @dataclass(frozen=True)
@@ -53,12 +55,16 @@ def fillable(sources: Sequence[Source], outcome: Outcome) -> list[tuple[Source, 
                 if document.format == "fwdata"
                 else "Convert it to flextext or eaf"
             )
-            note = Note(source.path, f"it is learned from, but never written to. {remedy}, and fill that file.")
+            note = Problem(source.path, "it is learned from, but never written to.", f"{remedy}, and fill that file.")
             (outcome.failed if len(sources) == 1 else outcome.skipped).append(note)
         elif document.doubt:
-            outcome.failed.append(Note(source.path, document.doubt))
+            outcome.failed.append(Problem(source.path, document.doubt, kind="format"))
         elif document.unfillable or not document.sentences:
-            note = Note(source.path, document.unfillable or str(NoTranscriptionError()))
+            note = (
+                Problem(source.path, document.unfillable, kind="format")
+                if document.unfillable
+                else NoTranscriptionError().at(source.path)
+            )
             (outcome.failed if source.input.named else outcome.skipped).append(note)
         else:
             found.append((source, document))
@@ -70,14 +76,6 @@ def able_projects(projects: Sequence[Project], targets: Sequence[Source], learni
     able = [p for p in projects if p.can_learn and any(voice.source in targets for voice in p.voices)]
     if targets and not able:
         if learning.model or any(project.can_learn for project in projects):
-            raise IgtError(f"Nothing to learn from: {Note(targets[0].path, FOREIGN)}")
-        wanted = learning.reading.gloss_language
-        if wanted and (
-            others := sorted({tag for s in targets for tag, n in s.document.gloss_counts.items() if tag and n})
-        ):
-            raise IgtError(
-                f"Nothing to learn from: no word is glossed in {wanted!r}. The glosses are in: {', '.join(others)}. "
-                "Choose one of these with --gloss-lang, or leave the option out."
-            )
+            raise IgtError(f"Nothing to learn from: {foreign(targets[0].path)}")
         raise NothingToLearnError
     return able

@@ -1,20 +1,23 @@
 """From files to a model for each language in them."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from igtassist.converters.document import ReadOptions
-from igtassist.errors import FileError, IgtError, NothingToLearnError
+from igtassist.converters.document import Fillable, ReadOptions
+from igtassist.errors import FileError, IgtError, NothingToLearnError, Problem
 from igtassist.igt import language_tags, leipzig
 from igtassist.igt.model import Lexicon, Morpheme, Sentence
+from igtassist.igt.orthography import Orthography
 from igtassist.igt.spelling import fold, peel
 from igtassist.models.settings import Progress, Settings, silent
-from igtassist.project import cache, corpus
-from igtassist.project.corpus import Note, Outcome, Paths, Source
+from igtassist.project import cache, corpus, gloss_languages
+from igtassist.project.corpus import Paths, Source
 from igtassist.project.languages import Language, Spelling, Voice, best_match, sort_by_language
+from igtassist.project.outcome import Outcome
 
 if TYPE_CHECKING:
     from igtassist.models.glosser import Glosser
@@ -34,17 +37,18 @@ class Learning:
 
 @dataclass(eq=False)
 class Project:
-    """All that there is in one language."""
+    """All that there is in one language, with glosses in one language."""
 
     language: Language
+    sources: list[Source]
     gloss_language: str = ""
     lexicon: list[Morpheme] = field(default_factory=list)
     model: "Glosser | None" = None
 
-    @property
+    @cached_property
     def voices(self) -> list[Voice]:
-        """Those that are glossed in this project's gloss language, or in none that they declare."""
-        return [voice for voice in self.language.voices if _same(_gloss_language(voice.source), self.gloss_language)]
+        own = set(self.sources)
+        return [voice for voice in self.language.voices if voice.source in own]
 
     @property
     def can_learn(self) -> bool:
@@ -68,13 +72,15 @@ class Project:
                         found.append(sentence)
         return found
 
-    def glosser(self, settings: Settings, targets: Sequence[Sentence], progress: Progress) -> "Glosser":
+    def glosser(
+        self, settings: Settings, targets: Sequence[Sentence], progress: Progress, *, keep: bool = True
+    ) -> "Glosser":
         """The saved model with these files' glosses added, or one trained for sentences like `targets`."""
         if self.model:
             self.model.add_lexicon(self.lexicon)
             self.model.learn(self.glossed_sentences(), only_new=True)
             return self.model
-        return cache.trained(self.untrained(self.glossed_sentences(), settings, targets), progress)
+        return cache.trained(self.untrained(self.glossed_sentences(), settings, targets), progress, keep=keep)
 
     def untrained(self, sentences: Sequence[Sentence], settings: Settings, targets: Sequence[Sentence]) -> "Glosser":
         from igtassist.models.glosser import Glosser, Languages
@@ -87,15 +93,6 @@ class Project:
         return Glosser.untrained(
             sentences, self.lexicon, settings, Languages(self.language.tag, self.gloss_language, translations)
         )
-
-
-def _gloss_language(source: Source) -> str:
-    return next((text.gloss_language for text in source.document.texts), "")
-
-
-def _same(one: str, other: str) -> bool:
-    one, other = language_tags.primary(one), language_tags.primary(other)
-    return not one or not other or one == other
 
 
 def gather(
@@ -111,83 +108,84 @@ def gather(
     if lost := next(
         (note for note in outcome.failed[failures:] if note.path in named and note.path.resolve() not in own), None
     ):
-        raise FileError(*lost)  # suggestions made without it would be worse, and would stay
+        raise FileError.of(lost)  # suggestions made without it would be worse, and would stay
     model = learning.model
     if isinstance(model, str | Path):
         from igtassist.models import store
 
         model = store.load(Path(model), learning.settings.device)
-    known = (
-        [
-            Language(
-                model.languages.words,
-                Spelling([*(t.key for e in model.examples for t in e.tokens), *(p.form for p in model.lexicon)]),
-            )
-        ]
-        if model
-        else []
-    )
-    projects = [Project(language) for language in sort_by_language(sources, learning.language, known)]
-    if model:
-        projects[0].model, projects[0].gloss_language = model, model.languages.glosses
-        if not _same(model.languages.glosses, learning.reading.gloss_language):
-            raise IgtError(
-                f"This model glosses in {model.languages.glosses!r}. Train another for --gloss-lang "
-                f"{learning.reading.gloss_language}."
-            )
-    lexicons = [(path, _owner(projects, path, learning)) for path in corpus.as_paths(learning.lexicon)]
-    for project in projects:
-        _settle_gloss_language(
-            project, learning, [lexicon for _, (owner, lexicon) in lexicons if owner is project], outcome
+    languages = sort_by_language(sources, learning.language, [_language_of(model)] if model else [])
+    if model and not language_tags.agree(model.languages.glosses, learning.reading.gloss_language):
+        raise IgtError(
+            f"This model glosses in {model.languages.glosses!r}. Train another for --gloss-lang "
+            f"{learning.reading.gloss_language}."
         )
-    for path, (owner, lexicon) in lexicons:
-        if not _same(lexicon.gloss_language, owner.gloss_language):
-            lexicon = corpus.load_lexicon(path, replace(learning.reading, gloss_language=owner.gloss_language))
-        owner.lexicon += lexicon.entries
-    return [source for source in sources if source.path.resolve() in own], projects[:1] if model else projects
+    lexicons = [(path, *_owner(languages, path, learning)) for path in corpus.as_paths(learning.lexicon)]
+    if not model and not lexicons:
+        gloss_languages.check_wanted([source.document for source in sources], learning.reading.gloss_language)
+    projects = []
+    for language in languages[:1] if model else languages:
+        own_lexicons = {path: lexicon for path, owner, lexicon in lexicons if owner is language}
+        projects += _projects(language, model, own_lexicons, learning, outcome)
+    return [source for source in sources if source.path.resolve() in own], projects
 
 
-def _owner(projects: Sequence[Project], path: Path, learning: Learning) -> tuple[Project, Lexicon]:
-    """A lexicon, and the project whose language it is in."""
+def _language_of(model: "Glosser") -> Language:
+    return Language(model.languages.words, Spelling(model.forms()))
+
+
+def _owner(languages: Sequence[Language], path: Path, learning: Learning) -> tuple[Language, Lexicon]:
+    """A lexicon, and the language that it is in."""
     lexicon = corpus.load_lexicon(path, learning.reading)
-    forms = [entry.form for entry in lexicon.entries]
-    language = best_match([project.language for project in projects], lexicon.language, Spelling(forms))
+    spelling = Spelling(entry.form for entry in lexicon.entries)
     # A short word list says little about its spelling, but the user has named it for these files.
-    possible = [p for p in projects if p.language is language] or [
-        p for p in projects if p.language.declared_as(lexicon.language) is not False
-    ]
+    possible = [language for language in languages if language.declared_as(lexicon.language) is not False]
     if not possible:
         raise FileError(path, f"this lexicon is for the language {lexicon.language!r}, and none of the texts is.")
-    return max(possible, key=lambda project: project.language.spelling.likeness(Spelling(forms))), lexicon
+    best = best_match(languages, lexicon.language, spelling)
+    return best or max(possible, key=lambda language: language.spelling.likeness(spelling)), lexicon
 
 
-def _settle_gloss_language(project: Project, learning: Learning, lexicons: Iterable[Lexicon], outcome: Outcome) -> None:
-    """Gloss in the language that has the most human glosses, and read every file in that one."""
-    sources = project.language.sources
-    counts: Counter[str] = sum((source.document.gloss_counts for source in sources), Counter())
-    candidates = (
-        project.gloss_language,
-        learning.reading.gloss_language,
-        *(tag for tag, _ in counts.most_common(1)),
-        *(x.gloss_language for x in lexicons),
-    )
-    project.gloss_language = wanted = next((tag for tag in candidates if language_tags.primary(tag)), "")
-    if not wanted:
-        return
-    for source in sources:
+def _projects(
+    language: Language, model: "Glosser | None", lexicons: dict[Path, Lexicon], learning: Learning, outcome: Outcome
+) -> list[Project]:
+    """One for each language of glosses or, if one of these is asked for, just that one."""
+    wanted = (model.languages.glosses if model else "") or learning.reading.gloss_language
+    fallback = next((lexicon.gloss_language for lexicon in lexicons.values()), "")
+    groups = gloss_languages.sort_by_glosses(language.sources, wanted, fallback)
+    if wanted or model:
+        for group in groups[1:]:
+            for source in group.sources:
+                detail = f"it is glossed in {repr(group.tag) if group.tag else 'another language'}, and the rest in {groups[0].tag!r}."
+                remedy = "Fill it in a run of its own, with no --gloss-lang, or first accept or reject its suggestions."
+                outcome.skipped.append(Problem(source.path, detail, remedy, "language"))
+        del groups[1:]
+    projects = [Project(language, group.sources, group.tag) for group in groups]
+    projects[0].model = model
+    for path, lexicon in lexicons.items():
+        if not language_tags.agree(lexicon.gloss_language, projects[0].gloss_language):
+            lexicon = corpus.load_lexicon(path, replace(learning.reading, gloss_language=projects[0].gloss_language))
+        projects[0].lexicon += lexicon.entries
+    for project in projects:
+        _share_habits(project)
+    return projects
+
+
+def _share_habits(project: Project) -> None:
+    """Files that lack tiers, or glossed words, take the corpus's names for those and its spelling."""
+    by_size = sorted(project.sources, key=lambda source: source.document.gloss_counts.total())
+    templates = {key: template for source in by_size for key, template in source.document.templates.items()}
+    orthography = project.model.orthography if project.model else Orthography()
+    for source in by_size:
+        orthography |= source.document.orthography
+    has_whole_lines = any(template.whole_line for template in templates.values())
+    for source in by_size:
         document = source.document
-        if document.format in ("flextext", "eaf", "fwdata") and not _same(_gloss_language(source), wanted):
-            source.document = source.reread(options=replace(document.options, gloss_language=wanted))
-        elif not document.options.gloss_language:
-            document.options = replace(document.options, gloss_language=wanted)  # for any tier that it creates
-        if not _same(_gloss_language(source), wanted):
-            remedy = f"Accept or reject its suggestions first, or pass --gloss-lang {_gloss_language(source)}."
-            outcome.skipped.append(
-                Note(
-                    source.path,
-                    f"it is glossed in {_gloss_language(source)!r}, and the rest in {wanted!r}. {remedy}",
-                )
-            )
+        document.options = replace(document.options, templates=templates, orthography=orthography)
+        if isinstance(document, Fillable) and (
+            orthography != document.orthography or (has_whole_lines and not document.templates)
+        ):
+            source.reread(document.options)
 
 
 def train_model(paths: Paths, learning: Learning, progress: Progress = silent) -> tuple["Glosser", Outcome]:
@@ -202,10 +200,11 @@ def main_project(projects: Sequence[Project], outcome: Outcome) -> Project:
     """The project with the most glosses. Files of the others are noted as skipped."""
     able = [project for project in projects if project.can_learn]
     if not able:
-        raise FileError(*outcome.failed[0]) if outcome.failed else NothingToLearnError()
+        raise FileError.of(outcome.failed[0]) if outcome.failed else NothingToLearnError()
     best = max(able, key=lambda project: sum(voice.glossed for voice in project.voices))
     for project in able:
         if project is not best:
-            for source in project.language.sources:
-                outcome.skipped.append(Note(source.path, "it has glosses in another language than most of the files."))
+            for source in project.sources:
+                detail = "it has glosses in another language than most of the files."
+                outcome.skipped.append(Problem(source.path, detail, kind="language"))
     return best

@@ -1,26 +1,25 @@
 """Reading an EAF file's sentences by their layouts, keeping hold of the annotations behind each word."""
 
-from collections import Counter
 from dataclasses import dataclass, field, replace
-from functools import cached_property
-from typing import Any
 
-from igtassist.converters import clues
-from igtassist.converters.eaf.evidence import related
-from igtassist.converters.eaf.layout import Layout, Morphs, Words, language_of
+from igtassist.converters.eaf.layout import Layout, Morphs, Words
 from igtassist.converters.eaf.tiers import Annotation, Tier, TierFile
-from igtassist.converters.lines import bundle as lines
+from igtassist.converters.lines import bundle
+from igtassist.converters.lines.bundle import GLOSS, Bundle
 from igtassist.converters.lines.columns import Style
-from igtassist.converters.patching import record
-from igtassist.converters.patching.record import CONFIRMED, GUESS, Entry
-from igtassist.igt import language_tags, leipzig
-from igtassist.igt.model import Kind, Morpheme, Sentence, Status, Word
-from igtassist.igt.spelling import join_words, kind_of, tokenise
+from igtassist.converters.patching import flag_text
+from igtassist.converters.roles.measures import sample
+from igtassist.igt import leipzig, slots
+from igtassist.igt.model import AFFIX, Kind, Line, Morpheme, Sentence, Word, is_word_line
+from igtassist.igt.orthography import Orthography
+from igtassist.igt.slots import Slot
+from igtassist.igt.spelling import join_words, kind_of
 
 # Header properties of files that we write anew, for what EAF itself cannot say.
 UNTIMED, IN_ORDER = "igtassist-untimed-from", "igtassist-in-order"
 PLACEHOLDER = 1000  # milliseconds given to a sentence that has no times
 PUNCTUATION = "http://www.isocat.org/datcat/DC-1372"  # how ELAN marks what FLEx took for punctuation
+_NO_ANALYSIS = "****"  # DoReCo's sign that there is none to be had
 
 
 @dataclass(slots=True)
@@ -31,6 +30,9 @@ class WordSource:
     parts: list[Annotation] = field(default_factory=list)  # one for each morpheme
     review: Annotation | None = None
 
+    def on(self, tier: Tier | None) -> list[Annotation]:
+        return self.words.tier.related(self.annotation, tier)
+
 
 @dataclass
 class SentenceSource:
@@ -38,57 +40,43 @@ class SentenceSource:
     annotation: Annotation
     sentence: Sentence
     words: list[WordSource] = field(default_factory=list)  # empty if the words come from the text
-    bundle: lines.Bundle | None = None
-    entries: dict[int, Entry] = field(default_factory=dict)
-    lost_flags: int = 0  # ours, but not on record
+    bundle: Bundle | None = None
 
-    def on(self, tier: Tier | None) -> Annotation | None:
-        """This sentence's annotation on a tier."""
-        return next(iter(related(self.annotation, self.layout.sentence, tier)), None) if tier else None
-
-    @cached_property
-    def _keys(self) -> list[str]:
-        return record.word_keys(self.sentence.words)
-
-    def key(self, index: int) -> str:
-        """A word's name in the record."""
-        return f"{self.annotation.id}/{self._keys[index]}" if self.bundle else self.words[index].annotation.id
+    def on(self, tier: Tier | None) -> list[Annotation]:
+        """This sentence's annotations on a tier."""
+        return self.layout.sentence.related(self.annotation, tier)
 
     def value(self, tier: Tier | None) -> str:
-        return annotation.value if (annotation := self.on(tier)) else ""
+        if tier and not tier.is_attached and tier is not self.layout.sentence:
+            start, end = self.annotation.times
+            found = tier.during(start, end) if start is not None and end is not None else []
+        else:
+            found = self.on(tier)
+        return " ".join(annotation.value for annotation in found if annotation.value)
 
 
-def below(annotation: Annotation, tier: Tier, wanted: Tier | None) -> list[Annotation]:
-    if wanted is None:
-        return []
-    return wanted.under(annotation) if wanted.parent is tier else related(annotation, tier, wanted)
+def _value(unit: Tier, annotation: Annotation, tiers: list[Tier], joiner: str = ".") -> str:
+    for tier in tiers:
+        found = unit.related(annotation, tier)
+        if value := found[0].value if len(found) == 1 else joiner.join(a.value for a in found if a.value):
+            return value
+    return ""
 
 
-def _value(annotation: Annotation, tier: Tier, wanted: Tier | None) -> str:
-    found = below(annotation, tier, wanted)
-    return found[0].value if len(found) == 1 else ".".join(a.value for a in found if a.value)
-
-
-def holds_content(annotation: Annotation, tier: Tier, but: Tier | None = None) -> bool:
-    """Whether anything is written beneath an annotation, apart from on one tier."""
+def holds_content(annotation: Annotation, tier: Tier, but: tuple[Tier, ...] = ()) -> bool:
+    """Whether anything is written beneath an annotation, apart from on some tiers."""
     return any(
-        (child.value and t is not but) or holds_content(child, t, but)
-        for t in tier.children
-        for child in t.under(annotation)
+        (child.value and below not in but) or holds_content(child, below, but)
+        for below in tier.children
+        for child in below.under(annotation)
     )
 
 
 class Reader:
-    def __init__(self, file: TierFile, layouts: list[Layout], state: dict[str, Any]) -> None:
-        self.file, self.entries = file, state.get("words", {})
-        self.gloss_counts: Counter[str] = Counter()
-        self._punctuation = {
-            e.get("EXT_REF_ID") for e in file.root.iterchildren("EXTERNAL_REF") if e.get("VALUE") == PUNCTUATION
-        }
-        self._line_entries: dict[str, dict[str, Entry]] = {}
-        for key, entry in self.entries.items():
-            sentence, _, word = key.partition("/")
-            self._line_entries.setdefault(sentence, {})[word] = entry
+    def __init__(self, file: TierFile, layouts: list[Layout], orthography: Orthography) -> None:
+        self.file, self._orthography = file, orthography
+        references = file.root.iterchildren("EXTERNAL_REF")
+        self._punctuation = {element.get("EXT_REF_ID") for element in references if element.get("VALUE") == PUNCTUATION}
         self.sources = [source for layout in layouts for source in self._layout(layout)]
         if file.property(IN_ORDER):
             self.sources.sort(key=lambda source: (len(source.annotation.id), source.annotation.id))
@@ -96,155 +84,136 @@ class Reader:
             self.sources.sort(key=lambda source: source.sentence.start or 0)
         untimed = file.property(UNTIMED)
         for sentence in (source.sentence for source in self.sources if untimed.isdecimal()):
+            start = sentence.start
             if (
-                sentence.start is not None
-                and sentence.start >= int(untimed)
-                and sentence.start % PLACEHOLDER == 0
-                and sentence.end == sentence.start + PLACEHOLDER
+                start is not None
+                and start >= int(untimed)
+                and (start % PLACEHOLDER, sentence.end) == (0, start + PLACEHOLDER)
             ):
                 sentence.start = sentence.end = None
 
     def _layout(self, layout: Layout) -> list[SentenceSource]:
-        above: Tier | None = layout.sentence
-        while above:
-            above = above.parent if above.by_parent else None  # which links each annotation to its parent
+        for above in layout.sentence.ancestors():
+            above.by_parent  # noqa: B018 (which links each annotation to the parent whose times it has)
         spoken = layout.words[0].tier if layout.words else layout.text
-        language = language_of(spoken) or language_of(layout.text)
         # In CorpAfroAs's transcriptions `/` ends a prosodic unit, and a number is a pause in milliseconds.
-        pauses = any(a.value.endswith("/") for a in (spoken.filled[:200] if spoken else ()))
-        keys = _translation_keys(layout.translations)
+        has_pauses = any(a.value.endswith("/") for a in (spoken.filled[:200] if spoken else ()))
         style, sources = _style(layout), []
-        for annotation in layout.sentence.annotations:
-            sentence = Sentence(speaker=layout.speaker, language=language)
+        for annotation in layout.sentence.cells:
+            sentence = Sentence(speaker=layout.speaker, language=layout.language)
             source = SentenceSource(layout, annotation, sentence)
             sentence.start, sentence.end = annotation.times
             sentence.text, sentence.id = source.value(layout.text), source.value(layout.reference)
-            for tier, key in zip(layout.translations, keys, strict=True):
-                translation = source.value(tier) if tier.parent or tier is layout.sentence else _at(tier, sentence)
-                if kind_of(translation) is not Kind.FILLER:
-                    sentence.translations[key] = translation
-            sentence.notes = [note for tier in layout.notes if (note := source.value(tier))]
-            if layout.in_lines:
+            for language, tier in layout.translations.items():
+                if kind_of(translation := source.value(tier)) is not Kind.FILLER:
+                    sentence.translations[language] = translation
+            notes = map(source.value, layout.notes)
+            sentence.notes = [note for note in notes if note and not flag_text.looks_like_ours(note)]
+            if layout.lines:
                 self._lines(source, style)
             else:
                 self._tiers(source)
-            if pauses:
-                for word in sentence.words:
-                    if word.form.isdecimal():
-                        word.kind = Kind.FILLER
-                        lines.drop_trivial(word)
+            for word in sentence.words if has_pauses else ():
+                if word.form.isdecimal():
+                    word.kind = Kind.FILLER
+                    bundle.drop_trivial(word)
             sentence.text = sentence.text or join_words(sentence.words)
             if sentence.text or sentence.translations or sentence.notes or self.file.property(IN_ORDER):
                 sources.append(source)
-        for morphs in (morphs for words in layout.words for morphs in words.morphs):
-            for tier in filter(None, (morphs.gloss, *morphs.other_glosses)):
-                self.gloss_counts[language_of(tier)] += len(tier.filled)
         return sources
 
     def _lines(self, source: SentenceSource, style: Style) -> None:
-        layout, sentence = source.layout, source.sentence
-        morphs, glosses = (
-            (a.value_element.text or "") if (a := source.on(t)) else "" for t in (layout.morph_line, layout.gloss_line)
-        )
-        source.bundle = lines.Bundle(sentence.text, morphs, glosses, "", style)
-        sentence.words, sentence.problem = source.bundle.words, source.bundle.problem
-        if not _is_flag(source.value(layout.review)):
-            return
-        source.entries = (
-            {} if sentence.problem else record.match(sentence.words, self._line_entries.get(source.annotation.id, {}))
-        )
-        for index, entry in source.entries.items():
-            record.judge(sentence.words[index], entry)
-        if not source.entries:
-            source.lost_flags = not sentence.problem and source.value(layout.review).lower() != GUESS
-            for word in sentence.words:
-                record.mark_as_guess(word)
+        found = ((line, source.on(tier)) for line, tier in source.layout.lines.items())
+        lines = {line: " ".join(a.value_element.text or "" for a in annotations) for line, annotations in found}
+        source.bundle = Bundle(source.sentence.text, lines, style)
+        source.sentence.words, source.sentence.problem = source.bundle.words, source.bundle.problem
 
     def _tiers(self, source: SentenceSource) -> None:
         sentence = source.sentence
         for words in source.layout.words:
-            annotations = related(source.annotation, source.layout.sentence, words.tier)
+            annotations = source.on(words.tier)
             if not any(a.value or holds_content(a, words.tier) for a in annotations):
                 continue
             source.words = [WordSource(annotation, words) for annotation in annotations]
             sentence.words = [self._word(word) for word in source.words]
             if self.file.broken.intersection((annotations[0].parent, *annotations)):
                 sentence.problem = "the order of its words or morphemes is lost (broken PREVIOUS_ANNOTATION links)"
-            for index, word in enumerate(source.words):
-                if not (word.review and _is_flag(word.review.value)):
-                    continue
-                if entry := self._judge(word, sentence.words[index]):
-                    source.entries[index] = entry
-                elif word.review.value.lower() != GUESS:
-                    source.lost_flags += 1
-            if words.of_morphs and not source.entries:
+            if words.of_morphs:
                 _join_morphs(source)
             return
-        sentence.words = tokenise(sentence.text)
+        sentence.words = self._orthography.tokenise(sentence.text)
 
     def _word(self, source: WordSource) -> Word:
         annotation, words = source.annotation, source.words
-        word = Word(
-            annotation.value, kind=kind_of(annotation.value), category=_value(annotation, words.tier, words.category)
-        )
+        word = Word(annotation.value, kind=kind_of(annotation.value))
         if word.is_word and self._punctuation and annotation.element.get("EXT_REF") in self._punctuation:
             word.kind = Kind.FILLER
-        gloss = _value(annotation, words.tier, words.gloss)
         if words.forms:
-            lines.analyse(
-                word,
-                annotation.value if words.forms is words.tier else _value(annotation, words.tier, words.forms),
-                gloss,
-            )
-            word.form = lines.unsegmented(word.form) if words.forms is words.tier else word.form
-        else:
-            word.gloss = leipzig.value(gloss)
-        for morphs in words.morphs:
-            parts = morphs.tier.under(annotation)
+            forms = annotation.value if words.forms is words.tier else _value(words.tier, annotation, [words.forms])
+            bundle.analyse(word, forms, _hyphenated(source, GLOSS))
+            word.form = bundle.unsegmented(word.form) if words.forms is words.tier else word.form
+        self._morphemes(source, word)
+        for line, tiers in words.lines.items():
+            if is_word_line(line):
+                if value := leipzig.value(_value(words.tier, annotation, tiers)):
+                    slots.put(word, Slot(line), value)
+            elif line != GLOSS:
+                bundle.add_hyphenated(word, line, _hyphenated(source, line))
+            elif not words.forms and (glosses := _hyphenated(source, GLOSS)):
+                _pair_glosses(word, glosses)
+        if any(m.form.startswith(_NO_ANALYSIS) or m.gloss.startswith(_NO_ANALYSIS) for m in word.morphemes):
+            word.declined = True
+            word.morphemes = [m for m in word.morphemes if not m.form.startswith(_NO_ANALYSIS)]
+            for morpheme in word.morphemes:
+                morpheme.gloss = morpheme.gloss.strip("*")
+        source.review = next(iter(source.on(words.review)), None)
+        bundle.drop_trivial(word)
+        return word
+
+    def _morphemes(self, source: WordSource, word: Word) -> None:
+        for morphs in source.words.morphs:
+            parts = source.on(morphs.tier)
             source.morphs = source.morphs or (morphs if parts else None)
-            read = [(part, self._morpheme(part, morphs)) for part in parts]
+            read: list[tuple[Annotation, Morpheme]] = []
+            for part in parts:
+                if leipzig.is_lone_mark(part.value) and read and part is not parts[-1]:
+                    read[-1][1].trail = AFFIX if part.value == leipzig.EN_DASH else part.value
+                else:
+                    read.append((part, _morpheme(part, morphs)))
             while read and not (read[-1][0].value or read[-1][1].form or read[-1][1].gloss):
                 read.pop()
             if any(m.marked or m.gloss or m.other_glosses for _, m in read):
-                source.morphs, source.parts, word.morphemes = (morphs, [part for part, _ in read], [m for _, m in read])
-                break
-        # DoReCo's `****` says that there is no analysis to be had.
-        if any(m.form.startswith("****") or m.gloss.startswith("****") for m in word.morphemes):
-            word.declined = True
-            word.morphemes = [m for m in word.morphemes if not m.form.startswith("****")]
-            for morpheme in word.morphemes:
-                morpheme.gloss = morpheme.gloss.strip("*")
-        source.review = next(iter(below(annotation, words.tier, words.review)), None)
-        lines.drop_trivial(word)
-        return word
+                source.morphs, source.parts, word.morphemes = morphs, [part for part, _ in read], [m for _, m in read]
+                return
 
-    def _morpheme(self, annotation: Annotation, morphs: Morphs) -> Morpheme:
-        tier, details = morphs.tier, morphs.details
-        form = annotation.value or next(
-            (a.value for t in tier.children if self._respells(t, morphs) for a in t.under(annotation)), ""
-        )
-        morpheme = leipzig.morpheme(form, _value(annotation, tier, morphs.gloss))
-        for name, detail in details.items():
-            setattr(morpheme, name, leipzig.value(_value(annotation, tier, detail)))
-        for other in morphs.other_glosses:
-            if gloss := leipzig.morpheme("", _value(annotation, tier, other)).gloss:
-                morpheme.other_glosses[language_of(other) or _private_tag(other)] = gloss
-        return morpheme
 
-    @staticmethod
-    def _respells(tier: Tier, morphs: Morphs) -> bool:
-        return tier is morphs.details.get("citation") or clues.hint(tier.id) == "morph"
+def _morpheme(annotation: Annotation, morphs: Morphs) -> Morpheme:
+    tier = morphs.tier
+    form = annotation.value or _value(tier, annotation, morphs.lines.get(Line.CITATION, []))
+    morpheme = leipzig.morpheme(form, _value(tier, annotation, morphs.lines.get(GLOSS, [])))
+    for line, tiers in morphs.lines.items():
+        if line != GLOSS and (value := _value(tier, annotation, tiers)) and not value.startswith(_NO_ANALYSIS):
+            morpheme.set_detail(line, leipzig.bare(value) if line.startswith(GLOSS) else leipzig.value(value))
+    return morpheme
 
-    def _judge(self, source: WordSource, word: Word) -> Entry | None:
-        entry: Entry | None = self.entries.get(source.annotation.id)
-        if entry is None or (source.review and source.review.value.lower() == GUESS):
-            record.mark_as_guess(word)
-            return None
-        record.judge(word, entry)
-        morphs = source.morphs
-        if morphs and any(holds_content(part, morphs.tier, but=morphs.gloss) for part in source.parts):
-            word.segmentation_status = Status.HUMAN  # someone has built on it
-        return entry
+
+def _hyphenated(source: WordSource, line: str) -> str:
+    """A line of morphemes that is kept under the word, in one annotation or in one for each morpheme."""
+    for tier in source.words.lines.get(line, ()):
+        values = [annotation.value for annotation in source.on(tier)]
+        if len(values) > 1 and any(values):
+            return AFFIX.join(leipzig.bare(value).replace(AFFIX, ".") or leipzig.EMPTY for value in values)
+        if any(values):
+            return values[0]
+    return ""
+
+
+def _pair_glosses(word: Word, glosses: str) -> None:
+    values = leipzig.split(glosses, word.morphemes) if word.morphemes else None
+    if values is None:
+        word.gloss, word.misaligned = leipzig.value(glosses), bool(word.morphemes)
+    for morpheme, value in zip(word.morphemes, values or (), strict=False):
+        morpheme.gloss = value
 
 
 def _join_morphs(source: SentenceSource) -> None:
@@ -252,9 +221,8 @@ def _join_morphs(source: SentenceSource) -> None:
     sources: list[WordSource] = []
     words: list[Word] = []
     for own, token in zip(source.words, source.sentence.words, strict=True):
-        morpheme = replace(
-            leipzig.morpheme(token.form, token.gloss), category=token.category, status=token.gloss_status
-        )
+        morpheme = leipzig.morpheme(token.form, token.gloss)
+        morpheme = replace(morpheme, category=token.category, other_glosses=token.other_glosses)
         if token.is_word and words and words[-1].morphemes and (morpheme.lead or words[-1].morphemes[-1].trail):
             words[-1].morphemes.append(morpheme)
             words[-1].form += morpheme.form
@@ -264,33 +232,11 @@ def _join_morphs(source: SentenceSource) -> None:
     source.words, source.sentence.words = sources, words
 
 
-def _is_flag(value: str) -> bool:
-    return value.lower().rstrip(".!") not in ("", CONFIRMED)
-
-
-def _private_tag(tier: Tier) -> str:
-    return "und-x-" + (
-        "".join(c for c in tier.id.partition("@")[0].lower() if c.isascii() and c.isalnum())[:8] or "tier"
-    )
-
-
-def _translation_keys(tiers: list[Tier]) -> list[str]:
-    keys: list[str] = []
-    for tier in tiers:
-        key = language_of(tier) or language_tags.recognise(a.value for a in clues.sample(tier.filled))
-        keys.append(key if key not in keys else f"{key or 'und'}-x-{len(keys) + 1}")
-    return keys
-
-
-def _at(tier: Tier, sentence: Sentence) -> str:
-    """The translation that is linked to a sentence only by its times."""
-    if sentence.start is None or sentence.end is None:
-        return ""
-    return " ".join(annotation.value for annotation in tier.during(sentence.start, sentence.end))
-
-
 def _style(layout: Layout) -> Style:
-    values = [a.value for tier in (layout.morph_line, layout.gloss_line) if tier for a in clues.sample(tier.filled)]
-    text = "".join(values)
-    hyphen = leipzig.EN_DASH if text.count(leipzig.EN_DASH) > text.count("-") else "-"
-    return Style(separator="\t" if text.count("\t") > text.count(" ") else " ", hyphen=hyphen)
+    text = "".join(cell.value for tier in layout.lines.values() for cell in sample(tier.filled, 100))
+    # Toolbox's `ev -ler`, in a file that was imported line by line.
+    morphs = layout.lines.get(Line.MORPH)
+    tokens = [token for cell in sample(morphs.filled, 100) for token in cell.value.split()] if morphs else []
+    loose = sum(token[0] == AFFIX or token[-1] == AFFIX for token in tokens)
+    in_columns = loose > sum(AFFIX in token[1:-1] for token in tokens)
+    return Style(in_columns, separator="\t" if text.count("\t") > text.count(" ") else " ", hyphen=layout.hyphen)

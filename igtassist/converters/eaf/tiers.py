@@ -4,22 +4,30 @@ from bisect import bisect_right
 from functools import cached_property
 
 from igtassist import limits
+from igtassist.converters.patching import flag_text
+from igtassist.converters.patching.record import CONFIRMED
+from igtassist.converters.roles.measures import sample
+from igtassist.converters.roles.tracks import Cell, Track
 from igtassist.converters.xml_text import Element
 from igtassist.errors import FormatError
+from igtassist.igt import language_tags
+from igtassist.igt.model import Kind
+from igtassist.igt.spelling import kind_of
 
 ASSOCIATION, SUBDIVISION = "Symbolic_Association", "Symbolic_Subdivision"
 TIME_SUBDIVISION, INCLUDED_IN = "Time_Subdivision", "Included_In"
 AUTHOR = "igtassist"
+REVIEW_TYPE = "igtassist-review"
 
 
-class Annotation:
-    __slots__ = ("element", "end", "id", "parent", "start", "value", "value_element")
+class Annotation(Cell):
+    __slots__ = ("element", "end", "id", "start", "value_element")
 
     def __init__(self, element: Element, value_element: Element) -> None:
         self.element, self.value_element = element, value_element
         self.id: str = element.get("ANNOTATION_ID", "")
         self.value = (value_element.text or "").strip()
-        self.parent: Annotation | None = None
+        self.parent = None
         self.start: int | None = None
         self.end: int | None = None
 
@@ -36,42 +44,53 @@ class Annotation:
         return self.parent.times if self.parent and None in (self.start, self.end) else (self.start, self.end)
 
 
-class Tier:
+class Tier(Track[Annotation]):
     """Annotations are read when they are first asked for."""
 
-    def __init__(self, element: Element, file: "TierFile") -> None:
-        self.element, self._file = element, file
-        self.id = element.get("TIER_ID", "")
-        self.type_id = element.get("LINGUISTIC_TYPE_REF", "")
-        self.participant = element.get("PARTICIPANT", "")
-        self.type = file.types.get(self.type_id)
-        # DoReCo's files misspell this attribute's name.
-        attributes = self.type.items() if self.type is not None else ()
-        self.constraint = next((str(value) for name, value in attributes if str(name).endswith("CONSTRAINTS")), "")
-        self.parent: Tier | None = None
-        self.children: list[Tier] = []
+    parent: "Tier | None"
+    children: "list[Tier]"
 
-    @property
-    def ours(self) -> bool:
-        return self.element.get("ANNOTATOR") == AUTHOR
+    def __init__(self, element: Element, file: "TierFile") -> None:
+        super().__init__()
+        self.element, self._file = element, file
+        self.name = element.get("TIER_ID", "")
+        self.type_name = element.get("LINGUISTIC_TYPE_REF", "")
+        self.speaker = element.get("PARTICIPANT", "")
+        language = element.get("LANG_REF", "")
+        self.declared_language = language if language_tags.primary(language) else ""
+        self.ours = element.get("ANNOTATOR") == AUTHOR
+        kind = file.types.get(self.type_name)
+        # DoReCo's files misspell this attribute's name.
+        attributes = kind.items() if kind is not None else ()
+        self.constraint = next((str(value) for name, value in attributes if str(name).endswith("CONSTRAINTS")), "")
+        self.misplaced = False  # its annotations point at another tier than the one that it names as its parent
+
+    def hang_from(self, parent: "Tier") -> None:
+        if self.parent:
+            self.parent.children.remove(self)
+        self.parent = parent
+        self.divides = self.constraint != ASSOCIATION or not self.is_attached
+        parent.children.append(self)
+        vars(self).pop("by_parent", None)
+
+    @cached_property
+    def is_aligned(self) -> bool:
+        return bool(self.cells) and self.cells[0].element.tag == "ALIGNABLE_ANNOTATION"
 
     @property
     def timed(self) -> bool:
-        return self.parent is None or self.constraint in (TIME_SUBDIVISION, INCLUDED_IN)
-
-    @property
-    def divides(self) -> bool:
-        return self.parent is not None and self.constraint != ASSOCIATION
-
-    @property
-    def has_values(self) -> bool:
-        return any((value.text or "").strip() for value in self.element.iter("ANNOTATION_VALUE"))
-
-    def descendants(self) -> list["Tier"]:
-        return [tier for child in self.children for tier in (child, *child.descendants())]
+        """Whether a new annotation here would need times."""
+        return self.parent is None or self.is_aligned or self.constraint in (TIME_SUBDIVISION, INCLUDED_IN)
 
     @cached_property
-    def annotations(self) -> list[Annotation]:
+    def spans(self) -> list[tuple[int, int]]:
+        for tier in self.ancestors():
+            tier.by_parent  # noqa: B018 (which links each annotation to the parent whose times it has)
+        times = (cell.times for cell in self.filled if kind_of(cell.value[:20]) is not Kind.FILLER)
+        return sorted((start, end) for start, end in times if start is not None and end is not None)
+
+    @cached_property
+    def cells(self) -> list[Annotation]:
         found = []
         for value in self.element.iter("ANNOTATION_VALUE"):
             element = value.getparent()
@@ -85,27 +104,18 @@ class Tier:
         return found
 
     @cached_property
-    def filled(self) -> list[Annotation]:
-        return [annotation for annotation in self.annotations if annotation.value]
-
-    @cached_property
     def by_parent(self) -> dict[Annotation, list[Annotation]]:
-        """Each parent's annotations here, in order."""
-        if self.parent is None or not self.annotations:
+        if self.parent is None or not self.cells:
             return {}
-        aligned = self.annotations[0].element.tag == "ALIGNABLE_ANNOTATION"
-        groups = self._by_time(self.parent) if aligned else self._by_reference(self.parent)
+        groups = self._by_time(self.parent) if self.is_aligned else self._by_reference(self.parent)
         for parent, group in groups.items():
             for annotation in group:
                 annotation.parent = parent
-        if lost := sum(annotation.parent is None for annotation in self.annotations):
+        if self.is_attached and (lost := len(self.cells) - sum(map(len, groups.values()))):
             self._file.problems.append(
-                f"tier {self.id}: broken references: {lost} annotation(s) have no parent on tier {self.parent.id}"
+                f"tier {self.name}: broken references: {lost} annotation(s) have no parent on tier {self.parent.name}"
             )
         return groups
-
-    def under(self, parent: Annotation | None) -> list[Annotation]:
-        return self.by_parent.get(parent, []) if parent else []
 
     @cached_property
     def _in_time_order(self) -> list[tuple[int, int, Annotation]]:
@@ -127,9 +137,9 @@ class Tier:
         ]
 
     def _by_reference(self, above: "Tier") -> dict[Annotation, list[Annotation]]:
-        parents = {annotation.id: annotation for annotation in above.annotations}
+        parents = {annotation.id: annotation for annotation in above.cells}
         groups: dict[Annotation, list[Annotation]] = {}
-        for annotation in self.annotations:
+        for annotation in self.cells:
             if parent := parents.get(annotation.element.get("ANNOTATION_REF", "")):
                 groups.setdefault(parent, []).append(annotation)
         for parent, group in groups.items():
@@ -143,17 +153,17 @@ class Tier:
                 elif self.constraint != TIME_SUBDIVISION:  # EOPAS writes those unchained, in the file's order
                     self._file.broken.add(parent)
                     self._file.problems.append(
-                        f"tier {self.id}: the annotations under {parent.id} are not one unbroken chain"
+                        f"tier {self.name}: the annotations under {parent.id} are not one unbroken chain"
                     )
         return groups
 
     def _by_time(self, above: "Tier") -> dict[Annotation, list[Annotation]]:
         groups: dict[Annotation, list[Annotation]] = {}
-        starting = {annotation.element.get("TIME_SLOT_REF1"): annotation for annotation in self.annotations}
+        starting = {annotation.element.get("TIME_SLOT_REF1"): annotation for annotation in self.cells}
         placed = set()
         # Slots may have no time, so follow shared slots first.
         if self.constraint == TIME_SUBDIVISION:
-            for parent in above.annotations:
+            for parent in above.cells:
                 slot, last = parent.element.get("TIME_SLOT_REF1"), parent.element.get("TIME_SLOT_REF2")
                 while slot != last and (annotation := starting.get(slot)) and annotation not in placed:
                     if None not in (parent.end, annotation.start) and (annotation.start or 0) >= (parent.end or 0) > (
@@ -164,10 +174,10 @@ class Tier:
                     placed.add(annotation)
                     slot = annotation.element.get("TIME_SLOT_REF2")
         timed = sorted(
-            (a for a in above.annotations if a.start is not None and a.end is not None), key=lambda a: a.start or 0
+            (a for a in above.cells if a.start is not None and a.end is not None), key=lambda a: a.start or 0
         )
         starts = [parent.start or 0 for parent in timed]
-        rest = [a for a in self.annotations if a not in placed and a.start is not None]
+        rest = [a for a in self.cells if a not in placed and a.start is not None]
         for annotation in sorted(rest, key=lambda a: a.start or 0):
             middle = ((annotation.start or 0) + (annotation.end or annotation.start or 0)) / 2
             index = bisect_right(starts, middle) - 1
@@ -185,6 +195,8 @@ class TierFile:
         self.problems: list[str] = []
         self.broken: set[Annotation] = set()  # parents whose children's order is not known
         self.types = {e.get("LINGUISTIC_TYPE_ID", ""): e for e in root.iterchildren("LINGUISTIC_TYPE")}
+        self.languages = {e.get("LANG_ID", ""): e for e in root.iterchildren("LANGUAGE")}
+        self.locales = {e.get("LANGUAGE_CODE", "") for e in root.iterchildren("LOCALE")}
         self.properties = {e.get("NAME", ""): e for e in header.iterchildren("PROPERTY")}
         self.times = {
             slot.get("TIME_SLOT_ID"): int(value[:12])
@@ -192,27 +204,48 @@ class TierFile:
             if (value := slot.get("TIME_VALUE", "")).isdecimal()
         }
         self.tiers = [Tier(element, self) for element in root.iterchildren("TIER")]
-        self.by_id = {tier.id: tier for tier in self.tiers}
-        if len(self.by_id) < len(self.tiers):
+        self.by_name = {tier.name: tier for tier in self.tiers}
+        if len(self.by_name) < len(self.tiers):
             raise FormatError("two of its tiers have the same name, and ELAN would lose one. Rename one of them.")
         for tier in self.tiers:
             name = tier.element.get("PARENT_REF")
-            if name and name not in self.by_id:
+            if name and name not in self.by_name:
                 raise FormatError(
-                    f"broken reference: tier {tier.id} hangs from tier {name}, which is not in the file. "
+                    f"broken reference: tier {tier.name} hangs from tier {name}, which is not in the file. "
                     "Restore the file from a backup."
                 )
             if name:
-                tier.parent = self.by_id[name]
-                tier.parent.children.append(tier)
+                tier.hang_from(self.by_name[name])
         for tier in self.tiers:
             above: Tier | None = tier
             for _ in range(limits.XML_DEPTH):
                 above = above and above.parent
             if above:
                 raise FormatError(
-                    f"tier {tier.id} is its own ancestor, or hangs more than {limits.XML_DEPTH} tiers deep."
+                    f"tier {tier.name} is its own ancestor, or hangs more than {limits.XML_DEPTH} tiers deep."
                 )
+
+        for tier in self.tiers:
+            self._follow_references(tier)
+            values = [cell.value for cell in sample(tier.filled, 30)]
+            all_flags = bool(values) and all(flag_text.looks_like_ours(v) or v.lower() == CONFIRMED for v in values)
+            tier.holds_flags = tier.type_name.startswith(REVIEW_TYPE) or (
+                all_flags and any(map(flag_text.is_flag, values))
+            )
+
+    def _follow_references(self, tier: Tier) -> None:
+        """Some programs name one tier as the parent, and point the annotations at a tier below that."""
+        wanted = tier.cells[0].element.get("ANNOTATION_REF") if tier.cells else None
+        if not wanted or not tier.parent or any(cell.id == wanted for cell in tier.parent.cells):
+            return
+        others = (other for other in tier.parent.descendants() if tier not in other.ancestors())
+        if real := next((other for other in others if any(cell.id == wanted for cell in other.cells)), None):
+            self.problems.append(
+                f"tier {tier.name}: broken references: it hangs from tier {tier.parent.name}, but its annotations "
+                f"point at tier {real.name}"
+            )
+            tier.misplaced = True
+            tier.hang_from(real)
 
     def property(self, name: str) -> str:
         return (self.properties[name].text or "") if name in self.properties else ""

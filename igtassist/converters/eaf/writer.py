@@ -7,9 +7,8 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
 from igtassist.converters.eaf.elements import annotation_node, constraint_node, type_node
-from igtassist.converters.eaf.evidence import REVIEW_TYPE
 from igtassist.converters.eaf.reader import IN_ORDER, PLACEHOLDER, PUNCTUATION, UNTIMED
-from igtassist.converters.eaf.tiers import ASSOCIATION, SUBDIVISION
+from igtassist.converters.eaf.tiers import ASSOCIATION, REVIEW_TYPE, SUBDIVISION
 from igtassist.converters.patching.record import GUESS
 from igtassist.converters.xml_text import Node, as_uri
 from igtassist.igt.leipzig import EMPTY
@@ -109,6 +108,8 @@ class _Writer:
     def analysis(self, lane: _Lane, words: str, parent: str, word: Word) -> None:
         language, previous = self.gloss_language, None
         self.item(lane, f"word-gls-{language}", words, parent, word.gloss)
+        for tag, gloss in word.other_glosses.items():
+            self.item(lane, f"word-gls-{tag}", words, parent, gloss)
         self.item(lane, f"word-pos-{language}", words, parent, word.category)
         if word.statuses - {Status.HUMAN}:
             self.child(self.tier(f"review@{lane.prefix}", REVIEW_TYPE, words, lane.speaker), parent, GUESS)

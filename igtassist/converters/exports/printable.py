@@ -86,11 +86,11 @@ def write_latex(texts: Sequence[Text]) -> bytes:
 
 
 def _html_sentence(sentence: Sentence) -> str:
-    words = []
+    words, is_segmented = [], any(word.morphemes for word in sentence.words)
     for word in sentence.words:
         gloss = _with_labels(leipzig.gloss_of(word), escape, lambda label: f"<abbr>{escape(label)}</abbr>")
         rows = f'<span class="form">{escape(word.form)}</span>'
-        if any(other.morphemes for other in sentence.words):
+        if is_segmented:
             rows += f"<span>{escape(leipzig.segmentation(word.morphemes))}</span>"
         rows += f'<span class="gloss">{gloss}</span>' if gloss else ""
         words.append(f'<span class="word{" unreviewed" * _unreviewed(word)}">{rows}</span>')

@@ -2,18 +2,32 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
 
-from igtassist.converters.document import Fillable, Place, ReadOptions, Verdict, by_sentence
+import msgspec
+
+from igtassist.converters.document import Fillable, ReadOptions, Verdict, by_sentence
 from igtassist.converters.flex import notes
-from igtassist.converters.flex.items import GUESS, NOTE_PREFIX, STATUS, item, morph, morph_items, sense_gloss, token
-from igtassist.converters.flex.reader import PhraseSource, Reader, WordSource, count_glosses, details, is_guess
-from igtassist.converters.patching import record
-from igtassist.converters.patching.record import SEGMENTATION, WORD_GLOSS, Entry
+from igtassist.converters.flex.items import (
+    ITEMS,
+    MORPH_TYPES,
+    STATUS,
+    in_item_order,
+    item,
+    morphemes_node,
+    slot_item,
+    token,
+)
+from igtassist.converters.flex.note_record import OPENED, FlexRecord, Note, Recorded, slot_name
+from igtassist.converters.flex.reader import PhraseSource, Reader, WordSource, count_glosses, is_guess
+from igtassist.converters.patching import record, trust
+from igtassist.converters.patching.flag_text import NOTE_PREFIX
+from igtassist.converters.patching.record import Entry
 from igtassist.converters.patching.splice import Splice
 from igtassist.converters.xml_text import Element, Node, parse
 from igtassist.errors import FormatError
-from igtassist.igt.model import Analysis, Status, Word
+from igtassist.igt import slots
+from igtassist.igt.model import Analysis, Line, Place, Status, Word
+from igtassist.igt.slots import SEGMENTATION, Slot
 
 
 class FlexDocument(Fillable):
@@ -26,143 +40,187 @@ class FlexDocument(Fillable):
         if self._root.find("interlinear-text") is None:
             raise FormatError("it holds no interlinear text. In FLEx, export the text as FLExText.")
         self.gloss_counts = count_glosses(self._root)
-        reader = Reader(self._root, options.gloss_language, self.gloss_counts)
-        self.texts, self._phrases, self._gloss_language = reader.texts, reader.phrases, reader.gloss_language
-        self.unread, self.as_read = sorted(reader.unread), replace(options, gloss_language=reader.gloss_language)
-        self.entries = {Place(n, i): e for n, phrase in enumerate(self._phrases) for i, e in phrase.entries.items()}
+        reader = Reader(self._root, options.gloss_language, self.gloss_counts, options.orthography)
+        self.texts, self._phrases, self._language = reader.texts, reader.phrases, reader.gloss_language
+        self.unread = sorted(reader.unread)
+        self._apply_orthography(s for s, phrase in zip(self.sentences, self._phrases, strict=True) if not phrase.words)
+        self._recorded = Recorded(self._phrases, self.sentences, self._language)
+        self.entries = self._recorded.entries
+
+    @property
+    def as_read(self) -> ReadOptions:
+        return replace(super().as_read, gloss_language=self._language)
+
+    def has_line(self, line: str) -> bool:
+        """FLEx links a morph to its entry by these, so they are written whenever they are known."""
+        return line in (Line.CITATION, Line.HOMOGRAPH, Line.CATEGORY, Line.TYPE, Line.WORD_GLOSS)
+
+    def _fit(self, fills: Mapping[Place, Analysis]) -> dict[Place, Analysis]:
+        found = {}
+        for place, analysis in fills.items():
+            word = self.word(place)
+            # A morph's type is an attribute, which cannot be flagged, so it is set only on morphs of our own.
+            types = () if word.morphemes and word.segmentation_status is Status.HUMAN else MORPH_TYPES
+
+            def kept(line: str, value: str, types: tuple[str, ...] = tuple(types)) -> str:
+                name, _, language = line.partition(":")
+                has_place = value in types if line == Line.TYPE else name in ITEMS and language != self._language
+                return value if has_place else ""
+
+            found[place] = fit = slots.changed(analysis, kept)
+            for morpheme in fit.morphemes:
+                morpheme.inside = None
+        return found
 
     def fill(self, fills: Mapping[Place, Analysis], asides: Mapping[Place, str]) -> bytes:
-        splice = Splice(self.data, self._root)
-        for number, places in by_sentence({**fills, **asides}).items():
-            phrase, words = self._phrases[number], list(self.sentences[number].words)
-            entries, state = dict(phrase.entries), dict(phrase.record)
-            new: dict[int, dict[str, Node]] = {}
+        splice, entries = Splice(self.data, self._root), dict(self.entries)
+        words = {place: replace(self.word(place), aside=aside) for place, aside in asides.items()}
+        made: dict[int, str] = {}
+        for number, places in by_sentence(fills).items():
+            phrase, new = self._phrases[number], dict[int, dict[Slot, Node]]()
             for place in places:
-                if place not in fills:
-                    words[place.word] = replace(words[place.word], aside=asides[place])
-                    continue
-                word, entry = record.merge(words[place.word], fills[place])
+                words[place], written, entries[place] = self.merged(place, fills[place])
                 source = phrase.words[place.word] if phrase.words else None
-                new[place.word] = self._nodes(word, entry, source.language if source else phrase.language)
+                new[place.word] = self._nodes(words[place], written, source.language if source else phrase.language)
                 if source:
-                    _put(splice, source, new[place.word], entry)
-                entries[place.word] = entry
-                words[place.word] = word
+                    _put(splice, source, new[place.word], entries[place])
             if not phrase.words:
-                nodes = [
-                    Node("word", {}, [token(w, phrase.language), *new.get(i, {}).values()]) for i, w in enumerate(words)
-                ]
-                state["made"] = [_tokens(words), _add_words(splice, phrase.element, nodes)]
-            self._write_note(splice, phrase, words, entries, state)
+                tokens = enumerate(self.sentences[number].words)
+                nodes = [Node("word", {}, [token(w, phrase.language), *new.get(i, {}).values()]) for i, w in tokens]
+                made[number] = _add_words(splice, phrase.element, nodes)
+        self._write_notes(splice, {place.sentence for place in words}, words, entries, made)
         return splice.result()
 
-    def _nodes(self, word: Word, entry: Entry, language: str) -> dict[str, Node]:
-        nodes = {}
-        for slot in entry.slots:
-            if slot == SEGMENTATION:
-                rows = [
-                    morph_items(replace(m, other_glosses={}), language, self._gloss_language) for m in word.morphemes
-                ]
-                nodes[slot] = Node("morphemes", {STATUS: GUESS}, list(map(morph, word.morphemes, rows)))
-                extras = details(parse(nodes[slot].document()), self._gloss_language)
-                entry.prints[slot] = record.fingerprint(word, slot, extras)
-            else:
-                gloss = word.gloss if slot == WORD_GLOSS else sense_gloss(word.morphemes[int(slot)])
-                nodes[slot] = item("gls", self._gloss_language, gloss, guess=True)
+    def _nodes(self, word: Word, written: list[Slot], language: str) -> dict[Slot, Node]:
+        values = slots.values(word)
+        nodes = {SEGMENTATION: morphemes_node(word, language, self._language)} if SEGMENTATION in written else {}
+        for slot in in_item_order({slot: values[slot] for slot in written}):
+            if slot.morpheme is None or SEGMENTATION not in nodes:
+                nodes[slot] = slot_item(word, slot, values[slot], language, self._language, guess=True)
         return nodes
 
-    def _write_note(
-        self, splice: Splice, phrase: PhraseSource, words: list[Word], entries: dict[int, Entry], state: dict[str, Any]
+    def _write_notes(
+        self,
+        splice: Splice,
+        touched: set[int],
+        changed: Mapping[Place, Word],
+        entries: Mapping[Place, Entry],
+        made: Mapping[int, str],
     ) -> None:
-        keys = record.word_keys(words)
-        state["lang"] = self._gloss_language
-        state["words"] = {keys[index]: entries[index].to_json() for index in sorted(entries)}
-        state["asides"] = {key: word.aside for key, word in zip(keys, words, strict=True) if word.aside}
-        if phrase.note is not None and not phrase.record:
-            state["note"] = splice.source(phrase.note)  # an old one that came back from FLEx
-        shown = notes.note(words) or NOTE_PREFIX
-        state["shown"] = record.digest(shown.split())
-        node = item("note", phrase.note_language, f"{shown} {record.dumps(state)} {phrase.remark}".strip())
-        if phrase.note is not None:
-            splice.replace(phrase.note, node)
-        else:
-            splice.append(phrase.element, [node])
+        grouped = by_sentence(entries)
+        for number in touched | self._recorded.outdated:
+            phrase, note = self._phrases[number], self._recorded.notes.get(number) or Note()
+            own = {place.word: entries[place] for place in grouped.get(number, ())}
+            words = [changed.get(Place(number, i), word) for i, word in enumerate(self.sentences[number].words)]
+            words = [word if index in own or word.aside else Word(word.form) for index, word in enumerate(words)]
+            new = msgspec.structs.replace(note.record) if note.record else FlexRecord()
+            for element in note.elements[1:]:
+                splice.remove(element)
+            if not own and not any(changed[p].aside for i in range(len(words)) if (p := Place(number, i)) in changed):
+                _remove_note(splice, note, new)
+                continue
+            old = next(iter(note.elements or phrase.notes), None)
+            if old is not None and not note.elements:
+                new.note = splice.source(old)
+            shown = notes.note(words) or NOTE_PREFIX
+            new.set_entries(words, own)
+            new.lang, new.shown, new.made = self._language, record.digest(shown.split()), made.get(number, new.made)
+            new.asides = {str(index): word.aside for index, word in enumerate(words, 1) if word.aside}
+            node = item("note", phrase.note_language, f"{shown} {record.dumps(new)} {note.remark}".strip())
+            if old is not None:
+                splice.replace(old, node)
+            else:
+                splice.append(phrase.element, [node])
 
     def settle(self, verdicts: Mapping[Place, Verdict]) -> bytes:
-        splice, grouped = Splice(self.data, self._root), by_sentence(verdicts)
+        splice, words = Splice(self.data, self._root), dict[Place, Word]()
+        for place, verdict in verdicts.items():
+            word = self.word(place)
+            words[place] = word if verdict is Verdict.ACCEPT else trust.without_ours(word)
+            _settle(
+                splice,
+                self._phrases[place.sentence].words[place.word],
+                word,
+                words[place],
+                self.entries[place],
+                verdict,
+            )
+        staying = {p: entry for p, entry in self.entries.items() if verdicts.get(p, Verdict.DECLINE) is Verdict.DECLINE}
+        touched = {place.sentence for place in verdicts}
         # A note with no word on record goes when the whole file is settled.
-        whole = all(place in verdicts or self.word(place).declined for place in self.entries)
-        for number, phrase in enumerate(self._phrases):
-            if phrase.note is None or not phrase.record or not (number in grouped or (whole and not phrase.entries)):
-                continue
-            words, entries = list(self.sentences[number].words), dict(phrase.entries)
-            state = dict(phrase.record)
-            for place in grouped.get(number, ()):
-                _settle(splice, phrase.words[place.word], words[place.word], entries[place.word], verdicts[place])
-                if verdicts[place] is not Verdict.ACCEPT:
-                    words[place.word] = words[place.word].keeping(Status.HUMAN, Status.GUESS)
-                if verdicts[place] is not Verdict.DECLINE:
-                    del entries[place.word]
-            if entries:
-                shown = [
-                    word if index in entries or word.aside else Word(word.form) for index, word in enumerate(words)
-                ]
-                self._write_note(splice, phrase, shown, entries, state)
-                continue
-            if phrase.remark:
-                splice.set_text(phrase.note, phrase.remark)
-            elif "note" in state:
-                splice.replace(phrase.note, str(state["note"]))
-            else:
-                splice.remove(phrase.note)
-            if "made" in state and state["made"][0] == _tokens(words) and _only_ours(phrase, words):
-                _remove_words(splice, phrase, state["made"][1])
+        if all(place in verdicts or self.word(place).declined for place in self.entries):
+            touched |= self._recorded.notes.keys() - {place.sentence for place in self.entries}
+        if not touched:
+            return self.data
+        self._write_notes(splice, touched, {p: replace(word, aside="") for p, word in words.items()}, staying, {})
+        for number in touched - {place.sentence for place in staying}:
+            phrase, note = self._phrases[number], self._recorded.notes.get(number)
+            left = [words.get(Place(number, i), word) for i, word in enumerate(self.sentences[number].words)]
+            if note and note.record and note.record.made is not None and _only_ours(phrase, left):
+                _remove_words(splice, phrase, note.record.made)
         return splice.result()
 
 
-def _tokens(words: list[Word]) -> str:
-    return record.digest(word.form for word in words)
+def _remove_note(splice: Splice, note: Note, old: FlexRecord) -> None:
+    for element in note.elements[:1]:
+        if note.remark:
+            splice.set_text(element, note.remark)
+        elif old.note:
+            splice.replace(element, old.note)
+        else:
+            splice.remove(element)
 
 
-def _put(splice: Splice, source: WordSource, nodes: dict[str, Node], entry: Entry) -> None:
-    def after(parent: Element, kinds: tuple[str, ...]) -> Element | None:
-        return next((e for e in reversed(parent) if e.tag == "morphemes" or e.get("type") in kinds), None)
+def _parent(source: WordSource, slot: Slot) -> Element:
+    return source.element if slot.morpheme is None else source.morphs[slot.morpheme]
 
+
+def _put(splice: Splice, source: WordSource, nodes: dict[Slot, Node], entry: Entry) -> None:
+    order = ["txt", *dict.fromkeys(ITEMS.values())]
     for slot, node in nodes.items():
-        parent = source.morphs[int(slot)] if slot.isdecimal() else source.element
+        parent = _parent(source, slot)
+        earlier = order[: order.index(node.attributes.get("type") or "txt") + 1]
+        anchor = next((e for e in reversed(parent) if e.tag == "morphemes" or e.get("type") in earlier), None)
         if slot in source.slots:
-            entry.replaced[slot] = splice.replace(source.slots[slot], node)
-        elif (anchor := after(parent, ("txt",) if slot == SEGMENTATION else ("txt", "cf", "hn", "gls"))) is not None:
+            entry.undo[slot_name(slot)] = splice.replace(source.slots[slot], node)
+        elif anchor is not None:
             splice.insert_after(anchor, [node])
         elif (ending := splice.append(parent, [node])) is not None:
-            entry.replaced["/" + slot] = ending
+            entry.undo[OPENED + slot_name(slot)] = ending
 
 
-def _settle(splice: Splice, source: WordSource, word: Word, entry: Entry, verdict: Verdict) -> None:
-    for slot in entry.slots:
-        element = source.slots.get(slot)
-        if element is None or not is_guess(element):
+def _settle(splice: Splice, source: WordSource, word: Word, rest: Word, entry: Entry, verdict: Verdict) -> None:
+    """`rest` is the word as it is to be."""
+    going = slots.values(word).keys() - slots.values(rest).keys()
+    for slot in going:
+        element, name = source.slots.get(slot), slot_name(slot)
+        if SEGMENTATION in going and slot.morpheme is not None:
             continue
-        if verdict is Verdict.DECLINE:
+        if element is None:
+            splice.set_attribute(_parent(source, slot), "type", None)
+        elif verdict is Verdict.DECLINE and is_guess(element):
             splice.set_ending(element, "/>")
-        elif word.suggested and verdict is Verdict.REMOVE:
-            if slot in entry.replaced:
-                splice.replace(element, entry.replaced[slot])
-            elif "/" + slot in entry.replaced:
-                splice.set_ending(source.morphs[int(slot)], entry.replaced["/" + slot])
-            else:
-                splice.remove(element)
+        elif name in entry.undo:
+            splice.replace(element, entry.undo[name])
+        elif OPENED + name in entry.undo:
+            splice.set_ending(_parent(source, slot), entry.undo[OPENED + name])
         else:
-            splice.set_attribute(element, STATUS, None)
+            splice.remove(element)
+    if verdict is not Verdict.DECLINE:
+        # Slots whose language has been renamed are not on record by their name.
+        ours = {*entry.prints, *slots.with_status(word, Status.SUGGESTED)}
+        for slot in ours - going:
+            if is_guess(source.slots.get(slot)):
+                splice.set_attribute(source.slots[slot], STATUS, None)
 
 
-def _add_words(splice: Splice, phrase: Element, nodes: list[Node]) -> str | bool | None:
-    """Returns how to undo it: False if `words` is new, else that element's old ending if it had to be opened."""
+def _add_words(splice: Splice, phrase: Element, nodes: list[Node]) -> str:
+    """Returns how to undo it, as `FlexRecord.made` has it."""
     holder = phrase.find("words")
     if holder is not None:
-        return splice.append(holder, nodes)
+        return splice.append(holder, nodes) or "+"
     splice.insert_after(phrase.findall("item[@type='txt']")[-1], [Node("words", {}, nodes)])
-    return False
+    return ""
 
 
 def _only_ours(phrase: PhraseSource, words: list[Word]) -> bool:
@@ -173,12 +231,12 @@ def _only_ours(phrase: PhraseSource, words: list[Word]) -> bool:
     )
 
 
-def _remove_words(splice: Splice, phrase: PhraseSource, ending: str | bool | None) -> None:
+def _remove_words(splice: Splice, phrase: PhraseSource, made: str) -> None:
     holder = phrase.element.findall("words")[0]
-    if ending is False and len(holder) == len(phrase.words):
-        splice.remove(holder)
-    elif isinstance(ending, str) and len(holder) == len(phrase.words):
-        splice.set_ending(holder, ending)
-    else:
+    if made == "+" or len(holder) != len(phrase.words):
         for source in phrase.words:
             splice.remove(source.element)
+    elif made:
+        splice.set_ending(holder, made)
+    else:
+        splice.remove(holder)

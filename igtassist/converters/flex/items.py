@@ -1,11 +1,22 @@
 """The elements that FLExText is made of."""
 
 from igtassist.converters.xml_text import Node
-from igtassist.igt.model import AFFIX, CLITIC, Morpheme, Word
+from igtassist.igt import slots
+from igtassist.igt.model import AFFIX, CLITIC, Line, Morpheme, Status, Word
+from igtassist.igt.slots import Slot
 
-NOTE_PREFIX = "[igtassist]"
 STATUS = "analysisStatus"
 GUESS = "guess"  # FLEx 9.3 takes the more descriptive values as approved
+
+# The item that holds each line, in the order of FLEx's exports.
+ITEMS = {
+    Line.CITATION.value: "cf",
+    Line.HOMOGRAPH.value: "hn",
+    Line.GLOSS.value: "gls",
+    Line.CATEGORY.value: "msa",
+    Line.WORD_GLOSS.value: "gls",
+    Line.WORD_CATEGORY.value: "pos",
+}
 
 _TAIL = "-e8cf-11d3-9764-00c04f186933"
 # Each morph type's guid, and the marks that FLEx writes before and after its forms.
@@ -47,18 +58,32 @@ def item(kind: str, language: str, text: str, *, guess: bool = False) -> Node:
     return Node("item", {"type": kind, "lang": language or "und", STATUS: GUESS if guess else None}, text)
 
 
-def morph_items(morpheme: Morpheme, language: str, gloss_language: str, *, guess: bool = False) -> list[Node]:
-    """`guess` marks the gloss alone."""
-    items = [item("txt", language, morpheme.marked)]
-    items += [item("cf", language, morpheme.citation)] if morpheme.citation else []
-    items += [item("hn", gloss_language, morpheme.homograph)] if morpheme.homograph else []
-    items += [item("gls", gloss_language, sense_gloss(morpheme), guess=guess)] if morpheme.gloss else []
-    items += [item("gls", other, gloss, guess=guess) for other, gloss in morpheme.other_glosses.items()]
-    return items + ([item("msa", gloss_language, morpheme.category)] if morpheme.category else [])
+def slot_item(word: Word, slot: Slot, value: str, language: str, gloss_language: str, *, guess: bool) -> Node:
+    line, _, own_language = slot.line.partition(":")
+    text = sense_gloss(word.morphemes[slot.morpheme or 0]) if slot.line == Line.GLOSS else value
+    return item(ITEMS[line], own_language or (language if line == Line.CITATION else gloss_language), text, guess=guess)
 
 
-def morph(morpheme: Morpheme, items: list[Node]) -> Node:
-    return Node("morph", {"type": morpheme.type if morpheme.type in MORPH_TYPES else None}, items)
+def in_item_order(values: dict[Slot, str]) -> list[Slot]:
+    """Those of these slots that are items."""
+    order = list(ITEMS)
+    return sorted(
+        (slot for slot in values if slot.line.partition(":")[0] in ITEMS),
+        key=lambda slot: order.index(slot.line.partition(":")[0]),
+    )
+
+
+def morphemes_node(word: Word, language: str, gloss_language: str) -> Node:
+    """A guess on the whole covers what is in it."""
+    guessed, values = word.segmentation_status is not Status.HUMAN, slots.values(word)
+    rows = [[item("txt", language, morpheme.marked)] for morpheme in word.morphemes]
+    for slot in in_item_order(values):
+        if slot.morpheme is not None:
+            guess = not guessed and slots.status(word, slot) is not Status.HUMAN
+            rows[slot.morpheme].append(slot_item(word, slot, values[slot], language, gloss_language, guess=guess))
+    types = (morpheme.type if morpheme.type in MORPH_TYPES else None for morpheme in word.morphemes)
+    morphs = [Node("morph", {"type": kind}, items) for kind, items in zip(types, rows, strict=True)]
+    return Node("morphemes", {STATUS: GUESS if guessed else None}, morphs)
 
 
 def token(word: Word, language: str) -> Node:

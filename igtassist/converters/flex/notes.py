@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
-from igtassist.converters.flex.items import NOTE_PREFIX, item
+from igtassist.converters.flex.items import item
 from igtassist.converters.flex.writer import languages, valid_guid
+from igtassist.converters.patching.flag_text import NOTE_PREFIX
 from igtassist.converters.xml_text import Node
 from igtassist.errors import FormatError
 from igtassist.igt import leipzig

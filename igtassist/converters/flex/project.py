@@ -14,13 +14,15 @@ from lxml import etree
 
 from igtassist import limits
 from igtassist.converters.document import Document, ReadOptions
-from igtassist.converters.flex.items import MORPH_TYPES, NOTE_PREFIX
+from igtassist.converters.flex.items import MORPH_TYPES
 from igtassist.converters.lexicons.lift import entry_morpheme, headword
+from igtassist.converters.patching.flag_text import NOTE_PREFIX
 from igtassist.converters.xml_text import Element, broken
 from igtassist.errors import FormatError
 from igtassist.igt import language_tags
 from igtassist.igt.model import Kind, Lexicon, Morpheme, Sentence, Status, Text, Word
-from igtassist.igt.spelling import join_words, kind_of, nfc, tokenise
+from igtassist.igt.orthography import Orthography
+from igtassist.igt.spelling import join_words, kind_of, nfc
 
 Record = dict[str, Any]  # an object's class, its owner and the fields named below
 _ALLOMORPH = "Form MorphType IsAbstract"
@@ -188,7 +190,7 @@ class _Project:
         segment = self.records.get(guid, {})
         # The tokens of one analysis share their morphemes, which keeps a large project small.
         words = [replace(self.word(token)) for token in segment.get("Analyses") or () if token in self.records]
-        sentence = Sentence(baseline or join_words(words), words or tokenise(baseline), guid=guid)
+        sentence = Sentence(baseline or join_words(words), words or Orthography().tokenise(baseline), guid=guid)
         languages = sorted(segment.get("FreeTranslation") or (), key=lambda ws: ws != self.gloss_language)
         sentence.translations = {
             ws: t for ws in languages if (t := self.string(segment, "FreeTranslation", ws, strictly=True))

@@ -1,18 +1,20 @@
 """Reading FLExText into the object model, keeping hold of the elements that each word came from."""
 
 from collections import Counter
-from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Any
 
-from igtassist.converters.flex.items import NOTE_PREFIX, STATUS
+from igtassist.converters.flex.items import ITEMS, STATUS
 from igtassist.converters.patching import record
-from igtassist.converters.patching.record import SEGMENTATION, WORD_GLOSS, Entry
+from igtassist.converters.patching.flag_text import NOTE_PREFIX
 from igtassist.converters.xml_text import Element, text_of
-from igtassist.igt import language_tags, leipzig
-from igtassist.igt.model import Kind, Morpheme, Sentence, Status, Text, Word
-from igtassist.igt.spelling import join_words, kind_of, tokenise
+from igtassist.igt import language_tags, leipzig, slots
+from igtassist.igt.model import AFFIX, MARKS, Kind, Line, Sentence, Status, Text, Word, is_word_line
+from igtassist.igt.orthography import Orthography
+from igtassist.igt.slots import SEGMENTATION, Slot
+from igtassist.igt.spelling import join_words, kind_of
 
+_WORD_LINES = {kind: line for line, kind in ITEMS.items() if is_word_line(line)}
+_MORPH_LINES = {kind: line for line, kind in ITEMS.items() if not is_word_line(line)}
 _READ = {
     "morph": ("txt", "cf", "hn", "gls", "msa"),
     "word": ("txt", "punct", "gls", "pos"),
@@ -24,9 +26,8 @@ _READ = {
 class WordSource:
     element: Element
     language: str
-    morphemes: Element | None = None
-    morphs: list[Element] = field(default_factory=list)
-    slots: dict[str, Element] = field(default_factory=dict)  # what stands in each slot, even if it is blank
+    morphs: list[Element] = field(default_factory=list)  # one for each morpheme
+    slots: dict[Slot, Element] = field(default_factory=dict)  # what stands in each slot, even if it is blank
 
 
 @dataclass(slots=True)
@@ -35,10 +36,7 @@ class PhraseSource:
     language: str
     note_language: str
     words: list[WordSource] = field(default_factory=list)  # empty if the sentence has only its text
-    note: Element | None = None  # ours
-    record: dict[str, Any] = field(default_factory=dict)
-    remark: str = ""  # typed into our note
-    entries: dict[int, Entry] = field(default_factory=dict)
+    notes: list[Element] = field(default_factory=list)  # ours
 
 
 def is_guess(element: Element | None) -> bool:
@@ -47,17 +45,6 @@ def is_guess(element: Element | None) -> bool:
 
 def _status(element: Element | None) -> Status:
     return Status.GUESS if is_guess(element) else Status.HUMAN
-
-
-def details(morphs: Iterable[Element], gloss_language: str) -> str:
-    """What else a segmentation holds: changing any of it is human work too."""
-    found = []
-    for morph in morphs:
-        found.append(morph.get("type", ""))
-        for item in morph.iter("item"):
-            main = item.get("type") == "txt" or (item.get("type"), item.get("lang")) == ("gls", gloss_language)
-            found += ["" if main else text_of(item), item.get(STATUS, "")]
-    return " ".join(sorted(filter(None, found)))
 
 
 def count_glosses(root: Element) -> Counter[str]:
@@ -72,7 +59,7 @@ def count_glosses(root: Element) -> Counter[str]:
 
 
 class Reader:
-    def __init__(self, root: Element, gloss_language: str, counts: Counter[str]) -> None:
+    def __init__(self, root: Element, gloss_language: str, counts: Counter[str], orthography: Orthography) -> None:
         tags = [
             *(tag for tag, _ in counts.most_common()),
             *(e.get("lang", "") for e in root.iter("language") if e.get("vernacular") != "true"),
@@ -83,11 +70,12 @@ class Reader:
         self.gloss_language = gloss_language if gloss_language in tags else next(iter(matching), gloss_language)
         if not gloss_language and not counts:
             self.gloss_language = next(iter(translated), self.gloss_language) or "en"
-        # Suggestions can only be told from edits in the language that they were written in.
-        ours = (record.find(text_of(note)) for note in root.iterfind(".//item[@type='note']"))
-        self.gloss_language = next(
-            (str(found["lang"]) for found in ours if found and "lang" in found), self.gloss_language
-        )
+        # Suggestions stay in the language that they were written in, though it may have been renamed since.
+        stored = (record.find(text_of(note)) for note in root.iterfind(".//item[@type='note']"))
+        if recorded := next((str(its.content["lang"]) for its in stored if its and "lang" in its.content), ""):
+            renamed = (tag for tag in counts if language_tags.primary(tag) == language_tags.primary(recorded))
+            self.gloss_language = recorded if recorded in counts or not counts else next(renamed, self.gloss_language)
+        self._orthography = orthography
         self.phrases: list[PhraseSource] = []
         self.unread: set[str] = set()
         self._language = ""
@@ -163,17 +151,13 @@ class Reader:
                 said = text_of(note)
                 if not said.startswith(NOTE_PREFIX):
                     sentence.notes += [said] if said else []
-                elif not source.record:
-                    source.note, source.record = note, record.find(said) or {}
-                    source.remark = _remark(said, source.record) if source.record else ""
-                    sentence.notes += [source.remark] if source.remark else []
+                else:
+                    source.notes.append(note)
         for child in element.iterfind("words/word"):
             source.words.append(WordSource(child, self._language))
             sentence.words.append(self._word(source.words[-1]))
         if not source.words:
-            sentence.words = tokenise(text)
-        elif source.record.get("lang") == self.gloss_language:
-            self._judge(source, sentence.words)
+            sentence.words = self._orthography.tokenise(text)
         tags = {word.language for word, read in zip(source.words, sentence.words, strict=False) if read.is_word} or {
             source.language
         }
@@ -185,71 +169,52 @@ class Reader:
     def _word(self, source: WordSource) -> Word:
         items = self._items(source.element, "word")
         form, source.language = self._pick(items.get("txt"), self._language)
-        word = Word(form, kind=kind_of(form), category=self._pick(items.get("pos"), self.gloss_language)[0])
+        word = Word(form, kind=kind_of(form))
         if not form:
             word.form = self._pick(items.get("punct"), self._language)[0]
             word.kind = Kind.FILLER if kind_of(word.form) is not Kind.PUNCTUATION else Kind.PUNCTUATION
-        if (gloss := items.get("gls", {}).get(self.gloss_language)) is not None:
-            source.slots[WORD_GLOSS] = gloss
-            word.gloss = leipzig.value(text_of(gloss))
-            word.gloss_status = _status(gloss) if word.gloss else Status.HUMAN
-        if any(tag != self.gloss_language and text_of(other) for tag, other in items.get("gls", {}).items()):
-            self.unread.add("word glosses in other languages")
-        source.morphemes = source.element.find("morphemes")
-        if source.morphemes is not None:
-            source.slots[SEGMENTATION] = source.morphemes
-            source.morphs = list(source.morphemes.iterchildren("morph"))
-            if any(text_of(item) for item in source.morphemes.iter("item")):
-                word.segmentation_status = _status(source.morphemes)
-                word.morphemes = [self._morpheme(source, index, word) for index in range(len(source.morphs))]
+        self._slots(source, word, items, None, Status.HUMAN)
+        morphemes = source.element.find("morphemes")
+        if morphemes is not None:
+            source.slots[SEGMENTATION] = morphemes
+            if any(text_of(item) for item in morphemes.iter("item")):
+                word.segmentation_status = _status(morphemes)
+                for element in morphemes.iterchildren("morph"):
+                    self._morpheme(source, element, word)
         return word
 
-    def _morpheme(self, source: WordSource, index: int, word: Word) -> Morpheme:
-        element = source.morphs[index]
+    def _morpheme(self, source: WordSource, element: Element, word: Word) -> None:
         items = self._items(element, "morph")
-        glosses = items.get("gls", {})
-        gloss = glosses.get(self.gloss_language)
-        citation = self._pick(items.get("cf"), source.language)[0]
-        form = self._pick(items.get("txt"), source.language)[0]
-        morpheme = leipzig.morpheme(form or citation, "" if gloss is None else text_of(gloss))
-        if gloss is not None:
-            source.slots[str(index)] = gloss
-        if morpheme.gloss:
-            morpheme.status = Status.GUESS if is_guess(gloss) else word.segmentation_status
-        morpheme.citation, morpheme.type = citation, element.get("type", "")
-        morpheme.homograph = self._pick(items.get("hn"), self.gloss_language)[0]
-        morpheme.category = self._pick(items.get("msa"), self.gloss_language)[0]
-        for tag, other in glosses.items():
-            if other is not gloss and not is_guess(other) and (text := leipzig.morpheme("", text_of(other)).gloss):
-                morpheme.other_glosses[tag] = text
-        return morpheme
+        form = self._pick(items.get("txt"), source.language)[0] or self._pick(items.get("cf"), source.language)[0]
+        if leipzig.is_lone_mark(form) and word.morphemes and element.getnext() is not None:
+            word.morphemes[-1].trail = form if form in MARKS else AFFIX
+            return
+        gloss = items.get("gls", {}).get(self.gloss_language)
+        word.morphemes.append(morpheme := leipzig.morpheme(form, "" if gloss is None else text_of(gloss)))
+        morpheme.set_detail(Line.TYPE, element.get("type", ""), word.segmentation_status)
+        source.morphs.append(element)
+        self._slots(source, word, items, len(word.morphemes) - 1, word.segmentation_status)
 
-    def _judge(self, phrase: PhraseSource, words: list[Word]) -> None:
-        def extras(index: int) -> str:
-            return details(phrase.words[index].morphs, self.gloss_language)
-
-        for index, entry in record.match(words, phrase.record["words"], extras).items():
-            word, source = words[index], phrase.words[index]
-            flagged = [slot for slot in entry.slots if is_guess(source.slots.get(slot))]
-            # FLEx names each morph's type by guid, and we never do: these are its own guesses, beside our old note.
-            if not flagged or (SEGMENTATION in flagged and any(morph.get("guid") for morph in source.morphs)):
+    def _slots(
+        self, source: WordSource, word: Word, items: dict[str, dict[str, Element]], index: int | None, usual: Status
+    ) -> None:
+        """Read the items of a word, or of one of its morphemes. `usual` is the status of those that are no guess."""
+        for kind, by_language in items.items():
+            line = (_WORD_LINES if index is None else _MORPH_LINES).get(kind)
+            if line is None:
                 continue
-            record.judge(word, entry, extras(index))
-            confirmed = [slot for slot in entry.slots if slot in source.slots and slot not in flagged]
-            # Taking the flag off the morphemes, or off their first gloss, covers the rest of the word.
-            record.set_status(word, entry.slots if entry.slots[0] in confirmed else confirmed, Status.HUMAN)
-            word.confidence = word.confidence if word.suggested else None
-            phrase.entries[index] = entry
-        asides = {key.partition(".")[2]: aside for key, aside in phrase.record.get("asides", {}).items()}
-        for word, key in zip(words, record.word_keys(words) if asides else (), strict=False):
-            word.aside = str(asides.get(key.partition(".")[2], "")) if Status.GUESS in word.statuses else ""
-
-
-def _remark(note: str, content: dict[str, Any]) -> str:
-    """What someone has typed into our note. The readable part counts as theirs once they have changed it."""
-    before, after = record.around(note)
-    ours = record.digest(before.split()) == content.get("shown")
-    return after if ours else f"{before.removeprefix(NOTE_PREFIX)} {after}".strip()
+            if kind == "gls":
+                found = {
+                    line if tag == self.gloss_language else f"{line}:{tag}": its for tag, its in by_language.items()
+                }
+            else:
+                tag = self._pick(by_language, source.language if kind == "cf" else self.gloss_language)[1]
+                found = {line: by_language[tag]} if tag in by_language else {}
+            for name, element in found.items():
+                source.slots[Slot(name, index)] = element
+                text = text_of(element)
+                if value := leipzig.bare(text) if line == Line.GLOSS else leipzig.value(text):
+                    slots.put(word, Slot(name, index), value, Status.GUESS if is_guess(element) else usual)
 
 
 def _declared(tag: str) -> str:

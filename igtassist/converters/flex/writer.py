@@ -4,8 +4,9 @@ import re
 import uuid
 from collections.abc import Iterable, Sequence
 
-from igtassist.converters.flex.items import GUESS, STATUS, item, morph, morph_items, token
+from igtassist.converters.flex.items import in_item_order, item, morphemes_node, slot_item, token
 from igtassist.converters.xml_text import Node, as_uri
+from igtassist.igt import slots
 from igtassist.igt.model import Sentence, Status, Text, Word
 
 
@@ -29,16 +30,12 @@ def _media_guid(location: str) -> str:
 def _word(word: Word, language: str, gloss_language: str) -> Node:
     children = [token(word, language)]
     if word.morphemes:
-        guessed = word.segmentation_status is not Status.HUMAN
-        morphs = [
-            morph(m, morph_items(m, language, gloss_language, guess=not guessed and m.status is not Status.HUMAN))
-            for m in word.morphemes
-        ]
-        children.append(Node("morphemes", {STATUS: GUESS if guessed else None}, morphs))
-    if word.gloss:
-        children.append(item("gls", gloss_language, word.gloss, guess=word.gloss_status is not Status.HUMAN))
-    if word.category:
-        children.append(item("pos", gloss_language, word.category))
+        children.append(morphemes_node(word, language, gloss_language))
+    values = slots.values(word)
+    for slot in in_item_order(values):
+        if slot.morpheme is None:
+            guess = slots.status(word, slot) is not Status.HUMAN
+            children.append(slot_item(word, slot, values[slot], language, gloss_language, guess=guess))
     return Node("word", {}, children)
 
 
@@ -66,7 +63,9 @@ def _text(text: Text) -> Node:
     others = {gloss_language: None}
     for sentence in text.sentences:
         others |= dict.fromkeys(tag for tag in (sentence.language, *sentence.translations) if tag)
-        others |= {tag: None for word in sentence.words for m in word.morphemes for tag in m.other_glosses}
+        others |= {
+            tag: None for word in sentence.words for part in (word, *word.morphemes) for tag in part.other_glosses
+        }
     paragraphs = [
         Node("paragraph", {}, [Node("phrases", {}, [_phrase(s, text, gloss_language)])]) for s in text.sentences
     ]

@@ -1,9 +1,9 @@
 """Reading interlinear text that is kept as whole lines, one under another."""
 
+from collections.abc import Mapping
 from itertools import compress
 
 from igtassist import limits
-from igtassist.converters.clues import echo
 from igtassist.converters.lines.columns import (
     Cell,
     Style,
@@ -13,62 +13,89 @@ from igtassist.converters.lines.columns import (
     grouped,
     in_columns,
     joined,
+    spelled_alike,
     under_heads,
 )
-from igtassist.igt import leipzig
-from igtassist.igt.model import CLITIC, MARKS, Kind, Word
+from igtassist.igt import leipzig, slots
+from igtassist.igt.model import CLITIC, Kind, Line, Word, is_word_line
+from igtassist.igt.slots import Slot
 from igtassist.igt.spelling import kind_of
+
+MORPH, GLOSS, CORRECTED = Line.MORPH.value, Line.GLOSS.value, Line.CORRECTED.value
+UNKNOWN = "?"  # starts the name of a line that has no role, but stands in columns with the others
+
+
+def word_line_for(line: str) -> str:
+    """What a line of morpheme glosses or categories holds for a word that has no morphemes. "" for other lines."""
+    return "word-" + line if line.startswith((GLOSS, Line.CATEGORY)) else ""
 
 
 class Bundle:
-    """A line of words, with the lines of morphemes, glosses and categories under it. Any may be blank."""
+    """A line of words, and the lines of its analysis by their names. Any of those may be blank."""
 
-    def __init__(self, text: str, morphs: str, glosses: str, categories: str, style: Style) -> None:
-        self.text, self.morphs, self.glosses, self.categories, self.style = text, morphs, glosses, categories, style
+    def __init__(self, text: str, lines: Mapping[str, str], style: Style) -> None:
+        self.text, self.lines, self.style = text, lines, style
         self.problem = ""
         self.heads = cells(text, style)
         self.words = [Word(head.text, kind=kind_of(head.text)) for head in self.heads]
-        # For each word: its morph cells, and under each of those (or under the word) a gloss cell.
-        self.morph_cells: list[list[Cell]] = [[] for _ in self.words]
-        self.gloss_cells: list[list[Cell | None]] = [[None] for _ in self.words]
-        if len(self.words) > limits.SENTENCE_WORDS or len(morphs) + len(glosses) > 200 * limits.SENTENCE_WORDS:
-            self.problem = "it is too long to align" if morphs.strip() or glosses.strip() else ""
-        elif style.columns:
-            self._read_columns(categories)
-        else:
-            self._read_hyphenated(categories)
-        for word in self.words:
+        # On each line that could be read, each word's cells: one, or in columns one for each cell of its morphemes.
+        self.cells: dict[str, list[list[Cell | None]]] = {}
+        filled = [line for line, value in lines.items() if value.strip()]
+        if len(self.words) > limits.SENTENCE_WORDS or any(len(lines[n]) > 100 * limits.SENTENCE_WORDS for n in filled):
+            self.problem = "it is too long to align" if filled else ""
+            return
+        in_columns = style.columns and MORPH in filled
+        by_word = [line for line in filled if not in_columns or (is_word_line(line) and line != MORPH)]
+        for line in by_word:
+            self._align_with_words(line)
+        if in_columns:
+            self._align_with_morphs([line for line in filled if line not in by_word and line != MORPH])
+        for index, word in enumerate(self.words):
+            if in_columns:
+                self._read_columns(index, word)
+            else:
+                self._read_hyphenated(index, word)
+            for line in by_word:
+                if is_word_line(line) and line != MORPH and (value := leipzig.value(self._text(line, index))):
+                    slots.put(word, Slot(line), value)
             drop_trivial(word)
 
-    def _per_word(self, name: str, line: str) -> list[Cell | None]:
-        tokens = cells(line, self.style)
-        if len(tokens) == len(self.words):
-            return list(tokens)
-        if len(tokens) == sum(word.is_word for word in self.words):
-            rest = iter(tokens)
-            return [next(rest) if word.is_word else None for word in self.words]
-        if tokens and name:
-            self.problem = f"{len(self.words)} words, but {len(tokens)} on the {name} line"
-        return [None] * len(self.words)
+    def is_unreadable(self, line: str) -> bool:
+        return line not in self.cells and bool(self.lines.get(line, "").strip())
 
-    def _read_hyphenated(self, categories: str) -> None:
-        rows = (
-            self._per_word("morpheme", self.morphs),
-            self._per_word("gloss", self.glosses),
-            self._per_word("", categories),
-        )
-        for index, (word, morph, gloss, category) in enumerate(zip(self.words, *rows, strict=True)):
-            self.morph_cells[index], self.gloss_cells[index] = [morph] if morph else [], [gloss]
-            analyse(word, morph.text if morph else "", gloss.text if gloss else "")
-            labels = [label for _, label, _ in leipzig.cut(category.text)] if category else []
-            if category and len(labels) == len(word.morphemes):
-                for morpheme, label in zip(word.morphemes, labels, strict=True):
-                    morpheme.category = leipzig.value(label)
-            elif category:
-                word.category = leipzig.value(category.text)
+    def _text(self, line: str, index: int, column: int = 0) -> str:
+        own = self.cells[line][index] if line in self.cells else ()
+        cell = own[column] if column < len(own) else None
+        return cell.text if cell else ""
+
+    def _align_with_words(self, line: str) -> None:
+        value = self.lines[line]
+        tokens = cells(value, self.style)
+        exact = self.style.padded and len(tokens) != len(self.words)
+        groups = under_heads(self.text, self.heads, value, tokens, _after_comma) if exact else None
+        if len(tokens) == len(self.words):
+            self.cells[line] = [[token] for token in tokens]
+        elif len(tokens) == sum(word.is_word for word in self.words):
+            rest = iter(tokens)
+            self.cells[line] = [[next(rest) if word.is_word else None] for word in self.words]
+        elif groups and line != CORRECTED:
+            self.cells[line] = [[joined(value, group) if group else None] for group in groups]
+        elif line in (MORPH, GLOSS):
+            name = "morpheme" if line == MORPH else "gloss"
+            self.problem = f"{len(self.words)} words, but {len(tokens)} on the {name} line"
+
+    def _read_hyphenated(self, index: int, word: Word) -> None:
+        analyse(word, self._text(MORPH, index), self._text(GLOSS, index))
+        for line in self.cells:
+            if line != GLOSS and not is_word_line(line) and not line.startswith(UNKNOWN):
+                add_hyphenated(word, line, self._text(line, index))
 
     def _morphs_by_word(self, tokens: list[Cell]) -> list[list[Cell]] | None:
         """By boundary marks or by columns. Either can fit by chance, so the spelling decides between them."""
+        above, heads, morphs = self.text, self.heads, self.lines[MORPH]
+        corrected = [own[0] for own in self.cells.get(CORRECTED, ()) if own[0] and leipzig.value(own[0].text)]
+        if len(corrected) == len(heads):
+            above, heads = self.lines.get(CORRECTED, ""), corrected
         dashes = {word.form for word in self.words if not word.is_word}
 
         def joins(left: Cell, right: Cell) -> bool:
@@ -76,10 +103,10 @@ class Bundle:
 
         readings: list[list[list[Cell]]] = []
         for wanted in ([True] * len(self.words), [word.is_word for word in self.words]):
-            heads = list(compress(self.heads, wanted))
-            by_columns = (in_columns(self.text, heads, self.morphs, tokens, gaps=gaps) for gaps in (False, True))
+            chosen = list(compress(heads, wanted))
+            by_columns = (in_columns(above, chosen, morphs, tokens, gaps=gaps) for gaps in (False, True))
             for groups in (grouped(tokens, joins), grouped(tokens, bound), *by_columns):
-                if groups is not None and len(groups) == len(heads):
+                if groups is not None and len(groups) == len(chosen):
                     rest = iter(groups)
                     reading = [next(rest) if is_wanted else [] for is_wanted in wanted]
                     if reading not in readings:
@@ -88,52 +115,55 @@ class Bundle:
                 break
 
         def fit(groups: list[list[Cell]]) -> float:
-            pairs = zip(self.heads, groups, strict=True)
-            return echo((head.text, "".join(cell.text for cell in group)) for head, group in pairs)
+            pairs = zip(heads, groups, strict=True)
+            return spelled_alike((head.text, "".join(cell.text for cell in group)) for head, group in pairs)
 
         best = readings[0] if len(readings) == 1 else max(readings, key=fit, default=None)
         complete = best and all(group or not word.is_word for word, group in zip(self.words, best, strict=True))
-        return best if best and (complete or fit(best) > 0.75) else by_spelling(self.heads, tokens)
+        return best if best and (complete or fit(best) > 0.75) else by_spelling(heads, tokens)
 
-    def _read_columns(self, categories: str) -> None:
-        tokens = cells(self.morphs, self.style)
-        above, heads = self.text, self.heads
-        if tokens:
-            groups = self._morphs_by_word(tokens)
-            if groups is None:
-                self.problem = "the morphemes cannot be matched with the words"
-                return
-            self.morph_cells, above, heads = groups, self.morphs, tokens
-        rows: list[dict[Cell, Cell | None]] = []
-        for line in (self.glosses, categories):
-            joins = (lambda *_: False, lambda left, _: left.text[-1] in ",;")
-            under = (
-                under_heads(above, heads, line, cells(line, self.style), *joins)
-                if line.strip()
-                else [[] for _ in heads]
-            )
-            if under is None and not rows:
+    def _align_with_morphs(self, lines: list[str]) -> None:
+        morphs = self.lines[MORPH]
+        heads = cells(morphs, self.style)
+        groups = self._morphs_by_word(heads)
+        if groups is None:
+            self.problem = "the morphemes cannot be matched with the words"
+            return
+        self.cells[MORPH] = [list(group) for group in groups]
+        for line in lines:
+            value = self.lines[line]
+            under = under_heads(morphs, heads, value, cells(value, self.style), lambda *_: False, _after_comma)
+            if under is not None:
+                row = {head: joined(value, own) if own else None for head, own in zip(heads, under, strict=True)}
+                self.cells[line] = [[row[head] for head in group] for group in groups]
+            elif line == GLOSS:
                 self.problem = (
-                    f"{len(heads)} morphemes, but {len(line.split())} glosses, and no columns to match them by"
+                    f"{len(heads)} morphemes, but {len(value.split())} glosses, and no columns to match them by"
                 )
-            rows.append(
-                {head: joined(line, group) if group else None for head, group in zip(heads, under or [], strict=False)}
-            )
-        for index, word in enumerate(self.words):
-            own = self.morph_cells[index] if tokens else [self.heads[index]]
-            self.gloss_cells[index] = [rows[0].get(cell) for cell in own]
-            for cell in own:
-                gloss, category = (found.text if (found := row.get(cell)) else "" for row in rows)
-                if not tokens:
-                    word.gloss, word.category = leipzig.value(gloss), leipzig.value(category)
-                elif cell.text not in MARKS or len(own) == 1:
-                    word.morphemes.append(leipzig.morpheme(cell.text, gloss))
-                    word.morphemes[-1].category = leipzig.unmark(leipzig.value(category))[1]
-                elif word.morphemes:  # a free-standing hyphen
-                    word.morphemes[-1].trail = cell.text
-            if not any(m.form for m in word.morphemes):
-                word.gloss = word.gloss or leipzig.glosses(word.morphemes)
-                word.morphemes = []
+
+    def _read_columns(self, index: int, word: Word) -> None:
+        details = [line for line in self.cells if not is_word_line(line) and line[0] != UNKNOWN and line != GLOSS]
+        own = self.cells[MORPH][index] if MORPH in self.cells else []
+        for column in range(len(own)):
+            form = self._text(MORPH, index, column)
+            if leipzig.is_lone_mark(form) and len(own) > 1:
+                if word.morphemes:
+                    word.morphemes[-1].trail = form
+                continue
+            morpheme = leipzig.morpheme(form, self._text(GLOSS, index, column))
+            for line in details:
+                if value := leipzig.bare(self._text(line, index, column)):
+                    morpheme.set_detail(line, value)
+            word.morphemes.append(morpheme)
+        if word.morphemes and not any(m.form for m in word.morphemes):
+            for line, value in word.morphemes[0].details.items():
+                if word_line_for(line):
+                    word.set_detail(word_line_for(line), value)
+            word.gloss, word.morphemes = leipzig.glosses(word.morphemes), []
+
+
+def _after_comma(left: Cell, right: Cell) -> bool:
+    return left.text[-1] in ",;"
 
 
 def analyse(word: Word, forms: str, gloss: str) -> None:
@@ -146,15 +176,24 @@ def analyse(word: Word, forms: str, gloss: str) -> None:
         word.morphemes, word.gloss, word.misaligned = leipzig.pair(forms, "") or [], gloss.strip(), True
 
 
+def add_hyphenated(word: Word, line: str, token: str) -> None:
+    """Give a word's morphemes their parts of a hyphenated value. If those do not pair up, it is the whole word's."""
+    if not leipzig.value(token):
+        return
+    if word.morphemes and (values := leipzig.split(token, word.morphemes)):
+        for morpheme, value in zip(word.morphemes, values, strict=True):
+            morpheme.set_detail(line, value)
+    elif word_line_for(line):
+        word.set_detail(word_line_for(line), token)
+
+
 def unsegmented(forms: str) -> str:
     """The word that a hyphenated form spells. A clitic written as a word keeps its mark."""
     parts = leipzig.cut(forms)
     letters = "".join(form for _, form, _ in parts if form not in ("Ø", leipzig.ZERO))
-    return (
-        CLITIC * (parts[0][0] == CLITIC) + letters + CLITIC * (parts[-1][2] == CLITIC)
-        if len(parts) > 1 and letters
-        else forms
-    )
+    if len(parts) == 1 or not letters:
+        return forms
+    return CLITIC * (parts[0][0] == CLITIC) + letters + CLITIC * (parts[-1][2] == CLITIC)
 
 
 def drop_trivial(word: Word) -> None:
@@ -163,4 +202,5 @@ def drop_trivial(word: Word) -> None:
         gloss = leipzig.gloss_of(word)
         if gloss == word.form or kind_of(gloss) is not Kind.WORD:
             word.morphemes, word.gloss = [], ""
+            word.keep_details(())
         word.misaligned = False

@@ -1,14 +1,13 @@
 """Finding which tokens of one line stand under which of another."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from math import inf
 from typing import NamedTuple
 
 from rapidfuzz.distance import Indel
 
-from igtassist.converters.clues import echo
 from igtassist.igt.model import AFFIX, MARKS
 from igtassist.igt.spelling import plain
 
@@ -25,12 +24,20 @@ class Cell(NamedTuple):
 @dataclass(frozen=True)
 class Style:
     columns: bool = False  # Toolbox's `ev -ler` over `house -PL`, rather than `ev-ler` over `house-PL`
+    padded: bool = False  # with spaces, so that what belongs together starts in one column
     in_bytes: bool = True  # how columns are counted
     separator: str = " "
     hyphen: str = AFFIX
 
     def width(self, text: str) -> int:
         return len(text.encode()) if self.in_bytes else len(text)
+
+
+def spelled_alike(pairs: Iterable[tuple[str, str]]) -> float:
+    """From 0 to 1: how nearly the two sides spell the same thing."""
+    bare = ((plain(one), plain(other)) for one, other in pairs)
+    scores = [Indel.normalized_similarity(one, other) for one, other in bare if one and other]
+    return sum(scores) / len(scores) if scores else 0.0
 
 
 def cells(line: str, style: Style) -> list[Cell]:
@@ -114,6 +121,6 @@ def by_spelling(words: list[Cell], morphs: list[Cell]) -> list[list[Cell]] | Non
     ]
     return (
         groups
-        if pairs and min(Indel.normalized_similarity(*pair) for pair in pairs) > 0.2 and echo(pairs) > 0.75
+        if pairs and min(Indel.normalized_similarity(*pair) for pair in pairs) > 0.2 and spelled_alike(pairs) > 0.75
         else None
     )

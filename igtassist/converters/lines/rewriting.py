@@ -1,139 +1,147 @@
-"""Changing single words in whole lines, and leaving every other cell as it is."""
+"""Changing single words in whole lines. Every other cell stays, and only the spaces between cells may change."""
 
 from collections.abc import Mapping
-from dataclasses import replace
-from itertools import pairwise
 from typing import NamedTuple
 
-from igtassist.converters.lines.bundle import Bundle
+from igtassist.converters.lines.bundle import GLOSS, MORPH, UNKNOWN, Bundle, word_line_for
 from igtassist.converters.lines.columns import Cell, Style, joined
-from igtassist.igt import leipzig
+from igtassist.igt import leipzig, slots
 from igtassist.igt.leipzig import EMPTY
-from igtassist.igt.model import AFFIX, MARKS, Analysis, Morpheme, Status, Word
+from igtassist.igt.model import AFFIX, Word, is_word_line
+from igtassist.igt.slots import Slot
+
+TEXT = "text"  # the name of the line of words
 
 
-def rewritten(bundle: Bundle, changes: Mapping[int, Word]) -> tuple[str, str]:
-    """The morpheme and gloss lines with these words changed."""
-    style, had_morphs, had_glosses = bundle.style, bool(bundle.morphs.strip()), bool(bundle.glosses.strip())
-    segmented = had_morphs or any(word.morphemes for word in changes.values())
-    repad_morphs = style.columns and any(_recut(bundle.words[index], word) for index, word in changes.items())
-    morphs, glosses = _Line(bundle.morphs, style), _Line(bundle.glosses, style)
-    for index, old in enumerate(bundle.words):
-        if (
-            not old.is_word
-            and (had_morphs or had_glosses)
-            and not (bundle.morph_cells[index] or any(bundle.gloss_cells[index]))
-        ):
-            continue  # these lines leave punctuation out
-        for column in _columns(bundle, index, changes.get(index, old)):
-            at = max((line.width + 1 for line in (morphs, glosses) if line.text), default=0)
-            if style.columns:
-                home = (
-                    bundle.morphs[: column.old_morph.start]
-                    if column.old_morph
-                    else bundle.text[: bundle.heads[index].start]
-                )
-                at = max(at, style.width(home))
-            if segmented:
-                at = morphs.put(column.morph, column.old_morph, at, had_morphs and not repad_morphs)
-            glosses.put(column.gloss, column.old_gloss, at, had_glosses and not style.columns)
-    return morphs.finish(), glosses.finish()
+class _Piece(NamedTuple):
+    text: str
+    old: Cell | None = None  # what it stands in place of
 
 
-def _columns(bundle: Bundle, index: int, new: Word) -> "list[_Column]":
-    old, morphs, glosses = bundle.words[index], bundle.morph_cells[index], list(filter(None, bundle.gloss_cells[index]))
-    old_morph = joined(bundle.morphs, morphs) if morphs else None
-    old_gloss = joined(bundle.glosses, glosses) if glosses else None
-    if not (bundle.style.columns and new.morphemes):
-        return [_whole_word(old, new, old_morph, old_gloss, bundle.style.hyphen)]
-    if not _recut(old, new):
-        return _reglossed(old, new, morphs, bundle.gloss_cells[index])
-    first, *rest = (_Column(m.marked, None, m.lead + (m.gloss or EMPTY) + m.trail, None) for m in new.morphemes)
-    return [first._replace(old_morph=old_morph, old_gloss=old_gloss), *rest]
+def line_of(slot: Slot, word: Word, bundle: Bundle) -> str:
+    """The line that a slot stands on. A word with no morphemes has its gloss on their gloss line."""
+    shared = slot.line.removeprefix("word-")
+    return (
+        shared
+        if word_line_for(shared) == slot.line and not word.morphemes and slot.line not in bundle.lines
+        else slot.line
+    )
 
 
-def _whole_word(old: Word, new: Word, old_morph: Cell | None, old_gloss: Cell | None, hyphen: str) -> "_Column":
-    blank = EMPTY if old.is_word else old.form
-    form = leipzig.segmentation(new.morphemes).replace(AFFIX, hyphen)
-    gloss = leipzig.glosses(new.morphemes).replace(AFFIX, hyphen) or new.gloss
-    if not _recut(old, new):
-        form = old_morph.text if old_morph else form
-        gloss = old_gloss.text if old_gloss and leipzig.gloss_of(old) == leipzig.gloss_of(new) else gloss
-    return _Column(form or blank, old_morph, gloss or blank, old_gloss)
-
-
-def _reglossed(old: Word, new: Word, morphs: list[Cell], glosses: list[Cell | None]) -> "list[_Column]":
-    columns, pairs = [], zip(old.morphemes, new.morphemes, strict=True)
-    for morph, cell in zip(morphs, glosses, strict=True):
-        if morph.text in MARKS and len(morphs) > 1:  # a free-standing hyphen
-            text = cell.text if cell else morph.text
-        else:
-            before, after = next(pairs)
-            lead, _, trail = leipzig.unmark(morph.text)
-            text = (
-                cell.text
-                if cell and before.gloss == after.gloss
-                else lead + after.gloss + trail
-                if after.gloss
-                else EMPTY
-            )
-        columns.append(_Column(morph.text, morph, text, cell))
-    return columns
-
-
-def _recut(old: Word, new: Word) -> bool:
-    return leipzig.segmentation(old.morphemes) != leipzig.segmentation(new.morphemes)
-
-
-class _Column(NamedTuple):
-    morph: str
-    old_morph: Cell | None
-    gloss: str
-    old_gloss: Cell | None
-
-
-class _Line:
-    """A line being rebuilt from its cells."""
-
-    def __init__(self, old: str, style: Style) -> None:
-        self.old, self.style = old, style
-        self.text, self.width, self._read = "", 0, 0
-
-    def put(self, text: str, old: Cell | None, column: int, keep_spacing: bool) -> int:
-        """Add a cell, and return the column that it starts at."""
-        if old and keep_spacing:
-            gap = self.old[self._read : old.start]
-        elif self.style.columns:
-            gap = " " * max(column - self.width, bool(self.text))
-        else:
-            gap = self.style.separator if self.text else ""
-        gap = gap or (" " if self.text else "")
-        self._read = old.end if old else self._read
-        start = self.width + self.style.width(gap)
-        self.text, self.width = self.text + gap + text, start + self.style.width(text)
-        return start
-
-    def finish(self) -> str:
-        return self.text + (self.old[len(self.old.rstrip()) :] if self.old.strip() else "") if self.text else self.old
-
-
-def fit(word: Word, analysis: Analysis, style: Style) -> Analysis | None:
-    """The analysis as lines of this style would give it back."""
-    if not analysis.morphemes:
-        gloss = leipzig.one_token(analysis.gloss)
-        if not word.morphemes:
-            return replace(analysis, gloss=gloss)
-        paired = leipzig.pair(leipzig.segmentation(word.morphemes), gloss)
-        return fit(word, replace(analysis, morphemes=paired), style) if paired else None
-    if word.gloss and word.gloss_status is not Status.SUGGESTED:
-        return None  # the gloss line already holds a gloss of the whole word
-    morphemes = [
-        Morpheme(leipzig.line_form(m.form), leipzig.line_gloss(m.gloss), m.lead, m.trail) for m in analysis.morphemes
+def rewritten(bundle: Bundle, changes: Mapping[int, Word]) -> dict[str, str]:
+    """The lines that differ once these words are changed, by name."""
+    touched: dict[str, None] = {}
+    for index, new in changes.items():
+        before, after = slots.values(bundle.words[index]), slots.values(new)
+        for word, own, other in ((bundle.words[index], before, after), (new, after, before)):
+            touched |= {line_of(slot, word, bundle): None for slot in own if own[slot] != other.get(slot)}
+    names = list(dict.fromkeys([*bundle.cells, *touched] if bundle.style.padded else touched))
+    grid = [
+        {line: _pieces(bundle, line, index, changes.get(index)) for line in names} for index in range(len(bundle.words))
     ]
-    if style.columns:
-        # Marks are what holds a word together here.
-        for left, right in pairwise(morphemes):
-            right.lead = right.lead or ("" if left.trail else AFFIX)
-    else:
-        morphemes = leipzig.pair(leipzig.segmentation(morphemes), leipzig.glosses(morphemes)) or []
-    return replace(analysis, morphemes=morphemes, gloss="") if len(morphemes) == len(analysis.morphemes) else None
+    old = {TEXT: bundle.text, **bundle.lines}
+    new_lines = _in_columns(bundle, grid, old) if bundle.style.padded else _spaced(bundle, grid, names)
+    return {line: text for line, text in new_lines.items() if text != old.get(line, "")}
+
+
+def _pieces(bundle: Bundle, line: str, index: int, new: Word | None) -> list[_Piece]:
+    """What stands under a word on a line: one piece, or in columns one for each morpheme."""
+    old = bundle.words[index]
+    own = bundle.cells[line][index] if line in bundle.cells else []
+    as_it_is = [_Piece(cell.text if cell else "", cell) for cell in own]
+    if not old.is_word and new is None:
+        has_morph_cell = any(bundle.cells[MORPH][index]) if MORPH in bundle.cells else not bundle.cells
+        return as_it_is if line in bundle.cells or not has_morph_cell else [_Piece(old.form)]
+    recut = new is not None and leipzig.segmentation(old.morphemes) != leipzig.segmentation(new.morphemes)
+    if line in bundle.cells and not recut and (new is None or _values(old, line, bundle) == _values(new, line, bundle)):
+        return as_it_is
+    filled = [cell for cell in own if cell]
+    whole = joined(bundle.lines[line], filled) if filled else None
+    if line.startswith(UNKNOWN):
+        return [_Piece(" ".join(cell.text for cell in filled), whole)]
+    word = new or old
+    values = _values(word, line, bundle)
+    if not word.morphemes or (is_word_line(line) and line != MORPH):
+        return [_Piece(values[0] or (EMPTY if old.is_word else old.form), whole)]
+    if not bundle.style.columns:
+        token = leipzig.join(word.morphemes, [value or EMPTY for value in values], spelled=line == MORPH)
+        return [_Piece(token.replace(AFFIX, bundle.style.hyphen) if any(values) else EMPTY, whole)]
+    if recut:
+        return [_Piece(m.lead + (value or EMPTY) + m.trail) for m, value in zip(word.morphemes, values, strict=True)]
+    return _under_morph_cells(bundle, index, own, _values(old, line, bundle), values)
+
+
+def _values(word: Word, line: str, bundle: Bundle) -> list[str]:
+    if line == MORPH:
+        return [m.form for m in word.morphemes] or [""]
+    if word.morphemes and not is_word_line(line):
+        return [m.gloss if line == GLOSS else m.details.get(line, "") for m in word.morphemes]
+    own = line if is_word_line(line) or word_line_for(line) in bundle.lines else word_line_for(line)
+    return [slots.values(word).get(Slot(own), "")]
+
+
+def _under_morph_cells(
+    bundle: Bundle, index: int, cells: list[Cell | None], before: list[str], after: list[str]
+) -> list[_Piece]:
+    morphs = bundle.cells[MORPH][index]
+    pieces, values = [], zip(before, after, strict=True)
+    for morph, cell in zip(morphs, cells or [None] * len(morphs), strict=True):
+        assert morph
+        if leipzig.is_lone_mark(morph.text) and len(morphs) > 1:
+            pieces.append(_Piece((cell or morph).text, cell))
+            continue
+        old, new = next(values)
+        lead, _, trail = leipzig.unmark(morph.text)
+        pieces.append(_Piece(cell.text if cell and old == new else lead + new + trail if new else EMPTY, cell))
+    return pieces
+
+
+def _ending(old: str) -> str:
+    return old[len(old.rstrip()) :] if old.strip() else ""
+
+
+def _spaced(bundle: Bundle, grid: list[dict[str, list[_Piece]]], names: list[str]) -> dict[str, str]:
+    """Lines that pair by counting keep the spacing that they had."""
+    found = {}
+    for line in names:
+        old, text, read = bundle.lines.get(line, ""), "", 0
+        for piece in (piece for word in grid for piece in word[line] if piece.text):
+            gap = old[read : piece.old.start] if piece.old else ""
+            text += (gap or (bundle.style.separator if text else "")) + piece.text
+            read = piece.old.end if piece.old else read
+        found[line] = text + _ending(old) if text else old
+    return found
+
+
+class _Row:
+    def __init__(self, style: Style) -> None:
+        self._style, self.text, self.next_free = style, "", 0
+        self._width = 0
+
+    def put(self, text: str, column: int) -> None:
+        if text:
+            text = text.replace("\r", " ").replace("\n", " ")
+            self.text += " " * (column - self._width) + text
+            self._width = column + self._style.width(text)
+            self.next_free = self._width + 1
+
+
+def _in_columns(bundle: Bundle, grid: list[dict[str, list[_Piece]]], old: Mapping[str, str]) -> dict[str, str]:
+    """Toolbox and ELAN pair lines by column, so each word starts where its first morpheme does."""
+    style = bundle.style
+    rows = {line: _Row(style) for line in (TEXT, *(grid[0] if grid else ()))}
+    of_morphs = [row for line, row in rows.items() if line == MORPH or (line != TEXT and not is_word_line(line))]
+    wraps = "\n" in bundle.text or "\r" in bundle.text
+    for head, word in zip(bundle.heads, grid, strict=True):
+        # Room that the line of words already has is kept, so that its bytes change only where they must.
+        column = max(0 if wraps else style.width(bundle.text[: head.start]), *(row.next_free for row in rows.values()))
+        rows[TEXT].put(head.text, column)
+        for place in range(max(map(len, word.values()), default=0)):
+            if place:
+                column = max(column + 1, *(row.next_free for row in of_morphs))
+            if place < len(word.get(MORPH, ())) and (cell := word[MORPH][place].old) and place:
+                column = max(column, style.width(bundle.lines[MORPH][: cell.start]))
+            for line, pieces in word.items():
+                if place < len(pieces):
+                    rows[line].put(pieces[place].text, column)
+    return {line: row.text + _ending(old.get(line, "")) for line, row in rows.items() if row.text}

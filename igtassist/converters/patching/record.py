@@ -1,174 +1,207 @@
-"""The record that a file keeps of our suggestions, and telling them from the linguist's work."""
+"""The record that a file keeps of our suggestions. It holds fingerprints, and none of the linguist's text."""
 
-import hashlib
 import json
 import re
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field, replace
-from typing import Any
+import zlib
+from base64 import urlsafe_b64encode
+from collections import Counter
+from collections.abc import Container, Iterable, Mapping, Sequence
+from functools import lru_cache
+from typing import Annotated, Any, NamedTuple, TypeVar
+
+import msgspec
+from msgspec import Meta, Struct
 
 from igtassist.errors import FormatError
-from igtassist.igt import leipzig
-from igtassist.igt.model import SURE, Analysis, Status, Word
-from igtassist.igt.spelling import nfc
+from igtassist.igt import slots
+from igtassist.igt.model import SURE, Line, Word, is_word_line
+from igtassist.igt.slots import Slot
+from igtassist.igt.spelling import fold, nfc
 
-VERSION = 1
-# The slots of a word that we can fill. A gloss under the linguist's own morpheme is named by its index.
-SEGMENTATION, WORD_GLOSS = "m", "w"
+VERSION = 2
 SUGGESTED, UNSURE = "suggested", "unsure"
 CONFIRMED = "ok"  # any other value of a flag leaves its word flagged
 GUESS = "guess"  # the flag for another program's guess, in a format that has none of its own
-_START = '{"igtassist":'
-_TABLES = ("roles", "was", "asides", "endings", "lines")
+IN_DOUBT = -1  # stands for the confidence of a word that no longer matched its record
+START = '{"igtassist":'
+
+_CODES = {
+    Line.MORPH: "m",
+    Line.GLOSS: "g",
+    Line.CATEGORY: "p",
+    Line.CITATION: "c",
+    Line.HOMOGRAPH: "h",
+    Line.TYPE: "t",
+    Line.WORD_GLOSS: "G",
+    Line.WORD_CATEGORY: "P",
+    Line.CORRECTED: "W",
+}
+_LINES = {code: line.value for line, code in _CODES.items()}
+_DIGITS = urlsafe_b64encode(b"".join(bytes([0, 0, n]) for n in range(64))).decode()[3::4]
+_WIDTH = 3  # characters in a slot's fingerprint
+_UNFILLED = "." * _WIDTH
+PRINT_RANGE = 2**17  # one bit is left to say whether people had used the value
+_PIECES = re.compile(r"\w+|\W")
 
 
-def digest(values: Iterable[str]) -> str:
-    return hashlib.sha256(nfc("\n".join(values)).encode()).hexdigest()[:6]
+def _encode(number: int, width: int) -> str:
+    return "".join(_DIGITS[number >> 6 * place & 63] for place in range(width))
 
 
-@dataclass
-class Entry:
-    """What we did to one word."""
+def digest(values: Iterable[str], width: int = 4) -> str:
+    return _encode(zlib.crc32(nfc("\n".join(values)).encode()), width)
 
-    prints: dict[str, str]  # for each slot that we filled, a fingerprint of what we wrote
-    percent: int
-    replaced: dict[str, str] = field(default_factory=dict)  # what stood there before, as it was written
+
+@lru_cache(maxsize=2**16)
+def fingerprint(value: str) -> int:
+    """A sum over the value's labels, so that replacing one label shifts every fingerprint by the same amount."""
+    return sum(zlib.crc32(piece.encode()) for piece in _PIECES.findall(nfc(value))) % PRINT_RANGE
+
+
+class Print(NamedTuple):
+    fingerprint: int
+    attested: bool  # people had given this morpheme that value elsewhere in the file
+
+
+class Surroundings(NamedTuple):
+    """What finds a word again: digests of it and of its neighbours, and how many like it the sentence has."""
+
+    word: str
+    before: str
+    after: str
+    twins: int
+
+
+def surroundings(words: Sequence[Word]) -> list[Surroundings]:
+    names = [digest([word.form], 3) for word in words]
+    counts = Counter(names)
+    padded = [".", *names, "."]
+    return [Surroundings(name, padded[i][0], padded[i + 2][0], min(counts[name], 9)) for i, name in enumerate(names)]
+
+
+class Entry(Struct, array_like=True, omit_defaults=True):
+    """What we did to one word. It is stored as a list, and its texts are packed, to keep Toolbox lines short."""
+
+    number: Annotated[int, Meta(ge=1)]  # among the sentence's tokens
+    place: Annotated[str, Meta(pattern=r"^[\w.-]{5}\d$")]
+    percent: Annotated[int, Meta(ge=IN_DOUBT, le=100)]
+    # A digest of all that we wrote, and then for each line the fingerprints of its slots: `Xy1,m=a4Q,g=R2d0kk`.
+    content: Annotated[str, Meta(pattern=r"^[\w-]{3}(,[mgpchtGPW](:[^,=]*)?=([\w-]{3}|\.\.\.){1,99})*$")]
+    undo: dict[str, str] = {}
 
     @property
-    def slots(self) -> list[str]:
-        """The places that were written to. Our own segmentation has its glosses inside it."""
-        return [slot for slot in self.prints if SEGMENTATION not in self.prints or not slot.isdecimal()]
+    def surroundings(self) -> Surroundings:
+        return Surroundings(self.place[:3], self.place[3], self.place[4], int(self.place[5]))
+
+    @property
+    def check(self) -> str:
+        return self.content[:3]
+
+    @property
+    def prints(self) -> dict[Slot, Print]:
+        return dict(_unpack(self.content[4:]))
 
     @property
     def flag(self) -> str:
         return SUGGESTED if self.percent / 100 >= SURE else UNSURE
 
-    def to_json(self) -> list[Any]:
-        prints = ",".join(f"{slot}:{value}" for slot, value in self.prints.items())
-        return [prints, self.percent, self.replaced] if self.replaced else [prints, self.percent]
-
-    @classmethod
-    def from_json(cls, data: list[Any]) -> "Entry":
-        prints, percent, *replaced = data
-        old = {str(slot): str(text) for slot, text in dict(*replaced).items()}
-        return cls(dict(re.findall(r"(m|w|\d{1,3}):(\w+)", prints)), int(percent), old)
+    def at(self, index: int, around: Surroundings) -> "Entry":
+        return msgspec.structs.replace(self, number=index + 1, place="".join(map(str, around)))
 
 
-def fingerprint(word: Word, slot: str, details: str = "") -> str:
-    """Of what a slot holds, or "" if it is blank. `details` is whatever else the format keeps with morphemes."""
-    if slot == WORD_GLOSS:
-        return word.gloss and digest([word.gloss])
-    if slot == SEGMENTATION:
-        return digest([leipzig.segmentation(word.morphemes), details]) if word.morphemes else ""
-    morpheme = word.morphemes[int(slot)] if int(slot) < len(word.morphemes) else None
-    return digest([morpheme.form, morpheme.gloss]) if morpheme and morpheme.gloss else ""
+@lru_cache(maxsize=2**14)
+def _unpack(packed: str) -> tuple[tuple[Slot, Print], ...]:
+    found = []
+    for name, _, prints in (part.partition("=") for part in packed.split(",") if part):
+        line = _LINES[name[0]] + name[1:]
+        for index in range(len(prints) // _WIDTH):
+            digits = prints[index * _WIDTH : (index + 1) * _WIDTH]
+            if digits != _UNFILLED:
+                number = sum(_DIGITS.find(digit) << 6 * place for place, digit in enumerate(digits))
+                found.append((Slot(line, None if is_word_line(line) else index), Print(number >> 1, bool(number & 1))))
+    return tuple(found)
 
 
-def merge(word: Word, analysis: Analysis) -> tuple[Word, Entry]:
-    """The word with an analysis in whatever slots hold no human work, and the entry that says so."""
-    filled, slots = replace(word, aside=""), []
-    if analysis.morphemes and not (word.morphemes and word.segmentation_status is Status.HUMAN):
-        filled.morphemes, slots = list(map(replace, analysis.morphemes)), [SEGMENTATION]
-        slots += [str(index) for index, morpheme in enumerate(analysis.morphemes) if morpheme.gloss]
-    elif analysis.morphemes:
-        filled.morphemes = list(map(replace, word.morphemes))
-        for index, (old, new) in enumerate(zip(word.morphemes, analysis.morphemes, strict=True)):
-            if not (old.gloss and old.status is Status.HUMAN):
-                filled.morphemes[index] = replace(old, gloss=new.gloss, typed_gloss=new.typed_gloss)
-                slots.append(str(index))
-    if analysis.gloss and not word.has_word_gloss:
-        filled.gloss = analysis.gloss
-        slots.append(WORD_GLOSS)
-    entry = Entry({slot: fingerprint(filled, slot) for slot in slots}, int(100 * analysis.confidence + 1e-9))
-    judge(filled, entry)
-    return filled, entry
+def pack(prints: Mapping[Slot, Print], check: str) -> str:
+    lines: dict[str, str] = {}
+    for slot, its in sorted(prints.items(), key=lambda item: item[0].morpheme or 0):
+        so_far = lines.get(slot.line, "").ljust(_WIDTH * (slot.morpheme or 0), ".")
+        lines[slot.line] = so_far + _encode(its.fingerprint << 1 | its.attested, _WIDTH)
+    named = ((*line.partition(":"), packed) for line, packed in lines.items())
+    parts = (f"{_CODES[Line(name)]}{colon}{re.sub('[,=]', '', tag)}={packed}" for name, colon, tag, packed in named)
+    return ",".join([check, *parts])
 
 
-def set_status(word: Word, slots: Iterable[str], status: Status) -> None:
-    for slot in slots:
-        if slot == WORD_GLOSS:
-            word.gloss_status = status
-        elif slot == SEGMENTATION:
-            word.segmentation_status = status
-            for morpheme in word.morphemes:
-                morpheme.status = status
-        elif int(slot) < len(word.morphemes):
-            word.morphemes[int(slot)].status = status
+def check_of(values: Iterable[str]) -> str:
+    """Unlike the fingerprints, this notices labels that have changed places."""
+    return digest(sorted(values), 3)
 
 
-def judge(word: Word, entry: Entry, details: str = "") -> None:
-    """Set the statuses of a word that is on record and still flagged: write-back rule 4."""
-    now = {slot: fingerprint(word, slot, details) for slot in entry.prints}
-    # A gloss of the whole word beside morphemes is an extra: deleting it says nothing about them.
-    essential = [slot for slot in now if slot != WORD_GLOSS] or [WORD_GLOSS]
-    if any(value not in ("", entry.prints[slot]) for slot, value in now.items()):
-        set_status(word, now, Status.HUMAN)
-        word.declined = not (word.gloss if essential == [WORD_GLOSS] else word.analysed)
-    elif not all(now.get(slot) for slot in essential):
-        # What is left of a declined suggestion is neither approved, nor ours to take away.
-        set_status(word, now, Status.GUESS)
-        word.declined = True
-    else:
-        set_status(word, now, Status.SUGGESTED)
-        word.confidence = entry.percent / 100
+def use_of(word: Word, slot: Slot) -> tuple[str, str]:
+    """A slot's line, and what it is a value for."""
+    return slot.line, fold(word.form if slot.morpheme is None else word.morphemes[slot.morpheme].form)
 
 
-def mark_as_guess(word: Word) -> None:
-    """For a flagged word that is not on record: neither ours to remove, nor fit to learn from."""
-    word.segmentation_status = Status.GUESS if word.morphemes else Status.HUMAN
-    word.gloss_status = Status.GUESS if word.gloss else Status.HUMAN
-    for morpheme in word.morphemes:
-        morpheme.status = Status.GUESS
+def entry_for(
+    word: Word, written: Iterable[Slot], percent: int, attested: Container[tuple[str, str, int]] = ()
+) -> Entry:
+    """The entry for some filled slots. `Entry.at` gives it its place."""
+    now = slots.values(word)
+    ours = {slot: now[slot] for slot in written if slot in now}
+    numbers = {slot: fingerprint(value) for slot, value in ours.items()}
+    prints = {slot: Print(number, (*use_of(word, slot), number) in attested) for slot, number in numbers.items()}
+    return Entry(1, ".....0", percent, pack(prints, check_of(ours.values())), {})
 
 
-def dumps(content: dict[str, Any]) -> str:
+class SentenceRecord(Struct, omit_defaults=True, kw_only=True):
+    text: str = ""  # a digest of the sentence's tokens
+    words: list[Entry] = []
+
+    def set_entries(self, words: Sequence[Word], entries: Mapping[int, Entry]) -> None:
+        around = surroundings(words)
+        self.text = digest(word.form for word in words)
+        self.words = [entries[index].at(index, around[index]) for index in sorted(entries)]
+
+
+AnyRecord = TypeVar("AnyRecord", bound=Struct)
+
+
+def dumps(record: Struct) -> str:
     """JSON without white space, which other programs may wrap or trim."""
-    kept = {"igtassist": VERSION} | {key: value for key, value in content.items() if value not in ({}, [], None)}
-    return json.dumps(kept, separators=(",", ":")).replace(" ", "\\u0020")
+    content = {"igtassist": VERSION} | msgspec.to_builtins(record)
+    return json.dumps(content, separators=(",", ":")).replace(" ", "\\u0020").replace(",{}]", "]")
 
 
-def find(text: str) -> dict[str, Any] | None:
-    """The record in a note, line or property."""
-    start = text.find(_START)
+class Stored(NamedTuple):
+    """A record as it stands in a note, line or property."""
+
+    before: str
+    content: dict[str, Any]  # empty if it is damaged
+    after: str
+
+    @property
+    def version(self) -> int:
+        return int(self.content.get("igtassist", 0))
+
+    def read(self, kind: type[AnyRecord]) -> AnyRecord | None:
+        """None if it does not hold what it should. Its words are then in doubt."""
+        try:
+            return msgspec.convert(self.content, kind) if self.content else None
+        except msgspec.ValidationError:
+            return None
+
+
+def find(text: str) -> Stored | None:
+    start = text.find(START)
     if start < 0:
         return None
     try:
-        content: dict[str, Any] = json.JSONDecoder().raw_decode(text, start)[0]
-        if content["igtassist"] > VERSION:
-            raise FormatError("its suggestions were written by a newer igtassist. Upgrade igtassist to open it.")
-        content["words"] = {key: Entry.from_json(entry) for key, entry in content.get("words", {}).items()}
-    except (ValueError, TypeError, AttributeError, RecursionError, OverflowError):
-        return None  # its words then count as guesses, which nothing learns from or removes
-    return content if all(isinstance(content.get(key, {}), dict) for key in _TABLES) else None
-
-
-def around(text: str) -> tuple[str, str]:
-    """What stands before and after a record that `find` can read."""
-    start = text.index(_START)
-    return text[:start].strip(), text[json.JSONDecoder().raw_decode(text, start)[1] :].strip()
-
-
-def word_keys(words: Iterable[Word]) -> list[str]:
-    """Names for a sentence's words: a number, and a part that outlasts the adding or removing of other words."""
-    counts: dict[str, int] = {}
-    keys = []
-    for number, word in enumerate(words, 1):
-        name = digest([word.form])[:4]
-        counts[name] = counts.get(name, -1) + 1
-        keys.append(f"{number}.{name}{counts[name] or ''}")
-    return keys
-
-
-def match(
-    words: list[Word], entries: dict[str, Entry], details: Callable[[int], str] = lambda index: ""
-) -> dict[int, Entry]:
-    """Each entry's word: the one with its spelling or, if that has changed, the one in its place with its analysis."""
-    by_name = {key.partition(".")[2]: index for index, key in enumerate(word_keys(words))}
-    found = {by_name[name]: entry for key, entry in entries.items() if (name := key.partition(".")[2]) in by_name}
-    for key, entry in entries.items():
-        number, _, name = key.partition(".")
-        index = int(number[:6]) - 1 if number.isdecimal() else len(words)
-        if name not in by_name and index not in found and 0 <= index < len(words):
-            now = {slot: fingerprint(words[index], slot, details(index)) for slot in entry.prints}
-            found |= {index: entry} if now == entry.prints else {}
-    return found
+        content, end = json.JSONDecoder().raw_decode(text, start)
+        version = msgspec.convert(content["igtassist"], int)
+    except (ValueError, RecursionError, msgspec.ValidationError):
+        return Stored(
+            text[:start].strip(), {}, text[max(text.rfind("}") + 1, start) :].strip() if "}" in text[start:] else ""
+        )
+    if version > VERSION:
+        raise FormatError("its suggestions were written by a newer igtassist. Upgrade igtassist to open it.")
+    return Stored(text[:start].strip(), content, text[end:].strip())

@@ -1,29 +1,27 @@
 """A backslash-marked file, and filling it in place."""
 
 import re
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from functools import cached_property
 
-from igtassist.converters import clues
-from igtassist.converters.document import (
-    LOST_RECORD,
-    OTHER_ROLES,
-    Fillable,
-    Place,
-    ReadOptions,
-    Verdict,
-    by_sentence,
-    with_roles,
-)
+from igtassist.converters.document import OTHER_ROLES, Fillable, ReadOptions, Template, Verdict, by_sentence
 from igtassist.converters.encoding import Edit, decode, edited
-from igtassist.converters.lines import edits as line_edits
-from igtassist.converters.lines.rewriting import rewritten
-from igtassist.converters.patching import record
-from igtassist.converters.patching.record import SUGGESTED, UNSURE, Entry
-from igtassist.converters.sfm.fields import REVIEW, TITLE, Field, infer, read_fields
-from igtassist.converters.sfm.reader import END, SPEAKER, START, Part, Reader, Tails
+from igtassist.converters.lines import edits, shapes
+from igtassist.converters.lines.bundle import CORRECTED, GLOSS, MORPH, UNKNOWN
+from igtassist.converters.lines.rewriting import TEXT, line_of, rewritten
+from igtassist.converters.patching import flag_text, record, trust
+from igtassist.converters.patching.record import Entry
+from igtassist.converters.roles import names, reporting
+from igtassist.converters.sfm import review_lines
+from igtassist.converters.sfm.fields import REVIEW, Field, read_fields, usual_marker
+from igtassist.converters.sfm.markers import markers_of, survey_of
+from igtassist.converters.sfm.reader import END, SPEAKER, START, Part, Reader
+from igtassist.converters.sfm.review_lines import Recorded, Review, ToolboxRecord, field_name
 from igtassist.errors import FormatError
-from igtassist.igt.model import Analysis
+from igtassist.igt import slots
+from igtassist.igt.model import Analysis, Line, Place, Status
 
 
 class SfmDocument(Fillable):
@@ -31,181 +29,198 @@ class SfmDocument(Fillable):
         super().__init__(data, options)
         self._text, self._codec = decode(data, options.encoding)
         fields = read_fields(self._text)
-        self.names = list(dict.fromkeys(f.marker for f in fields))
-        self.as_read = self._with_recorded_roles(fields)
-        self._markers = infer(fields, self.as_read)
-        reader = Reader(self._text, fields, self._markers)
+        self._taken = list(dict.fromkeys(f.marker for f in fields))
+        pinned = review_lines.recorded_roles(fields)
+        if reporting.overturns(dict.fromkeys(self._taken, pinned), options.tiers, pinned):
+            options, self.doubt = replace(options, tiers=()), OTHER_ROLES
+        self.survey = survey = survey_of(fields, options.guidance(pinned))
+        survey.check_options()
+        self._markers = markers_of(survey)
+        reader = Reader(self._text, fields, self._markers, is_unicode=self._codec.startswith("utf"))
         self.format, self.texts, self._sources = reader.format, reader.texts, reader.sources
         self._style, self._newline = reader.style, reader.newline
-        self.entries = {Place(n, i): entry for n, item in enumerate(self._sources) for i, entry in item.entries.items()}
+        for text in self.texts:
+            text.gloss_language = survey.gloss_language
+        self._apply_orthography()
+        self._recorded = Recorded(self._sources, self.sentences, self._markers)
+        self.entries, self.gloss_counts = self._recorded.entries, Counter(survey.gloss_sizes)
+        self.doubt = self.doubt or reporting.doubt(survey)
         self._describe(fields)
-        if lost := sum(item.lost_flags for item in self._sources):
-            self.problems.append(LOST_RECORD.format(lost))
-
-    def _with_recorded_roles(self, fields: list[Field]) -> ReadOptions:
-        """Suggestions can only be told from edits on the lines that they were written to."""
-        records = (record.find(f.value) for f in fields if f.marker == REVIEW)
-        pinned: dict[str, str] = next((found.get("roles", {}) for found in records if found), {})
-        clash = any(clues.overturns(marker, pinned, self.options.tiers, pinned) for marker in self.names)
-        self.doubt = OTHER_ROLES if clash else ""
-        return with_roles(replace(self.options, tiers=()) if clash else self.options, pinned)
 
     def _describe(self, fields: list[Field]) -> None:
         markers = self._markers
-        roles = {
-            "text": markers.text,
-            "word": markers.word,
-            "morph": markers.morph,
-            "gloss": markers.gloss,
-            "category": markers.category,
-        }
-        self.roles = {role: ["\\" + marker] for role, marker in roles.items() if marker}
-        self.roles["translation"] = ["\\" + marker for marker in markers.translations]
-        if any(word.glossed for sentence in self.sentences for word in sentence.words):
-            self.known_roles = {names[0]: role for role, names in reversed(self.roles.items()) if names}
-        used = {
-            *roles.values(),
-            *markers.translations,
-            *markers.notes,
-            markers.reference,
-            REVIEW,
-            TITLE,
-            START,
-            END,
-            SPEAKER,
-        }
-        others = dict.fromkeys(
-            f.marker for f in fields if f.marker not in used and f.marker[0] != "_" and f.value.strip()
-        )
-        self.unread = [f"\\{marker} lines" for marker in others]
+        lines = [(markers.text, TEXT), (markers.text, "word")][: 2 - (CORRECTED in markers.lines)]
+        lines += [(marker, line) for line, marker in markers.lines.items()]
+        lines += [(marker, "translation") for marker in markers.translations]
+        self.roles = reporting.listed(("\\" + marker, line) for marker, line in lines)
+        filled = dict.fromkeys(f.marker for f in fields if f.value.strip())
+        self.templates = {(self.format, line): Template(m) for line, m in markers.lines.items() if m in filled}
+        used = markers.used | {START, END, SPEAKER}
+        self.unread = [f"\\{marker} lines" for marker in filled if marker not in used and marker[0] != "_"]
 
     def gloss_lines(self) -> list[str] | None:
         if self._style.columns:
             return None
-        return [" ".join(part.bundle.glosses.strip() for part in item.parts) for item in self._sources]
+        return [" ".join(part.bundle.lines.get(GLOSS, "").strip() for part in item.parts) for item in self._sources]
 
-    def _marker(self, role: str) -> str:
-        """The marker for a new line: the file's own, the corpus's, or the usual one."""
-        own = self._markers.morph if role == "morph" else self._markers.gloss
-        usual = {"morph": ("mb", "m"), "gloss": ("ge", "g")}[role][self.format == "backslash"]
-        known = [name[1:] for name, its in self.options.known_roles.items() if its == role and name[0] == "\\"]
-        known = [m for m in known if (len(m) == 1) == (self.format == "backslash")]
-        taken = {f.marker for item in self._sources for f in item.fields}
-        return own or next(m for m in (*known, usual, role, role + "2") if m not in taken)
+    def has_line(self, line: str) -> bool:
+        """A marker that only a few records have is no line that the file keeps."""
+        row = edits.row_for(line, has_morph_line=MORPH in self._markers.lines)
+        return row in self._kept_lines
 
-    def fit(self, fills: Mapping[Place, Analysis]) -> dict[Place, Analysis]:
-        fills, found = super().fit(fills), dict[Place, Analysis]()
+    @cached_property
+    def _kept_lines(self) -> set[str]:
+        parts = [part for item in self._sources for part in item.parts]
+        glossed = [part for part in parts if part.bundle.lines.get(GLOSS, "").strip()] or parts
+        counts = Counter(marker for part in glossed for marker in part.fields)
+        return {line for line, marker in self._markers.lines.items() if 3 * counts[marker] >= len(glossed)}
+
+    def _marker(self, line: str, part: Part | None = None) -> str:
+        """A line's marker: the file's own, the corpus's, or the usual one."""
+        if line == TEXT or line.startswith(UNKNOWN):
+            return part.head if part and line == TEXT else line.removeprefix(UNKNOWN)
+        if line in self._markers.lines:
+            return self._markers.lines[line]
+        template = self.options.templates.get((self.format, line))
+        usual = usual_marker(line, short=self.format == "backslash")
+        candidates = (
+            *([template.name] if template else []),
+            usual,
+            *(f"{usual}{n}" for n in range(2, len(self._taken) + 3)),
+        )
+        return next(marker for marker in candidates if marker not in self._taken)
+
+    def _fit(self, fills: Mapping[Place, Analysis]) -> dict[Place, Analysis]:
+        found: dict[Place, Analysis] = {}
         for number, places in by_sentence(fills).items():
             for part in self._sources[number].parts:
-                own = {i: fills[place] for i, place in _within(part, places).items() if self._encodable(fills[place])}
-                found |= {
-                    Place(number, part.first + i): fit
-                    for i, fit in line_edits.fitted(part.bundle, own, pinned=self._has_more_lines(part)).items()
+                own = {
+                    i: fit for i, place in _within(part, places).items() if (fit := self._writable(part, fills[place]))
                 }
+                found |= {Place(number, part.first + i): fit for i, fit in edits.fitted(part.bundle, own).items()}
         return found
 
-    def _has_more_lines(self, part: Part) -> bool:
-        """Whether lines that we do not rewrite, such as categories, stand in columns under the morphemes."""
-        size, ours = (
-            len(part.bundle.morphs.split()),
-            (self._markers.text, self._markers.word, self._markers.morph, self._markers.gloss),
-        )
-        others = (f for marker, f in part.fields.items() if marker not in ours and f.value.strip())
-        return self._style.columns and any(
-            f.marker == self._markers.category or ("  " in f.value and len(f.value.split()) == size) for f in others
-        )
+    def _writable(self, part: Part, analysis: Analysis) -> Analysis | None:
+        def is_encodable(text: str) -> bool:
+            return self._codec.startswith("utf") or text.encode(self._codec, "ignore").decode(self._codec) == text
 
-    def _encodable(self, analysis: Analysis) -> bool:
-        text = analysis.gloss + "".join(m.form + m.gloss for m in analysis.morphemes)
-        return text.encode(self._codec, "ignore").decode(self._codec) == text
+        def kept(line: str, value: str) -> str:
+            is_known = self.has_line(line) or (self.format, line) in self.options.templates
+            # The shared task's programs know a line by its first letter, so no other can be added there.
+            has_room = self.format == "toolbox" or is_known or line in (slots.main_line(analysis), Line.CATEGORY)
+            is_the_head = line == CORRECTED and part.head != self._markers.text
+            return value if has_room and is_encodable(value) and not is_the_head else ""
+
+        main = analysis.gloss if not analysis.morphemes else "".join(m.form + m.gloss for m in analysis.morphemes)
+        return slots.changed(analysis, kept) if is_encodable(main) else None
 
     def fill(self, fills: Mapping[Place, Analysis], asides: Mapping[Place, str]) -> bytes:
-        edits: list[Edit] = []
-        markers = (self._marker("morph"), self._marker("gloss"))
-        for number, places in by_sentence(fills).items():
-            item = self._sources[number]
-            entries, was = dict(item.entries), dict(item.was)
-            for index, part in enumerate(item.parts):
-                changes = {}
+        changes: list[Edit] = []
+        grouped, entries = by_sentence(fills), dict(self.entries)
+        shapes_of: dict[int, dict[str, str]] = {}
+        for number, places in grouped.items():
+            review = self._recorded.reviews.get(number)
+            shapes_of[number] = was = dict(review.record.was) if review and review.record else {}
+            for index, part in enumerate(self._sources[number].parts):
+                words = {}
                 for position, place in _within(part, places).items():
-                    changes[position], entries[place.word] = record.merge(self.word(place), fills[place])
-                if changes:
-                    old = self._tails(part, markers)
-                    was.setdefault(str(index), old)
-                    edits += self._line_edits(part, markers, _as_tails(rewritten(part.bundle, changes), old))
-            edits.append(self._review_edit(number, markers, entries, was))
-        return self._edited(edits)
+                    words[position], _, entries[place] = self.merged(place, fills[place])
+                lines = rewritten(part.bundle, words) if words else {}
+                ours = {
+                    line_of(s, w, part.bundle)
+                    for w in part.bundle.words
+                    for s in slots.with_status(w, Status.SUGGESTED)
+                }
+                for line in lines:
+                    f = part.fields.get(self._marker(line, part))
+                    if f and (not ours or (line not in ours and field_name(f.marker, index) not in was)):
+                        was[field_name(f.marker, index)] = shapes.shape_of(self._text[f.opened : f.end])
+                changes += self._line_edits(part, {line: " " + text for line, text in lines.items()})
+        return self._edited([*changes, *self._review_edits(set(grouped), entries, shapes_of)])
 
     def settle(self, verdicts: Mapping[Place, Verdict]) -> bytes:
-        edits: list[Edit] = []
-        markers = (self._markers.morph, self._markers.gloss)
-        for number, places in by_sentence(verdicts).items():
-            item = self._sources[number]
-            for index, part in enumerate(item.parts):
-                was = item.was.get(str(index))
-                own = {position: verdicts[place] for position, place in _within(part, places).items()}
-                if lines := line_edits.settled(part.bundle, own, was and [tail and tail[1:] for tail in was]):
-                    edits += self._line_edits(part, markers, _as_tails(lines, was or self._tails(part, markers)))
-            gone = {place.word for place in places if verdicts[place] is not Verdict.DECLINE}
-            staying = {position: entry for position, entry in item.entries.items() if position not in gone}
-            edits.append(self._review_edit(number, markers, staying, item.was))
-        return self._edited(edits)
+        changes: list[Edit] = []
+        grouped = by_sentence(verdicts)
+        for number, places in grouped.items():
+            review = self._recorded.reviews.get(number)
+            recorded = review.record.was if review and review.record else {}
+            for index, part in enumerate(self._sources[number].parts):
+                own = _within(part, places).items()
+                words = {i: trust.without_ours(self.word(p)) for i, p in own if verdicts[p] is not Verdict.ACCEPT}
+                named = {line: field_name(self._marker(line, part), index) for line in (TEXT, *part.bundle.lines)}
+                was = {line: recorded[name] for line, name in named.items() if name in recorded}
+                changes += self._line_edits(part, edits.cleared(part.bundle, words, was) if words else {})
+        staying = {p: entry for p, entry in self.entries.items() if verdicts.get(p, Verdict.DECLINE) is Verdict.DECLINE}
+        if not verdicts and self.entries:
+            return self.data
+        return self._edited([*changes, *self._review_edits(set(grouped), staying, {})])
 
-    def _tails(self, part: Part, markers: tuple[str, str]) -> Tails:
-        return [self._text[f.opened : f.end] if (f := part.fields.get(marker)) else None for marker in markers]
-
-    def _line_edits(self, part: Part, markers: tuple[str, str], tails: Tails) -> list[Edit]:
-        edits = []
-        anchor = part.fields.get(self._markers.word) or part.fields[self._markers.text]
-        for marker, tail in zip(markers, tails, strict=True):
+    def _line_edits(self, part: Part, tails: Mapping[str, str | None]) -> Iterator[Edit]:
+        """`tails` are what is to follow each line's marker. None takes the line out."""
+        usual = [CORRECTED, MORPH, *([Line.CATEGORY] if self.format == "backslash" else []), GLOSS]
+        order = [*self._markers.lines]
+        for place, line in enumerate(usual):
+            if line not in order:
+                order.insert(max((order.index(earlier) + 1 for earlier in usual[:place]), default=0), line)
+        anchor = part.fields.get(part.head)
+        for line in dict.fromkeys((TEXT, *order, *tails)):
+            marker, tail = self._marker(line, part), tails.get(line)
             old = part.fields.get(marker)
-            if old:
-                edits.append(self._removal(old) if tail is None else (old.opened, old.end, tail))
-            elif tail is not None:
-                if marker == markers[1] and self.format == "backslash":  # where categories come before glosses
-                    anchor = max(anchor, part.fields.get(self._markers.category, anchor), key=lambda f: f.end)
-                edits.append((anchor.end, anchor.end, f"{self._newline}\\{marker}{tail}"))
-            anchor = old or anchor
-        return edits
+            if old and line in tails:
+                yield self._removal(old) if tail is None else (old.opened, old.end, tail)
+            elif tail is not None and anchor:
+                yield anchor.end, anchor.end, f"{self._newline}\\{marker}{tail}"
+            anchor = max(filter(None, (anchor, old)), key=lambda f: f.end, default=None)
 
     def _removal(self, f: Field) -> Edit:
         before = self._text[max(f.start - 40, 0) : f.start]
         return f.start - len(before) + len(re.sub(r"(\r\n|\r|\n)[ \t]*\Z", "", before)), f.end, ""
 
-    def _review_edit(
-        self, number: int, markers: tuple[str, str], entries: dict[int, Entry], was: dict[str, Tails]
-    ) -> Edit:
-        item, words = self._sources[number], self.sentences[number].words
-        if item.review and not entries:
-            return (
-                (item.review.opened, item.review.end, " " + item.remark) if item.remark else self._removal(item.review)
-            )
-        keys, order = record.word_keys(words), sorted(entries)
-        lists = [(flag, [str(i + 1) for i in order if entries[i].flag == flag]) for flag in (SUGGESTED, UNSURE)]
-        flags = "; ".join(f"{flag}: {' '.join(numbers)}" for flag, numbers in lists if numbers)
-        content = {
-            "roles": {self._markers.word: "word", self._markers.text: "text", markers[0]: "morph", markers[1]: "gloss"},
-            "words": {keys[i]: entries[i].to_json() for i in order},
-            "was": was,
-            "beneath": item.beneath or None,
-        }
-        line = f"\\{REVIEW} {flags} {record.dumps(content)} {item.remark}".strip()
-        if item.review:
-            return item.review.start, item.review.end, line
-        return item.fields[-1].end, item.fields[-1].end, self._newline + line
+    def _review_edits(
+        self, touched: set[int], entries: Mapping[Place, Entry], shapes_of: Mapping[int, dict[str, str]]
+    ) -> Iterator[Edit]:
+        grouped = by_sentence(entries)
+        for number in touched | self._recorded.outdated:
+            review = self._recorded.reviews.get(number) or Review()
+            own = {place.word: entries[place] for place in grouped.get(number, ())}
+            text = review.remark
+            if own:
+                was = shapes_of.get(number, review.record.was if review.record else {})
+                text = f"{flag_text.lists(own)} {record.dumps(self._record(number, own, was, review))} {text}".strip()
+            kept = review.fields[:1] if text else []
+            yield from (self._removal(f) for f in review.fields[len(kept) :])
+            if kept:
+                yield kept[0].opened, kept[0].end, " " + text
+            elif text:
+                end = self._sources[number].fields[-1].end
+                yield end, end, f"{self._newline}\\{REVIEW} {text}"
 
-    def _edited(self, edits: list[Edit]) -> bytes:
+    def _record(self, number: int, entries: dict[int, Entry], was: dict[str, str], review: Review) -> ToolboxRecord:
+        beneath = review_lines.tokens_beneath(self._sources[number], self._markers, entries.values())
+        new = ToolboxRecord(was=was, beneath=min(beneath, review.record.beneath) if review.record else beneath)
+        new.set_entries(self.sentences[number].words, entries)
+        written = dict.fromkeys(slot.line for entry in entries.values() for slot in entry.prints)
+        has_morph_line = MORPH in written or MORPH in self._markers.lines
+        rows = {
+            edits.row_for(line, has_morph_line=line in self._markers.lines or (has_morph_line and MORPH in written))
+            for line in written
+        }
+        pins = {self._markers.text: TEXT} | {self._marker(line): line for line in sorted(rows)}
+        named = Counter(names.suggested_role(marker) for marker in {*self._taken, *pins})
+        for marker, line in pins.items():
+            # A name that says the same, and that no other marker could be taken for, needs no record.
+            is_plain = (
+                names.suggested_role(marker) == line.replace(CORRECTED, "word")
+                and named[names.suggested_role(marker)] == 1
+            )
+            if not is_plain and not (":" in line and marker in self._taken):
+                new.roles[marker] = line
+        return new
+
+    def _edited(self, changes: list[Edit]) -> bytes:
         if self._text.encode(self._codec) != self.data:
             raise FormatError(f"text in {self._codec} cannot be changed safely. Save the file as UTF-8.")
-        return edited(self._text, edits).encode(self._codec)
-
-
-def _as_tails(lines: line_edits.Lines, old: Tails) -> Tails:
-    """A line that is as it was, or is blank, gets its old tail again, with its own spacing."""
-    return [
-        tail if not (line or "").strip() or line == (tail or "")[1:] else f" {line}"
-        for line, tail in zip(lines, old, strict=True)
-    ]
+        return edited(self._text, changes).encode(self._codec)
 
 
 def _within(part: Part, places: list[Place]) -> dict[int, Place]:

@@ -1,23 +1,18 @@
 """Reading a backslash-marked file's sentences, keeping hold of the fields behind each."""
 
 import re
-from dataclasses import dataclass, field
-from itertools import pairwise
+from dataclasses import dataclass, field, replace
 
-from igtassist.converters import clues
-from igtassist.converters.lines.bundle import Bundle
+from igtassist.converters.lines.bundle import CORRECTED, GLOSS, MORPH, UNKNOWN, Bundle
 from igtassist.converters.lines.columns import Style
-from igtassist.converters.patching import record
-from igtassist.converters.patching.record import CONFIRMED, GUESS, SEGMENTATION, SUGGESTED, UNSURE, Entry
-from igtassist.converters.sfm.fields import REVIEW, TITLE, Field, Markers
-from igtassist.igt.model import Sentence, Status, Text
+from igtassist.converters.patching import flag_text
+from igtassist.converters.roles import measures
+from igtassist.converters.sfm.fields import TITLE, Field
+from igtassist.converters.sfm.markers import Markers
+from igtassist.igt.model import Sentence, Text
 
-_FLAGS = re.compile(r"([^\W\d]*)[:?\s]*((?:\d{1,6}[\s,]*)+)")
-_OUR_FLAGS = re.compile(rf"\b({SUGGESTED}|{UNSURE}|{CONFIRMED}):[\d\s,]*;?", re.IGNORECASE)
 # Toolbox files exported by ELAN, and ours, carry these.
 START, END, SPEAKER = "elanbegin", "elanend", "elanparticipant"
-# What follows the morpheme and gloss markers of a bundle. None stands for a field that is not there.
-Tails = list[str | None]
 
 
 @dataclass
@@ -26,6 +21,7 @@ class Part:
 
     fields: dict[str, Field]
     first: int  # its first word's position in the sentence
+    head: str  # the marker of its words
     bundle: Bundle
 
 
@@ -33,43 +29,46 @@ class Part:
 class Source:
     fields: list[Field]
     parts: list[Part] = field(default_factory=list)
-    review: Field | None = None  # ours
-    entries: dict[int, Entry] = field(default_factory=dict)
-    was: dict[str, Tails] = field(default_factory=dict)  # by part, before we wrote to it
-    beneath: int = 0  # tokens under its morphemes, on lines other than the gloss line, when we first wrote to it
-    remark: str = ""  # typed into our line
-    lost_flags: int = 0  # ours, but not on record
 
 
 class Reader:
-    def __init__(self, text: str, fields: list[Field], markers: Markers) -> None:
+    def __init__(self, text: str, fields: list[Field], markers: Markers, *, is_unicode: bool) -> None:
         self._text, self._markers = text, markers
         self.format = "backslash" if markers.text == "t" and fields[0].marker != "_sh" else "toolbox"
         self.newline = match.group() if (match := re.search(r"\r\n|\r|\n", text)) else "\n"
-        self.style = self._find_style(fields)
+        self.style = self._find_style(fields, is_unicode)
         self._counted = (0, 1)  # an offset and its line number, so that counting never starts over
         self.sources: list[Source] = []
         self.texts = [
             Text(title, [self._read(Source(group)) for group in groups]) for title, groups in self._split(fields)
         ]
 
-    def _find_style(self, fields: list[Field]) -> Style:
-        lines = clues.sample([f.value for f in fields if f.marker == self._markers.morph and f.value.strip()])
-        loose = clues.share(t[0] in "-=" or t[-1] in "-=" for line in lines for t in line.split())
-        inner = clues.hyphenated(lines)
-        if self.format == "backslash" or inner > loose:
-            tabbed = clues.share("\t" in f.value.strip() for f in fields[:500] if f.marker == self._markers.word) > 0.5
-            return Style(separator="\t" if tabbed else " ")
-        votes = 0
-        for above, below in pairwise(fields[:3000]):
-            for vote, style in ((1, Style(in_bytes=True)), (-1, Style(in_bytes=False))):
-                if above.marker == self._markers.morph:
-                    one, other = (
-                        {style.width(f.value[: m.start()]) for m in re.finditer(r"\S+", f.value)}
-                        for f in (above, below)
-                    )
-                    votes += vote * (one == other)
-        return Style(columns=True, in_bytes=votes >= 0)
+    def _find_style(self, fields: list[Field], is_unicode: bool) -> Style:
+        marker = self._markers.lines.get(MORPH)
+        lines = measures.sample([f.value for f in fields if f.marker == marker and f.value.strip()], 150)
+        tokens = [token for line in lines for token in line.split()]
+        texts = [f.value.strip() for f in fields[:500] if f.marker == self._markers.text]
+        is_hyphenated = self.format == "backslash" or measures.hyphenated(tokens) > measures.marked(tokens)
+        if is_hyphenated and measures.share("\t" in text for text in texts) > 0.5:
+            return Style(separator="\t")
+        # Toolbox counts its columns in bytes, which in an older code page are the characters.
+        return Style(columns=not is_hyphenated, padded=self.format == "toolbox", in_bytes=is_unicode)
+
+    def _style_of(self, text: str, lines: dict[str, str]) -> Style:
+        """A corpus that has grown over the years may have records of both styles."""
+        morphs = lines.get(MORPH, "").split()
+        is_loose = any(len(token) > 1 and "-" in (token[0], token[-1]) for token in morphs)
+        if not self.style.padded or not morphs:
+            return self.style
+        if is_loose and len(morphs) > len(text.split()):
+            return replace(self.style, columns=True)
+        if (
+            not is_loose
+            and len(morphs) == len(text.split())
+            and all(measures.hyphenated(lines.get(line, "").split()) for line in (MORPH, GLOSS))
+        ):
+            return replace(self.style, columns=False)
+        return self.style
 
     def _split(self, fields: list[Field]) -> list[tuple[str, list[list[Field]]]]:
         """Texts, each with its title and its sentences' fields."""
@@ -77,127 +76,93 @@ class Reader:
         texts: list[tuple[str, list[list[Field]]]] = [("", [[]])]
         has_text = False
         # Where the text line is not the first of its block, only blank lines show where a block starts.
-        leads = (
-            not markers.reference and next((f.marker for f in fields if f.marker[0] != "_"), "") in markers.translations
-        )
+        first = next((f.marker for f in fields if f.marker[0] != "_"), "")
+        leads = not markers.reference and first in markers.translations
         for f in fields:
-            groups = texts[-1][1]
             if f.marker == TITLE and not (self.format == "backslash" and markers.reference):
-                texts.append((" ".join(f.value.split()), [[]]))
+                # Some corpora repeat a text's title before each of its records.
+                if (title := " ".join(f.value.split())) != texts[-1][0] or not title:
+                    texts.append((title, []))
+                texts[-1][1].append([])
                 has_text = False
                 continue
+            groups = texts[-1][1]
             repeats = f.marker == markers.text and has_text and not (markers.reference and self.format == "toolbox")
             if f.marker == markers.reference or repeats or (leads and f.after_blank_line):
                 groups.append([])
                 has_text = False
             groups[-1].append(f)
             has_text = has_text or f.marker == markers.text
-        with_text = [
-            (title, [g for g in groups if any(f.marker in (markers.text, markers.word) for f in g)])
-            for title, groups in texts
-        ]
+        spoken = (markers.text, markers.lines.get(CORRECTED))
+        with_text = [(title, [g for g in groups if any(f.marker in spoken for f in g)]) for title, groups in texts]
         return [text for text in with_text if text[1]]
 
     def _read(self, item: Source) -> Sentence:
         markers = self._markers
         self.sources.append(item)
+        values: dict[str, list[str]] = {}
+        for f in item.fields:
+            values.setdefault(f.marker, []).extend(f.value.split())
 
         def joined(marker: str) -> str:
-            return " ".join(token for f in item.fields if f.marker == marker for token in f.value.split())
+            return " ".join(values.get(marker, ()))
 
         sentence = Sentence(joined(markers.text), id=joined(markers.reference), speaker=joined(SPEAKER))
         sentence.start, sentence.end = _milliseconds(joined(START)), _milliseconds(joined(END))
         for marker, language in markers.translations.items():
             if translation := joined(marker):
-                sentence.translations[f"{language}-x-{marker}" if language in sentence.translations else language] = (
-                    translation
-                )
-        sentence.notes = [
-            " ".join(f.value.split()) for f in item.fields if f.marker in markers.notes and f.value.strip()
-        ]
-        head = markers.word if joined(markers.word) else markers.text
-        groups: list[dict[str, Field]] = [{}]
-        for f in item.fields:
-            if f.marker == head and head in groups[-1]:
-                groups.append({})
-            if f.marker in groups[-1] and f.marker in (markers.morph, markers.gloss):
-                sentence.problem = f"it has two \\{f.marker} lines under one \\{head} line"
-            groups[-1].setdefault(f.marker, f)
-        for group in groups:
-            text, morphs, glosses, categories = (
-                group[m].value if m in group else "" for m in (head, markers.morph, markers.gloss, markers.category)
-            )
-            item.parts.append(Part(group, len(sentence.words), Bundle(text, morphs, glosses, categories, self.style)))
-            sentence.words += item.parts[-1].bundle.words
-            sentence.problem = sentence.problem or item.parts[-1].bundle.problem
+                sentence.translations[language] = translation
+        notes = (" ".join(f.value.split()) for f in item.fields if f.marker in markers.notes)
+        sentence.notes = [note for note in notes if note and not flag_text.looks_like_ours(note)]
+        for group in self._bundles(item, sentence):
+            item.parts.append(part := self._part(group, len(sentence.words)))
+            sentence.words += part.bundle.words
+            sentence.problem = sentence.problem or part.bundle.problem
         if sentence.problem:
             sentence.id = sentence.id or f"line {self._line_of(item.fields[0])}"
-        item.beneath = beneath = sum(len(f.value.split()) for f in item.fields if self._annotates(f.marker))
-        for f in item.fields:
-            if f.marker == REVIEW:
-                _read_flags(f, item, sentence)
-        if beneath > item.beneath:
-            _keep_segmentations(item, sentence)
         return sentence
 
-    def _annotates(self, marker: str) -> bool:
-        """Whether a line may say something about single morphemes, as categories and further glosses do."""
+    def _bundles(self, item: Source, sentence: Sentence) -> list[dict[str, Field]]:
         markers = self._markers
-        known = (
-            markers.text,
-            markers.word,
-            markers.morph,
-            markers.gloss,
-            markers.reference,
-            REVIEW,
-            START,
-            END,
-            SPEAKER,
-        )
-        return (
-            marker not in known
-            and clues.hint(marker) in ("", "category", "gloss", "citation")
-            and marker not in markers.translations
-        )
+        corrected = markers.lines.get(CORRECTED)
+        # A whole sentence on one line may stand over words that are wrapped on a line of their own.
+        counts = [sum(f.marker == marker for f in item.fields) for marker in (markers.text, corrected)]
+        groups: list[dict[str, Field]] = [{}]
+        for f in item.fields:
+            if f.marker in (markers.text, corrected) and f.marker in groups[-1]:
+                groups.append({})
+            if f.marker in groups[-1] and f.marker in (markers.lines.get(MORPH), markers.lines.get(GLOSS)):
+                sentence.problem = f"it has two \\{f.marker} lines under one \\{markers.text} line"
+            groups[-1].setdefault(f.marker, f)
+        if counts[1] and counts[0] != counts[1]:
+            spelled = [sum(len(g[m].value.split()) for g in groups if m in g) for m in (markers.text, corrected)]
+            if 2 * spelled[1] > spelled[0] and not all(map(self._pairs_with_text, groups)):
+                groups = [{marker: f for marker, f in group.items() if marker != markers.text} for group in groups]
+        return groups
+
+    def _pairs_with_text(self, group: dict[str, Field]) -> bool:
+        text, corrected = group.get(self._markers.text), group.get(self._markers.lines.get(CORRECTED, ""))
+        sizes = [len(f.value.split()) if f else 0 for f in (text, corrected)]
+        return sizes[1] in (0, sizes[0])
+
+    def _part(self, group: dict[str, Field], first: int) -> Part:
+        markers = self._markers
+        lines = {line: group[marker].value if marker in group else "" for line, marker in markers.lines.items()}
+        head = markers.text
+        if not self._pairs_with_text(group):
+            head = markers.lines[CORRECTED]  # words have been joined or parted there, so these are the words
+            del lines[CORRECTED]
+        text = group[head].value if head in group else ""
+        sizes = {len(text.split()), len(lines.get(MORPH, "").split())}
+        for marker, f in group.items() if self.style.padded else ():
+            if marker not in markers.used and "  " in f.value.strip() and len(f.value.split()) in sizes:
+                lines[UNKNOWN + marker] = f.value
+        return Part(group, first, head, Bundle(text, lines, self._style_of(text, lines)))
 
     def _line_of(self, f: Field) -> int:
         start, line = self._counted
         self._counted = (f.start, line + self._text.count(self.newline[-1], start, f.start))
         return self._counted[1]
-
-
-def _read_flags(f: Field, item: Source, sentence: Sentence) -> None:
-    content = record.find(f.value)
-    flagged = {
-        number
-        for label, numbers in _FLAGS.findall(f.value.partition("{")[0].lower())
-        # Without our record, the line may be the linguist's own.
-        if (label != CONFIRMED if content else label in (SUGGESTED, UNSURE, GUESS))
-        for number in re.findall(r"\d+", numbers)
-    }
-    if content is None or sentence.problem:
-        for number, word in enumerate(sentence.words, 1):
-            if str(number) in flagged:
-                record.mark_as_guess(word)
-        item.lost_flags = 0 if sentence.problem or f.value.lower().startswith(GUESS) else len(flagged)
-        return
-    live = {key: entry for key, entry in content["words"].items() if key.partition(".")[0] in flagged}
-    if entries := record.match(sentence.words, live):
-        item.review, item.entries, item.was = f, entries, content.get("was", {})
-        before, after = record.around(f.value)
-        item.beneath, item.remark = (
-            int(content.get("beneath", 0)),
-            " ".join([*_OUR_FLAGS.sub("", before).split(), after]).strip(),
-        )
-    for position, entry in entries.items():
-        record.judge(sentence.words[position], entry)
-
-
-def _keep_segmentations(item: Source, sentence: Sentence) -> None:
-    """Someone has added something under our morphemes, so these are no longer ours to take away."""
-    for position, entry in item.entries.items():
-        if SEGMENTATION in entry.slots and sentence.words[position].morphemes:
-            sentence.words[position].segmentation_status = Status.HUMAN
 
 
 def _milliseconds(time: str) -> int | None:

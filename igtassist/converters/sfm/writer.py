@@ -1,15 +1,17 @@
 """New backslash and Toolbox files."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 
+from igtassist.converters.lines import edits
 from igtassist.converters.lines.bundle import Bundle
 from igtassist.converters.lines.columns import Style
-from igtassist.converters.lines.rewriting import rewritten
+from igtassist.converters.lines.rewriting import TEXT, rewritten
 from igtassist.converters.patching.record import GUESS
-from igtassist.converters.sfm.fields import REVIEW
-from igtassist.igt import leipzig
-from igtassist.igt.leipzig import EMPTY, line_gloss, on_a_line
-from igtassist.igt.model import AFFIX, Sentence, Status, Text, Word
+from igtassist.converters.sfm.fields import REVIEW, usual_marker
+from igtassist.igt import slots
+from igtassist.igt.leipzig import on_a_line
+from igtassist.igt.model import Analysis, Line, Sentence, Status, Text, Word
 
 
 def _flat(text: str) -> str:
@@ -21,65 +23,40 @@ def _guesses(sentence: Sentence) -> list[str]:
     return [f"\\{REVIEW} {GUESS}: {' '.join(numbers)}"] if numbers else []
 
 
+def _lines(sentence: Sentence, style: Style, wanted: Callable[[str], bool]) -> dict[str, str]:
+    """A sentence's line of words, and the lines of its analysis."""
+    words = [on_a_line(word) for word in sentence.words]
+    bundle = Bundle(" ".join(word.form for word in words), {}, style)
+    changes = {}
+    for index, word in enumerate(words):
+        is_whole = not word.morphemes or word.misaligned
+        analysis = Analysis().with_lines_of(replace(word, morphemes=[]) if is_whole else word)
+        analysis = slots.changed(analysis, lambda line, value: value if wanted(line) else "")
+        if slots.values(analysis.as_word()) and (fit := edits.fit(Word(word.form), analysis, style)):
+            changes[index] = replace(fit.as_word(word.form), kind=word.kind)
+    return {TEXT: bundle.text} | rewritten(bundle, changes)
+
+
 def write_backslash(texts: Sequence[Text]) -> bytes:
     blocks = []
     for sentence in (sentence for text in texts for sentence in text.sentences):
-        words = [on_a_line(word) for word in sentence.words]
-        lines = ["\\t " + " ".join(word.form for word in words)]
-        morphs, glosses = rewritten(Bundle(lines[0][3:], "", "", "", Style()), dict(enumerate(words)))
-        if morphs:
-            lines.append("\\m " + morphs)
-        if any(m.category for word in words for m in word.morphemes):
-            labels = [leipzig.join(w.morphemes, [line_gloss(m.category) for m in w.morphemes]) or EMPTY for w in words]
-            lines.append("\\p " + " ".join(labels))
-        lines.append("\\g " + (glosses if any(map(leipzig.gloss_of, words)) else ""))
+        own = _lines(sentence, Style(), lambda line: line in (Line.GLOSS, Line.WORD_GLOSS, Line.CATEGORY))
+        lines = ["\\t " + own[TEXT]]
+        lines += [
+            f"\\{usual_marker(line, short=True)} {own[line]}" for line in (Line.MORPH, Line.CATEGORY) if line in own
+        ]
+        lines.append("\\g " + own.get(Line.GLOSS, ""))
         if sentence.translations:
             lines.append("\\l " + _flat(sentence.translation()))
         blocks.append("\n".join(lines + _guesses(sentence)) + "\n")
     return "\n".join(blocks).encode()
 
 
-def _columns(word: Word) -> list[tuple[str, str, str, str]]:
-    blank = EMPTY if word.is_word else word.form
-    if not word.morphemes or word.gloss:
-        return [
-            (
-                word.form,
-                (EMPTY if word.gloss else blank).ljust(len(word.aside.encode())),
-                word.gloss or blank,
-                line_gloss(word.category),
-            )
-        ]
-    columns = []
-    for index, m in enumerate(word.morphemes):
-        lead = m.lead or (AFFIX if index and not word.morphemes[index - 1].trail else "")
-        columns.append(
-            (
-                "" if index else word.form,
-                *(lead + text + m.trail for text in (m.form, m.gloss or EMPTY, line_gloss(m.category))),
-            )
-        )
-    return columns  # type: ignore[return-value]
-
-
-def _bundle(words: list[Word]) -> list[str]:
-    columns = [column for word in words for column in _columns(word)]
-    wanted = [
-        True,
-        any(word.morphemes for word in words),
-        any(map(leipzig.gloss_of, words)),
-        any(m.category for word in words for m in word.morphemes),
-    ]
-    # Toolbox counts its columns in bytes.
-    widths = [
-        max(len(cell.encode()) for cell, used in zip(column, wanted, strict=True) if used) + 1 for column in columns
-    ]
-    return [
-        f"\\{marker} "
-        + "".join(c[row] + " " * (w - len(c[row].encode())) for c, w in zip(columns, widths, strict=True)).rstrip()
-        for row, marker in enumerate(("tx", "mb", "ge", "ps"))
-        if wanted[row]
-    ]
+def _bundle(sentence: Sentence) -> list[str]:
+    lines = _lines(sentence, Style(columns=True, padded=True), lambda line: line != Line.WORD_CATEGORY)
+    order = [TEXT, Line.CORRECTED, *Line]
+    names = sorted(lines, key=lambda line: order.index(line.partition(":")[0]))
+    return [f"\\{'tx' if line == TEXT else usual_marker(line)} {lines[line]}" for line in names]
 
 
 def write_toolbox(texts: Sequence[Text]) -> bytes:
@@ -92,7 +69,7 @@ def write_toolbox(texts: Sequence[Text]) -> bytes:
                 lines += [f"\\ELANBegin {sentence.start / 1000:.3f}", f"\\ELANEnd {sentence.end / 1000:.3f}"]
             if sentence.speaker:
                 lines.append(f"\\ELANParticipant {_flat(sentence.speaker)}")
-            lines += _bundle([on_a_line(word) for word in sentence.words])
+            lines += _bundle(sentence)
             for index, translation in enumerate(sentence.translations.values()):
                 lines.append(f"\\ft{index + 1 if index else ''} {_flat(translation)}")
             lines += [f"\\nt {_flat(note)}" for note in sentence.notes] + _guesses(sentence)

@@ -1,0 +1,141 @@
+"""The one table of formats. A new format is one module and one row here.
+
+Code is named by `module:name` and imported on first use, so that the command line can list the formats at once.
+"""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+if TYPE_CHECKING:
+    from igtassist.igt.model import Text
+
+
+class Start(NamedTuple):
+    """What a file is recognised by."""
+
+    suffix: str
+    text: str  # its beginning
+    root: str  # its root element, if it is XML
+
+
+@dataclass(frozen=True)
+class Format:
+    name: str
+    suffixes: tuple[str, ...]  # the first is given to new files; there is none for a folder of files
+    recognise: Callable[[Start], bool] | None = None
+    read: str = ""  # a `Document`, made from bytes or, if the format is `streamed`, from a path
+    write: str = ""  # a function from texts to bytes, or to the bytes of each file in a folder
+    patch: bool = False  # its `Document` is `Fillable`, so suggestions go into the user's own file
+    holds: str = ""  # which of the things that `losses` looks for
+    streamed: bool = False
+    own_suffixes: bool = False  # no other kind of file has them, so one that is not recognised is damaged
+
+    @property
+    def suffix(self) -> str:
+        return next(iter(self.suffixes), "")
+
+    @property
+    def reader(self) -> Any:
+        return resolve_name("igtassist.converters." + self.read)
+
+    def written(self, texts: Sequence["Text"]) -> bytes | dict[str, bytes]:
+        data: bytes | dict[str, bytes] = resolve_name("igtassist.converters." + self.write)(texts)
+        return data
+
+
+def _is_flextext(start: Start) -> bool:
+    return start.root == "document" and (start.suffix == ".flextext" or "<interlinear-text" in start.text)
+
+
+def _is_eaf(start: Start) -> bool:
+    return start.root == "ANNOTATION_DOCUMENT"
+
+
+def _is_project(start: Start) -> bool:
+    return start.root == "languageproject" or start.suffix == ".fwbackup"
+
+
+def _is_json(start: Start) -> bool:
+    return start.text.lstrip()[:1] == "{" and bool(re.search(r'"format":\s*"igtassist"', start.text))
+
+
+def _has_markers(start: Start) -> bool:
+    other_text = (".tex", ".sty", ".md", ".py", ".rtf", ".typ", ".lng", ".prj", ".pdf")
+    is_plain = not start.root and "\0" not in start.text and start.suffix not in other_text
+    return is_plain and bool(re.search(r"(?:^|[\r\n])[ \t]*\\\w+\s", start.text))
+
+
+_LINES = "categories lexicon word-glosses gloss-languages"
+_RICH = f"times speakers media titles translations notes inner-marks {_LINES}"
+_IN_PRINT = "titles translations inner-marks texts"
+_SFM = "sfm.document:SfmDocument"
+_ROWS = (
+    Format(
+        "flextext",
+        (".flextext",),
+        _is_flextext,
+        "flex.document:FlexDocument",
+        "flex.writer:write_flextext",
+        patch=True,
+        holds=_RICH + " texts guids",
+        own_suffixes=True,
+    ),
+    Format(
+        "eaf",
+        (".eaf",),
+        _is_eaf,
+        "eaf.document:EafDocument",
+        "eaf.writer:write_eaf",
+        patch=True,
+        holds=_RICH,
+        own_suffixes=True,
+    ),
+    Format(
+        "fwdata",
+        (".fwdata", ".fwbackup"),
+        _is_project,
+        "flex.project:ProjectDocument",
+        streamed=True,
+        own_suffixes=True,
+    ),
+    Format(
+        "json",
+        (".json",),
+        _is_json,
+        "exports.json_file:JsonDocument",
+        "exports.json_file:write_json",
+        holds=_RICH + " texts guids declined corrected",
+    ),
+    Format("backslash", (".txt",), _has_markers, _SFM, "sfm.writer:write_backslash", patch=True, holds="categories"),
+    Format(
+        "toolbox",
+        (".txt",),
+        _has_markers,
+        _SFM,
+        "sfm.writer:write_toolbox",
+        patch=True,
+        holds=f"times speakers titles texts translations notes corrected {_LINES}",
+    ),
+    Format(
+        "csv",
+        (".csv",),
+        write="exports.tables:write_csv",
+        holds="times speakers titles texts categories word-glosses inner-marks",
+    ),
+    Format("cldf", (), write="exports.tables:write_cldf", holds="times speakers titles texts notes"),
+    Format("latex", (".tex",), write="exports.printable:write_latex", holds=_IN_PRINT),
+    Format("html", (".html",), write="exports.printable:write_html", holds=_IN_PRINT + " speakers notes"),
+    Format("flex-notes", (".notes.flextext",), write="flex.notes:write_notes", holds=_RICH + " texts guids declined"),
+    Format("flex-import", (".import.flextext",), write="flex.importing:write_import", holds=_RICH + " texts guids"),
+)
+FORMATS = {row.name: row for row in _ROWS}
+WRITABLE = tuple(row.name for row in _ROWS if row.write)
+
+
+def by_file_name(name: str) -> Format | None:
+    """The format that a new file's name asks for."""
+    fitting = (FORMATS[its] for its in WRITABLE if FORMATS[its].suffix and name.lower().endswith(FORMATS[its].suffix))
+    return max(fitting, key=lambda row: len(row.suffix), default=None)

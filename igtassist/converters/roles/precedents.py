@@ -1,0 +1,85 @@
+"""What other speakers' tiers, and the corpus's other files, have shown about tracks like this one."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+
+from igtassist.converters.roles.measures import ramp
+from igtassist.converters.roles.names import Role, family, without_speaker
+from igtassist.converters.roles.profiles import Profile
+
+_MOST = 200  # values past which a track says no more about its role
+_GLOSSED = 3  # how much more a glossed text says, since its tiers bear each other out
+
+_ALIKE = 0.6  # the share of a file's names that another must have, to be of the same project
+
+Key = tuple[str, ...]
+
+
+def name_key(profile: Profile) -> Key:
+    parent = profile.track.parent
+    return ("name", profile.bare_name, without_speaker(parent.name, parent.speaker) if parent else "")
+
+
+def type_key(profile: Profile) -> Key:
+    track = profile.track
+    return ("type", track.type_name, track.parent.type_name if track.parent else "") if track.type_name else ()
+
+
+@dataclass
+class Precedents:
+    votes: dict[Key, Counter[Role]] = field(default_factory=dict)
+    languages: dict[str, str] = field(default_factory=dict)  # of glosses, by the name of their track
+    vocabulary: frozenset[str] = frozenset()  # of the glossed texts
+    layout: frozenset[Key] = frozenset()  # the names in the file that these come from
+
+    def __bool__(self) -> bool:
+        return bool(self.votes)
+
+    def vote(self, profile: Profile, role: Role, *, glossed: bool) -> None:
+        if profile.size:
+            for key in filter(None, (name_key(profile), type_key(profile))):
+                weight = min(profile.size, _MOST) * (_GLOSSED if glossed else 1)
+                self.votes.setdefault(key, Counter())[family(role)] += weight
+
+    def support(self, key: Key, profile: Profile, role: Role) -> tuple[float, float]:
+        """How strongly tracks with this key speak for a role, and against it. A full track listens less."""
+        votes = self.votes.get(key)
+        if not votes:
+            return 0.0, 0.0
+        total = votes.total()
+        weight = min(total / (total + _GLOSSED * min(profile.size, _MOST)), 1 - 0.75 * ramp(profile.size, 3, 25))
+        part = votes[family(role)] / total
+        return weight * part**2, weight * (1 - part) ** 4
+
+
+def pooled(everything: Iterable[Precedents]) -> Precedents:
+    found, words = Precedents(), set[str]()
+    for precedents in everything:
+        for key, votes in precedents.votes.items():
+            found.votes.setdefault(key, Counter()).update(votes)
+        found.languages = precedents.languages | found.languages
+        words |= precedents.vocabulary
+    found.vocabulary = frozenset(words)
+    return found
+
+
+def from_the_others(files: Sequence[Precedents]) -> Iterator[Precedents]:
+    """For each file of a corpus, what the others show. A name means something only in a like layout."""
+    by_layout: dict[frozenset[Key], list[Precedents]] = {}
+    for own in files:
+        by_layout.setdefault(own.layout, []).append(own)
+    pools = {layout: pooled(group) for layout, group in by_layout.items()}
+    vocabulary = frozenset().union(*(pool.vocabulary for pool in pools.values()))
+    for pool in pools.values():
+        pool.vocabulary = frozenset()
+    alike = {
+        layout: pooled(
+            pool for other, pool in pools.items() if len(layout & other) >= _ALIKE * min(len(layout), len(other))
+        )
+        for layout in pools
+    }
+    for own in files:
+        pool = alike[own.layout]
+        votes = pool.votes | {key: pool.votes[key] - its for key, its in own.votes.items()}
+        yield Precedents(votes, pool.languages, vocabulary)

@@ -1,0 +1,115 @@
+"""A word's analysis as slots, so that status, the record and the read-back check need know no line by name."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from typing import NamedTuple
+
+from igtassist.igt import leipzig
+from igtassist.igt.model import Analysis, Line, Morpheme, Status, Word
+
+
+class Slot(NamedTuple):
+    """One cell that can be filled."""
+
+    line: str
+    morpheme: int | None = None  # None on a line that has one cell for the word
+
+
+SEGMENTATION = Slot(Line.MORPH.value)
+WORD_GLOSS = Slot(Line.WORD_GLOSS.value)
+_GLOSS = Line.GLOSS.value
+
+
+def main_line(analysis: Analysis) -> str:
+    """The line that an analysis cannot do without."""
+    return _GLOSS if analysis.morphemes else WORD_GLOSS.line
+
+
+def values(word: Word) -> dict[Slot, str]:
+    """What each filled slot holds."""
+    found = {SEGMENTATION: leipzig.segmentation(word.morphemes)} if word.morphemes else {}
+    for index, morpheme in enumerate(word.morphemes):
+        if morpheme.gloss:
+            found[Slot(_GLOSS, index)] = morpheme.gloss
+        for line, value in morpheme.details.items():
+            found[Slot(line, index)] = value
+    if word.gloss:
+        found[WORD_GLOSS] = word.gloss
+    for line, value in word.details.items():
+        found[Slot(line)] = value
+    return found
+
+
+def status(word: Word, slot: Slot) -> Status:
+    if slot == SEGMENTATION:
+        return word.segmentation_status
+    if slot == WORD_GLOSS:
+        return word.gloss_status
+    if slot.morpheme is None:
+        return word.detail_status.get(slot.line, Status.HUMAN)
+    morpheme = word.morphemes[slot.morpheme]
+    return morpheme.status if slot.line == _GLOSS else morpheme.detail_status.get(slot.line, Status.HUMAN)
+
+
+def with_status(word: Word, wanted: Status) -> dict[Slot, str]:
+    return {slot: value for slot, value in values(word).items() if status(word, slot) is wanted}
+
+
+def put(word: Word, slot: Slot, value: str, its: Status = Status.HUMAN) -> None:
+    """Set any slot but the segmentation."""
+    part = word if slot.morpheme is None else word.morphemes[slot.morpheme]
+    if isinstance(part, Morpheme) and slot.line == _GLOSS:
+        part.gloss, part.status = value, its
+    elif slot == WORD_GLOSS:
+        word.gloss, word.gloss_status = value, its
+    else:
+        part.set_detail(slot.line, value, its)
+
+
+def set_status(word: Word, slots: Iterable[Slot], its: Status) -> None:
+    """Slots that are empty are passed over."""
+    filled = values(word)
+    for slot in slots:
+        if slot == SEGMENTATION and word.morphemes:
+            word.segmentation_status = its
+        elif slot in filled:
+            put(word, slot, filled[slot], its)
+
+
+def copy(word: Word) -> Word:
+    return replace(word, morphemes=[replace(morpheme) for morpheme in word.morphemes])
+
+
+def changed(analysis: Analysis, change: Callable[[str, str], str]) -> Analysis:
+    """An analysis with `change(line, value)` in each slot but the segmentation. An empty result empties the slot."""
+    word = copy(analysis.as_word())
+    for slot, value in values(word).items():
+        if slot != SEGMENTATION and (new := change(slot.line, value)) != value:
+            put(word, slot, new)
+    return analysis.with_lines_of(word)
+
+
+def merge(word: Word, analysis: Analysis) -> tuple[Word, list[Slot]]:
+    """The word with an analysis as a suggestion in whatever slots hold no human work, and those slots."""
+    filled = copy(word)
+    filled.aside, filled.confidence = "", analysis.confidence
+    written = []
+    if analysis.morphemes and not (word.morphemes and word.segmentation_status is Status.HUMAN):
+        filled.morphemes = [Morpheme(m.form, "", m.lead, m.trail, inside=m.inside) for m in analysis.morphemes]
+        filled.segmentation_status = Status.SUGGESTED
+        written.append(SEGMENTATION)
+    theirs = with_status(filled, Status.HUMAN)
+    for slot, value in values(analysis.as_word()).items():
+        if slot != SEGMENTATION and slot not in theirs:
+            put(filled, slot, value, Status.SUGGESTED)
+            written.append(slot)
+            if slot.line == _GLOSS and slot.morpheme is not None:
+                filled.morphemes[slot.morpheme].typed_gloss = analysis.morphemes[slot.morpheme].typed_gloss
+    return filled, written
+
+
+def mark_as_guess(word: Word, *, doubtful: bool = False) -> None:
+    """Make all of a word's analysis neither ours to remove, nor fit to learn from."""
+    filled = values(word)
+    set_status(word, filled, Status.GUESS)
+    word.doubtful = doubtful and bool(filled)

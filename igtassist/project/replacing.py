@@ -1,0 +1,93 @@
+"""Replacing a user's file: under a lock, with a backup, and with all that the system knows about it kept."""
+
+import hashlib
+import os
+import stat
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
+from pathlib import Path
+
+from igtassist import files, permissions
+from igtassist.errors import FileError
+
+BACKUPS = "igtassist-backups"
+LOCK_SECONDS = 60.0
+_COPY_INSTEAD = "`igtassist suggest` can write a copy with -o."
+
+
+@contextmanager
+def _turn(path: Path) -> Iterator[bool]:
+    """Wait until no other igtassist is replacing this file. Says whether there is a lock."""
+    from filelock import FileLock, Timeout
+
+    with ExitStack() as stack:
+        name, locked = hashlib.sha256(os.fsencode(path)).hexdigest()[:2], True
+        try:
+            stack.enter_context(FileLock(files.private_folder("locks") / name, timeout=LOCK_SECONDS))
+        except Timeout as error:
+            remedy = "Let that one finish, and run this again."
+            raise FileError(
+                path, "another igtassist is still writing, so it was left as it is.", remedy, "changed"
+            ) from error
+        except OSError:
+            locked = False  # without a cache folder, the check of the bytes has to do
+        yield locked
+
+
+def _check_replaceable(path: Path) -> None:
+    status = path.stat()
+    if not status.st_mode & (stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH) or not os.access(path, os.W_OK):
+        raise FileError(path, "it is read-only, so it was left as it is.", f"Make it writable. Or: {_COPY_INSTEAD}")
+    if status.st_nlink > 1:
+        detail = "it has a second name (a hard link), which would keep the old content, so it was left as it is."
+        raise FileError(path, detail, f"Put a copy in its place. Or: {_COPY_INSTEAD}", "not-kept")
+
+
+def _keep_everything(path: Path, new: Path) -> None:
+    try:
+        permissions.copy_everything(path, new)
+    except PermissionError as error:
+        detail = "a new version could not have its owner and permissions, so it was left as it is."
+        raise FileError(path, detail, f"Have its owner run this. Or: {_COPY_INSTEAD}", "not-kept") from error
+
+
+def _back_up(path: Path, data: bytes) -> Path:
+    folder = path.parent / BACKUPS
+    if not folder.exists():
+        folder.mkdir(exist_ok=True)
+        with suppress(OSError):  # whoever shares the corpus must be able to make backups too
+            folder.chmod(stat.S_IMODE(path.parent.stat().st_mode))
+    with files.staged(path, data, partial(permissions.copy_access, path)) as saved:
+        return files.move(saved, files.free_name(folder / path.name, ".bak"))
+
+
+def change(path: Path, old: bytes, new: bytes, *, backup: bool = True) -> Path | None:
+    """Replace a user's file, unless it no longer holds `old`. Returns the backup."""
+    target, copy = path.resolve() if path.is_symlink() else path, None
+
+    def check_unchanged() -> None:
+        if target.read_bytes() != old:
+            raise FileError(
+                path, "another program has changed it meanwhile, so it was left as it is.", "Run this again.", "changed"
+            )
+
+    with files.explained(path, "changed"), _turn(path.resolve()) as locked:
+        _check_replaceable(target)
+        files.clear_temporary_files(target, locked=locked)
+        with files.staged(target, new, partial(_keep_everything, target)) as temporary:
+            try:
+                copy = _back_up(target, old) if backup else None
+                files.move(temporary, target, check_unchanged)
+            except BaseException:
+                if temporary.exists() and target.exists():
+                    _remove_backup(target, copy)
+                raise
+    return copy
+
+
+def _remove_backup(path: Path, copy: Path | None) -> None:
+    with suppress(OSError):
+        if copy:
+            copy.unlink()
+        (path.parent / BACKUPS).rmdir()  # if it is empty
