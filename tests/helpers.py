@@ -1,7 +1,9 @@
 """Ways to strip and inspect files that do not go through igtassist's own writers."""
 
 import csv
+import json
 import re
+import zlib
 from collections import Counter
 from functools import cache
 from pathlib import Path
@@ -66,7 +68,7 @@ def strip_flextext(source, target, chosen=every_fifth):
     return write_xml(root, target)
 
 
-def strip_eaf(source, target, chosen=every_fifth, *, roles=("morph", "gloss"), blank=False):
+def strip_eaf(source, target, chosen=every_fifth, *, roles=("morph", "gloss", "word-gloss", "category"), blank=False):
     """Remove, or blank, some sentences' annotations on the tiers with these roles and on all below them."""
     read = document(source)
     spoken = [source for source in read._sources if any(word.is_word for word in source.sentence.words)]
@@ -143,42 +145,51 @@ def eaf_faults(path):
     return +faults
 
 
+_CONSTRAINTS = {
+    "as": "Symbolic_Association",
+    "sub": "Symbolic_Subdivision",
+    "in": "Included_In",
+    "ts": "Time_Subdivision",
+}
+
+
 def eaf(tiers, header=""):
-    """A small EAF file. A tier is (name, parent, kind, values); a child's values are a list for each parent."""
-    kinds = {"top": "", "as": "Symbolic_Association", "sub": "Symbolic_Subdivision", "in": "Included_In"}
-    body, slots, made, count = [], [], {}, 0
-    for name, parent, kind, values in tiers:
-        rows, made[name] = [], []
-        groups = (
-            [(None, (0, 10_000 * len(values)), values)]
-            if kind == "top"
-            else [(*p, g) for p, g in zip(made[parent], values, strict=False)]
-        )
+    """A small EAF file. A tier is (name, parent, kind, values); a child's values are a list for each parent.
+
+    A fifth item may give its `type`, `speaker`, `language`, the `offset` of its times, the tier whose times it has
+    (`times`), or the tier that its annotations point at (`points`).
+    """
+    body, slots, made, types, count = [], [], {}, {}, 0
+    for name, parent, kind, values, *more in tiers:
+        rows, made[name], extra = [], [], dict(*more)
+        start = extra.get("offset", 0)
+        if kind == "top" and "times" not in extra:
+            groups = [(None, (start, start + 10_000 * len(values)), values)]
+        else:
+            above = made[extra.get("times") or extra.get("points") or parent]
+            groups = [(*annotation, group) for annotation, group in zip(above, values, strict=False)]
         for above, (start, end), group in groups:
             group, previous = [group] if isinstance(group, str) else group or [], ""
             for index, value in enumerate(group):
                 count += 1
                 span = tuple(start + (end - start) * edge // len(group) for edge in (index, index + 1))
                 text = f"<ANNOTATION_VALUE>{value}</ANNOTATION_VALUE>" if value else "<ANNOTATION_VALUE />"
-                if kind in ("top", "in"):
+                if kind in ("top", "in", "ts"):
                     slots += span
                     where = f'TIME_SLOT_REF1="ts{len(slots) - 1}" TIME_SLOT_REF2="ts{len(slots)}"'
                     rows.append(f'<ALIGNABLE_ANNOTATION ANNOTATION_ID="a{count}" {where}>{text}</ALIGNABLE_ANNOTATION>')
                 else:
-                    rows.append(
-                        f'<REF_ANNOTATION ANNOTATION_ID="a{count}" '
-                        f'ANNOTATION_REF="{above}"{previous}>{text}</REF_ANNOTATION>'
-                    )
+                    where = f'ANNOTATION_REF="{above}"{previous}'
+                    rows.append(f'<REF_ANNOTATION ANNOTATION_ID="a{count}" {where}>{text}</REF_ANNOTATION>')
                 previous = f' PREVIOUS_ANNOTATION="a{count}"'
                 made[name].append((f"a{count}", span))
-        start_tag = (
-            f'  <TIER LINGUISTIC_TYPE_REF="{kind}-type" '
-            + f'PARENT_REF="{parent}" ' * bool(parent)
-            + f'TIER_ID="{name}"'
-        )
+        types[type_name := extra.get("type", f"{kind}-type")] = _CONSTRAINTS.get(kind)
+        optional = {"LANG_REF": extra.get("language"), "PARENT_REF": parent, "PARTICIPANT": extra.get("speaker")}
+        attributes = "".join(f'{key}="{value}" ' for key, value in optional.items() if value)
+        start_tag = f'  <TIER LINGUISTIC_TYPE_REF="{type_name}" {attributes}TIER_ID="{name}"'
         inner = "".join(f"\n    <ANNOTATION>\n      {row}\n    </ANNOTATION>" for row in rows)
         body.append(f"{start_tag}>{inner}\n  </TIER>" if rows else f"{start_tag} />")
-    used = dict.fromkeys(tier[2] for tier in tiers)
+    languages = dict.fromkeys(tier[4]["language"] for tier in tiers if tier[4:] and "language" in tier[4])
     lines = [
         '<?xml version="1.0" encoding="UTF-8"?>',
         '<ANNOTATION_DOCUMENT AUTHOR="" DATE="2020-01-01T00:00:00Z" FORMAT="3.0" VERSION="3.0"',
@@ -189,13 +200,29 @@ def eaf(tiers, header=""):
         "  </TIME_ORDER>",
         *body,
         *(
-            f'  <LINGUISTIC_TYPE LINGUISTIC_TYPE_ID="{k}-type"' + f' CONSTRAINTS="{kinds[k]}"' * bool(kinds[k]) + "/>"
-            for k in used
+            f'  <LINGUISTIC_TYPE LINGUISTIC_TYPE_ID="{name}"' + f' CONSTRAINTS="{its}"' * bool(its) + "/>"
+            for name, its in types.items()
         ),
-        *(f'  <CONSTRAINT DESCRIPTION="" STEREOTYPE="{kinds[k]}"/>' for k in used if kinds[k]),
+        *(f'  <LANGUAGE LANG_ID="{tag}"/>' for tag in languages),
+        *(f'  <CONSTRAINT DESCRIPTION="" STEREOTYPE="{its}"/>' for its in dict.fromkeys(types.values()) if its),
         "</ANNOTATION_DOCUMENT>\n",
     ]
     return "\n".join(lines).encode()
+
+
+def renamed(source, target):
+    """A copy of an EAF file with meaningless names for its tiers and types, and the old name for each new one."""
+    root, new = etree.parse(source).getroot(), {}
+    for element in (*root.iter("TIER"), *root.iter("LINGUISTIC_TYPE")):
+        for attribute in ("TIER_ID", "PARENT_REF", "LINGUISTIC_TYPE_REF", "LINGUISTIC_TYPE_ID"):
+            if name := element.get(attribute):
+                element.set(attribute, new.setdefault(("TYPE" in attribute, name), f"x{zlib.crc32(name.encode())}"))
+    return write_xml(root, target), {alias: name for (_, name), alias in new.items()}
+
+
+def checked(run, *arguments):
+    """What `check --json` says of each file."""
+    return json.loads(run("check", "--json", *arguments).stdout)["files"]
 
 
 def tier_values(path, name):

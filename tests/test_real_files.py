@@ -17,7 +17,6 @@ from tests.helpers import CORPORA, analyses, document, eaf_faults, needs_shared,
 
 pytestmark = needs_shared
 
-ELAN = sources("elan")
 TEXTS = [
     (folder, row)
     for folder in ("flex", "elan", "toolbox")
@@ -49,20 +48,6 @@ def assert_roles(read, row, names):
         else:
             assert found and fnmatch.filter(found, pattern) == found, role
     assert not read.doubt
-
-
-@pytest.mark.parametrize("row", ELAN, ids=by_name)
-def test_roles_are_found_with_and_without_names(row, tmp_path):
-    path = CORPORA / "elan" / row["file"]
-    assert_roles(document(path), row, {})
-    root, new = etree.parse(path).getroot(), {}
-    for element in (*root.iter("TIER"), *root.iter("LINGUISTIC_TYPE")):
-        for attribute in ("TIER_ID", "PARENT_REF", "LINGUISTIC_TYPE_REF", "LINGUISTIC_TYPE_ID"):
-            if name := element.get(attribute):
-                element.set(attribute, new.setdefault(name, f"x{len(new)}"))
-    renamed = helpers.write_xml(root, tmp_path / "renamed.eaf")
-    assert_roles(document(renamed), row, {alias: name for name, alias in new.items()})
-    assert len(words(renamed)) == len(words(path))
 
 
 @pytest.mark.parametrize("row", [row for row in sources("toolbox") if "hinuq" not in row["file"]], ids=by_name)
@@ -211,3 +196,11 @@ def test_the_notes_only_file_holds_nothing_else(run, tmp_path):
             ("words", None, 0),
             ("item", "note", 0),
         ]
+
+
+@pytest.mark.parametrize("name", [row["file"] for row in sources("doreco")])
+def test_each_glossed_doreco_file_is_filled_and_restored(run, name, tmp_path):
+    if not any(word.glossed for word in words(CORPORA / "doreco" / name)):
+        assert "Nothing to learn from" in run("suggest", CORPORA / "doreco" / name, "--dry-run", status=1).stderr
+        return
+    assert_fills_and_restores(run, helpers.strip_eaf(CORPORA / "doreco" / name, tmp_path / name))

@@ -9,10 +9,12 @@ from pathlib import Path
 
 import pytest
 
+import igtassist
 from igtassist import files, limits
 from igtassist.converters.flex.document import FlexDocument
 from igtassist.errors import FileError
 from igtassist.project import cache, replacing
+from tests import toy
 from tests.helpers import EXAMPLES, backups, words
 
 LOOKUP = ("--engine", "lookup")
@@ -83,6 +85,8 @@ igtassist.suggest(sys.argv[1], engine="lookup")"""
     assert subprocess.run([sys.executable, "-c", script, path]).returncode == 9
     assert path.read_bytes() == (EXAMPLES / path.name).read_bytes()
     assert len(words(path.parent)) == len(words(path))
+    igtassist.suggest(path, engine="lookup")
+    assert not list(path.parent.glob(".igtassist*"))
 
 
 def test_ctrl_c_harms_nothing(run, example, monkeypatch):
@@ -192,3 +196,143 @@ def test_a_damaged_cache_is_rebuilt_and_the_cache_is_private_and_bounded(run, tm
     run("suggest", path, "-o", tmp_path / "b.txt", "--seed", 1)
     assert len(cache.models()) == 1 and not folder.exists()
     assert "1 model," in run("cache").stdout and "0 models" in run("cache", "clear").stdout
+
+
+def test_a_lock_that_times_out_stops_the_write(run, example, monkeypatch):
+    path = example("txt")
+    monkeypatch.setattr(replacing, "LOCK_SECONDS", 0.05)
+    with replacing._turn(path.resolve()):
+        assert "another igtassist" in refused(run, path)
+
+
+def test_a_file_that_a_scanner_holds_for_a_while_is_written(run, example, monkeypatch):
+    path, replace, waited = example("txt"), Path.replace, []
+
+    def held(self, target):
+        if sum(waited) < 8:
+            raise PermissionError(errno.EACCES, "in use")
+        return replace(self, target)
+
+    monkeypatch.setattr(Path, "replace", held)
+    monkeypatch.setattr(time, "sleep", waited.append)
+    run("suggest", path, *LOOKUP)
+    assert any(word.suggested for word in words(path))
+
+
+def test_a_hard_link_is_not_parted(run, example, tmp_path):
+    os.link(path := example("txt"), tmp_path / "twin.txt")
+    assert "hard link" in refused(run, path)
+
+
+@pytest.mark.skipif(not hasattr(os, "setxattr"), reason="only Linux lets Python set extended attributes")
+def test_extended_attributes_are_kept(run, example):
+    try:
+        os.setxattr(path := example("txt"), "user.origin", b"archive")
+    except OSError:
+        pytest.skip("this disk has no extended attributes")
+    run("suggest", path, *LOOKUP)
+    assert os.getxattr(path, "user.origin") == b"archive" and backups(path)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no modes")
+def test_a_write_that_cannot_keep_the_permissions_is_refused(run, example, monkeypatch):
+    def forbidden(*_):
+        raise PermissionError(errno.EPERM, "not permitted")
+
+    (path := example("txt")).chmod(0o640)
+    monkeypatch.setattr(Path, "chmod", forbidden)
+    assert "owner and permissions" in refused(run, path)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no modes")
+def test_copies_and_side_files_are_as_private_as_their_source(run, example, tmp_path):
+    (path := example("flextext")).chmod(0o600)
+    run("suggest", path, *LOOKUP, "-o", tmp_path / "copy.flextext")
+    run("accept", "--all", tmp_path / "copy.flextext")
+    run("convert", path, "--to", "csv", "-o", tmp_path / "copy.csv")
+    made = [file for file in tmp_path.rglob("copy*") if file.is_file()]
+    assert len(made) == 4 and {file.stat().st_mode & 0o777 for file in made} == {0o600}
+
+
+def test_a_copy_that_has_been_worked_in_is_replaced_only_when_asked(run, example, tmp_path):
+    path, copy = example("txt"), tmp_path / "copy.txt"
+    run("suggest", path, *LOOKUP, "-o", copy)
+    path.write_bytes(path.read_bytes() + b"\n\\t ev\n")
+    run("suggest", path, *LOOKUP, "-o", copy)
+    copy.write_bytes(worked := copy.read_bytes().replace(b"\\l ", b"\\l Well: ", 1))
+    assert "--overwrite" in run("suggest", path, *LOOKUP, "-o", copy, status=1).stderr and copy.read_bytes() == worked
+    run("suggest", path, *LOOKUP, "-o", copy, "--overwrite")
+    assert backups(copy)[-1].read_bytes() == worked != copy.read_bytes()
+
+
+def test_flags_stay_on_until_the_side_files_are_written(run, example, tmp_path):
+    (path := tmp_path / "a.flextext").write_text(toy.flextext(toy.sentences(3) * 2, 3), "utf-8")
+    run("suggest", path, *LOOKUP)
+    (tmp_path / "blocker").touch()
+    before = path.read_bytes()
+    run("accept", "--all", path, "--lift", tmp_path / "blocker/new.lift", status=1)
+    assert path.read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    "name", ["s.notes (1).flextext", "s.import - Copy.flextext", "s.flextext.bak (2)", "igtassist-backups/s.flextext"]
+)
+def test_renamed_side_files_are_no_input(example, tmp_path, name):
+    (tmp_path / name).parent.mkdir(exist_ok=True)
+    (tmp_path / name).write_bytes((path := example("flextext")).read_bytes())
+    assert len(words(tmp_path)) == len(words(path))
+
+
+def test_an_unexpected_error_is_logged_where_the_message_says(run, example, monkeypatch):
+    monkeypatch.setattr(FlexDocument, "fill", lambda *_: 1 / 0)
+    log = Path(refused(run, example("flextext")).partition("details in ")[2].strip())
+    assert "ZeroDivisionError" in log.read_text("utf-8") and "Traceback" in log.read_text("utf-8")
+
+
+def test_a_sentence_that_would_be_harmed_does_not_stop_the_others(run, example, monkeypatch):
+    fill = FlexDocument.fill
+
+    def faulty(self, fills, asides):
+        data = fill(self, fills, asides)
+        return data.replace(b"Yesterday", b"Today") if any(place.sentence == 100 for place in fills) else data
+
+    monkeypatch.setattr(FlexDocument, "fill", faulty)
+    assert "cannot hold" in run("suggest", path := example("flextext"), *LOOKUP).stdout
+    assert b"Yesterday" in path.read_bytes() and any(word.suggested for word in words(path))
+
+
+def test_a_write_that_would_lose_a_category_is_refused(run, tmp_path, monkeypatch):
+    (path := tmp_path / "a.flextext").write_text(toy.flextext(toy.sentences(3) * 2, 3), "utf-8")
+    fill = FlexDocument.fill
+    monkeypatch.setattr(FlexDocument, "fill", lambda *arguments: fill(*arguments).replace(b">sfx<", b">n<", 1))
+    assert "left as it is" in refused(run, path)
+
+
+def test_clearing_the_cache_leaves_what_is_not_ours(run, tmp_path, monkeypatch):
+    (theirs := tmp_path / "models/thesis").mkdir(parents=True)
+    (theirs / "model.json").touch()
+    monkeypatch.setenv("IGTASSIST_CACHE", str(tmp_path))
+    run("cache", "clear")
+    assert (theirs / "model.json").exists()
+
+
+def test_an_error_message_does_not_steer_the_terminal(run, tmp_path):
+    (path := tmp_path / "a.txt").write_text("\\id \x1b[2J\n\\ref 1\n\\tx ev\n")
+    assert "\x1b" not in run("reject", path, "--text", "other", status=1).stderr
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has, by default, no links")
+def test_a_link_to_a_folder_is_named(run, example, tmp_path):
+    example("txt")
+    (tmp_path / "linked").symlink_to(EXAMPLES)
+    assert "linked" in run("check", tmp_path).stderr
+
+
+def test_the_api_reads_the_settings_of_the_file_s_own_folder(example, tmp_path, monkeypatch):
+    path = example("txt")
+    (tmp_path / "other").mkdir()
+    (tmp_path / "other/igtassist.toml").write_text("speaker = 'nobody'")
+    (tmp_path / "igtassist.toml").write_text("engine = 'lookup'\nmin-confidence = 0.8")
+    monkeypatch.chdir(tmp_path / "other")
+    filled = igtassist.suggest(f"../{path.name}", dry_run=True).filled
+    assert 0 < filled < igtassist.suggest(path, dry_run=True, min_confidence=0.0).filled < 69

@@ -6,14 +6,14 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from igtassist.converters.patching import record, trust
 from igtassist.converters.patching.record import Entry
 from igtassist.converters.roles.precedents import Precedents
 from igtassist.converters.roles.survey import Guidance, Survey
-from igtassist.igt import slots
+from igtassist.igt import language_tags, slots
 from igtassist.igt.leipzig import ZERO
 from igtassist.igt.model import Analysis, Kind, Lexicon, Place, Sentence, Text, Word, sentences_of
 from igtassist.igt.orthography import Orthography, orthography_of
@@ -139,14 +139,23 @@ class Fillable(Document, ABC):
         Further lines are filled where the file has them, and added where they are `usual`. None adds them all.
         """
 
-        def is_kept(line: str) -> bool:
-            return usual is None or line in usual or self.has_line(line)
+        @cache
+        def own_name(line: str) -> str:
+            """What this file calls a line, or "" if it is not to be filled. `es` and `spa` are one language."""
+            kind, _, tag = line.partition(":")
+            alike = (
+                own
+                for own in sorted(self.lines)
+                if own.startswith(kind + ":") and language_tags.same(own[len(kind) + 1 :], tag)
+            )
+            return line if line in self.lines else next(alike, line if usual is None or line in usual else "")
 
-        return self._fit({place: self._in_own_spelling(analysis, is_kept) for place, analysis in fills.items()})
+        return self._fit({place: self._in_own_spelling(analysis, own_name) for place, analysis in fills.items()})
 
+    @property
     @abstractmethod
-    def has_line(self, line: str) -> bool:
-        """Whether the file has a place for a line of the analysis, empty or not."""
+    def lines(self) -> Collection[str]:
+        """The lines of an analysis that the file has a place for, empty or not."""
 
     @abstractmethod
     def _fit(self, fills: Mapping[Place, Analysis]) -> dict[Place, Analysis]: ...
@@ -174,12 +183,18 @@ class Fillable(Document, ABC):
         forms = " ".join(word.form for sentence in self.sentences for word in sentence.words)
         return unicodedata.is_normalized("NFD", forms) and not unicodedata.is_normalized("NFC", forms)
 
-    def _in_own_spelling(self, analysis: Analysis, is_kept: Callable[[str], bool]) -> Analysis:
+    def _in_own_spelling(self, analysis: Analysis, own_name: Callable[[str], str]) -> Analysis:
         def spell(text: str) -> str:
             return unicodedata.normalize("NFD" if self._decomposed else "NFC", text)
 
-        main = slots.main_line(analysis)
-        analysis = slots.changed(analysis, lambda line, value: spell(value) if line == main or is_kept(line) else "")
+        word, main = slots.copy(analysis.as_word()), slots.main_line(analysis)
+        for slot, value in slots.values(word).items():
+            line = slot.line if slot.line == main else own_name(slot.line)
+            if slot != slots.SEGMENTATION:
+                slots.put(word, slot, "")
+                if line:
+                    slots.put(word, slot._replace(line=line), spell(value))
+        analysis = analysis.with_lines_of(word)
         for morpheme in analysis.morphemes:
             morpheme.form = spell(morpheme.form) if morpheme.marked else ZERO
             morpheme.typed_gloss = spell(morpheme.typed_gloss)

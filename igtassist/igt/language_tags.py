@@ -89,6 +89,10 @@ def primary(tag: str) -> str:
     return "" if first in ("und", "mis", "zxx", "qaa") else _SHORT.get(first, first)
 
 
+def same(one: str, other: str) -> bool:
+    return primary(one) == primary(other) != ""
+
+
 def agree(one: str, other: str) -> bool:
     """Whether two tags may name one language. A tag that declares none agrees with all."""
     one, other = primary(one), primary(other)

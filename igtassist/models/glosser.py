@@ -177,7 +177,7 @@ class Glosser:
         )
         analysis.attention = list(zip(example.translation, prediction.attention, strict=False))
         if self.segmented:
-            analysis.morphemes = self.conventions.morphemes(token.text, parse)
+            analysis.morphemes, analysis.gloss = self.conventions.morphemes(token.text, parse), ""
         self.conventions.complete(analysis, form, parse)
         return analysis
 

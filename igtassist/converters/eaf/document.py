@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import cached_property
 
 import msgspec
 
@@ -77,8 +78,6 @@ class EafDocument(Fillable):
     def _describe(self) -> None:
         used = [(line, tier) for layout in self._layouts for line, tier in layout.roles() if tier.name]
         self.roles = reporting.listed((tier.name, line) for line, tier in used)
-        self._lines = {line for layout in self._layouts for line, _ in layout.analysis_tiers()}
-        self._lines |= {line for layout in self._layouts for words in layout.words for line in words.lines}
         read = {tier for _, tier in used} | {layout.sentence for layout in self._layouts}
         self.unread = [
             f"tier {t.name}" for t in self._file.tiers if t not in read and t.filled and not _is_title(t.name)
@@ -98,8 +97,10 @@ class EafDocument(Fillable):
     def voice_of(self, number: int) -> str:
         return self._sources[number].layout.sentence.name
 
-    def has_line(self, line: str) -> bool:
-        return line in self._lines
+    @cached_property
+    def lines(self) -> set[str]:
+        found = {line for layout in self._layouts for line, _ in layout.analysis_tiers()}
+        return found | {line for layout in self._layouts for words in layout.words for line in words.lines}
 
     def _fit(self, fills: Mapping[Place, Analysis]) -> dict[Place, Analysis]:
         found: dict[Place, Analysis] = {}

@@ -93,8 +93,7 @@ class Reader:
                 sentence.start = sentence.end = None
 
     def _layout(self, layout: Layout) -> list[SentenceSource]:
-        for above in layout.sentence.ancestors():
-            above.by_parent  # noqa: B018 (which links each annotation to the parent whose times it has)
+        layout.sentence.link_to_parents()
         spoken = layout.words[0].tier if layout.words else layout.text
         # In CorpAfroAs's transcriptions `/` ends a prosodic unit, and a number is a pause in milliseconds.
         has_pauses = any(a.value.endswith("/") for a in (spoken.filled[:200] if spoken else ()))

@@ -82,10 +82,14 @@ class Tier(Track[Annotation]):
         """Whether a new annotation here would need times."""
         return self.parent is None or self.is_aligned or self.constraint in (TIME_SUBDIVISION, INCLUDED_IN)
 
+    def link_to_parents(self) -> None:
+        """An annotation with no times of its own has its parent's, once it knows its parent."""
+        for tier in self.ancestors():
+            tier.by_parent  # noqa: B018
+
     @cached_property
     def spans(self) -> list[tuple[int, int]]:
-        for tier in self.ancestors():
-            tier.by_parent  # noqa: B018 (which links each annotation to the parent whose times it has)
+        self.link_to_parents()
         times = (cell.times for cell in self.filled if kind_of(cell.value[:20]) is not Kind.FILLER)
         return sorted((start, end) for start, end in times if start is not None and end is not None)
 
@@ -173,16 +177,18 @@ class Tier(Track[Annotation]):
                     groups.setdefault(parent, []).append(annotation)
                     placed.add(annotation)
                     slot = annotation.element.get("TIME_SLOT_REF2")
+        above.link_to_parents()
+        spans = ((*parent.times, parent) for parent in above.cells)
         timed = sorted(
-            (a for a in above.cells if a.start is not None and a.end is not None), key=lambda a: a.start or 0
+            ((s, e, parent) for s, e, parent in spans if s is not None and e is not None), key=lambda row: row[0]
         )
-        starts = [parent.start or 0 for parent in timed]
+        starts = [start for start, _, _ in timed]
         rest = [a for a in self.cells if a not in placed and a.start is not None]
         for annotation in sorted(rest, key=lambda a: a.start or 0):
             middle = ((annotation.start or 0) + (annotation.end or annotation.start or 0)) / 2
             index = bisect_right(starts, middle) - 1
-            if index >= 0 and middle <= (timed[index].end or 0):
-                groups.setdefault(timed[index], []).append(annotation)
+            if index >= 0 and middle <= timed[index][1]:
+                groups.setdefault(timed[index][2], []).append(annotation)
         return groups
 
 

@@ -42,7 +42,11 @@ def _spells(words: Tier, host: Tier) -> bool:
 
 
 def _is_attached_words(profile: Profile) -> bool:
-    return profile.track.is_attached and profile.track.divides and profile.single_words > 0.6
+    return (
+        all(track.is_attached for track in profile.track.ancestors())
+        and profile.track.divides
+        and profile.single_words > 0.6
+    )
 
 
 def _standing(profile: Profile) -> tuple[bool, bool, bool, bool]:
@@ -73,18 +77,19 @@ def link_by_time(profiles: list[Profile], independent: set[str]) -> list[Tier]:
             spans = _fullest(host).spans
             is_part = profile.single_words > 0.8 and len(tier.spans) > 1.3 * len(spans)
             if is_part and inside(tier.spans, spans) > 0.8 and _spells(tier, host):
-                # Words that the file itself links to the sentence come first. These then only repeat them.
-                has_words = any(_is_attached_words(p) and p.track.is_below(host) for p in profiles)
-                for own in (tier, *tier.descendants()):
-                    own.can_hold_words = not has_words
+                pass
             elif not tier.children and roots.index(other) < place and _coincide(tier.spans, spans) > 0.6:
                 unsure.append(tier)
-                tier.can_hold_words = host.can_hold_words
             else:
                 continue
             tier.is_attached = False
             tier.hang_from(host)
             break
+    # Words that the file itself links to their sentences come first. Those on other tiers then only repeat them.
+    worded = {list(p.track.ancestors())[-1] for p in profiles if _is_attached_words(p)}
+    for profile in profiles:
+        *below, root = profile.track.ancestors()
+        profile.track.can_hold_words = root not in worded or all(track.is_attached for track in below)
     return unsure
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import cached_property
 
 import msgspec
 
@@ -51,9 +52,13 @@ class FlexDocument(Fillable):
     def as_read(self) -> ReadOptions:
         return replace(super().as_read, gloss_language=self._language)
 
-    def has_line(self, line: str) -> bool:
-        """FLEx links a morph to its entry by these, so they are written whenever they are known."""
-        return line in (Line.CITATION, Line.HOMOGRAPH, Line.CATEGORY, Line.TYPE, Line.WORD_GLOSS)
+    @cached_property
+    def lines(self) -> set[str]:
+        """FLEx links a morph to its entry by the first four, so they are written whenever they are known."""
+        further = (
+            Line.GLOSS.in_language(tag) for tag, count in self.gloss_counts.items() if count and tag != self._language
+        )
+        return {Line.CITATION, Line.HOMOGRAPH, Line.CATEGORY, Line.TYPE, Line.WORD_GLOSS, *further}
 
     def _fit(self, fills: Mapping[Place, Analysis]) -> dict[Place, Analysis]:
         found = {}

@@ -81,7 +81,7 @@ def morphemes_node(word: Word, language: str, gloss_language: str) -> Node:
         if slot.morpheme is not None:
             guess = not guessed and slots.status(word, slot) is not Status.HUMAN
             rows[slot.morpheme].append(slot_item(word, slot, values[slot], language, gloss_language, guess=guess))
-    types = (morpheme.type if morpheme.type in MORPH_TYPES else None for morpheme in word.morphemes)
+    types = (m.type if m.type in MORPH_TYPES else None if m.inside is None else "infix" for m in word.morphemes)
     morphs = [Node("morph", {"type": kind}, items) for kind, items in zip(types, rows, strict=True)]
     return Node("morphemes", {STATUS: GUESS if guessed else None}, morphs)
 

@@ -88,8 +88,7 @@ class Tree:
                 and proposal.measure(lambda c: c.in_step < 0.2 > c.spells - 0.4)
             ):
                 return None
-            bonus = _TOLD + (told is proposal.role is not family(told))
-            found = Score(found.total + bonus, {"was given this role": bonus} | found.reasons)
+            found = Score(found.total + _TOLD, {"was given this role": _TOLD} | found.reasons)
         return Choice(proposal.own, proposal.role, found)
 
     def best(self) -> tuple[Reading, list[tuple[Role, list[Profile]]]]:
@@ -219,7 +218,7 @@ class Tree:
         for own in self._lines_of(text):
             if own is morphs:
                 continue
-            if morphs:
+            if morphs and self._told.get(own) not in (Role.WORD_GLOSS, Role.WORD_CATEGORY):
                 base = morphs if morphs.size else text
                 yield from (self._weigh(own, role, base, in_lines=True) for role in _OF_MORPHS)
                 leads = morphs.track.is_below(own.track) or (
@@ -232,8 +231,8 @@ class Tree:
 
     def _is_by_word(self, own: Profile, text: Profile, morphs: Profile) -> bool:
         """Whether a line has one plain token for each word, though the words are cut into morphs."""
-        if self._told.get(own) is Role.WORD_GLOSS:
-            return True
+        if own in self._told:
+            return self._told[own] in (Role.WORD_GLOSS, Role.WORD_CATEGORY)
         is_cut = max(morphs.hyphenated, morphs.marked) > 0.1
         is_plain = own.hyphenated + own.marked < (morphs.hyphenated + morphs.marked) / 4
         return bool(own.size) and is_cut and is_plain and own.beside(text, in_lines=True).finer < 1.1
@@ -286,7 +285,9 @@ def _differ(one: Profile, other: Profile, role: Role) -> bool:
 
 
 def _beam(choices: Iterator[Choice | None] | Any) -> list[Choice | None]:
-    hopeful = [choice for choice in choices if choice and choice.score.total > _HOPELESS]
+    hopeful = [
+        choice for choice in choices if choice and choice.score.total > (_HOPELESS if choice.profile.size else 0)
+    ]
     return [*sorted(hopeful, key=lambda choice: -choice.score.total)[:_BEAM], None]
 
 

@@ -1,5 +1,6 @@
 """Named evidence for giving a track a role. Each piece runs from 0 to 1, and `scorer` weighs it."""
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -8,6 +9,7 @@ from igtassist.converters.roles.measures import ramp, share
 from igtassist.converters.roles.names import FLEX_NAME, Role, family
 from igtassist.converters.roles.precedents import Precedents, name_key, type_key
 from igtassist.converters.roles.profiles import Comparison, Profile
+from igtassist.igt import leipzig
 
 # A name for one of these is often used for the other: `tx` for words, `English` for glosses.
 _AKIN = ({Role.TEXT, Role.WORD}, {Role.GLOSS, Role.TRANSLATION})
@@ -71,6 +73,11 @@ def _uncut(p: Proposal) -> float:
     return 1 - max(_divides(p), _marks(p), _more_hyphens(p))
 
 
+def _monotonous(p: Proposal) -> float:
+    counts = Counter(map(leipzig.bare, p.own.tokens))
+    return ramp(max(counts.values(), default=0) / (counts.total() + 1), 0.7, 0.85)
+
+
 def _in_the_language(p: Proposal) -> float:
     return ramp(share(word in p.precedents.vocabulary for word in p.own.words), 0.15, 0.4)
 
@@ -108,7 +115,8 @@ CONTENT: dict[str, Callable[[Proposal], float]] = {
     "holds small numbers": lambda p: ramp(share(v.isdecimal() and int(v[:3]) < 10 for v in p.own.values), 0.8, 1.0),
     "repeats its values": lambda p: ramp(measures.repeated(p.own.values), 0.2, 0.5),
     "holds a few codes": lambda p: p.own.codes,
-    "has one value throughout": lambda p: float(len(p.own.values) > 5 and len(set(p.own.values)) == 1),
+    "has one value nearly throughout": _monotonous,
+    "is not numbered": lambda p: 1 - p.own.numbering,
     "holds phones": lambda p: p.own.phones,
     "has some grammatical labels": lambda p: ramp(_new_labels(p), 0.005, 0.05),
     "has many grammatical labels": lambda p: ramp(_new_labels(p), 0.06, 0.18),
@@ -127,18 +135,18 @@ CONTENT: dict[str, Callable[[Proposal], float]] = {
     "is not cut at all": _uncut,
     "is a line that is not cut": lambda p: p.in_lines * (p.own.named is not Role.MORPH) * _uncut(p),
     "is in most sentences": lambda p: ramp(_coverage(p), 0.3, 0.9),
-    "is in few sentences": lambda p: 1 - ramp(_coverage(p), 0.2, 0.5),
+    "is in few sentences": lambda p: 1 - ramp(_coverage(p), 0.2, 0.55),
     "spells {base}": lambda p: p.measure(lambda c: ramp(c.spells, 0.42, 0.7)),
     "does not spell {base}": lambda p: p.measure(lambda c: 1 - ramp(c.spells, 0.38, 0.55)),
     "copies {base}": _copies,
-    "respells {base}": lambda p: p.measure(lambda c: ramp(c.spells, 0.62, 0.8)),
+    "respells {base}": lambda p: p.measure(lambda c: ramp(c.spells, 0.65, 0.8)),
     "keeps the spelling of {base}": lambda p: p.measure(lambda c: ramp(c.same_spelling, 0.3, 0.6)),
     "has words as long as those of {base}": lambda p: p.measure(lambda c: ramp(c.same_lengths, 0.65, 0.85)),
     "follows {base} word for word": _word_for_word,
     "does not grow with {base}": lambda p: p.measure(
         lambda c: ramp(len(c.rows), 5, 12) * (1 - ramp(c.lengths_follow, 0.1, 0.35))
     ),
-    "grows with {base}": lambda p: p.measure(lambda c: ramp(c.lengths_follow, 0.2, 0.6)),
+    "grows with {base}": lambda p: p.measure(lambda c: ramp(len(c.rows), 2, 10) * ramp(c.lengths_follow, 0.2, 0.6)),
     "is out of step with {base}": _out_of_step,
     "stands where {base} has nothing": lambda p: p.measure(lambda c: ramp(c.stands_alone, 0.6, 0.95)),
     "is as varied as {base}": lambda p: p.measure(lambda c: ramp(c.variety, 0.45, 0.75)),
@@ -158,6 +166,7 @@ CONTEXT: dict[str, Callable[[Proposal], float]] = {
     "has this role under its type elsewhere": lambda p: p.precedents.support(type_key(p.own), p.own, p.role)[0],
     "has another role under its type elsewhere": lambda p: p.precedents.support(type_key(p.own), p.own, p.role)[1],
     "has tiers below it": lambda p: float(bool(p.own.track.children)),
+    "is linked only by time": lambda p: float(not p.own.track.is_attached),
     "is at the top": lambda p: float(p.own.track.parent is None),
     "cannot be divided": lambda p: float(not p.in_lines and p.own.track.parent is not None and not p.own.track.divides),
     "does not hang from {base}": _hangs_lower,

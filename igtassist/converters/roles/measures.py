@@ -24,7 +24,7 @@ _CATEGORIES = frozenset(
     "сущ гл прил нареч мест".split()
 )
 _MORPH_TYPES = ("stem", "root", "suffix", "prefix", "infix", "enclitic", "proclitic", "clitic", "bound", "particle")
-_LABEL = re.compile(r"(?<![^\W\d_])(?:[A-Z]{2,}|[A-Z]\d?\.[A-Z])(?![a-z])|(?<!\d)[1-3]\.?(?i:sg|pl|du|[sp]\b)")
+_LABEL = re.compile(r"(?<![^\W\d_])(?:[A-Z]{2,}|[A-Z]\d?\.[A-Z])(?![a-z]|:$)|(?<!\d)[1-3]\.?(?i:sg|pl|du|[sp]\b)")
 _INNER_MARK = re.compile(f"\\w[{MARKS}{EN_DASH}]\\w")
 _NOT_LETTERS = re.compile(r"[^a-z]+")
 _LONGEST = 300  # characters of a value that are compared

@@ -48,7 +48,7 @@ class Precedents:
         if not votes:
             return 0.0, 0.0
         total = votes.total()
-        weight = min(total / (total + _GLOSSED * min(profile.size, _MOST)), 1 - 0.75 * ramp(profile.size, 3, 25))
+        weight = min(total / (total + _GLOSSED * min(profile.size, _MOST)), 1 - 0.8 * ramp(len(profile.tokens), 4, 25))
         part = votes[family(role)] / total
         return weight * part**2, weight * (1 - part) ** 4
 
@@ -64,6 +64,11 @@ def pooled(everything: Iterable[Precedents]) -> Precedents:
     return found
 
 
+def _covers(other: frozenset[Key], own: frozenset[Key]) -> bool:
+    """A new recording may have only a few of a glossed file's tiers, and a glossed file a few more than the rest."""
+    return len(own & other) >= _ALIKE * max(min(len(own), len(other)), len(own) / 2)
+
+
 def from_the_others(files: Sequence[Precedents]) -> Iterator[Precedents]:
     """For each file of a corpus, what the others show. A name means something only in a like layout."""
     by_layout: dict[frozenset[Key], list[Precedents]] = {}
@@ -73,12 +78,7 @@ def from_the_others(files: Sequence[Precedents]) -> Iterator[Precedents]:
     vocabulary = frozenset().union(*(pool.vocabulary for pool in pools.values()))
     for pool in pools.values():
         pool.vocabulary = frozenset()
-    alike = {
-        layout: pooled(
-            pool for other, pool in pools.items() if len(layout & other) >= _ALIKE * min(len(layout), len(other))
-        )
-        for layout in pools
-    }
+    alike = {layout: pooled(pool for other, pool in pools.items() if _covers(other, layout)) for layout in pools}
     for own in files:
         pool = alike[own.layout]
         votes = pool.votes | {key: pool.votes[key] - its for key, its in own.votes.items()}

@@ -72,6 +72,7 @@ def _beside(spoken: Profile, reading: Reading, accepted: list[Reading], corpus: 
     shared = share(word in vocabulary for word in spoken.words)
     speaker = "" if spoken.track.speaker.lower() in _NOBODY else spoken.track.speaker
     alongside = {other: ramp(inside(spoken.track.spans, other.track.spans), 0.5, 0.8) for other in others}
+    same_types = any(_types(spoken) == _types(other) and len(set(_types(other))) > 1 for other in others)
     named_alike = any(other.bare_name == spoken.bare_name for other in others)
     return {
         "is named like another speaker's": float(
@@ -86,7 +87,9 @@ def _beside(spoken: Profile, reading: Reading, accepted: list[Reading], corpus: 
         "is in a big language, unlike the other speech": float(
             bool(spoken.language) and spoken.language != others[0].language
         ),
-        "has one value, as metadata has": float(spoken.size == 1 and others[0].size > 4 and not named_alike),
+        "has one value, as metadata has": float(
+            spoken.size == 1 and others[0].size > 4 and not (named_alike or same_types)
+        ),
         "has no tiers below it, unlike the other speech": float(
             not reading.root.track.children and any(t.is_attached for t in accepted[0].root.track.children)
         ),
@@ -95,6 +98,10 @@ def _beside(spoken: Profile, reading: Reading, accepted: list[Reading], corpus: 
             (part for other, part in alongside.items() if speaker and other.track.speaker == speaker), default=0.0
         ),
     }
+
+
+def _types(profile: Profile) -> list[str]:
+    return [track.type_name for track in profile.track.ancestors()]
 
 
 def _depth(profile: Profile) -> int:

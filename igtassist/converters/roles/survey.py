@@ -141,7 +141,8 @@ class Survey:
             for profile in group:
                 if profile is not main:
                     tag = languages[profile]
-                    if not tag or sum(languages[other] == tag for other in group) > 1:
+                    alike = [other for other in group if languages[other] == tag]
+                    if not tag or main in alike or profile is not max(alike, key=lambda other: other.size):
                         tag = _private_tag(tag, profile)
                     lines[profile] += ":" + tag
         return lines

@@ -9,7 +9,7 @@ from functools import cached_property
 from igtassist.converters.document import OTHER_ROLES, Fillable, ReadOptions, Template, Verdict, by_sentence
 from igtassist.converters.encoding import Edit, decode, edited
 from igtassist.converters.lines import edits, shapes
-from igtassist.converters.lines.bundle import CORRECTED, GLOSS, MORPH, UNKNOWN
+from igtassist.converters.lines.bundle import CORRECTED, GLOSS, MORPH, UNKNOWN, word_line_for
 from igtassist.converters.lines.rewriting import TEXT, line_of, rewritten
 from igtassist.converters.patching import flag_text, record, trust
 from igtassist.converters.patching.record import Entry
@@ -63,17 +63,14 @@ class SfmDocument(Fillable):
             return None
         return [" ".join(part.bundle.lines.get(GLOSS, "").strip() for part in item.parts) for item in self._sources]
 
-    def has_line(self, line: str) -> bool:
-        """A marker that only a few records have is no line that the file keeps."""
-        row = edits.row_for(line, has_morph_line=MORPH in self._markers.lines)
-        return row in self._kept_lines
-
     @cached_property
-    def _kept_lines(self) -> set[str]:
+    def lines(self) -> set[str]:
+        """A marker that only a few records have is no line that the file keeps."""
         parts = [part for item in self._sources for part in item.parts]
         glossed = [part for part in parts if part.bundle.lines.get(GLOSS, "").strip()] or parts
         counts = Counter(marker for part in glossed for marker in part.fields)
-        return {line for line, marker in self._markers.lines.items() if 3 * counts[marker] >= len(glossed)}
+        found = {line for line, marker in self._markers.lines.items() if 3 * counts[marker] >= len(glossed)}
+        return found if MORPH in self._markers.lines else found | set(map(word_line_for, found))
 
     def _marker(self, line: str, part: Part | None = None) -> str:
         """A line's marker: the file's own, the corpus's, or the usual one."""
@@ -105,7 +102,7 @@ class SfmDocument(Fillable):
             return self._codec.startswith("utf") or text.encode(self._codec, "ignore").decode(self._codec) == text
 
         def kept(line: str, value: str) -> str:
-            is_known = self.has_line(line) or (self.format, line) in self.options.templates
+            is_known = line in self.lines or (self.format, line) in self.options.templates
             # The shared task's programs know a line by its first letter, so no other can be added there.
             has_room = self.format == "toolbox" or is_known or line in (slots.main_line(analysis), Line.CATEGORY)
             is_the_head = line == CORRECTED and part.head != self._markers.text
