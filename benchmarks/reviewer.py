@@ -25,7 +25,7 @@ COSTS = ("one key", "pick", "typing")
 def play(glosser: Glosser, gold: list[igtassist.Sentence], learning: bool) -> Counter[str]:
     bare = [replace(sentence, words=list(map(unglossed, sentence.words))) for sentence in gold]
     board, costs = Board([row_of(sentence, glosser, guesses_too=False) for sentence in bare]), Counter[str]()
-    board.rank(range(len(gold)), again=False)
+    board.rank(range(len(gold)))
     for number, row in enumerate(board.rows):
         for index in (index for index in row.open if gold[number].words[index].analysed):
             right = Analysis(gold[number].words[index].morphemes)

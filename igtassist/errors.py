@@ -11,7 +11,7 @@ class Problem:
     path: Path
     detail: str
     remedy: str = ""
-    kind: str = "file"  # file, format, not-a-text, language, changed, not-kept or fault
+    kind: str = "file"  # file, format, not-a-text, dictionary, language, changed, not-kept or fault
     place: str = ""  # in the file
 
     @property
@@ -65,6 +65,13 @@ class NotATextError(FormatError):
     """A file holds something other than interlinear text. In a folder it is passed over."""
 
     kind = "not-a-text"
+
+
+class DictionaryError(NotATextError):
+    kind = "dictionary"
+
+    def __init__(self) -> None:
+        super().__init__("it is a lexicon, not a text.", "Pass it with --lexicon.")
 
 
 class NoTranscriptionError(NotATextError):

@@ -9,6 +9,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from itertools import count
 from pathlib import Path
+from typing import IO, NamedTuple
 
 import platformdirs
 
@@ -18,6 +19,19 @@ from igtassist.errors import FileError
 # On Windows a virus scanner or a sync program can hold a new file for several seconds.
 RETRY_PAUSES = (0.05, 0.1, 0.25, 0.5, 1.0, 2.0, 3.0, 4.0, 5.0)
 _ABANDONED = 3600  # seconds after which a temporary file of ours cannot be one that is still being written
+
+Content = bytes | Callable[[IO[bytes]], None]  # what is too large to hold is given as a function that writes it
+
+
+class Stamp(NamedTuple):
+    """Stands for the bytes of a file that is too large to hold."""
+
+    size: int
+    changed: int
+
+
+def stamp(path: Path) -> Stamp:
+    return Stamp(path.stat().st_size, path.stat().st_mtime_ns)
 
 
 def cache_folder() -> Path:
@@ -49,7 +63,7 @@ def _temporary_prefix(path: Path) -> str:
 
 
 @contextmanager
-def staged(path: Path, data: bytes, prepare: Callable[[Path], None] | None = None) -> Iterator[Path]:
+def staged(path: Path, data: Content, prepare: Callable[[Path], None] | None = None) -> Iterator[Path]:
     """The data, safely on disk beside `path` under a hidden name. It is removed unless it gets moved.
 
     `prepare` sets the new file's permissions, while there is nothing in it yet.
@@ -60,8 +74,11 @@ def staged(path: Path, data: bytes, prepare: Callable[[Path], None] | None = Non
         if prepare:
             prepare(temporary)
         with temporary.open("r+b") as file:
-            file.write(data)
             file.truncate()
+            if isinstance(data, bytes):
+                file.write(data)
+            else:
+                data(file)
             file.flush()
             os.fsync(file.fileno())
         yield temporary
@@ -99,7 +116,7 @@ def move(source: Path, target: Path, before_each_try: Callable[[], None] = lambd
     return target
 
 
-def write_together(contents: Mapping[Path, bytes], *, made_from: Path | None = None) -> None:
+def write_together(contents: Mapping[Path, Content], *, made_from: Path | None = None) -> None:
     """Write files of our own making. None is replaced until all are on disk.
 
     They are as private as the file that they replace, or else as the one that they are `made_from`.
@@ -109,6 +126,8 @@ def write_together(contents: Mapping[Path, bytes], *, made_from: Path | None = N
         for path, data in contents.items():
             with explained(path, "written"):
                 path.parent.mkdir(parents=True, exist_ok=True)
+                if not isinstance(data, bytes):
+                    clear_temporary_files(path)
                 model = path if path.exists() else made_from
                 prepare = partial(permissions.copy_access, model) if model else None
                 moves.append((stack.enter_context(staged(path, data, prepare)), path))

@@ -163,7 +163,7 @@ def _describe_settling(report: "SettleReport", verb: str, *, dry_run: bool) -> N
             say(f"  Left {count(file.doubtful, 'flagged word')} unreviewed: they no longer match their record.")
         if file.guesses:
             say(
-                f"  Left {count(file.guesses, 'flagged word')} alone: another program's guesses, or half-deleted suggestions."
+                f"  Left {count(file.guesses, 'flagged word')} alone: another program's guesses, or broken suggestions."
             )
         for label, path in (("Backup", file.backup), ("To import into FLEx", file.for_flex)):
             if path:

@@ -19,6 +19,10 @@ _HOW_TO_SEE = {
     "notes": "In FLEx: back up, import the .notes.flextext file (File > Import > FLExText Interlinear), "
     "answer Yes to merging, and show the Note line (Tools > Configure > Interlinear). "
     "Do not import the filled export itself: that merge can change your analyses.",
+    "fwdata": "In FLEx: File > Project Management > Restore a Project, choose the new backup, and give the project "
+    "a NEW name. Under its old name it would replace your project, and all work since the backup. The suggestions show "
+    "as FLEx's own guesses; approve one as you would any other. The restored project is a separate copy: work in it "
+    "reaches neither your original nor your Send/Receive partners. `igtassist reject` takes unused guesses out again.",
     "flextext": (
         "For FLEx: `igtassist convert FILE --to flex-import -o FOLDER` makes a new text with the suggestions as notes."
     ),
@@ -80,10 +84,11 @@ def suggest(**values: Any) -> None:
     ]:
         for kind in dict.fromkeys(kinds):
             say("\n" + _HOW_TO_SEE[kind])
-        say(
-            "\nOr use `igtassist review` to go through them in your browser. `igtassist accept` keeps them; "
-            "`igtassist reject` removes them."
-        )
+        if set(kinds) != {"fwdata"}:
+            say(
+                "\nOr use `igtassist review` to go through them in your browser. `igtassist accept` keeps them; "
+                "`igtassist reject` removes them."
+            )
     output.finish(report)
 
 
@@ -94,13 +99,20 @@ def _describe_learning(learned: "Learned", *, several: bool) -> None:
     if several:
         parts.append(f"for the language of {learned.files[0]}")
     say(", ".join(parts) + ".")
+    for path in learned.dictionaries:
+        say(f"Used the dictionary in {path}.")
 
 
 def _describe_filling(file: "FileReport", *, dry_run: bool) -> None:
-    done = f"{'would fill' if dry_run else 'filled'} {count(file.filled, 'word')} ({file.unsure:,} unsure)"
+    unit = "wordform" if file.format == "fwdata" else "word"
+    done = f"{'would fill' if dry_run else 'filled'} {count(file.filled, unit)} ({file.unsure:,} unsure)"
     say(f"{file.path}: {done}, skipped {file.left.total():,}.")
     for reason, number in file.left.most_common():
-        say(f"  Skipped {count(number, 'word')} {reason}.")
+        say(f"  Skipped {count(number, unit)} {reason}.")
+    if file.unlinked:
+        say(
+            f"  {file.unlinked:,} of them have a morpheme that the lexicon lacks, and show their glosses on the Word Gloss line."
+        )
     if file.guesses:
         remedy = "; --replace-guesses replaces them" if file.format == "flextext" else ""
         say(f"  Kept another program's guess for {count(file.guesses, 'word')}{remedy}.")

@@ -42,7 +42,7 @@ def progress_bar() -> Iterator[Progress]:
         announced: list[str] = []
 
         def announce(stage: str, done: int, total: int) -> None:
-            if stage == "Training" and not announced:
+            if stage in ("Training", "Counting") and not announced:
                 announced.append(stage)
                 say("Training…", err=True)
 
@@ -65,7 +65,7 @@ def progress_bar() -> Iterator[Progress]:
 def notes_json(outcome: "Outcome") -> dict[str, Any]:
     return {
         name: [vars(note) | {"reason": note.reason} for note in notes]
-        for name, notes in (("skipped", outcome.skipped), ("failed", outcome.failed))
+        for name, notes in (("skipped", outcome.skipped), ("failed", outcome.failed), ("notes", outcome.notes))
     }
 
 
@@ -80,6 +80,8 @@ def finish(outcome: "Outcome") -> None:
     for note in outcome.skipped:
         if note.reason != NOT_A_TEXT:
             say(f"Skipped {note}", err=True)
+    for note in outcome.notes:
+        say(f"Note: {note}", err=True)
     for note in outcome.failed:
         say(f"Error: {note}", err=True)
     if outcome.failed:

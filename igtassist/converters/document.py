@@ -47,6 +47,7 @@ class ReadOptions:
     precedents: Precedents = field(default_factory=Precedents)
     templates: Mapping[tuple[str, str], Template] = field(default_factory=dict)  # by format and line
     orthography: Orthography = field(default_factory=Orthography)
+    bare_wordforms: frozenset[str] = frozenset()  # guids in a FLEx project; a token that has one is not analysed
     pinned: Mapping[str, str] = field(default_factory=dict)  # the line or role of each name, from an earlier reading
 
     def guidance(self, recorded: Mapping[str, str]) -> Guidance:
@@ -64,6 +65,10 @@ class Document:
         self.options = options
         self.texts: list[Text] = []
         self.lexicon = Lexicon()
+        # Analyses that a person has judged, whether or not a text uses them.
+        self.approved: list[Word] = []
+        self.rejected: list[Word] = []
+        self.may_hide_guesses = False  # it is from a FLEx that exported its guesses like approved work
         self.survey: Survey | None = None  # in formats whose tiers or markers could be anything
         self.roles: dict[str, list[str]] = {}  # the names that have each role
         self.templates: dict[tuple[str, str], Template] = {}

@@ -7,10 +7,8 @@ from igtassist import limits
 from igtassist.collector import paused_collector
 from igtassist.converters.document import Document, ReadOptions
 from igtassist.converters.encoding import codec_of
-from igtassist.converters.lexicons.lift import read_lift
-from igtassist.converters.lexicons.word_list import read_word_list
 from igtassist.converters.registry import FORMATS, Format, Start
-from igtassist.errors import FormatError, NotATextError
+from igtassist.errors import DictionaryError, FormatError, NotATextError
 from igtassist.igt.model import Lexicon
 
 NOT_A_TEXT = "it is not FLExText, EAF, Toolbox, backslash or igtassist JSON, nor a FLEx backup."
@@ -46,8 +44,6 @@ def format_of(path: Path) -> Format:
             else "it is empty."
         )
         raise FormatError(cause, "Restore it from a backup, or export it again.")
-    if start.root == "lift":
-        raise NotATextError("it is a lexicon, not a text.", "Pass it with --lexicon.")
     if "\0" in start.text and re.match(r"\s*\\\w+\s", start.text):
         raise FormatError("it holds zero bytes, so it is damaged.", "Restore it from a backup.")
     raise NotATextError(NOT_A_TEXT if start.text.strip() else "it is empty.")
@@ -55,19 +51,21 @@ def format_of(path: Path) -> Format:
 
 def read_document(path: Path, options: ReadOptions) -> Document:
     row = format_of(path)
+    if not row.read:
+        raise DictionaryError
     with paused_collector():
         document: Document = row.reader(path if row.streamed else _bytes(path), options)
     return document
 
 
 def read_lexicon(path: Path, options: ReadOptions) -> Lexicon:
-    _, start, root = first = _start(path)
-    if any(row.streamed and row.recognise and row.recognise(first) for row in FORMATS.values()):
+    start = _start(path)
+    row = next((row for row in FORMATS.values() if row.recognise and row.recognise(start)), None)
+    if row and row.streamed:
         return read_document(path, options).lexicon
-    if root == "lift":
-        return read_lift(_bytes(path), options.gloss_language)
-    if re.search(r"(?m)^\\lx\s", start):
-        raise FormatError("Toolbox dictionaries are not read. Export it as LIFT, or as CSV with form and gloss.")
-    if root or start.startswith("PK") or "\0" in start:
-        raise FormatError("it is not a lexicon. Pass LIFT, a FLEx backup, or two columns saved as CSV or TSV.")
-    return read_word_list(_bytes(path), options.encoding)
+    if (row and not row.lexicon) or (not row and (start.root or start.text.startswith("PK") or "\0" in start.text)):
+        remedy = "Pass LIFT, a Toolbox dictionary, an ELAN lexicon, a spreadsheet or a FLEx backup."
+        raise FormatError("it is not a lexicon.", remedy)
+    with paused_collector():
+        lexicon: Lexicon = (row or FORMATS["word-list"]).lexicon_reader(_bytes(path), options)
+    return lexicon

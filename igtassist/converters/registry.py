@@ -4,6 +4,7 @@ Code is named by `module:name` and imported on first use, so that the command li
 """
 
 import re
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pkgutil import resolve_name
@@ -28,6 +29,7 @@ class Format:
     recognise: Callable[[Start], bool] | None = None
     read: str = ""  # a `Document`, made from bytes or, if the format is `streamed`, from a path
     write: str = ""  # a function from texts to bytes, or to the bytes of each file in a folder
+    lexicon: str = ""  # a function from bytes and options to a `Lexicon`
     patch: bool = False  # its `Document` is `Fillable`, so suggestions go into the user's own file
     holds: str = ""  # which of the things that `losses` looks for
     streamed: bool = False
@@ -40,6 +42,10 @@ class Format:
     @property
     def reader(self) -> Any:
         return resolve_name("igtassist.converters." + self.read)
+
+    @property
+    def lexicon_reader(self) -> Any:
+        return resolve_name("igtassist.converters." + self.lexicon)
 
     def written(self, texts: Sequence["Text"]) -> bytes | dict[str, bytes]:
         data: bytes | dict[str, bytes] = resolve_name("igtassist.converters." + self.write)(texts)
@@ -62,6 +68,16 @@ def _is_json(start: Start) -> bool:
     return start.text.lstrip()[:1] == "{" and bool(re.search(r'"format":\s*"igtassist"', start.text))
 
 
+def _is_toolbox_dictionary(start: Start) -> bool:
+    """Its records start with a lexeme, and are not sentences that have a line of lexemes."""
+    markers = Counter(re.findall(r"(?m)^[ \t]*\\(\w+)", start.text.lower()))
+    return _has_markers(start) and markers["lx"] > 2 * max(markers["tx"], markers["t"], markers["mb"])
+
+
+def _is_table(start: Start) -> bool:
+    return start.suffix in _TABLES
+
+
 def _has_markers(start: Start) -> bool:
     other_text = (".tex", ".sty", ".md", ".py", ".rtf", ".typ", ".lng", ".prj", ".pdf")
     is_plain = not start.root and "\0" not in start.text and start.suffix not in other_text
@@ -71,6 +87,7 @@ def _has_markers(start: Start) -> bool:
 _LINES = "categories lexicon word-glosses gloss-languages"
 _RICH = f"times speakers media titles translations notes inner-marks {_LINES}"
 _IN_PRINT = "titles translations inner-marks texts"
+_TABLES = (".csv", ".tsv", ".tab", ".xlsx")
 _SFM = "sfm.document:SfmDocument"
 _ROWS = (
     Format(
@@ -97,7 +114,7 @@ _ROWS = (
         "fwdata",
         (".fwdata", ".fwbackup"),
         _is_project,
-        "flex.project:ProjectDocument",
+        "flex.project.document:ProjectDocument",
         streamed=True,
         own_suffixes=True,
     ),
@@ -109,6 +126,10 @@ _ROWS = (
         "exports.json_file:write_json",
         holds=_RICH + " texts guids declined corrected",
     ),
+    Format("lift", (), lambda start: start.root == "lift", lexicon="lexicons.lift:read_lift"),
+    Format("elan-lexicon", (), lambda start: start.root == "lexicon", lexicon="lexicons.elan:read_elan_lexicon"),
+    Format("word-list", (), _is_table, lexicon="lexicons.word_list:read_word_list"),
+    Format("mdf", (), _is_toolbox_dictionary, lexicon="lexicons.toolbox:read_toolbox_dictionary"),
     Format("backslash", (".txt",), _has_markers, _SFM, "sfm.writer:write_backslash", patch=True, holds="categories"),
     Format(
         "toolbox",

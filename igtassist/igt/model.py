@@ -83,6 +83,14 @@ class Detailed:
                     self.set_detail(line, "")
 
 
+class Extra(NamedTuple):
+    """Something that a file holds and igtassist does not interpret, such as a tier of gestures. It is carried along."""
+
+    name: str  # of its tier, marker, item type or column
+    value: str
+    language: str = ""
+
+
 @dataclass(slots=True)
 class Morpheme(Detailed):
     """A form and its gloss, both without boundary marks. `lead` and `trail` hold those: an infix has both."""
@@ -109,6 +117,13 @@ class Morpheme(Detailed):
     @property
     def marked(self) -> str:
         return self.lead + self.form + self.trail
+
+
+@dataclass(slots=True)
+class Respelled(Morpheme):
+    """A dictionary's morpheme that words hold in another spelling than the morph line shows."""
+
+    spelled: str = ""
 
 
 @dataclass(slots=True)
@@ -210,6 +225,7 @@ class Sentence:
     end: int | None = None
     media: str = ""  # the recording that the times refer to, where the text has several
     problem: str = ""  # why its lines do not align; such a sentence is never changed or learned from
+    extras: Sequence[Extra] = ()
 
     def translation(self, language: str = "") -> str:
         """The translation in this language if there is one, else the first."""

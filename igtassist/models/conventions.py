@@ -6,10 +6,10 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from igtassist.igt import leipzig, slots
-from igtassist.igt.model import AFFIX, Analysis, Line, Morpheme, Status, Word
+from igtassist.igt.model import AFFIX, Analysis, Line, Morpheme, Respelled, Status, Word
 from igtassist.igt.slots import Slot
 from igtassist.igt.spelling import fold, lower, nfc, peel
-from igtassist.models.examples import Parse, Part, gloss_line, parse_of
+from igtassist.models.examples import Entry, Parse, Part, gloss_line, parse_of
 from igtassist.models.table import Table
 
 _USUAL = 0.4  # a line that so many of the glossed words have is one that the project keeps
@@ -38,8 +38,9 @@ def _variant(m: Morpheme) -> _Variant:
     return _Variant(m.form, m.lead, m.trail, m.typed_gloss, -1 if m.inside is None else m.inside, details)
 
 
-def entry_part(entry: Morpheme) -> Part:
-    return Part(*_key(entry), entry.lead, entry.trail)
+def entry_of(morpheme: Morpheme) -> Entry:
+    spelled = fold(morpheme.spelled) if isinstance(morpheme, Respelled) else ""
+    return Entry(*_key(morpheme), morpheme.lead, morpheme.trail, morpheme.category, spelled)
 
 
 def _lines_of(word: Word) -> set[str]:
@@ -62,6 +63,11 @@ class Conventions:
         # The lines of whole words, by line, word and glosses. With less known of the word, the last two are cut down.
         self._words: Table[tuple[str, str, str], str] = Table()
         self._commonest: dict[tuple[str, str, str, str], Morpheme | None] = {}
+
+    def copy(self) -> "Conventions":
+        twin = Conventions()
+        twin._variants, twin._words = self._variants.copy(), self._words.copy()
+        return twin
 
     def add_entries(self, entries: Iterable[Morpheme]) -> None:
         self._commonest.clear()

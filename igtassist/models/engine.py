@@ -1,5 +1,6 @@
 """What every engine can do."""
 
+import os
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -9,7 +10,7 @@ from typing import Any
 from numpy.typing import NDArray
 
 from igtassist.errors import IgtError
-from igtassist.models.examples import Example, Part, Prediction
+from igtassist.models.examples import Entry, Example, Prediction
 from igtassist.models.settings import ENGINES, Progress, Settings
 
 # For each token of an example, its analyses from best to worst.
@@ -23,41 +24,46 @@ class State:
     data: dict[str, Any] = field(default_factory=dict)  # stored as JSON
     tensors: dict[str, NDArray[Any]] = field(default_factory=dict)
 
+    def group(self, name: str) -> dict[str, NDArray[Any]]:
+        """The tensors whose names begin with `name/`, by the rest of their names."""
+        return {key.partition("/")[2]: tensor for key, tensor in self.tensors.items() if key.startswith(f"{name}/")}
+
 
 class Engine(ABC):
-    """`lexicon` holds dictionary senses, with marks as in a dictionary: a prefix has a `trail`."""
-
     def __init__(self, settings: Settings, *, segmented: bool) -> None:
         self.settings = settings
         self.segmented = segmented
 
     @abstractmethod
-    def train(self, examples: Sequence[Example], lexicon: Sequence[Part], progress: Progress) -> None: ...
+    def train(self, examples: Sequence[Example], lexicon: Sequence[Entry], progress: Progress) -> None: ...
 
     @abstractmethod
-    def predict(self, examples: Sequence[Example], progress: Progress) -> list[Ranking]:
-        """Rank analyses for each token that has no `parse`, keeping what is `given`."""
+    def predict(self, examples: Sequence[Example], progress: Progress, most: int) -> list[Ranking]:
+        """Rank analyses for each token that has no `parse`, keeping what is `given`. Only the first `most` are needed."""
 
     @abstractmethod
     def state(self) -> State: ...
 
     @abstractmethod
-    def restore(self, state: State, examples: Sequence[Example], lexicon: Sequence[Part]) -> None: ...
+    def restore(self, state: State, examples: Sequence[Example], lexicon: Sequence[Entry]) -> None: ...
 
-    def predict_again(self, examples: Sequence[Example], progress: Progress) -> list[Ranking]:
-        """For some of the sentences last predicted. An engine may still draw on the others."""
-        return self.predict(examples, progress)
+    def copy(self) -> "Engine":
+        """One that can `learn` without changing this one."""
+        return self
 
     def learn(self, examples: Sequence[Example], *, forget: bool = False) -> None:  # noqa: B027
         """Take in more glossed examples, or take them out again, without training. Not every engine can."""
 
-    def add_lexicon(self, lexicon: Sequence[Part]) -> None:  # noqa: B027
+    def add_lexicon(self, lexicon: Sequence[Entry]) -> None:  # noqa: B027
         """Take in more dictionary senses without training. Not every engine can."""
 
 
 def engine_class(name: str) -> type[Engine]:
     if name not in ENGINES:
         raise IgtError(f"There is no engine called {name!r}. Choose one of: {', '.join(ENGINES)}.")
+    # Torch reads these once. The first makes CUDA repeatable; the second stops its threads spinning on a busy machine.
+    os.environ.setdefault("CUBLAS_WORKSPACE_CONFIG", ":4096:8")
+    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
     module, _, attribute = ENGINES[name].partition(":")
     found: type[Engine] = getattr(import_module(module), attribute)
     return found

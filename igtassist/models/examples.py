@@ -26,6 +26,17 @@ class Part(NamedTuple):
 Parse = tuple[Part, ...]
 
 
+class Entry(NamedTuple):
+    """A sense in a dictionary, case-folded, with marks as in a dictionary: a prefix has a `trail`."""
+
+    form: str
+    gloss: str
+    lead: str = ""
+    trail: str = ""
+    category: str = ""
+    spelled: str = ""  # in words, if not as its form
+
+
 class Token(NamedTuple):
     position: int  # among the sentence's words and punctuation
     text: str  # as written, without outer punctuation

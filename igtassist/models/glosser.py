@@ -1,20 +1,33 @@
 """A trained model: sentences in, ranked analyses out, whichever engine is behind it."""
 
+import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
 from igtassist.collector import paused_collector
 from igtassist.errors import IgtError, NothingToLearnError
-from igtassist.igt.model import Analysis, Morpheme, Sentence
+from igtassist.igt import slots
+from igtassist.igt.model import Analysis, Morpheme, Sentence, Status, Word
 from igtassist.igt.orthography import Orthography, orthography_of
-from igtassist.models.conventions import Conventions, entry_part
+from igtassist.models.conventions import Conventions, entry_of
 from igtassist.models.engine import Engine, State, engine_class
-from igtassist.models.examples import Example, Part, Prediction, Token, example_of, gloss_line, wants_morphemes
+from igtassist.models.examples import (
+    Entry,
+    Example,
+    Parse,
+    Prediction,
+    Token,
+    example_of,
+    fits,
+    gloss_line,
+    wants_morphemes,
+)
 from igtassist.models.settings import Progress, Settings, silent
 
 Result = TypeVar("Result")
+_CARD_FAULT = re.compile(r"cuda|cublas|cudnn|cusparse|nvidia|nvrtc|gpu|out of memory", re.IGNORECASE)
 
 
 @dataclass
@@ -32,9 +45,12 @@ class Glosser:
     languages: Languages
     segmented: bool  # it writes morphemes, and not just glosses of whole words
     examples: list[Example] = field(default_factory=list)
-    lexicon: list[Part] = field(default_factory=list)
+    lexicon: list[Entry] = field(default_factory=list)
     conventions: Conventions = field(default_factory=Conventions)
     orthography: Orthography = field(default_factory=Orthography)
+    # By word: whether a person has approved an analysis of it, and the analyses that they have rejected.
+    approved: frozenset[str] = frozenset()
+    rejected: Mapping[str, Sequence[Parse]] = field(default_factory=dict)
     engines: list[Engine] = field(default_factory=list)
 
     def __post_init__(self) -> None:
@@ -59,6 +75,17 @@ class Glosser:
             raise NothingToLearnError
         return glosser
 
+    def copy(self) -> "Glosser":
+        """One that can learn more without changing this one."""
+        engines = [engine.copy() for engine in self.engines]
+        return replace(
+            self,
+            examples=[*self.examples],
+            lexicon=[*self.lexicon],
+            conventions=self.conventions.copy(),
+            engines=engines,
+        )
+
     def new_engines(self) -> list[Engine]:
         kind, settings = engine_class(self.settings.engine), self.settings
         return [
@@ -72,19 +99,20 @@ class Glosser:
                 engine.train(self.examples, self.lexicon, progress)
             self.engines = engines
 
-        self.with_room(work)
+        self.on_any_device(work)
         return self
 
     @paused_collector()
-    def with_room(self, work: Callable[[], Result]) -> Result:
-        """Do some work and, if the graphics card runs out of memory, do it again on the CPU."""
+    def on_any_device(self, work: Callable[[], Result]) -> Result:
+        """Do some work and, if the graphics card fails in any way, do it again on the CPU."""
         try:
             return work()
-        except RuntimeError as error:
-            if "out of memory" not in str(error) or self.settings.device == "cpu":
+        except (RuntimeError, AssertionError) as error:
+            if not _CARD_FAULT.search(str(error)) or self.settings.device == "cpu":
                 raise
             if self.settings.device == "cuda":
-                raise IgtError("The graphics card has run out of memory. Use --device auto or --device cpu.") from error
+                cause = str(error).splitlines()[0]
+                raise IgtError(f"The graphics card has failed ({cause}). Use --device auto or --device cpu.") from error
         states = [engine.state() for engine in self.engines]
         self.settings, self.engines = replace(self.settings, device="cpu"), []
         if states:
@@ -112,14 +140,36 @@ class Glosser:
 
     def add_lexicon(self, entries: Iterable[Morpheme]) -> None:
         known = set(self.lexicon)
-        new = {
-            part: entry for entry in entries if (part := entry_part(entry)) not in known and part.form and part.gloss
-        }
+        new = {part: entry for entry in entries if (part := entry_of(entry)) not in known and part.form and part.gloss}
         self.conventions.add_entries(new.values())
-        parts = list(new)
+        if not (parts := list(new)):
+            return
         self.lexicon += parts
         for engine in self.engines:
             engine.add_lexicon(parts)
+
+    def heed(self, approved: Iterable[Word], rejected: Iterable[Word]) -> None:
+        """Keep to a person's verdicts on analyses, whatever the engine makes of them."""
+
+        def tokens(words: Iterable[Word]) -> list[Token]:
+            copies = list(map(slots.copy, words))
+            for word in copies:
+                slots.set_status(word, slots.values(word), Status.HUMAN)
+            return [token for word in copies for token in self.example(Sentence(words=[word])).tokens]
+
+        self.approved |= {token.key for token in tokens(approved) if token.parse}
+        found = {key: list(parses) for key, parses in self.rejected.items()}
+        for token in tokens(rejected):
+            if (parse := token.parse or token.given) and parse not in found.setdefault(token.key, []):
+                found[token.key].append(parse)
+        self.rejected = found
+
+    def _heeded(self, token: Token, predictions: list[Prediction]) -> list[Prediction]:
+        if rejected := self.rejected.get(token.key):
+            predictions = [p for p in predictions if not any(fits(p.parse, parse) for parse in rejected)]
+        if token.key in self.approved:
+            return sorted(predictions, key=lambda prediction: not self._uses[token.key, gloss_line(prediction.parse)])
+        return predictions
 
     def learn(self, sentences: Iterable[Sentence], *, only_new: bool = False, forget: bool = False) -> None:
         """Take in what people have glossed, without training. `only_new` passes over what it has already."""
@@ -147,18 +197,17 @@ class Glosser:
 
     @paused_collector()
     def suggest(
-        self, sentences: Sequence[Sentence], progress: Progress = silent, *, most: int = 9, again: bool = False
+        self, sentences: Sequence[Sentence], progress: Progress = silent, *, most: int = 9
     ) -> list[list[list[Analysis]]]:
         """For each word of each sentence, its analyses from best to worst. A glossed word has none.
 
-        The sentences are read as one text. `again` says that they are some of those last passed.
+        The sentences are read as one text.
         """
         examples = [self.example(sentence) for sentence in sentences]
+        # A vote, or a verdict, may bring a later analysis to the front.
+        needed = max(most, 9) if len(self.engines) > 1 or self.approved or self.rejected else most
         rankings = zip(
-            *self.with_room(
-                lambda: [(e.predict_again if again else e.predict)(examples, progress) for e in self.engines]
-            ),
-            strict=True,
+            *self.on_any_device(lambda: [e.predict(examples, progress, needed) for e in self.engines]), strict=True
         )
         found: list[list[list[Analysis]]] = []
         for sentence, example, members in zip(sentences, examples, rankings, strict=True):
@@ -166,7 +215,7 @@ class Glosser:
             for token, *opinions in zip(example.tokens, *members, strict=True):
                 found[-1][token.position] = [
                     self._analysis(token, p, example, sentence.words[token.position].form)
-                    for p in _vote(opinions)[:most]
+                    for p in self._heeded(token, _vote(opinions))[:most]
                 ]
         return found
 

@@ -1,9 +1,10 @@
 """What FLEx's guesser does: a word's commonest analysis after the same previous word, else its commonest."""
 
 from collections.abc import Sequence
+from copy import copy
 
 from igtassist.models.engine import Engine, Ranking, State
-from igtassist.models.examples import Example, Parse, Part, Prediction, Token, fits
+from igtassist.models.examples import Entry, Example, Parse, Prediction, Token, fits
 from igtassist.models.settings import Progress, Settings
 from igtassist.models.table import Table
 
@@ -18,7 +19,7 @@ class LookupEngine(Engine):
         self._anywhere: Table[str, Parse] = Table()
         self._after: Table[tuple[str, str], Parse] = Table()
 
-    def train(self, examples: Sequence[Example], lexicon: Sequence[Part], progress: Progress) -> None:
+    def train(self, examples: Sequence[Example], lexicon: Sequence[Entry], progress: Progress) -> None:
         self.learn(examples)
 
     def learn(self, examples: Sequence[Example], *, forget: bool = False) -> None:
@@ -28,7 +29,7 @@ class LookupEngine(Engine):
                     self._anywhere.add(token.key, token.parse, -1 if forget else 1)
                     self._after.add((previous, token.key), token.parse, -1 if forget else 1)
 
-    def predict(self, examples: Sequence[Example], progress: Progress) -> list[Ranking]:
+    def predict(self, examples: Sequence[Example], progress: Progress, most: int) -> list[Ranking]:
         return [
             [[] if token.parse else self._rank(previous, token) for previous, token in _with_previous(example)]
             for example in examples
@@ -44,8 +45,13 @@ class LookupEngine(Engine):
             for p in parses[:9]
         ]
 
+    def copy(self) -> "LookupEngine":
+        twin = copy(self)
+        twin._anywhere, twin._after = self._anywhere.copy(), self._after.copy()
+        return twin
+
     def state(self) -> State:
         return State()
 
-    def restore(self, state: State, examples: Sequence[Example], lexicon: Sequence[Part]) -> None:
+    def restore(self, state: State, examples: Sequence[Example], lexicon: Sequence[Entry]) -> None:
         self.learn(examples)

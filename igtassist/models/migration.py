@@ -22,4 +22,6 @@ def from_version_1(content: dict[str, Any]) -> dict[str, Any]:
     return content | {
         "conventions": {"morphemes": morphemes, "words": words},
         "orthography": {"letters": "", "morphs": []},
+        "approved": [],
+        "rejected": {},
     }

@@ -1,6 +1,6 @@
 """What all the networks need from torch: a device, a seed, and weights that move between machines."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
@@ -16,31 +16,30 @@ def device(name: str) -> torch.device:
     return torch.device("cuda" if name != "cpu" and torch.cuda.is_available() else "cpu")
 
 
+def mover(target: torch.device) -> Callable[[NDArray[Any]], torch.Tensor]:
+    return lambda array: torch.tensor(array, device=target)
+
+
 @contextmanager
-def seeded(seed: int) -> Iterator[None]:
-    """Make training repeatable, and leave the caller's random state as it was."""
+def deterministic() -> Iterator[None]:
+    """A graphics card otherwise adds numbers up in any order."""
     strict = torch.are_deterministic_algorithms_enabled()
     warn_only = torch.is_deterministic_algorithms_warn_only_enabled()
-    with torch.random.fork_rng():
-        torch.manual_seed(seed)
-        if torch.cuda.is_available():
-            torch.use_deterministic_algorithms(True, warn_only=True)
-        try:
-            yield
-        finally:
-            if torch.cuda.is_available():
-                torch.use_deterministic_algorithms(strict, warn_only=warn_only)
-
-
-@contextmanager
-def one_thread() -> Iterator[None]:
-    """For a sentence or two, torch's threads only wait for each other and take the cores from the page."""
-    before = torch.get_num_threads()
-    torch.set_num_threads(1)
+    if torch.cuda.is_available():
+        torch.use_deterministic_algorithms(True, warn_only=True)
     try:
         yield
     finally:
-        torch.set_num_threads(before)
+        if torch.cuda.is_available():
+            torch.use_deterministic_algorithms(strict, warn_only=warn_only)
+
+
+@contextmanager
+def seeded(seed: int) -> Iterator[None]:
+    """Make training repeatable, and leave the caller's random state as it was."""
+    with torch.random.fork_rng(), deterministic():
+        torch.manual_seed(seed)
+        yield
 
 
 def weights(network: torch.nn.Module) -> dict[str, NDArray[Any]]:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 DEVICES = ("auto", "cpu", "cuda")
-# Each engine's module and class. They are imported on demand, because most of them need torch.
+# Each engine's module and class. They are imported on demand, because some of them need torch.
 ENGINES = {
     "default": "igtassist.models.ranking.engine:RankingEngine",
     "hard-attention": "igtassist.models.papers.hard_attention:HardAttentionEngine",
@@ -29,5 +29,7 @@ class Settings:
     seed: int = 0
     device: str = "auto"
     # Parts of the default engine that can be switched off, to measure what they are worth.
+    prior: bool = True
+    adaptation: bool = True
     hard_attention: bool = True
     translation_attention: bool = True

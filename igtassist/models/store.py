@@ -15,7 +15,7 @@ from igtassist.igt.orthography import Orthography
 from igtassist.models import migration
 from igtassist.models.conventions import Conventions
 from igtassist.models.engine import State
-from igtassist.models.examples import Example, Parse, Part, Token
+from igtassist.models.examples import Entry, Example, Parse, Part, Token
 from igtassist.models.glosser import Glosser, Languages
 from igtassist.models.settings import Settings
 
@@ -46,6 +46,8 @@ def _data(glosser: Glosser) -> dict[str, Any]:
         "lexicon": glosser.lexicon,
         "conventions": glosser.conventions.to_json(),
         "orthography": asdict(glosser.orthography),
+        "approved": sorted(glosser.approved),
+        "rejected": glosser.rejected,
     }
 
 
@@ -117,13 +119,12 @@ def _restore(content: dict[str, Any], tensors: dict[str, Any], device: str) -> G
         Languages(**content["languages"]),
         content["segmented"],
         examples,
-        [Part(*part) for part in content["lexicon"]],
+        [Entry(*entry) for entry in content["lexicon"]],
         Conventions.from_json(content["conventions"]),
         Orthography(content["orthography"]["letters"], tuple(content["orthography"]["morphs"])),
+        frozenset(content["approved"]),
+        {key: [tuple(Part(*part) for part in parse) for parse in own] for key, own in content["rejected"].items()},
     )
-    states = [
-        State(data, {name.partition("/")[2]: t for name, t in tensors.items() if name.startswith(f"{number}/")})
-        for number, data in enumerate(content["engines"])
-    ]
-    glosser.with_room(lambda: glosser.restore(states))
+    states = [State(data, State({}, tensors).group(str(number))) for number, data in enumerate(content["engines"])]
+    glosser.on_any_device(lambda: glosser.restore(states))
     return glosser

@@ -39,6 +39,11 @@ class Table(Generic[Context, Outcome]):
             del self.rows[context], self.totals[context]
         return changed
 
+    def copy(self) -> "Table[Context, Outcome]":
+        twin: Table[Context, Outcome] = Table()
+        twin.rows, twin.totals = {context: row.copy() for context, row in self.rows.items()}, self.totals.copy()
+        return twin
+
     def row(self, context: Context) -> dict[Outcome, int]:
         return self.rows.get(context) or {}
 

@@ -6,6 +6,7 @@ import shutil
 import tempfile
 from contextlib import suppress
 from functools import cache
+from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 LIMIT = 2**30  # bytes
 # The cache may have been pointed at a folder that holds other things, which are not ours to delete.
 _OURS = re.compile(r"[0-9a-f]{8,}-[0-9a-f]{8}")
+_SHAPING = {".py", ".toml", ".safetensors"}
 _OUR_FILES = {"model.json", "weights.safetensors"}
 
 
@@ -43,8 +45,10 @@ def clear(keep: int = 0) -> None:
 @cache
 def _code() -> str:
     """A model that other code trained is not the one that this code would train."""
-    sources = sorted((Path(files.__file__).parent / "models").rglob("*.py"))
-    return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:8]
+    package = Path(files.__file__).parent
+    paths = (path for layer in ("igt", "models") for path in (package / layer).rglob("*") if path.suffix in _SHAPING)
+    libraries = " ".join(map(version, ("simplemma", "icu4py")))  # they give dictionary forms and break words
+    return hashlib.sha256(b"".join(path.read_bytes() for path in sorted(paths)) + libraries.encode()).hexdigest()[:8]
 
 
 def trained(glosser: "Glosser", progress: Progress, *, keep: bool = True) -> "Glosser":

@@ -8,13 +8,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
-from igtassist import files
 from igtassist.collector import paused_collector
 from igtassist.converters.document import Document, ReadOptions
-from igtassist.converters.opening import read_document, read_lexicon
+from igtassist.converters.opening import read_document
 from igtassist.converters.roles import names, precedents
-from igtassist.errors import FileError, FormatError, IgtError, Problem
-from igtassist.igt.model import Lexicon
+from igtassist.errors import FileError, IgtError, Problem
 from igtassist.models.settings import Progress, silent
 from igtassist.project.outcome import Outcome
 from igtassist.project.replacing import BACKUPS
@@ -133,15 +131,3 @@ def read_all(paths: Paths, reading: ReadOptions) -> list[Document]:
         raise FileError.of((outcome.failed + outcome.skipped)[0])
     check_tiers([source.document for source in sources], reading)
     return [source.document for source in sources]
-
-
-def load_lexicon(path: Path, options: ReadOptions) -> Lexicon:
-    try:
-        with files.explained(path, "read"):
-            lexicon = read_lexicon(path, options)
-    except FormatError as error:
-        raise FileError.of(error.at(path)) from error
-    if not lexicon.entries:
-        language = f" in the language {options.gloss_language!r}" if options.gloss_language else ""
-        raise FileError(path, f"it has no entries with a gloss{language}.")
-    return lexicon

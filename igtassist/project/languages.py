@@ -95,7 +95,10 @@ def voices_of(source: Source, default_tag: str) -> list[Voice]:
         tag = next((tag for tag in (sentence.language or text.language, default_tag) if language_tags.primary(tag)), "")
         key = (source.document.voice_of(number), language_tags.primary(tag))
         voices.setdefault(key, Voice(source, sentence.speaker, tag)).numbers.append(number)
-    return list(voices.values())
+    # A FLEx project may have words and a lexicon, and no text yet.
+    return list(voices.values()) or [Voice(source, "", source.document.lexicon.language)] * bool(
+        source.document.lexicon.entries
+    )
 
 
 def sort_by_language(

@@ -18,7 +18,8 @@ def logged(error: BaseException) -> str:
         log = files.private_folder("logs") / "errors.log"
         with log.open("a", encoding="utf-8", errors="backslashreplace") as file:
             file.write(
-                f"{datetime.now():%Y-%m-%d %H:%M:%S}, igtassist {VERSION}\n{''.join(traceback.format_exception(error))}\n"
+                f"{datetime.now():%Y-%m-%d %H:%M:%S}, igtassist {VERSION}\n"
+                f"{''.join(traceback.format_exception(error))}\n"
             )
     except OSError:
         return "Please report this."
@@ -29,6 +30,7 @@ def logged(error: BaseException) -> str:
 class Outcome:
     skipped: list[Problem] = field(default_factory=list)
     failed: list[Problem] = field(default_factory=list)
+    notes: list[Problem] = field(default_factory=list)  # what the user should know of files that were used
 
     @contextmanager
     def attempt(self, path: Path, *, named: bool = True) -> Iterator[None]:

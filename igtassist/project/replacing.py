@@ -2,11 +2,13 @@
 
 import hashlib
 import os
+import shutil
 import stat
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from pathlib import Path
+from typing import IO
 
 from igtassist import files, permissions
 from igtassist.errors import FileError
@@ -52,22 +54,26 @@ def _keep_everything(path: Path, new: Path) -> None:
         raise FileError(path, detail, f"Have its owner run this. Or: {_COPY_INSTEAD}", "not-kept") from error
 
 
-def _back_up(path: Path, data: bytes) -> Path:
+def _back_up(path: Path, old: bytes | files.Stamp) -> Path:
+    def copy(file: IO[bytes]) -> None:
+        with path.open("rb") as source:
+            shutil.copyfileobj(source, file)
+
     folder = path.parent / BACKUPS
     if not folder.exists():
         folder.mkdir(exist_ok=True)
         with suppress(OSError):  # whoever shares the corpus must be able to make backups too
             folder.chmod(stat.S_IMODE(path.parent.stat().st_mode))
-    with files.staged(path, data, partial(permissions.copy_access, path)) as saved:
+    with files.staged(path, old if isinstance(old, bytes) else copy, partial(permissions.copy_access, path)) as saved:
         return files.move(saved, files.free_name(folder / path.name, ".bak"))
 
 
-def change(path: Path, old: bytes, new: bytes, *, backup: bool = True) -> Path | None:
+def change(path: Path, old: bytes | files.Stamp, new: files.Content, *, backup: bool = True) -> Path | None:
     """Replace a user's file, unless it no longer holds `old`. Returns the backup."""
     target, copy = path.resolve() if path.is_symlink() else path, None
 
     def check_unchanged() -> None:
-        if target.read_bytes() != old:
+        if (target.read_bytes() if isinstance(old, bytes) else files.stamp(target)) != old:
             raise FileError(
                 path, "another program has changed it meanwhile, so it was left as it is.", "Run this again.", "changed"
             )

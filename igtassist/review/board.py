@@ -14,6 +14,7 @@ from igtassist.models.settings import Progress, silent
 from igtassist.workflows.plan import obstacle
 
 Spot = tuple[int, int]  # a row, and a word's position in it
+_START, _COMPANY = 4, 5  # letters that words must share, and rows that are brought in for a word
 
 
 def key_of(word: Word) -> str:
@@ -65,17 +66,22 @@ class Board:
         for number, row in enumerate(self.rows):
             for index in row.offers:
                 self._by_key.setdefault(key_of(row.source.words[index]), []).append((number, index))
+        self._by_start: dict[str, list[int]] = {}
+        for key, spots in self._by_key.items():
+            self._by_start.setdefault(key[:_START], []).extend(number for number, _ in spots)
+        self._untaught: dict[Row, Sentence] = {}  # rows with new decisions, as the model still has them
         self._history: list[dict[Spot, Analysis | None]] = []
 
-    def rank(self, numbers: Iterable[int], progress: Progress = silent, *, again: bool = True) -> list[Spot]:
+    def rank(self, numbers: Iterable[int], progress: Progress = silent) -> list[Spot]:
         """Ask the model again about these rows. Returns the words whose best analysis has changed."""
+        self._teach()
         changed, numbers = [], [number for number in numbers if self.rows[number].open]
         for glosser in {id(self.rows[n].glosser): self.rows[n].glosser for n in numbers}.values():
             own = [number for number in numbers if self.rows[number].glosser is glosser]
-            for number, ranked in zip(
-                own, glosser.suggest([self.rows[n].human for n in own], progress, again=again), strict=True
-            ):
-                row = self.rows[number]
+            text = sorted({*own, *self._company(own)})
+            found = dict(zip(text, glosser.suggest([self.rows[n].human for n in text], progress), strict=True))
+            for number in own:
+                row, ranked = self.rows[number], found[number]
                 for index in row.open:
                     # Past the first few, hopeless alternatives only crowd out the evidence.
                     old, new = (
@@ -89,6 +95,26 @@ class Board:
                         changed.append((number, index))
                     row.offers[index] = new
         return changed
+
+    def _company(self, numbers: Sequence[int]) -> list[int]:
+        """A few other rows that may hold the same new roots, since the model reads what it is given as one text."""
+        doubtful = (
+            key_of(row.source.words[index])
+            for row in map(self.rows.__getitem__, numbers)
+            for index in row.open
+            if row.offers[index] and not row.offers[index][0].uses
+        )
+        alike = (n for key in doubtful for n in self._by_start[key[:_START]][:_COMPANY])
+        glosser = self.rows[numbers[0]].glosser
+        return [n for n in dict.fromkeys(alike) if self.rows[n].glosser is glosser][: 3 * _COMPANY]
+
+    def _teach(self) -> None:
+        """Learning takes longer than a key should, so it waits until the model is next needed."""
+        for glosser in {id(row.glosser): row.glosser for row in self._untaught}.values():
+            own = [row for row in self._untaught if row.glosser is glosser]
+            glosser.learn([self._untaught[row] for row in own], forget=True)
+            glosser.learn([row.human for row in own])
+        self._untaught.clear()
 
     def decide(self, decisions: Mapping[Spot, Analysis | None]) -> None:
         """One step, which `undo` takes back whole."""
@@ -113,8 +139,7 @@ class Board:
                 if analysis:
                     words[index] = _as_human(slots.merge(words[index], analysis)[0])
             row.human = replace(old, words=words)
-            row.glosser.learn([old], forget=True)
-            row.glosser.learn([row.human])
+            self._untaught.setdefault(row, old)
 
     def twins(self, spot: Spot, analysis: Analysis) -> list[Spot]:
         """The open occurrences of this word that can take the same analysis."""
@@ -155,6 +180,7 @@ class Board:
 
     def typed(self, spot: Spot, segmentation: str, glosses: str) -> Analysis:
         """An analysis from what the linguist typed."""
+        self._teach()
         row = self.rows[spot[0]]
         word, glosser = row.source.words[spot[1]].keeping(Status.HUMAN), row.glosser
         segmentation, glosses = nfc(segmentation.strip()), nfc(glosses.strip())

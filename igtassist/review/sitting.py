@@ -233,5 +233,5 @@ def open_sitting(
         if len(rows) == before and selected:
             outcome.skipped.append(foreign(source.path))
     sitting = Sitting(rows, origins)
-    sitting.board.rank(range(len(rows)), progress, again=False)
+    sitting.board.rank(range(len(rows)), progress)
     return sitting, outcome

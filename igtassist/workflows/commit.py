@@ -140,26 +140,38 @@ def save(path: Path, old: bytes, new: Fillable, *, backup: bool = True) -> Saved
     return saved
 
 
+def occupied(copy: Path) -> FileError:
+    detail = "it exists already, and may hold work that is nowhere else."
+    return FileError(copy, detail, "Choose another -o, or pass --overwrite.")
+
+
 def check_replaceable(copy: Path, source: Path, original: Fillable) -> None:
     """A copy that is there already may be replaced only if nobody has worked in it."""
     with files.explained(copy, "read"):
         data = copy.read_bytes() if copy.exists() else original.data
-    if data == original.data or _receipt(source, data).exists():
+    if data == original.data or receipt(source, copy).exists():
         return
     with suppress(FormatError):
         if _without_suggestions(type(original)(data, original.as_read)) == _without_suggestions(original):
             return
-    detail = "it exists already, and may hold work that is nowhere else."
-    raise FileError(copy, detail, "Choose another -o, or pass --overwrite.")
+    raise occupied(copy)
 
 
 def _without_suggestions(document: Fillable) -> bytes:
     return document.settle({place: Verdict.REMOVE for place in document.entries if document.word(place).suggested})
 
 
-def _receipt(source: Path, data: bytes) -> Path:
+def receipt(source: Path, copy: Path) -> Path:
     """A mark in the cache, by which a copy is still known as untouched after its source has changed."""
-    return files.cache_folder() / "copies" / hashlib.sha256(os.fsencode(source.resolve()) + data).hexdigest()[:32]
+    with files.explained(copy, "read"), copy.open("rb") as file:
+        digest = hashlib.file_digest(file, lambda: hashlib.sha256(os.fsencode(source.resolve())))
+    return files.cache_folder() / "copies" / digest.hexdigest()[:32]
+
+
+def give_receipt(source: Path, copy: Path) -> None:
+    with suppress(OSError):
+        files.private_folder("copies")
+        receipt(source, copy).touch()
 
 
 def save_copy(copy: Path, source: Path, new: Fillable) -> Saved:
@@ -168,8 +180,5 @@ def save_copy(copy: Path, source: Path, new: Fillable) -> Saved:
     if old is None:
         files.write_together({copy: new.data}, made_from=source)
     saved = replace(save(copy, new.data if old is None else old, new), written=copy)
-    with suppress(OSError):
-        files.private_folder("copies")
-        _receipt(source, old or b"").unlink(missing_ok=True)
-        _receipt(source, new.data).touch()
+    give_receipt(source, copy)
     return saved

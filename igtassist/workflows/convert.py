@@ -18,6 +18,7 @@ from igtassist.models.conventions import Conventions
 from igtassist.models.settings import Progress, silent
 from igtassist.project import corpus, gloss_languages
 from igtassist.project.corpus import Input, Paths
+from igtassist.project.dictionaries import load_lexicon
 from igtassist.project.outcome import Outcome
 from igtassist.workflows import commit
 
@@ -134,7 +135,7 @@ def convert_files(
     entries = Conventions() if conversion.lexicon else None
     for path in corpus.as_paths(conversion.lexicon):
         assert entries
-        entries.add_entries(corpus.load_lexicon(path, conversion.reading).entries)
+        entries.add_entries(load_lexicon(path, conversion.reading).entries)
         protected.add(path.resolve())
     tasks = []
     for item, target in zip(

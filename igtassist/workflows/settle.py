@@ -8,13 +8,16 @@ from igtassist import files
 from igtassist.converters.document import Fillable, ReadOptions, Verdict
 from igtassist.converters.flex.importing import write_import
 from igtassist.converters.flex.items import sense_gloss
-from igtassist.converters.lexicons.lift import headword, write_lift
+from igtassist.converters.flex.project.document import ProjectDocument
+from igtassist.converters.lexicons.entries import headword
+from igtassist.converters.lexicons.lift import write_lift
 from igtassist.errors import FileError, NoFilesError, Problem
 from igtassist.igt.model import Morpheme, Place, Status, Text, Word, words_of
 from igtassist.project import corpus
-from igtassist.project.corpus import Paths
+from igtassist.project.corpus import Paths, Source
+from igtassist.project.dictionaries import load_lexicon
 from igtassist.project.outcome import Outcome
-from igtassist.workflows import commit
+from igtassist.workflows import commit, flex_backup
 from igtassist.workflows.for_flex import accepted_texts, import_name
 from igtassist.workflows.targets import Selection
 
@@ -49,18 +52,25 @@ class _Change:
     verdicts: dict[Place, Verdict]
 
 
-def _plan(
-    paths: Paths, verdict_for: Callable[[Word], Verdict | None], selection: Selection, reading: ReadOptions
-) -> tuple[SettleReport, list[_Change]]:
-    report, changes = SettleReport(), []
+def _load(paths: Paths, selection: Selection, reading: ReadOptions, report: SettleReport) -> list[Source]:
     sources = corpus.load(corpus.find(paths, report), reading, report)
     if not sources and not report.failed:
         raise NoFilesError
     selection.check([source.document for source in sources])
+    return sources
+
+
+def _plan(
+    sources: list[Source], verdict_for: Callable[[Word], Verdict | None], selection: Selection, report: SettleReport
+) -> list[_Change]:
+    changes = []
     for source in sources:
         document = source.document
         if not isinstance(document, Fillable):
-            report.skipped.append(Problem(source.path, "files of this kind are never written to."))
+            remedy = "Approve its guesses in FLEx, or name the backup to `igtassist reject`." * (
+                document.format == "fwdata"
+            )
+            report.skipped.append(Problem(source.path, "it was left as it is: it has no flags to take off.", remedy))
             continue
         selected, verdicts = selection.numbers(document), {}
         for place in document.entries:
@@ -80,7 +90,7 @@ def _plan(
             result.doubtful = sum(word.doubtful for word in left)
             result.guesses = sum(Status.GUESS in word.statuses for word in left) - result.doubtful
             changes.append(_Change(result, document, changed, verdicts))
-    return report, changes
+    return changes
 
 
 def _is_open(word: Word) -> bool:
@@ -102,7 +112,19 @@ def _save(changes: list[_Change], report: SettleReport, *, dry_run: bool) -> Non
 
 
 def reject_files(paths: Paths, selection: Selection, reading: ReadOptions, *, dry_run: bool = False) -> SettleReport:
-    report, changes = _plan(paths, lambda word: None if word.doubtful else Verdict.REMOVE, selection, reading)
+    report, others = SettleReport(), []
+    for source in _load(paths, selection, reading, report):
+        if source.input.named and isinstance(project := source.document, ProjectDocument):
+            with report.attempt(source.path):
+                flex_backup.check_backup(project, source.path)
+                plan = flex_backup.plan_removal(project, source.path, selection.numbers(project))
+                backup = flex_backup.save_in_place(project, source.path, plan) if plan.gone and not dry_run else None
+                report.files.append(
+                    FileSettled(source.path, project.format, plan.removed, waiting=plan.waiting, backup=backup)
+                )
+        else:
+            others.append(source)
+    changes = _plan(others, lambda word: None if word.doubtful else Verdict.REMOVE, selection, report)
     _save(changes, report, dry_run=dry_run)
     return report
 
@@ -119,12 +141,13 @@ def accept_files(
 ) -> SettleReport:
     if lift and Path(lift).exists():
         raise FileError(Path(lift), "it exists already, and may be your lexicon.", "Give --lift a new name.")
-    lexicons = [corpus.load_lexicon(path, reading) for path in corpus.as_paths(lexicon)]
+    lexicons = [load_lexicon(path, reading) for path in corpus.as_paths(lexicon)]
 
     def verdict_for(word: Word) -> Verdict | None:
         return Verdict.ACCEPT if (word.confidence or 0.0) >= min_confidence else None
 
-    report, changes = _plan(paths, verdict_for, selection, reading)
+    report = SettleReport()
+    changes = _plan(_load(paths, selection, reading, report), verdict_for, selection, report)
     missing: dict[tuple[str, str], Morpheme] = {}
     like = Text()
     for_flex: dict[Path, tuple[Path, bytes]] = {}

@@ -4,11 +4,12 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from igtassist.converters.document import Fillable, Verdict
-from igtassist.errors import FileError, NoFilesError
-from igtassist.igt.model import Place, words_of
+from igtassist.converters.flex.project.document import ProjectDocument
+from igtassist.errors import FileError, NoFilesError, NothingToLearnError
+from igtassist.igt.model import Place, Sentence, words_of
 from igtassist.models.conventions import usual_lines
 from igtassist.models.examples import wants_morphemes
 from igtassist.models.settings import Progress, silent
@@ -16,10 +17,14 @@ from igtassist.project import corpus
 from igtassist.project.corpus import Paths, Source
 from igtassist.project.languages import Voice, voices_of
 from igtassist.project.outcome import Outcome
-from igtassist.workflows import commit
+from igtassist.workflows import commit, flex_backup
+from igtassist.workflows.flex_backup import GuessPlan
 from igtassist.workflows.plan import Plan, is_guessed, obstacle
 from igtassist.workflows.targets import Selection, able_projects, fillable, foreign
 from igtassist.workflows.train import Learning, Project, gather
+
+if TYPE_CHECKING:
+    from igtassist.models.glosser import Glosser
 
 
 @dataclass(frozen=True)
@@ -45,6 +50,7 @@ class FileReport:
     doubtful: int = 0  # words that may be earlier suggestions, but no longer match their record
     guesses: int = 0  # other programs', left as they are
     left: Counter[str] = field(default_factory=Counter)  # words not filled, by the reason
+    unlinked: int = 0  # in a FLEx backup: of those filled, the ones with a morpheme that has no sense in the lexicon
     written: Path | None = None
     backup: Path | None = None
     notes: Path | None = None  # the notes-only file for FLEx
@@ -54,6 +60,7 @@ class Learned(NamedTuple):
     words: int
     gloss_language: str
     files: list[Path]  # that were glossed with it
+    dictionaries: list[Path]
 
 
 @dataclass
@@ -87,8 +94,13 @@ def suggest_files(paths: Paths, learning: Learning, request: Request, progress: 
         raise NoFilesError
     request.selection.check([source.document for source in sources])
     destinations = _destinations(sources, inputs, output, learning)
+    # A backup that lies in a folder is only learned from.
+    backups = [source for source in sources if source.input.named and isinstance(source.document, ProjectDocument)]
+    for source in backups:
+        with report.attempt(source.path):
+            _fill_backup(source, destinations[source], projects, learning, request, report, progress)
     targets: dict[Source, _Target] = {}
-    for source, document in fillable(sources, report):
+    for source, document in fillable([source for source in sources if source not in backups], report):
         with report.attempt(source.path):
             if not request.overwrite and not _is_in_place(source, destinations[source]):
                 commit.check_replaceable(destinations[source], source.path, document)
@@ -103,6 +115,71 @@ def suggest_files(paths: Paths, learning: Learning, request: Request, progress: 
                 _write(target, destinations[source], request)
                 report.files.append(target.report)
     return report
+
+
+def plan_for_flex(
+    source: Source,
+    projects: Sequence[Project],
+    learning: Learning,
+    request: Request,
+    report: SuggestReport,
+    progress: Progress,
+) -> GuessPlan:
+    document = source.document
+    assert isinstance(document, ProjectDocument)
+    able = [project for project in projects if project.can_learn and source in project.sources]
+    if not able:
+        raise NothingToLearnError
+    project = max(able, key=lambda own: sum(len(voice.forms) for voice in own.voices if voice.source is source))
+
+    def glosser_for(asked: Sequence[Sentence]) -> "Glosser":
+        glosser = project.glosser(learning.settings, asked, progress, keep=not request.dry_run)
+        report.learned.append(
+            Learned(glosser.glossed_words, project.gloss_language, [source.path], project.dictionaries)
+        )
+        return glosser
+
+    numbers = {number for voice in project.voices if voice.source is source for number in voice.numbers}
+    numbers &= request.selection.numbers(document)
+    return flex_backup.plan_guesses(
+        document,
+        source.path,
+        glosser_for,
+        numbers,
+        progress,
+        refresh=request.refresh,
+        min_confidence=request.min_confidence,
+    )
+
+
+def _fill_backup(
+    source: Source,
+    output: Path,
+    projects: Sequence[Project],
+    learning: Learning,
+    request: Request,
+    report: SuggestReport,
+    progress: Progress,
+) -> None:
+    document, path = source.document, source.path
+    assert isinstance(document, ProjectDocument)
+    flex_backup.check_backup(document, path)
+    if request.output and (_is_in_place(source, output) or output.suffix.lower() != ".fwbackup"):
+        raise FileError(
+            output,
+            "the suggestions go into a new backup, and the input never changes.",
+            "Give -o another name that ends in .fwbackup.",
+        )
+    output = output if request.output else flex_backup.default_output(path)
+    if not request.overwrite:
+        flex_backup.check_replaceable(output, document, path)
+    plan = plan_for_flex(source, projects, learning, request, report, progress)
+    file = FileReport(path, document.format, len(plan.guesses), plan.unsure, plan.waiting, left=plan.left)
+    file.unlinked = sum(not guess.is_linked for guess in plan.guesses)
+    if not request.dry_run:
+        progress("Writing", 0, 1)
+        file.written, file.backup = output, flex_backup.save_copy(document, path, plan, output)
+    report.files.append(file)
 
 
 def _destinations(
@@ -173,7 +250,7 @@ def _plan(
         own = [word for word in words_of(target.document.texts) if word.glossed]
         target.usual_lines |= usual_lines(own) if own else glosser.conventions.usual_lines()
     served = list(dict.fromkeys(todo[row][0].source.path for row in wanted))
-    report.learned.append(Learned(glosser.glossed_words, project.gloss_language, served))
+    report.learned.append(Learned(glosser.glossed_words, project.gloss_language, served, project.dictionaries))
     for (row, indexes), ranked in zip(wanted.items(), glosser.suggest(asked, progress, most=1), strict=True):
         target, number = todo[row]
         for index in indexes:

@@ -14,7 +14,10 @@ from igtassist.workflows.train import Learning, Project
 
 
 def foreign(path: Path) -> Problem:
-    remedy = "Pass glossed files of its language with --train PATH. If they are one language after all, say so with --language CODE."
+    remedy = (
+        "Pass glossed files of its language with --train PATH. "
+        "If they are one language after all, say so with --language CODE."
+    )
     return Problem(path, "its language is not that of any glossed text or model given.", remedy, "language")
 
 
@@ -51,11 +54,11 @@ def fillable(sources: Sequence[Source], outcome: Outcome) -> list[tuple[Source, 
         document = source.document
         if not isinstance(document, Fillable):
             remedy = (
-                "Export its texts from FLEx as FLExText"
+                "Name a backup to `igtassist suggest` to get a new one with guesses, or export texts as FLExText."
                 if document.format == "fwdata"
-                else "Convert it to flextext or eaf"
+                else "`igtassist suggest` can write it in another format with -o."
             )
-            note = Problem(source.path, "it is learned from, but never written to.", f"{remedy}, and fill that file.")
+            note = Problem(source.path, "it is learned from, but never written to.", remedy)
             (outcome.failed if len(sources) == 1 else outcome.skipped).append(note)
         elif document.doubt:
             outcome.failed.append(Problem(source.path, document.doubt, kind="format"))

@@ -8,19 +8,23 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from igtassist.converters.document import Fillable, ReadOptions
+from igtassist.converters.flex.project.document import ProjectDocument
 from igtassist.errors import FileError, IgtError, NothingToLearnError, Problem
 from igtassist.igt import language_tags, leipzig
-from igtassist.igt.model import Lexicon, Morpheme, Sentence
+from igtassist.igt.model import Morpheme, Sentence
 from igtassist.igt.orthography import Orthography
 from igtassist.igt.spelling import fold, peel
 from igtassist.models.settings import Progress, Settings, silent
-from igtassist.project import cache, corpus, gloss_languages
+from igtassist.project import cache, corpus, dictionaries, gloss_languages
 from igtassist.project.corpus import Paths, Source
-from igtassist.project.languages import Language, Spelling, Voice, best_match, sort_by_language
+from igtassist.project.dictionaries import Dictionary
+from igtassist.project.languages import Language, Spelling, Voice, sort_by_language
 from igtassist.project.outcome import Outcome
 
 if TYPE_CHECKING:
     from igtassist.models.glosser import Glosser
+
+UNMARKED_GUESSES = "it marks no guesses, and may come from a FLEx older than 9.2, which exported its own guesses as if you had approved them."
 
 
 @dataclass(frozen=True)
@@ -44,6 +48,7 @@ class Project:
     gloss_language: str = ""
     lexicon: list[Morpheme] = field(default_factory=list)
     model: "Glosser | None" = None
+    dictionaries: list[Path] = field(default_factory=list)  # that the lexicon comes from
 
     @cached_property
     def voices(self) -> list[Voice]:
@@ -52,7 +57,9 @@ class Project:
 
     @property
     def can_learn(self) -> bool:
-        return bool(self.model or self.lexicon or any(voice.glossed for voice in self.voices))
+        return bool(
+            self.model or self.lexicon or any(voice.glossed for voice in self.voices) or self.glossed_sentences()
+        )
 
     def glossed_sentences(self) -> list[Sentence]:
         """Each sentence once, though a corpus may hold a text in several files.
@@ -64,23 +71,32 @@ class Project:
         for voice in sorted(self.voices, key=lambda voice: voice.source.document.format != "fwdata"):
             for sentence in voice.sentences:
                 if voice.source.document.format == "fwdata":
-                    holders[sentence.guid] = voice.source
+                    holders.setdefault(sentence.guid, voice.source)
                 if any(word.glossed for word in sentence.words):
                     content = tuple((fold(peel(w.form)[1]), leipzig.gloss_of(w)) for w in sentence.words if w.is_word)
                     first = holders.get(sentence.guid) if sentence.guid else None
                     if (first or holders.setdefault(content, voice.source)) is voice.source:
                         found.append(sentence)
+        if approved := [word for source in self.sources for word in source.document.approved if word.glossed]:
+            used = {(fold(word.form), leipzig.gloss_of(word)) for sentence in found for word in sentence.words}
+            unused = {key: word for word in approved if (key := (fold(word.form), leipzig.gloss_of(word))) not in used}
+            found += [Sentence(words=[word]) for word in unused.values()]
         return found
 
     def glosser(
         self, settings: Settings, targets: Sequence[Sentence], progress: Progress, *, keep: bool = True
     ) -> "Glosser":
         """The saved model with these files' glosses added, or one trained for sentences like `targets`."""
-        if self.model:
-            self.model.add_lexicon(self.lexicon)
-            self.model.learn(self.glossed_sentences(), only_new=True)
-            return self.model
-        return cache.trained(self.untrained(self.glossed_sentences(), settings, targets), progress, keep=keep)
+        if glosser := self.model:
+            glosser.add_lexicon(self.lexicon)
+            glosser.learn(self.glossed_sentences(), only_new=True)
+        else:
+            glosser = cache.trained(self.untrained(self.glossed_sentences(), settings, targets), progress, keep=keep)
+        for document in (
+            source.document for source in self.sources if source.document.approved or source.document.rejected
+        ):
+            glosser.heed(document.approved, document.rejected)
+        return glosser
 
     def untrained(self, sentences: Sequence[Sentence], settings: Settings, targets: Sequence[Sentence]) -> "Glosser":
         from igtassist.models.glosser import Glosser, Languages
@@ -104,28 +120,34 @@ def gather(
     extra = [item for item in corpus.find(learning.train, outcome) if item.path.resolve() not in own]
     sources = corpus.load([*inputs, *extra], learning.reading, outcome, progress)
     corpus.check_tiers([source.document for source in sources], learning.reading)
-    named = set(corpus.as_paths(learning.train))
-    if lost := next(
-        (note for note in outcome.failed[failures:] if note.path in named and note.path.resolve() not in own), None
-    ):
-        raise FileError.of(lost)  # suggestions made without it would be worse, and would stay
+    _unmask_guesses(sources, outcome)
     model = learning.model
     if isinstance(model, str | Path):
         from igtassist.models import store
 
         model = store.load(Path(model), learning.settings.device)
+    elif model:
+        model = model.copy()  # it is about to learn from these files, and the caller's must stay as it is
     languages = sort_by_language(sources, learning.language, [_language_of(model)] if model else [])
     if model and not language_tags.agree(model.languages.glosses, learning.reading.gloss_language):
         raise IgtError(
             f"This model glosses in {model.languages.glosses!r}. Train another for --gloss-lang "
             f"{learning.reading.gloss_language}."
         )
-    lexicons = [(path, *_owner(languages, path, learning)) for path in corpus.as_paths(learning.lexicon)]
+    paths = corpus.as_paths(learning.lexicon)
+    lexicons = [dictionaries.named(path, languages, learning.reading, outcome) for path in paths if languages]
+    lexicons += dictionaries.found(languages, learning.reading, outcome, besides=paths) if languages else []
+    named = set(corpus.as_paths(learning.train))
+    if lost := next((n for n in outcome.failed[failures:] if n.path in named and n.path.resolve() not in own), None):
+        raise FileError.of(lost)  # suggestions made without it would be worse, and would stay
+    if (engine := (model or learning).settings.engine) != "default":
+        detail = f"the engine {engine!r} cannot use a dictionary, so only its further lines are used."
+        outcome.notes += [Problem(own.path, detail, "Leave --engine out to use it.") for own in lexicons]
     if not model and not lexicons:
         gloss_languages.check_wanted([source.document for source in sources], learning.reading.gloss_language)
     projects = []
     for language in languages[:1] if model else languages:
-        own_lexicons = {path: lexicon for path, owner, lexicon in lexicons if owner is language}
+        own_lexicons = [dictionary for dictionary in lexicons if dictionary.language is language]
         projects += _projects(language, model, own_lexicons, learning, outcome)
     return [source for source in sources if source.path.resolve() in own], projects
 
@@ -134,39 +156,52 @@ def _language_of(model: "Glosser") -> Language:
     return Language(model.languages.words, Spelling(model.forms()))
 
 
-def _owner(languages: Sequence[Language], path: Path, learning: Learning) -> tuple[Language, Lexicon]:
-    """A lexicon, and the language that it is in."""
-    lexicon = corpus.load_lexicon(path, learning.reading)
-    spelling = Spelling(entry.form for entry in lexicon.entries)
-    # A short word list says little about its spelling, but the user has named it for these files.
-    possible = [language for language in languages if language.declared_as(lexicon.language) is not False]
-    if not possible:
-        raise FileError(path, f"this lexicon is for the language {lexicon.language!r}, and none of the texts is.")
-    best = best_match(languages, lexicon.language, spelling)
-    return best or max(possible, key=lambda language: language.spelling.likeness(spelling)), lexicon
+def _unmask_guesses(sources: Sequence[Source], outcome: Outcome) -> None:
+    """FLEx before 9.2 exported its own guesses like approved work. Only the project can tell them apart."""
+    backups = [source.document for source in sources if isinstance(source.document, ProjectDocument)]
+    bare = frozenset(record["guid"] for backup in backups for record in backup.objects.all("WfiWordform"))
+    exports = [source for source in sources if source.document.format == "flextext"]
+    for source in exports if bare else ():
+        source.reread(replace(source.document.options, bare_wordforms=bare))
+    if old := [source.path for source in exports if source.document.may_hide_guesses]:
+        others = f" The same goes for {len(old) - 1} more." * (len(old) > 1)
+        outcome.notes.append(
+            Problem(old[0], UNMARKED_GUESSES + others, "Add a backup of the project with --train to tell them apart.")
+        )
 
 
 def _projects(
-    language: Language, model: "Glosser | None", lexicons: dict[Path, Lexicon], learning: Learning, outcome: Outcome
+    language: Language, model: "Glosser | None", lexicons: list[Dictionary], learning: Learning, outcome: Outcome
 ) -> list[Project]:
     """One for each language of glosses or, if one of these is asked for, just that one."""
     wanted = (model.languages.glosses if model else "") or learning.reading.gloss_language
-    fallback = next((lexicon.gloss_language for lexicon in lexicons.values()), "")
+    fallback = next((dictionary.lexicon.gloss_language for dictionary in lexicons), "")
     groups = gloss_languages.sort_by_glosses(language.sources, wanted, fallback)
     if wanted or model:
         for group in groups[1:]:
             for source in group.sources:
-                detail = f"it is glossed in {repr(group.tag) if group.tag else 'another language'}, and the rest in {groups[0].tag!r}."
+                its = repr(group.tag) if group.tag else "another language"
+                detail = f"it is glossed in {its}, and the rest in {groups[0].tag!r}."
                 remedy = "Fill it in a run of its own, with no --gloss-lang, or first accept or reject its suggestions."
                 outcome.skipped.append(Problem(source.path, detail, remedy, "language"))
         del groups[1:]
     projects = [Project(language, group.sources, group.tag) for group in groups]
     projects[0].model = model
-    for path, lexicon in lexicons.items():
-        if not language_tags.agree(lexicon.gloss_language, projects[0].gloss_language):
-            lexicon = corpus.load_lexicon(path, replace(learning.reading, gloss_language=projects[0].gloss_language))
-        projects[0].lexicon += lexicon.entries
     for project in projects:
+        for source in (source for source in project.sources if source.document.lexicon.entries):
+            project.lexicon += source.document.lexicon.entries
+            project.dictionaries.append(source.path)
+        for dictionary in lexicons if project is projects[0] else ():
+            named = dictionary.path in corpus.as_paths(learning.lexicon)
+            try:
+                project.lexicon += dictionaries.entries_for(
+                    dictionary, project.gloss_language, project.glossed_sentences(), learning.reading
+                )
+                project.dictionaries.append(dictionary.path)
+            except FileError as error:
+                if named:
+                    raise
+                outcome.skipped.append(error.problem)
         _share_habits(project)
     return projects
 

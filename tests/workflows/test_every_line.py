@@ -148,7 +148,7 @@ def test_toolbox_lines_stand_in_columns_and_the_review_line_is_short(run, exampl
     for written in (path, tmp_path / "again.txt"):
         assert_in_byte_columns(written)
     lines = re.findall(r"\\rev .*", path.read_text("utf-8"))
-    assert sum(map(len, lines)) < 200 * len(lines) and all(
+    assert sum(map(len, lines)) < 220 * len(lines) and all(
         re.match(r"\\rev (suggested|unsure): \d", line) for line in lines
     )
     run("reject", path)

@@ -108,7 +108,8 @@ class Annotator:
         splice.insert_after(self._last("TIER"), [Node("TIER", t.attributes, t.nodes) for t in new.tiers.values()])
         splice.insert_after(self._last("TIER", "LINGUISTIC_TYPE"), [type_node(*item) for item in new.types.items()])
         before_constraints = ("TIER", "LINGUISTIC_TYPE", "LOCALE", "LANGUAGE")
-        splice.insert_after(self._last(*before_constraints), [Node("LANGUAGE", its) for its in new.languages.values()])
+        last_language = self._last("LANGUAGE") if self.file.languages else self._last(*before_constraints)
+        splice.insert_after(last_language, [Node("LANGUAGE", its) for its in new.languages.values()])
         splice.insert_after(self._last(*before_constraints, "CONSTRAINT"), list(map(constraint_node, constraints)))
         record.tiers += [tier.name for tier in new.tiers.values()]
         record.roles |= {tier.name: str(tier.line) for tier in new.tiers.values()}

@@ -52,9 +52,9 @@ def fit(source: SentenceSource, index: int, analysis: Analysis) -> Analysis | No
     if whole and (whole[0].filled or not FLEX_NAME.fullmatch(whole[0].name)):
         gloss = analysis.gloss or leipzig.glosses(analysis.morphemes)
         return None if has_gloss else replace(analysis, morphemes=[], gloss=gloss)
-    if own and own.morphs and not word.morphemes:
-        if any(holds_content(blank, own.morphs.tier) for blank in own.on(own.morphs.tier)):
-            return None  # these blank morphs carry notes or categories, which our morphs might not fit
+    tier = own.morphs.tier if own and own.morphs and not word.morphemes else None
+    if own and tier and any(holds_content(blank, tier) for blank in own.on(tier)):
+        return None  # these blank morphs carry notes or categories, which our morphs might not fit
     return replace(analysis, morphemes=[replace(morpheme, inside=None) for morpheme in analysis.morphemes])
 
 

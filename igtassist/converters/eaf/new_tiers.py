@@ -107,9 +107,9 @@ class NewTiers:
 
     def _type(self, name: str, constraint: str, *, borrowed: bool = False) -> str:
         while (own := self._file.types.get(name)) is not None or self.types.get(name, constraint) != constraint:
-            if own is not None and own.get("CONSTRAINTS") == constraint:
-                if borrowed or not own.get("CONTROLLED_VOCABULARY_REF"):
-                    return name
+            is_free = borrowed or own is None or not own.get("CONTROLLED_VOCABULARY_REF")
+            if own is not None and own.get("CONSTRAINTS") == constraint and is_free:
+                return name
             name += "-igtassist"
         self.types[name] = constraint
         return name

@@ -41,12 +41,22 @@ class FlexDocument(Fillable):
         if self._root.find("interlinear-text") is None:
             raise FormatError("it holds no interlinear text. In FLEx, export the text as FLExText.")
         self.gloss_counts = count_glosses(self._root)
-        reader = Reader(self._root, options.gloss_language, self.gloss_counts, options.orthography)
+        reader = Reader(self._root, options, self.gloss_counts)
         self.texts, self._phrases, self._language = reader.texts, reader.phrases, reader.gloss_language
         self.unread = sorted(reader.unread)
         self._apply_orthography(s for s, phrase in zip(self.sentences, self._phrases, strict=True) if not phrase.words)
         self._recorded = Recorded(self._phrases, self.sentences, self._language)
         self.entries = self._recorded.entries
+        from_flex = (
+            word
+            for sentence, phrase in zip(self.sentences, self._phrases, strict=True)
+            for word, source in zip(sentence.words, phrase.words, strict=False)
+            if source.element.get("guid")
+        )
+        statuses = {status for word in from_flex for status in word.statuses} - {Status.SUGGESTED}
+        self.may_hide_guesses = (
+            self._root.get("version", "") < "3" and statuses == {Status.HUMAN} and not options.bare_wordforms
+        )
 
     @property
     def as_read(self) -> ReadOptions:

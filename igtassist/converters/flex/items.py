@@ -43,6 +43,11 @@ MORPH_TYPES = {
 }
 
 
+def is_audio(writing_system: str) -> bool:
+    """Such a writing system holds the names of sound files."""
+    return "-zxxx" in writing_system.lower() and "audio" in writing_system.lower()
+
+
 def type_by_marks(morpheme: Morpheme) -> str:
     marks = (morpheme.lead, morpheme.trail)
     return next((name for name, (_, *its) in MORPH_TYPES.items() if tuple(its) == marks), "stem")

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from igtassist.converters.flex.items import item
-from igtassist.converters.flex.writer import languages, valid_guid
+from igtassist.converters.flex.writer import valid_guid
 from igtassist.converters.patching.flag_text import NOTE_PREFIX
 from igtassist.converters.xml_text import Node
 from igtassist.errors import FormatError
@@ -37,10 +37,10 @@ def write_notes(texts: Sequence[Text]) -> bytes:
             if valid_guid(sentence.guid) and (said := note(sentence.words))
         ]
         if phrases and valid_guid(text.guid):
-            paragraphs = Node("paragraphs", {}, [Node("paragraph", {}, [Node("phrases", {}, phrases)])])
-            nodes.append(
-                Node("interlinear-text", {"guid": text.guid}, [paragraphs, languages(text.language, [language])])
-            )
+            # The note of a sentence that has since been deleted then gets a new paragraph, and displaces nothing.
+            paragraphs = [Node("paragraph", {}, [Node("phrases", {}, [phrase])]) for phrase in phrases]
+            # There are no `languages`: FLEx would look for a word to show if one of them were hidden, and fail.
+            nodes.append(Node("interlinear-text", {"guid": text.guid}, [Node("paragraphs", {}, paragraphs)]))
     if not nodes:
         raise FormatError(
             "it has no suggestions in a text that FLEx has given guids. A notes-only file is made from a FLEx export "

@@ -3,13 +3,13 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from igtassist.converters.flex.items import ITEMS, STATUS
+from igtassist.converters.document import ReadOptions
+from igtassist.converters.flex.items import ITEMS, STATUS, is_audio
 from igtassist.converters.patching import record
 from igtassist.converters.patching.flag_text import NOTE_PREFIX
 from igtassist.converters.xml_text import Element, text_of
 from igtassist.igt import language_tags, leipzig, slots
 from igtassist.igt.model import AFFIX, MARKS, Kind, Line, Sentence, Status, Text, Word, is_word_line
-from igtassist.igt.orthography import Orthography
 from igtassist.igt.slots import SEGMENTATION, Slot
 from igtassist.igt.spelling import join_words, kind_of
 
@@ -59,7 +59,8 @@ def count_glosses(root: Element) -> Counter[str]:
 
 
 class Reader:
-    def __init__(self, root: Element, gloss_language: str, counts: Counter[str], orthography: Orthography) -> None:
+    def __init__(self, root: Element, options: ReadOptions, counts: Counter[str]) -> None:
+        gloss_language = options.gloss_language
         tags = [
             *(tag for tag, _ in counts.most_common()),
             *(e.get("lang", "") for e in root.iter("language") if e.get("vernacular") != "true"),
@@ -75,7 +76,7 @@ class Reader:
         if recorded := next((str(its.content["lang"]) for its in stored if its and "lang" in its.content), ""):
             renamed = (tag for tag in counts if language_tags.primary(tag) == language_tags.primary(recorded))
             self.gloss_language = recorded if recorded in counts or not counts else next(renamed, self.gloss_language)
-        self._orthography = orthography
+        self._orthography, self._bare_wordforms = options.orthography, options.bare_wordforms
         self.phrases: list[PhraseSource] = []
         self.unread: set[str] = set()
         self._language = ""
@@ -125,7 +126,7 @@ class Reader:
         """The text in a language or else in any, and the language that it is in."""
         if not items:
             return "", language
-        found = {tag: text for tag, element in items.items() if (text := text_of(element))}
+        found = {tag: text for tag, element in items.items() if (text := text_of(element)) and not is_audio(tag)}
         if len(set(found.values())) > 1:
             self.unread.add("other writing systems")
         tag = language if language in found else next(iter(found), language)
@@ -181,6 +182,8 @@ class Reader:
                 word.segmentation_status = _status(morphemes)
                 for element in morphemes.iterchildren("morph"):
                     self._morpheme(source, element, word)
+        if source.element.get("guid", "").lower() in self._bare_wordforms and not _was_accepted(source, word):
+            slots.mark_as_guess(word)
         return word
 
     def _morpheme(self, source: WordSource, element: Element, word: Word) -> None:
@@ -215,6 +218,11 @@ class Reader:
                 text = text_of(element)
                 if value := leipzig.bare(text) if line == Line.GLOSS else leipzig.value(text):
                     slots.put(word, Slot(name, index), value, Status.GUESS if is_guess(element) else usual)
+
+
+def _was_accepted(source: WordSource, word: Word) -> bool:
+    """FLEx gives each morph that has a gloss the guid of its type. The morphs that we write have none."""
+    return word.analysed and not any(morph.get("guid") for morph in source.morphs)
 
 
 def _declared(tag: str) -> str:

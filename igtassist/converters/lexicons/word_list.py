@@ -1,67 +1,60 @@
-"""A lexicon in two columns, form and gloss, as a spreadsheet saves it."""
+"""A dictionary in a spreadsheet: a row for each sense."""
 
-import csv
-import io
 import re
 from collections import Counter
 
-from igtassist.converters.encoding import decode
+from igtassist.converters.document import ReadOptions
+from igtassist.converters.lexicons.entries import Headword, Sense, lexicon_of
+from igtassist.converters.tables.cells import Rows, sheets
+from igtassist.converters.tables.headings import Heading, headed
 from igtassist.errors import FormatError
-from igtassist.igt import leipzig
 from igtassist.igt.model import Lexicon
 
-_FORM = re.compile(
-    r"(lexeme|lexical|head|citation)? ?(form|word|lexeme|morph|morpheme|lemma|entry|lx|forma|forme|palabra|mot)s?", re.I
-)
-_GLOSS = re.compile(
-    r"(\w+ )?(gloss|glosses|glosa|glose|meaning|sense|translation|definition|ge|english)( \(?\w+\)?)?", re.I
-)
-
-_BREAKS = re.compile(r"[\x00-\x20]+")  # a gloss is one line, and XML cannot hold control characters
+_FORMS, _GLOSSES = ("form", "morph", "word", "citation", "text"), ("gloss", "meaning", "translation")
 
 
-def read_word_list(data: bytes, encoding: str) -> Lexicon:
-    text = decode(data, encoding)[0].removeprefix("\ufeff")
-    try:
-        # Excel's separator depends on the computer's region. The right one leaves the most rows in two cells.
-        tables = [
-            [
-                [_BREAKS.sub(" ", cell).strip() for cell in row]
-                for row in csv.reader(io.StringIO(text, newline=""), delimiter=d)
-            ]
-            for d in "\t;,"
-        ]
-    except csv.Error as error:
-        raise FormatError(f"it cannot be read as CSV ({error}). Save it from the spreadsheet again.") from error
-    rows = [
-        row
-        for row in max(tables, key=lambda table: sum(sum(map(bool, row)) > 1 for row in table))
-        if sum(map(bool, row)) > 1
-    ]
-    used = Counter(index for row in rows for index, cell in enumerate(row) if cell)
-    columns = sorted(index for index, count in used.items() if 2 * count > len(rows))
-    for number, row in enumerate(rows[:5]):
-        named = [next((i for i, cell in enumerate(row) if pattern.fullmatch(cell)), -1) for pattern in (_FORM, _GLOSS)]
-        if min(named) >= 0 or (
-            number == 0 and len(columns) == 2 and named[1] == columns[1] and row[named[1]].lower().startswith("glos")
-        ):
-            columns, rows = named if min(named) >= 0 else columns, rows[number + 1 :]
-            break
-    if len(columns) != 2:
-        raise FormatError(
-            f"it has {len(columns)} filled columns. Give it two, form and gloss, or head those two `form` and `gloss`."
-        )
+def read_word_list(data: bytes, options: ReadOptions) -> Lexicon:
+    tables = [rows for rows in sheets(data, options.encoding) if any(sum(map(bool, row)) > 1 for row in rows)]
+    # A workbook's other sheets may hold anything.
+    tables = [rows for rows in tables if any(each.kind in _GLOSSES for each in headed(rows)[0])] or tables[:1] or [[]]
+    return lexicon_of([entry for rows in tables for entry in _entries(rows)], "", options.gloss_language)
+
+
+def _columns(rows: Rows) -> tuple[int, list[Heading], Rows]:
+    """The column of the forms, every column's heading, and the rows of entries."""
+    headings, _, body = headed(rows)
+    body = [row for row in body if sum(map(bool, row)) > 1]
+    used = Counter(index for row in body for index, cell in enumerate(row) if cell and not cell.isdecimal())
+    filled = sorted(index for index, count in used.items() if 2 * count > len(body))
+    kinds = [each.kind for each in headings]
+    if not set(kinds) & set(_GLOSSES):
+        if len(filled) != 2:
+            remedy = "Give it two, form and gloss, or head those two `form` and `gloss`."
+            raise FormatError(f"it has {len(filled)} filled columns.", remedy)
+        return filled[0], [Heading("", "gloss" * (index == filled[1])) for index in range(len(body[0]))], body
+    # The forms may be headed by the language's name.
+    named = [kinds.index(kind) for kind in _FORMS if kind in kinds] or [index for index in filled if not kinds[index]]
+    if not named:
+        raise FormatError("none of its columns is headed as the forms.", "Head that column `form`.")
+    return named[0], headings, body
+
+
+def _entries(rows: Rows) -> list[Headword]:
+    form, headings, body = _columns(rows)
+    has_glosses = any(each.kind == "gloss" for each in headings)
     entries = []
-    for row in rows:
-        form, gloss = (
-            (row[index].removeprefix("'") if re.match("'[-=]", row[index]) else row[index] for index in columns)
-            if len(row) > max(columns)
-            else ("", "")
-        )
-        if "#NAME?" in (form, gloss):
-            raise FormatError(
-                "the spreadsheet has turned an affix into the formula error #NAME?. "
-                "Format the columns as Text and type it again."
-            )
-        entries.append(leipzig.morpheme(form, gloss))
-    return Lexicon([entry for entry in entries if entry.form and entry.gloss])
+    for row in body:
+        entries.append(entry := Headword(row[form], senses=[sense := Sense()]))
+        for (_, kind, language), cell in zip(headings, row, strict=True):
+            if kind == "gloss" or (kind in _GLOSSES and (not has_glosses or language)):
+                for gloss in cell.split(";"):
+                    sense.add_gloss(language, gloss)
+            elif kind in _GLOSSES:
+                sense.definitions[language] = cell
+            elif kind == "allomorphs":
+                entry.allomorphs += [(each.strip(), "") for each in re.split(r"[;,/]", cell)]
+            elif kind == "category":
+                sense.category = cell
+            elif kind in ("type", "homograph"):
+                setattr(entry, kind, cell.lower())
+    return entries

@@ -69,7 +69,7 @@ def without_ours(word: Word) -> Word:
 
 
 def doubt(word: Word, entry: Entry | None = None, ours: Iterable[Slot] | None = None) -> Entry:
-    """Leave a word unreviewed, neither learned from nor removed. Returns the entry that keeps it so until it is edited."""
+    """Leave a word unreviewed, neither learned from nor removed. The entry keeps it so until it is edited."""
     doubted = [slot for slot in (slots.values(word) if ours is None else ours) if slot in slots.values(word)]
     slots.set_status(word, doubted, Status.GUESS)
     word.doubtful, word.confidence = bool(doubted), None

@@ -14,6 +14,7 @@ from igtassist.igt import language_tags
 
 _GLOSSES = (Role.GLOSS, Role.WORD_GLOSS)
 _CLEARLY_LESS = 2.5  # in score: about what a fitting name is worth
+_NEARLY_ALL = 0.95  # a few glosses more do not put a later line before the first
 _ENOUGH = 0.7  # of the fullest gloss track's values, for an earlier one to be the main one
 
 
@@ -159,7 +160,7 @@ class Survey:
             same = (tag for tag in languages.values() if language_tags.primary(tag) == language_tags.primary(wanted))
             return wanted if wanted in languages.values() else next(same, wanted)
         declared = all(names.language_in(profile.track.name) for profile in languages)
-        enough = max(self.gloss_sizes.values(), default=0) * (1 if declared else _ENOUGH)
+        enough = max(self.gloss_sizes.values(), default=0) * (_NEARLY_ALL if declared else _ENOUGH)
         return next((tag for tag, size in self.gloss_sizes.items() if size >= enough), "")
 
     def _main_gloss(self, group: list[Profile], languages: Mapping[Profile, str]) -> Profile | None:

@@ -18,6 +18,7 @@ from igtassist.converters.sfm.fields import REVIEW, Field
 from igtassist.converters.sfm.markers import Markers
 from igtassist.converters.sfm.reader import Source
 from igtassist.igt import slots
+from igtassist.igt.leipzig import EMPTY
 from igtassist.igt.model import Place, Sentence, Status
 from igtassist.igt.slots import SEGMENTATION
 
@@ -56,9 +57,10 @@ def tokens_beneath(item: Source, markers: Markers, entries: Iterable[Entry]) -> 
     others = markers.used - {marker for line, marker in markers.lines.items() if line not in written}
     analytic = (None, Role.CATEGORY, Role.GLOSS, Role.CITATION)
     return sum(
-        len(f.value.split())
+        EMPTY not in token
         for f in item.fields
         if f.marker not in others and names.suggested_role(f.marker) in analytic
+        for token in f.value.split()
     )
 
 

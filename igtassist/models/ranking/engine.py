@@ -1,165 +1,154 @@
-"""The default engine, put together."""
+"""The default engine, put together: counts, candidates, features, ranker."""
 
-from collections.abc import Iterator, Sequence
-from itertools import islice
-from typing import Any
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from copy import copy
+from functools import cache
+from os import cpu_count
+from typing import TypeVar
 
-import torch
-from numpy.typing import NDArray
+import numpy as np
+from threadpoolctl import ThreadpoolController
 
-from igtassist.models import runtime
-from igtassist.models.encoders import pretrained_encoder
 from igtassist.models.engine import Engine, Ranking, State
-from igtassist.models.examples import Example, Part, Prediction
-from igtassist.models.ranking import training
-from igtassist.models.ranking.agreement import Agreement, Ballot, claim_of
-from igtassist.models.ranking.align import Alignment
-from igtassist.models.ranking.batches import collate
-from igtassist.models.ranking.confidence import Confidence
-from igtassist.models.ranking.knowledge import Knowledge
-from igtassist.models.ranking.network import Ranker, log_softmax
-from igtassist.models.ranking.propose import Proposer
-from igtassist.models.ranking.questions import FEATURES, Backdrop, Question, ask
-from igtassist.models.settings import Progress, Settings
+from igtassist.models.examples import Entry, Example
+from igtassist.models.ranking import storage
+from igtassist.models.ranking.candidates.choices import Candidates
+from igtassist.models.ranking.counts.alignment import Aligner
+from igtassist.models.ranking.counts.corpus import Counts, count_corpus
+from igtassist.models.ranking.counts.inventory import Inventory
+from igtassist.models.ranking.features.of_choices import ChoiceFacts
+from igtassist.models.ranking.predictions import Predictions
+from igtassist.models.ranking.ranker import gaps, prior
+from igtassist.models.ranking.ranker.adaptation import Adaptation, Practice
+from igtassist.models.ranking.ranker.lessons import Block, blocks_of, quiz_on
+from igtassist.models.ranking.ranker.network import Network
+from igtassist.models.ranking.ranker.ranker import Ranker
+from igtassist.models.settings import Progress, Settings, silent
 
-_ALTERNATIVES = 12
+Job = TypeVar("Job")
+Result = TypeVar("Result")
+_STRETCH = 6000  # words that are read as one text, which bounds the memory that is needed
+_WORTH_A_CARD = 200_000  # words; for fewer, starting torch and CUDA takes longer than the CPU does
+_WORKERS = 2  # each holds a stretch's arrays, and a third finds Python's lock taken
 
 
 class RankingEngine(Engine):
-    batch_size = 128
-
     def __init__(self, settings: Settings, *, segmented: bool) -> None:
         super().__init__(settings, segmented=segmented)
-        self.device = runtime.device(settings.device)
-        name = settings.translation_encoder
-        self.encoder = pretrained_encoder(name, self.device) if name else None
-        self.knowledge = Knowledge(segmented=segmented)
-        self.confidence = Confidence()
-        self._text: tuple[Backdrop, Agreement] | None = None  # the sentences last passed to `predict`
+        self.counts = Counts(Inventory(1 + segmented), "")
+        self._aligner: Aligner | None = None
+        self._encoder = None
+        if settings.translation_encoder or settings.device == "cuda":
+            from igtassist.models import encoders, runtime
 
-    def _build(self, bits: int) -> None:
-        settings, pretrained = self.settings, self.encoder.size if self.encoder else 0
-        self.ranker = Ranker(FEATURES, bits, pretrained, settings.hard_attention, settings.translation_attention)
-        self.ranker.to(self.device).eval()
+            device = runtime.device(settings.device)
+            self._encoder = (
+                encoders.pretrained_encoder(settings.translation_encoder, device)
+                if settings.translation_encoder
+                else None
+            )
+        self.ranker = self._ranker(prior.load())
 
-    def _count(self, examples: Sequence[Example], lexicon: Sequence[Part]) -> None:
-        """Count afresh, so that ties fall the same way in a model just trained and in one from disk."""
-        aligner, self.knowledge = self.knowledge.aligner, Knowledge(segmented=self.segmented)
-        self.knowledge.aligner = aligner
-        self.add_lexicon(lexicon)
-        self.learn(examples)
+    def _ranker(self, weights: dict[str, np.ndarray]) -> Ranker:
+        return Ranker(
+            Network(weights, self.settings.hard_attention, self.settings.translation_attention), self._encoder
+        )
 
-    def train(self, examples: Sequence[Example], lexicon: Sequence[Part], progress: Progress) -> None:
-        progress("Aligning morphemes", 0, 1)
-        self._count(examples, lexicon)
-        course = list(training.lessons(self.knowledge, examples, lexicon, progress))
-        if self.encoder:
-            self.encoder.prepare([example.translation for example in examples], progress)
-        with runtime.seeded(self.settings.seed):
-            self._build(min(max(self.knowledge.words.bit_length() + 7, 10), 21))
-            self.confidence = training.train(self.ranker, course, self.encoder, self.settings.seed, progress)
-        self._count(examples, lexicon)
+    def _uses_card(self, words: int) -> bool:
+        if self.settings.device != "auto" or words < _WORTH_A_CARD:
+            return self.settings.device == "cuda"
+        from igtassist.models import runtime
+
+        return runtime.device("auto").type == "cuda"
+
+    def train(self, examples: Sequence[Example], lexicon: Sequence[Entry], progress: Progress) -> None:
+        progress("Counting", 0, 1)
+        self.counts = counts = count_corpus(examples, lexicon, segmented=self.segmented)
+        blocks = blocks_of(examples)
+        if blocks and not self.settings.prior:
+            from igtassist.models.ranking.ranker.training import Lesson, train_network
+
+            lessons = [Lesson.of_quiz(quiz_on(counts, block)) for block in blocks]
+            self.ranker = self._ranker(train_network(lessons, 4, self.settings.seed, progress))
+        if blocks and self.settings.adaptation:
+            rounds: dict[int, list[Practice]] = {}
+            for block, practice in zip(blocks, _each(self._practise, blocks, "Adapting", progress), strict=True):
+                rounds.setdefault(block.round, []).append(practice)
+            with _one_thread_each().limit(limits=1):
+                self.ranker = self.ranker.adapted(list(rounds.values()), self.settings.seed)
+
+    def _practise(self, block: Block) -> Practice:
+        quiz = quiz_on(self.counts, block)
+        shortlist, _ = self.ranker.shortlist(quiz.facts, on_card=self._uses_card(0))
+        return Practice(shortlist, quiz.is_right[shortlist.choice], quiz.has_answer)
 
     def learn(self, examples: Sequence[Example], *, forget: bool = False) -> None:
-        self.knowledge.align(examples)
-        self.knowledge.add(examples, -1 if forget else 1)
-        if forget or not self._text:
-            return
-        for token in (token for example in examples for token in example.tokens):
-            if token.parse:
-                spans, root = self.knowledge.aligner.alignments[token.letters, token.parse]
-                self._text[1].overrule((token.letters, spans[root], token.parse[root].form))
+        self._aligner = self._aligner or Aligner(self.counts.inventory.alignments())
+        self.counts = self.counts.with_types(self._aligner.align(examples)).plus(examples, -1 if forget else 1)
 
-    def add_lexicon(self, lexicon: Sequence[Part]) -> None:
-        self.knowledge.add_entries(lexicon)
+    def add_lexicon(self, lexicon: Sequence[Entry]) -> None:
+        self.counts = self.counts.with_entries(lexicon)
 
-    def predict(self, examples: Sequence[Example], progress: Progress) -> list[Ranking]:
-        progress("Glossing", 0, len(examples))
-        proposer = Proposer(self.knowledge)
-        backdrop = Backdrop(proposer, examples)
-        ballots = self._ballots(examples, proposer, backdrop, progress)
-        agreement = Agreement((ballot for row in ballots for ballot in row.values()), backdrop.recurrence)
-        self._text = backdrop, agreement
-        return _rankings(examples, ballots, agreement)
+    def copy(self) -> "RankingEngine":
+        twin = copy(self)
+        twin._aligner = None  # nothing else is ever changed in place
+        return twin
 
-    def predict_again(self, examples: Sequence[Example], progress: Progress) -> list[Ranking]:
-        if not self._text or any(self._text[0].number(example) is None for example in examples):
-            return self.predict(examples, progress)
-        backdrop, agreement = self._text
-        with runtime.one_thread():
-            ballots = self._ballots(examples, Proposer(self.knowledge), backdrop, progress)
-        return _rankings(examples, ballots, agreement)
+    def predict(self, examples: Sequence[Example], progress: Progress, most: int) -> list[Ranking]:
+        words = np.cumsum([sum(not token.parse for token in example.tokens) for example in examples])
+        size = int(words[-1]) if examples else 0
+        cuts = np.searchsorted(words, np.linspace(0, size, size // _STRETCH + 2)[1:-1]).tolist()
+        stretches = [examples[start:end] for start, end in zip([0, *cuts], [*cuts, len(examples)], strict=True)]
+        on_card = self._uses_card(size)
+        found = _each(lambda stretch: self._gloss(stretch, most, on_card), stretches, "Glossing", progress)
+        return [ranking for rankings in found for ranking in rankings]
 
-    def _ballots(
-        self, examples: Sequence[Example], proposer: Proposer, backdrop: Backdrop, progress: Progress
-    ) -> list[dict[int, Ballot]]:
-        """For each sentence, by token: what the network makes of each open word."""
-        ballots: list[dict[int, Ballot]] = [{} for _ in examples]
-        numbers = [backdrop.number(example) or 0 for example in examples]
-        if self.encoder:
-            self.encoder.prepare([example.translation for example in examples], progress)
-        for group in self._groups(ask(proposer, examples, backdrop), len(examples), progress):
-            batch = collate(group, self.encoder).to(self.device)
-            with torch.no_grad():
-                scores = self.ranker(batch)
-                odds = log_softmax((scores.parts @ self.ranker.trust).mean(1), batch.owners, batch.slots).exp()
-            attention, first = scores.attention.cpu().numpy(), 0
-            for question, row in zip(group, odds.cpu().numpy(), strict=True):
-                size = len(question.choices)
-                ballots[question.example][question.token] = self._rank(
-                    numbers[question.example], question, row[:size], attention[first : first + size]
-                )
-                first += size
-        return ballots
-
-    def _groups(self, questions: Iterator[Question], total: int, progress: Progress) -> Iterator[list[Question]]:
-        """Batches of words with about as many nodes, which spares padding."""
-        while run := list(islice(questions, 8 * self.batch_size)):
-            progress("Glossing", run[-1].example, total)
-            run.sort(key=lambda question: len(question.nodes))
-            yield from (run[start : start + self.batch_size] for start in range(0, len(run), self.batch_size))
-
-    def _rank(self, sentence: int, question: Question, odds: NDArray[Any], attention: NDArray[Any]) -> Ballot:
-        top, sure = float(odds.max()), self.confidence(question, odds)
-        # The alternatives share what doubt is left, and none of them overtakes the best.
-        scale = min((1 - sure) / max(1 - top, 1e-6), sure / top)
-        best = (-odds).argsort(kind="stable")[:_ALTERNATIVES].tolist()
-        predictions = [
-            Prediction(
-                question.parse(choice),
-                float(odds[choice]) * scale if place else sure,
-                question.source(choice),
-                tuple(attention[choice, : len(question.translation)].tolist()),
-            )
-            for place, choice in enumerate(best)
-        ]
-        claims = [claim_of(question, choice, float(odds[choice])) for choice in best]
-        return Ballot(sentence, question.letters, claims, predictions)
+    def _gloss(self, examples: Sequence[Example], most: int, on_card: bool) -> list[Ranking]:
+        rankings: list[Ranking] = [[[] for _ in example.tokens] for example in examples]
+        if all(token.parse for example in examples for token in example.tokens):
+            return rankings
+        facts = ChoiceFacts(Candidates(self.counts, examples))
+        shortlist, attention = self.ranker.shortlist(facts, on_card=on_card)
+        row, confidence, is_gap = gaps.with_gaps(shortlist.claims, self.ranker.confidences(shortlist), most)
+        choices, by_token = shortlist.choice[row], [analyses for ranking in rankings for analyses in ranking]
+        predictions = Predictions(facts, attention).of(choices, confidence, is_gap)
+        for token, prediction in zip(facts.token[choices].tolist(), predictions, strict=True):
+            by_token[token].append(prediction)
+        return rankings
 
     def state(self) -> State:
-        alignments = [
-            [word, parse, *alignment] for (word, parse), alignment in self.knowledge.aligner.alignments.items()
-        ]
-        data = {"confidence": self.confidence.weights, "alignments": alignments}
-        return State(data, runtime.weights(self.ranker))
+        state, ranker = storage.state_of(self.counts), self.ranker
+        state.tensors |= {f"network/{name}": weights for name, weights in ranker.network.weights.items()}
+        state.tensors |= {f"adaptation/{name}": weights for name, weights in vars(ranker.adaptation).items()}
+        state.tensors["confidence"] = ranker.confidence
+        state.data["features"] = prior.FEATURES
+        return state
 
-    def restore(self, state: State, examples: Sequence[Example], lexicon: Sequence[Part]) -> None:
-        self._build(len(state.tensors["sparse.table"]).bit_length() - 1)
-        runtime.load_weights(self.ranker, state.tensors)
-        self.confidence = Confidence(state.data["confidence"])
-        self.knowledge.aligner.restore(
-            {
-                (word, tuple(Part(*part) for part in parse)): Alignment(tuple(spans), root)
-                for word, parse, spans, root in state.data["alignments"]
-            }
+    def restore(self, state: State, examples: Sequence[Example], lexicon: Sequence[Entry]) -> None:
+        if state.data.get("features") != prior.FEATURES:
+            # Another release's counts and weights mean other things, but the model has all that they came from.
+            self.train(examples, lexicon, silent)
+            return
+        self.counts, network = storage.counts_of(state), self._ranker(state.group("network")).network
+        self.ranker = Ranker(
+            network, self._encoder, Adaptation(**state.group("adaptation")), state.tensors["confidence"]
         )
-        self._count(examples, lexicon)
 
 
-def _rankings(examples: Sequence[Example], ballots: list[dict[int, Ballot]], agreement: Agreement) -> list[Ranking]:
-    rankings = []
-    for example, row in zip(examples, ballots, strict=True):
-        tokens = sorted(row)
-        settled = dict(zip(tokens, agreement.settle([row[token] for token in tokens]), strict=True))
-        rankings.append([settled.get(token, []) for token in range(len(example.tokens))])
-    return rankings
+@cache
+def _one_thread_each() -> ThreadpoolController:
+    return ThreadpoolController().select(user_api="blas")
+
+
+def _each(work: Callable[[Job], Result], jobs: Sequence[Job], stage: str, progress: Progress) -> Iterator[Result]:
+    """Whole jobs go side by side. Threads inside one matrix product would wait for each other whenever ELAN has a core."""
+    progress(stage, 0, len(jobs))
+    pool = ThreadPoolExecutor(min(_WORKERS, cpu_count() or 1))
+    try:
+        with _one_thread_each().limit(limits=1):
+            for done, result in enumerate(pool.map(work, jobs), 1):
+                progress(stage, done, len(jobs))
+                yield result
+    finally:
+        pool.shutdown(cancel_futures=True)

@@ -1,0 +1,102 @@
+"""The bytes of a project, whether they stand alone or in a backup's zip."""
+
+import shutil
+import zipfile
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO
+
+from lxml import etree
+
+from igtassist import limits
+from igtassist.converters.xml_text import broken
+from igtassist.errors import FormatError
+
+_CHUNK = 2**22
+_NEW_BACKUP = "Make a new one in FLEx."
+
+
+def _check_size(size: int) -> None:
+    if size > limits.PROJECT_BYTES:
+        detail = f"the project is larger than the limit of {limits.PROJECT_BYTES // 2**30} GB."
+        raise FormatError(detail, "Export its texts as FLExText.")
+
+
+def is_backup(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(2) == b"PK"
+
+
+@contextmanager
+def _unpacked(path: Path) -> Iterator[tuple[zipfile.ZipFile, zipfile.ZipInfo]]:
+    try:
+        with zipfile.ZipFile(path) as backup:
+            projects = (info for info in backup.infolist() if info.filename.lower().endswith(".fwdata"))
+            member = min(projects, key=lambda info: info.filename.count("/"), default=None)
+            if member is None:
+                raise FormatError("it holds no .fwdata project, so it is not a FLEx backup.")
+            _check_size(member.file_size)
+            yield backup, member
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+        raise FormatError(f"the backup is damaged or cut short ({error}).", _NEW_BACKUP) from error
+
+
+@contextmanager
+def opened(path: Path) -> Iterator[IO[bytes]]:
+    if is_backup(path):
+        with _unpacked(path) as (backup, member), backup.open(member) as source:
+            yield source
+    else:
+        _check_size(path.stat().st_size)
+        with path.open("rb") as source:
+            yield source
+
+
+def pieces(source: IO[bytes]) -> Iterator[bytes]:
+    """A project in pieces that hold whole objects."""
+    rest = b""
+    while chunk := source.read(_CHUNK):
+        whole, start, last = (rest + chunk).rpartition(b"<rt ")
+        rest = start + last
+        yield whole
+    yield rest
+
+
+def well_formed(pieces: Iterable[bytes]) -> Iterator[bytes]:
+    """The same pieces, which are checked on the way."""
+    parser = etree.XMLParser(target=_Nothing(), resolve_entities=False, no_network=True)  # type: ignore[arg-type]
+    try:
+        for piece in pieces:
+            parser.feed(piece)
+            yield piece
+        parser.close()
+    except etree.XMLSyntaxError as error:
+        raise FormatError(broken(error)) from error
+
+
+class _Nothing:
+    """A parser's target that builds no tree."""
+
+    def close(self) -> None:
+        pass
+
+
+def rewrite(path: Path, target: IO[bytes], change: Callable[[Iterable[bytes]], Iterable[bytes]]) -> None:
+    """Copy a backup, with its project changed. `target` must be seekable, or FLEx cannot restore the result."""
+    with _unpacked(path) as (old, project), zipfile.ZipFile(target, "w") as new:
+        new.comment = old.comment
+        for info in old.infolist():
+            own = zipfile.ZipInfo(info.filename, info.date_time)
+            own.compress_type, own.external_attr, own.create_system = (
+                info.compress_type,
+                info.external_attr,
+                info.create_system,
+            )
+            own.file_size = info.file_size  # by which zipfile knows whether it needs Zip64
+            with old.open(info) as source, new.open(own, "w") as copy:
+                if info is project:
+                    copy.writelines(change(pieces(source)))
+                else:
+                    shutil.copyfileobj(source, copy)

@@ -1,0 +1,211 @@
+"""A project's texts, and the analyses that the linguist has approved or rejected."""
+
+import re
+from collections import Counter
+from dataclasses import replace
+from functools import cache, cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from igtassist import files
+from igtassist.converters.document import Document, ReadOptions
+from igtassist.converters.flex.items import is_audio
+from igtassist.converters.flex.project.lexicon import Link, ProjectLexicon
+from igtassist.converters.flex.project.objects import Objects, Record, number, string
+from igtassist.converters.patching.flag_text import NOTE_PREFIX
+from igtassist.igt import language_tags
+from igtassist.igt.model import Extra, Kind, Lexicon, Morpheme, Sentence, Status, Text, Word
+from igtassist.igt.orthography import Orthography
+from igtassist.igt.spelling import join_words, kind_of, nfc
+
+
+class Tokens(NamedTuple):
+    """Where a sentence's words come from."""
+
+    writing_system: str
+    guids: tuple[str, ...]  # none if FLEx has not yet split the sentence into words
+
+
+class ProjectDocument(Document):
+    format = "fwdata"
+
+    def __init__(self, path: Path, options: ReadOptions) -> None:
+        super().__init__(b"", options)
+        self.stamp = files.stamp(path)
+        self.objects = objects = Objects(path)
+        settings = next(iter(objects.all("LangProject")), {})
+        self.vernaculars = [
+            ws for ws in f"{settings.get('CurVernWss', '')} {settings.get('VernWss', '')}".split() if not is_audio(ws)
+        ]
+        spelled = Counter(ws for record in objects.all("WfiWordform") for ws in record.get("Form") or ())
+        self.language = next((ws for ws in [*self.vernaculars, *spelled] if spelled[ws] or not spelled), "")
+        senses = (objects.linked(bundle, "Sense") for bundle in objects.all("WfiMorphBundle"))
+        self.gloss_counts = Counter(ws for sense in senses for ws in sense.get("Gloss") or ()) or Counter(
+            ws for gloss in objects.all("WfiGloss") for ws in gloss.get("Form") or ()
+        )
+        self.analysis_languages = f"{settings.get('CurAnalysisWss', '')} {settings.get('AnalysisWss', '')}".split()
+        listed = Counter(ws for sense in objects.all("LexSense") for ws in sense.get("Gloss") or ())
+        tags = [*(tag for tag, _ in (self.gloss_counts or listed).most_common()), *self.analysis_languages]
+        wanted = language_tags.primary(options.gloss_language)
+        self._gloss_language = next(
+            (t for t in tags if wanted in ("", language_tags.primary(t))), options.gloss_language
+        )
+        self.senses = ProjectLexicon(objects, self._gloss_language)
+        self._morpheme, self._word = cache(self.senses.morpheme), cache(self._token)
+        people = [agent for agent in objects.all("CmAgent") if agent.get("Human") == "True"]
+        self.approvals, self.rejections = (
+            {e for a in people for e in a.get(name) or ()} for name in ("Approves", "Disapproves")
+        )
+
+        self.tokens: list[Tokens] = []  # for each sentence
+        self._damaged = 0
+        self.texts = [*map(self._text, objects.all("Text")), *map(self._scripture, objects.all("ScrSection"))]
+        if self._damaged:
+            self.problems.append(
+                f"{self._damaged} word(s) of its texts point at nothing, or have no spelling, and were left out. "
+                "In FLEx, run Tools > Utilities > Find and fix errors"
+            )
+        self._read_knowledge()
+
+    @property
+    def gloss_language(self) -> str:
+        return self._gloss_language
+
+    def _read_knowledge(self) -> None:
+        """What the project knows beside its texts."""
+        self.links = [(self._morpheme(link, ws), link) for link in self.senses.links() for ws in self._scripts(link)]
+        entries = [morpheme for morpheme, _ in self.links if morpheme.form and morpheme.gloss]
+        self.lexicon = Lexicon(entries, self.language, self._gloss_language)
+        for analysis in self.objects.all("WfiAnalysis"):
+            evaluations = analysis.get("Evaluations") or ()
+            is_rejected = not self.rejections.isdisjoint(evaluations)
+            if is_rejected or not self.approvals.isdisjoint(evaluations):
+                for guid in analysis.get("Meanings") or [analysis["guid"]]:
+                    word = self._word(guid, self.language) if guid in self.objects.records else Word("")
+                    (self.rejected if is_rejected else self.approved).extend([word] if word.form else [])
+
+    @cached_property
+    def _baselines(self) -> list[str]:
+        used = (
+            tokens.writing_system for tokens in self.tokens if language_tags.agree(tokens.writing_system, self.language)
+        )
+        return list(dict.fromkeys(used)) or [self.language]
+
+    def _scripts(self, link: Link) -> list[str]:
+        """Those of the baselines' writing systems in which an allomorph is spelled."""
+        forms = self.objects.records[link.morph].get("Form") or {}
+        return [ws for ws in self._baselines if forms.get(ws)]
+
+    @cached_property
+    def used(self) -> set[str]:
+        """The analyses that some token points at."""
+        records = self.objects.records
+        guids = {guid for segment in self.objects.all("Segment") for guid in segment.get("Analyses") or ()}
+        return guids | {records[guid]["owner"] for guid in guids if guid in records}
+
+    def _text(self, record: Record) -> Text:
+        title = string(record, "Name", self._gloss_language)
+        return self._of_paragraphs(title, record["guid"], self.objects.links(record, "Contents"))
+
+    def _scripture(self, section: Record) -> Text:
+        title = string(self.objects.owner(section), "Name", self._gloss_language) or "Scripture"
+        return self._of_paragraphs(
+            title, "", self.objects.links(section, "Heading") + self.objects.links(section, "Content")
+        )
+
+    def _of_paragraphs(self, title: str, guid: str, contents: list[Record]) -> Text:
+        text = Text(title, [], self.language, self._gloss_language, guid)
+        first = len(self.tokens)
+        for paragraph in (each for own in contents for each in self.objects.links(own, "Paragraphs")):
+            runs = paragraph.get("Contents") or []
+            # Offsets count UTF-16 units.
+            units = "".join(run for _, run in runs).encode("utf-16-le")
+            sizes = Counter[str]()
+            for ws, run in runs:
+                sizes[ws] += len(run) * (ws in self.vernaculars or not self.vernaculars)
+            ws = next((ws for ws, size in sizes.most_common() if size), self.language)
+            segments = self.objects.links(paragraph, "Segments") or [{}]
+            starts = [2 * number(segment.get("BeginOffset")) for segment in segments]
+            for segment, start, end in zip(segments, starts, [*starts[1:], len(units)], strict=True):
+                baseline = nfc(units[start:end].decode("utf-16-le", "replace")).strip()
+                if baseline or segment:
+                    text.sentences.append(self._sentence(segment, baseline, ws))
+        systems = [tokens.writing_system for tokens in self.tokens[first:]]
+        text.language = max(systems[:200], key=systems[:200].count, default=self.language)
+        for sentence, ws in zip(text.sentences, systems, strict=True):
+            sentence.language = ws if ws != text.language else ""
+        text.media = list(dict.fromkeys(sentence.media for sentence in text.sentences if sentence.media))
+        return text
+
+    def _sentence(self, segment: Record, baseline: str, ws: str) -> Sentence:
+        objects, language, pointed = self.objects, self._gloss_language, segment.get("Analyses") or ()
+        guids = tuple(guid for guid in pointed if guid in objects.records and self._word(guid, ws).form)
+        self._damaged += len(pointed) - len(guids)
+        self.tokens.append(Tokens(ws, guids))
+        words = _as_in_baseline([self._word(guid, ws) for guid in guids], baseline)
+        words = words if pointed else Orthography().tokenise(baseline)
+        sentence = Sentence(baseline or join_words(words), words, guid=segment.get("guid", ""))
+        tags = sorted(segment.get("FreeTranslation") or (), key=lambda tag: tag != language)
+        sentence.translations = {
+            tag: t for tag in tags if (t := string(segment, "FreeTranslation", tag, strictly=True))
+        }
+        literal = segment.get("LiteralTranslation") or {}
+        sentence.extras = [Extra("lit", nfc(words), tag) for tag, words in literal.items() if words]
+        notes = (string(note, "Content", language) for note in objects.links(segment, "Notes"))
+        sentence.notes = [note for note in notes if note and not note.startswith(NOTE_PREFIX)]
+        sentence.speaker = string(objects.linked(segment, "Speaker"), "Name", language)
+        sentence.media = string(objects.linked(segment, "MediaURI"), "MediaURI", "")
+        if number(segment.get("EndTimeOffset")):
+            sentence.start, sentence.end = number(segment.get("BeginTimeOffset")), number(segment["EndTimeOffset"])
+        return sentence
+
+    def _token(self, guid: str, ws: str) -> Word:
+        """A token points at a wordform if nobody has analysed it, and else at what a person chose."""
+        objects, language = self.objects, self._gloss_language
+        record, gloss, analysis = objects.records[guid], "", Record()
+        if record["class"] == "PunctuationForm":
+            form = string(record, "Form", "")
+            return Word(form, kind=Kind.PUNCTUATION if kind_of(form) is Kind.PUNCTUATION else Kind.FILLER)
+        if record["class"] == "WfiGloss":
+            gloss, record = string(record, "Form", language, strictly=True), objects.owner(record)
+        if record.get("class") == "WfiAnalysis":
+            analysis, record = record, objects.owner(record)
+        status = Status.GUESS if self.rejections.intersection(analysis.get("Evaluations") or ()) else Status.HUMAN
+        morphemes = [
+            replace(self._bundle(bundle, ws), status=status) for bundle in objects.links(analysis, "MorphBundles")
+        ]
+        if gloss and len(morphemes) == 1 and not morphemes[0].gloss and not morphemes[0].citation:
+            morphemes = []  # the word, copied as its only morpheme when it was glossed as a whole
+        category = string(objects.linked(analysis, "Category"), "Abbreviation", language)
+        form = string(record, "Form", ws)
+        return Word(form, morphemes, gloss, kind_of(form), status, status, category)
+
+    def _bundle(self, bundle: Record, ws: str) -> Morpheme:
+        link = self.senses.link_of(bundle)
+        return self._morpheme(link, ws, string(bundle, "Form", ws))
+
+    def unimportable(self) -> list[str]:
+        """What its texts link to, but FLEx's importer cannot link to again."""
+        objects, found = self.objects, Counter[str]()
+        analyses = (a for a in objects.all("WfiAnalysis") if a["guid"] in self.used)
+        for bundle in (bundle for analysis in analyses for bundle in objects.links(analysis, "MorphBundles")):
+            sense, morph = objects.linked(bundle, "Sense"), objects.linked(bundle, "Morph")
+            found["subsenses"] += objects.owner(sense).get("class") == "LexSense"
+            found["variants"] += bool(sense and morph) and self.senses.entry_of(sense) is not objects.owner(morph)
+        return [
+            f"{count} link(s) to {kind}, which FLEx's importer cannot make (suggest on a backup keeps them)"
+            for kind, count in found.items()
+            if count
+        ]
+
+
+def _as_in_baseline(words: list[Word], baseline: str) -> list[Word]:
+    """Copies, spelled as FLEx shows them: `Go` may point at the wordform `go`. They share their morphemes."""
+    found, done = [], 0
+    for word in words:
+        start = baseline.find(word.form, done, done + len(word.form) + 3)
+        if start < 0 and (match := re.compile(re.escape(word.form), re.IGNORECASE).search(baseline, done)):
+            start = match.start()
+        done = done if start < 0 else start + len(word.form)
+        found.append(replace(word, form=word.form if start < 0 else baseline[start:done]))
+    return found

@@ -1,0 +1,124 @@
+"""A project's objects, with those of their fields that bear on interlinear text."""
+
+import sys
+from collections import defaultdict
+from pathlib import Path
+from typing import Any
+
+from lxml import etree
+
+from igtassist.converters.flex.items import is_audio
+from igtassist.converters.flex.project import archive
+from igtassist.converters.xml_text import Element, broken
+from igtassist.errors import FormatError
+from igtassist.igt.spelling import nfc
+
+Record = dict[str, Any]  # an object's `class`, `guid` and `owner`, and the fields named below
+_ALLOMORPH, _PARAGRAPH = "Form MorphType IsAbstract", "Contents Segments"
+_FIELDS = {
+    name: frozenset(fields.split())
+    for name, fields in {
+        "LangProject": "CurAnalysisWss CurVernWss AnalysisWss VernWss",
+        "Text": "Name Contents",
+        "ScrBook": "Name",
+        "ScrSection": "Content Heading",
+        "StText": "Paragraphs",
+        "StTxtPara": _PARAGRAPH,
+        "ScrTxtPara": _PARAGRAPH,
+        "Segment": (
+            "Analyses BeginOffset FreeTranslation LiteralTranslation Notes BeginTimeOffset EndTimeOffset Speaker "
+            "MediaURI"
+        ),
+        "Note": "Content",
+        "CmPerson": "Name",
+        "CmMediaURI": "MediaURI",
+        "CmAgent": "Human Approves Disapproves",
+        "PunctuationForm": "Form",
+        "WfiWordform": "Form Analyses SpellingStatus",
+        "WfiAnalysis": "MorphBundles Category Evaluations Meanings",
+        "WfiGloss": "Form",
+        "WfiMorphBundle": "Form Morph Msa Sense InflType",
+        "LexEntry": "LexemeForm AlternateForms Senses HomographNumber EntryRefs",
+        "LexEntryRef": "ComponentLexemes RefType VariantEntryTypes",
+        "LexEntryInflType": "GlossAppend GlossPrepend",
+        "LexSense": "Gloss Senses MorphoSyntaxAnalysis",
+        "MoStemAllomorph": _ALLOMORPH,
+        "MoAffixAllomorph": _ALLOMORPH,
+        "MoAffixProcess": _ALLOMORPH,
+        "MoStemMsa": "PartOfSpeech InflectionClass MsFeatures",
+        "MoInflAffMsa": "PartOfSpeech Slots",
+        "MoUnclassifiedAffixMsa": "PartOfSpeech",
+        "MoDerivAffMsa": "FromPartOfSpeech ToPartOfSpeech",
+        "MoInflAffixSlot": "Name Optional",
+        "MoInflClass": "Abbreviation",
+        "PartOfSpeech": "Abbreviation",
+        "FsFeatStruc": "FeatureSpecs",
+        "FsClosedValue": "Value",
+        "FsComplexValue": "Value",
+        "FsSymFeatVal": "Abbreviation",
+    }.items()
+}
+
+
+def _value(field: Element) -> Any:
+    """Links as a tuple of guids, a formatted string as a list of its runs, other strings by writing system, or text."""
+    if not len(field):
+        return field.get("val", "")
+    if field[0].tag == "objsur":
+        return tuple([sys.intern(link.get("guid", "").lower()) for link in field])
+    if field[0].tag == "Str":
+        return [(sys.intern(run.get("ws", "")), run.text or "") for run in field[0]]
+    texts = {s.get("ws", ""): "".join([run.text or "" for run in s]) if len(s) else s.text or "" for s in field}
+    return texts.get("", {ws: text for ws, text in texts.items() if not is_audio(ws)})
+
+
+def number(value: object) -> int:
+    return int(value[:12]) if isinstance(value, str) and value.isdecimal() else 0
+
+
+class Objects:
+    def __init__(self, path: Path) -> None:
+        self.records: dict[str, Record] = {}
+        self._by_class: dict[str, list[Record]] = defaultdict(list)
+        with archive.opened(path) as source:
+            events = etree.iterparse(source, tag="rt", resolve_entities=False, no_network=True)
+            try:
+                for _, element in events:
+                    self._add(element)
+                    element.clear()
+                    while element.getprevious() is not None:
+                        del element.getparent()[0]
+            except etree.XMLSyntaxError as error:
+                raise FormatError(broken(error)) from error
+        self.version: str = events.root.get("version", "")  # type: ignore[attr-defined]
+
+    def _add(self, element: Element) -> None:
+        kind = element.get("class", "")
+        if wanted := _FIELDS.get(kind):
+            record = {sys.intern(field.tag): _value(field) for field in element if field.tag in wanted}
+            record["class"], record["owner"] = sys.intern(kind), sys.intern(element.get("ownerguid", "").lower())
+            record["guid"] = sys.intern(element.get("guid", "").lower())
+            self.records[record["guid"]] = record
+            self._by_class[kind].append(record)
+
+    def all(self, kind: str) -> list[Record]:
+        return self._by_class.get(kind, [])
+
+    def links(self, record: Record, field: str) -> list[Record]:
+        return [self.records[guid] for guid in record.get(field) or () if guid in self.records]
+
+    def linked(self, record: Record, field: str) -> Record:
+        return next(iter(self.links(record, field)), {})
+
+    def owner(self, record: Record) -> Record:
+        return self.records.get(record.get("owner", ""), {})
+
+
+def string(record: Record, field: str, language: str, *, strictly: bool = False) -> str:
+    """Projects hold NFD. FLEx's own exports are NFC, and so is what we read."""
+    value = record.get(field) or ""
+    if isinstance(value, list):
+        value = "".join(text for _, text in value)
+    elif isinstance(value, dict):
+        value = value.get(language) or ("" if strictly else next(filter(None, value.values()), ""))
+    return nfc(str(value)).strip()

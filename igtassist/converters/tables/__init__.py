@@ -1,0 +1,1 @@
+"""Spreadsheets and plain text."""

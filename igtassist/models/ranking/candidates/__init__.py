@@ -1,0 +1,1 @@
+"""Stage 2: the analyses that a word could have."""
