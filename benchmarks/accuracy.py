@@ -11,6 +11,7 @@ import fnmatch
 import json
 import os
 import re
+import shutil
 import tempfile
 import time
 from dataclasses import replace
@@ -25,7 +26,7 @@ from igtassist.igt import leipzig
 from igtassist.igt.model import SURE, words_of
 from igtassist.models.settings import Settings
 from igtassist.workflows.evaluate import score_files
-from igtassist.workflows.suggest import Filling, suggest_files
+from igtassist.workflows.suggest import Request, suggest_files
 from igtassist.workflows.train import Learning, train_model
 
 SMALL, BASE = "sentence-transformers/all-MiniLM-L6-v2", "google-bert/bert-base-uncased"
@@ -36,12 +37,15 @@ MULTILINGUAL = {
 NOT_ENGLISH = ("usp", "abaza")
 LITTLE = ("hundred.lez", "hundred.ntu")
 PARTS = ("hundred.git", "hundred.lez", "hundred.ntu", "hundred.usp", "track1.lez", "track1.ntu")
+MEANS = ("hundred.*", "languages.*", "track?.[!a]*")  # the sets that count towards a mean
 # Each system's settings, and the data sets that it runs on.
 SYSTEMS = {
     "default": (Settings(), ("*",)),
     "lookup": (Settings("lookup"), ("*",)),
-    "no-hard-attention": (Settings(hard_attention=False), PARTS),
-    "no-translation-attention": (Settings(translation_attention=False), PARTS),
+    "no-prior": (Settings(prior=False), MEANS),
+    "no-adaptation": (Settings(adaptation=False), MEANS),
+    "no-hard-attention": (Settings(hard_attention=False), MEANS),
+    "no-translation-attention": (Settings(translation_attention=False), MEANS),
     "small-encoder": (Settings(translation_encoder=SMALL), PARTS),
     "base-encoder": (Settings(translation_encoder=BASE), PARTS),
     "hard-attention": (Settings("hard-attention"), ("track1.lez", "track1.ntu", *LITTLE)),
@@ -55,7 +59,13 @@ SYSTEMS = {
 class DataSet(NamedTuple):
     train: Path
     gold: dict[str, Path]  # by split
-    hidden: str  # the markers of the lines that the system does not see
+
+
+def question(gold: Path, target: Path) -> Path:
+    """What the system sees: the shared task's covered file, or else the text and its translation."""
+    if gold.name.endswith("-uncovered"):
+        return Path(shutil.copyfile(gold.with_name(gold.name.replace("-uncovered", "-covered")), target))
+    return without(gold, "mpg", target)
 
 
 def data_sets(options: argparse.Namespace) -> dict[str, DataSet]:
@@ -67,16 +77,16 @@ def data_sets(options: argparse.Namespace) -> dict[str, DataSet]:
         if code == "arp" and not train.exists() and options.arapaho:
             train = options.arapaho
         if train.exists():
-            found[f"{track}.{code}"] = DataSet(train, gold, "g")
+            found[f"{track}.{code}"] = DataSet(train, gold)
         if (
             track == "track1"
             and options.hundred
             and (few := options.hundred / f"{code}-train-track1-uncovered").exists()
         ):
-            found[f"hundred.{code}"] = DataSet(few, gold, "g")
+            found[f"hundred.{code}"] = DataSet(few, gold)
     for train in sorted(options.languages.glob("*-train.txt")) if options.languages else ():
         name = train.name.removesuffix("-train.txt")
-        found[f"languages.{name}"] = DataSet(train, {"test": train.with_name(f"{name}-test.txt")}, "mg")
+        found[f"languages.{name}"] = DataSet(train, {"test": train.with_name(f"{name}-test.txt")})
     return found
 
 
@@ -109,8 +119,8 @@ def run(system: str, name: str, data: DataSet, result: Path) -> None:
         model, _ = train_model(train, Learning(settings=settings))
         scores: dict[str, object] = {"seconds": time.perf_counter() - start}
         for split, gold in data.gold.items():
-            predicted = without(gold, data.hidden, Path(folder, f"{split}.txt"))
-            report = suggest_files(predicted, Learning(model=model), Filling())
+            predicted = question(gold, Path(folder, f"{split}.txt"))
+            report = suggest_files(predicted, Learning(model=model), Request())
             assert not report.failed, report.failed
             scores[split] = score_files(gold, predicted, ReadOptions(), train) | calibration(gold, predicted)
     result.write_text(json.dumps(scores))

@@ -136,7 +136,7 @@ def _token(position: int, word: Word, punctuation: str, segmented: bool, orthogr
         pass
     elif not segmented:
         gloss = word.gloss if word.has_word_gloss else leipzig.glosses(word.morphemes) * word.analysed
-        if gloss:
+        if gloss and leipzig.EMPTY not in gloss:
             parse = tuple(Part("", label, lead, trail) for lead, label, trail in leipzig.cut(nfc(gloss)))
     elif word.morphemes and word.segmentation_status is Status.HUMAN:
         given = parse_of(word.morphemes)

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from igtassist.collector import paused_collector
 from igtassist.errors import IgtError, NothingToLearnError
-from igtassist.igt import slots
+from igtassist.igt import leipzig, slots
 from igtassist.igt.model import Analysis, Morpheme, Sentence, Status, Word
 from igtassist.igt.orthography import Orthography, orthography_of
 from igtassist.models.conventions import Conventions, entry_of
@@ -221,13 +221,12 @@ class Glosser:
 
     def _analysis(self, token: Token, prediction: Prediction, example: Example, form: str) -> Analysis:
         parse = prediction.parse
-        analysis = Analysis(
-            [], gloss_line(parse), prediction.confidence, prediction.source, self._uses[token.key, gloss_line(parse)]
-        )
+        line = "".join(part.lead + (part.gloss or leipzig.EMPTY) + part.trail for part in parse)
+        analysis = Analysis([], line, prediction.confidence, prediction.source, self._uses[token.key, line])
         analysis.attention = list(zip(example.translation, prediction.attention, strict=False))
         if self.segmented:
             analysis.morphemes, analysis.gloss = self.conventions.morphemes(token.text, parse), ""
-        self.conventions.complete(analysis, form, parse)
+        self.conventions.complete(analysis, form, parse, made_up=all(part.gloss for part in parse))
         return analysis
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from igtassist import limits
 from igtassist.converters.flex.notes import describe
-from igtassist.igt import slots
+from igtassist.igt import leipzig, slots
 from igtassist.igt.model import Analysis, Place, Sentence, Status, Word
 from igtassist.igt.spelling import nfc
 from igtassist.models.examples import too_long
@@ -36,6 +36,16 @@ def is_guessed(word: Word, *, segmented: bool) -> bool:
     return (by_morpheme and bool(word.morphemes)) or (
         not segmented and bool(word.gloss) and word.gloss_status is Status.GUESS
     )
+
+
+def says_something(word: Word, analysis: Analysis) -> bool:
+    """The engine leaves a stem without a gloss if nothing supports one, and that may be all that the word lacks."""
+    if not analysis.morphemes:
+        return bool(leipzig.value(analysis.gloss))
+    if not word.morphemes or word.segmentation_status is not Status.HUMAN:
+        return True
+    pairs = zip(word.morphemes, analysis.morphemes, strict=False)
+    return any(new.gloss and not (old.gloss and old.status is Status.HUMAN) for old, new in pairs)
 
 
 @dataclass

@@ -19,7 +19,7 @@ from igtassist.project.languages import Voice, voices_of
 from igtassist.project.outcome import Outcome
 from igtassist.workflows import commit, flex_backup
 from igtassist.workflows.flex_backup import GuessPlan
-from igtassist.workflows.plan import Plan, is_guessed, obstacle
+from igtassist.workflows.plan import Plan, is_guessed, obstacle, says_something
 from igtassist.workflows.targets import Selection, able_projects, fillable, foreign
 from igtassist.workflows.train import Learning, Project, gather
 
@@ -256,16 +256,12 @@ def _plan(
         for index in indexes:
             word = sentences[row].words[index]
             guessed = is_guessed(word, segmented=segmented)
-            if ranked[index] and ranked[index][0].confidence >= request.min_confidence:
-                target.plan.add(
-                    Place(number, index),
-                    word,
-                    ranked[index][0],
-                    guessed=guessed,
-                    replace_guesses=request.replace_guesses,
-                )
+            best = next((analysis for analysis in ranked[index] if says_something(word, analysis)), None)
+            if best and best.confidence >= request.min_confidence:
+                place = Place(number, index)
+                target.plan.add(place, word, best, guessed=guessed, replace_guesses=request.replace_guesses)
             elif not guessed:
-                target.report.left["below --min-confidence" if ranked[index] else "with no analysis to offer"] += 1
+                target.report.left["below --min-confidence" if best else "with no analysis to offer"] += 1
 
 
 def _note_unserved(target: _Target, learning: Learning, report: SuggestReport) -> None:
