@@ -2,7 +2,7 @@
 
     python scripts/train_prior.py FOLDER [--leave-out NAME]... [--output FILE]
 
-FOLDER has a glossed, segmented text for each language; docs/prior.md lists those of the shipped prior. Each lesson counts
+FOLDER has a glossed, segmented text for each language; docs/prior.md lists the shipped prior's. Each lesson counts
 one stretch of a language and asks about another, as a corpus of that size would be asked about a new text.
 """
 

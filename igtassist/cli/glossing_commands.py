@@ -110,9 +110,7 @@ def _describe_filling(file: "FileReport", *, dry_run: bool) -> None:
     for reason, number in file.left.most_common():
         say(f"  Skipped {count(number, unit)} {reason}.")
     if file.unlinked:
-        say(
-            f"  {file.unlinked:,} of them have a morpheme that the lexicon lacks, and show their glosses on the Word Gloss line."
-        )
+        say(f"  {file.unlinked:,} have a morpheme that the lexicon lacks: see their glosses on the Word Gloss line.")
     if file.guesses:
         remedy = "; --replace-guesses replaces them" if file.format == "flextext" else ""
         say(f"  Kept another program's guess for {count(file.guesses, 'word')}{remedy}.")

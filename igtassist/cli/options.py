@@ -49,7 +49,9 @@ paths = _together(click.argument("paths", metavar="PATH...", nargs=-1, required=
 as_json = _together(click.option("--json", "as_json", is_flag=True, help="Print the result as JSON."))
 dry_run = _together(click.option("--dry-run", is_flag=True, help="Say what would be done, and write nothing."))
 lexicon = _together(
-    click.option("--lexicon", multiple=True, type=PATH, help="A LIFT file, a FLEx backup, or a two-column CSV or TSV.")
+    click.option(
+        "--lexicon", multiple=True, type=PATH, help="A dictionary: LIFT, Toolbox, ELAN, a spreadsheet or a FLEx backup."
+    )
 )
 extra_training = _together(
     click.option("--train", multiple=True, type=PATH, help="More glossed files or folders to learn from.")

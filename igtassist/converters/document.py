@@ -19,6 +19,10 @@ from igtassist.igt.model import Analysis, Kind, Lexicon, Place, Sentence, Text, 
 from igtassist.igt.orthography import Orthography, orthography_of
 
 OTHER_ROLES = "it holds suggestions that were made with other --tier options. Accept or reject those first."
+UNMARKED_GUESSES = (
+    "it marks no guesses, and may come from a FLEx older than 9.2, which exported its own guesses as if you had "
+    "approved them."
+)
 
 
 class Verdict(Enum):

@@ -39,7 +39,7 @@ class Engine(ABC):
 
     @abstractmethod
     def predict(self, examples: Sequence[Example], progress: Progress, most: int) -> list[Ranking]:
-        """Rank analyses for each token that has no `parse`, keeping what is `given`. Only the first `most` are needed."""
+        """Rank analyses for each token that has no `parse`, keeping what is `given`. The first `most` will do."""
 
     @abstractmethod
     def state(self) -> State: ...

@@ -10,9 +10,9 @@ from pathlib import Path
 from rapidfuzz.distance import Levenshtein
 
 from igtassist import limits
-from igtassist.converters.document import Document, ReadOptions
+from igtassist.converters.document import UNMARKED_GUESSES, Document, ReadOptions
 from igtassist.converters.roles import reporting
-from igtassist.errors import NoFilesError, NoTranscriptionError
+from igtassist.errors import NoFilesError, NoTranscriptionError, Problem
 from igtassist.igt import leipzig
 from igtassist.igt.model import Sentence, Status, words_of
 from igtassist.igt.spelling import fold, nfc
@@ -70,6 +70,8 @@ def check_files(paths: Paths, reading: ReadOptions, progress: Progress = silent)
         for source, problem in _slips(uses):
             checks[source].problems.append(problem)
     report.files = list(checks.values())
+    remedy = "To learn from it, also give a backup of the project."
+    report.notes += [Problem(s.path, UNMARKED_GUESSES, remedy) for s in sources if s.document.may_hide_guesses]
     return report
 
 

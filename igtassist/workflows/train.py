@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from igtassist.converters.document import Fillable, ReadOptions
+from igtassist.converters.document import UNMARKED_GUESSES, Fillable, ReadOptions
 from igtassist.converters.flex.project.document import ProjectDocument
 from igtassist.errors import FileError, IgtError, NothingToLearnError, Problem
 from igtassist.igt import language_tags, leipzig
@@ -23,8 +23,6 @@ from igtassist.project.outcome import Outcome
 
 if TYPE_CHECKING:
     from igtassist.models.glosser import Glosser
-
-UNMARKED_GUESSES = "it marks no guesses, and may come from a FLEx older than 9.2, which exported its own guesses as if you had approved them."
 
 
 @dataclass(frozen=True)

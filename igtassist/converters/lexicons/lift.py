@@ -44,7 +44,7 @@ def read_lift(data: bytes, options: ReadOptions) -> Lexicon:
     elements = [entry for entry in parse(data).iterfind("entry") if not entry.get("dateDeleted")]
     languages = Counter(tag for element in elements for tag, _ in _spellings(element))
     language = next((tag for tag, _ in languages.most_common()), "")
-    entries, targets = {}, {}
+    entries, targets = dict[Element, Headword](), dict[str, Headword]()
     for element in elements:
         spellings = [form for _, form in sorted(_spellings(element), key=lambda pair: pair[0] != language)]
         entry = Headword(next(iter(spellings), ""), _type(element), element.get("order", ""), _senses(element))

@@ -12,7 +12,7 @@ from igtassist.converters.roles.profiles import Profile
 from igtassist.converters.roles.survey import Guidance, Survey
 from igtassist.converters.roles.tracks import Cell, Track
 from igtassist.converters.sfm.fields import REVIEW, TITLE, Field
-from igtassist.errors import NotATextError
+from igtassist.errors import DictionaryError, NotATextError
 
 # The format of the SIGMORPHON shared task fixes what its markers mean.
 _SHARED_TASK = {"t": "text", "m": "morph", "p": "category", "g": "gloss", "l": "translation"}
@@ -84,7 +84,7 @@ def survey_of(fields: list[Field], guidance: Guidance) -> Survey:
         marker.holds_flags = bool(values) and all(flag_text.looks_like_ours(value.split()[0]) for value in values)
     told = [names.told_role(name, guidance.tiers) or names.suggested_role(name) for name in markers]
     if "lx" in markers and Role.TEXT not in told:
-        raise NotATextError("it is a Toolbox dictionary, not a text. Exported as LIFT or CSV, it can be a --lexicon.")
+        raise DictionaryError
     if markers.keys() <= _SHARED_TASK.keys() and not guidance.tiers:
         guidance = replace(guidance, pinned={**_SHARED_TASK, **guidance.pinned})
     return Survey([Profile(track) for track in (bundles, *markers.values())], guidance)

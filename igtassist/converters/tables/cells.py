@@ -48,8 +48,8 @@ def _separated(text: str) -> Rows:
     def rows(text: str, separator: str) -> Rows:
         # Files with tabs are typed or pasted, so a quotation mark in them may never be closed.
         is_typed = separator == "\t" and not _is_quoted_throughout(text)
-        quoting = csv.QUOTE_NONE if is_typed else csv.QUOTE_MINIMAL
-        return list(csv.reader(io.StringIO(text, newline=""), delimiter=separator, quoting=quoting))
+        lines = io.StringIO(text, newline="")
+        return list(csv.reader(lines, delimiter=separator, quoting=csv.QUOTE_NONE if is_typed else csv.QUOTE_MINIMAL))
 
     def evenness(separator: str) -> tuple[int, bool]:
         sizes = [len(row) for row in rows(text[: 2**16], separator) if len(row) > 1]

@@ -59,7 +59,7 @@ def _kind(words: list[str]) -> str:
 
 
 def heading(name: str) -> Heading:
-    """`English gloss`, `Gloss (es)` and `gloss:fr` name their language. `English` alone is a translation or a meaning."""
+    """`English gloss`, `Gloss (es)` and `gloss:fr` name their language. `English` alone heads a meaning."""
     words = [plain(word) for word in re.findall(r"[^\W_]+", name)]
     if kind := "id" if name == "#" else _kind(words):
         return Heading(name, kind)

@@ -142,7 +142,7 @@ def _one_thread_each() -> ThreadpoolController:
 
 
 def _each(work: Callable[[Job], Result], jobs: Sequence[Job], stage: str, progress: Progress) -> Iterator[Result]:
-    """Whole jobs go side by side. Threads inside one matrix product would wait for each other whenever ELAN has a core."""
+    """Whole jobs go side by side. Threads inside one matrix product would stall whenever ELAN has a core."""
     progress(stage, 0, len(jobs))
     pool = ThreadPoolExecutor(min(_WORKERS, cpu_count() or 1))
     try:

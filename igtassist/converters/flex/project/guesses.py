@@ -86,7 +86,7 @@ class Linker:
         guess.category = self._categories.get(nfd(analysis.category), "")
         gloss = leipzig.glosses(analysis.morphemes) or analysis.gloss
         guess.shown = f"{leipzig.segmentation(analysis.morphemes)} ‘{gloss}’".strip()
-        # With a word gloss FLEx colours a guess as if it came from the linguist's own work, so it gets one only at need.
+        # With a word gloss FLEx colours a guess like one from the linguist's own work, so it gets one only at need.
         if not guess.is_linked and gloss:
             guess.glosses[self._project.gloss_language] = nfd(gloss)
         return guess

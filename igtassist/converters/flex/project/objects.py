@@ -90,7 +90,7 @@ class Objects:
                         del element.getparent()[0]
             except etree.XMLSyntaxError as error:
                 raise FormatError(broken(error)) from error
-        self.version: str = events.root.get("version", "")  # type: ignore[attr-defined]
+        self.version: str = events.root.get("version", "")
 
     def _add(self, element: Element) -> None:
         kind = element.get("class", "")

@@ -16,7 +16,7 @@ from igtassist.models.ranking.candidates.sentences import FirstReading
 from igtassist.models.ranking.counts.corpus import ANY, Counts
 from igtassist.models.ranking.counts.text import Text
 
-# Where a root's gloss is from: the root itself is known; a word of the translation in its dictionary form, as it stands,
+# Where a root's gloss is from: the known root itself; a word of the translation in its dictionary form, as it stands,
 # or with its neighbour; a known gloss; a known one with other labels; the root's own letters; a gloss that many share.
 OWN, LEMMA, WORD, PHRASE, KNOWN, VARIANT, COPY, STOCK = SOURCES = range(8)
 _POSITIONS, _LEADS, _BEAM = 9, 16, 4.5
@@ -77,7 +77,7 @@ def _spellings(text: Text, leads: Leads) -> list[Leads]:
 
 
 def _phrases(reading: FirstReading, patterns: Patterns, leads: Leads) -> list[Leads]:
-    """`go out` in the translation, where the project has glosses like `come.out`; or two words that both want a root."""
+    """`go out` in the translation, where the project has glosses like `come.out`, or two words that want a root."""
     text = reading.text
     has_next = text.nearby_word(1) != 0
     found = []

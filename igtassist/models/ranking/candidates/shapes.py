@@ -40,7 +40,8 @@ class Shapes:
     def behind(self) -> Array:
         """How far its score is from the word's best."""
         word = self.parses.word
-        return np.maximum(self.score - highest(word, self.score, len(self.words), -np.inf)[word], -25.0)
+        found: Array = np.maximum(self.score - highest(word, self.score, len(self.words), -np.inf)[word], -25.0)
+        return found
 
     @cached_property
     def promise(self) -> Array:

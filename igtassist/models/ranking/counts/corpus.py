@@ -49,7 +49,8 @@ class Counts:
     def lift(self, name: str, relation: Relation) -> Array:
         """The log of how much likelier each outcome is in its context than anywhere."""
         usual = (self[name].count(ANY, relation.outcome) + 0.5) / (self[name].total(ANY) + 2)
-        return np.log(self[name].smooth(*relation, usual) / usual)
+        found: Array = np.log(self[name].smooth(*relation, usual) / usual)
+        return found
 
     def _plus(self, events: Events, step: int) -> "Counts":
         changed = {name: self[name].plus(keys_of(*relation), step) for name, relation in events.items()}
@@ -111,7 +112,8 @@ def glossed_types(inventory: Inventory, text: Text) -> tuple[Array, Array]:
 
 def _come_or_gone(before: Tally, after: Tally, context: Array, outcomes: Array) -> Array:
     outcomes = np.unique(outcomes)
-    return outcomes[(before.count(context, outcomes) > 0) != (after.count(context, outcomes) > 0)]
+    found: Array = outcomes[(before.count(context, outcomes) > 0) != (after.count(context, outcomes) > 0)]
+    return found
 
 
 def _in_each_view(inventory: Inventory, types: Array) -> Parses:

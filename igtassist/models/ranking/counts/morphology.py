@@ -1,4 +1,4 @@
-"""How likely the parts of a word are: a root, and affixes outwards from it. These scores steer the search for candidates."""
+"""How likely the parts of a word are: a root, and affixes outwards from it. This steers the search for candidates."""
 
 from functools import cached_property
 
@@ -45,7 +45,8 @@ class Morphology:
 
     def root_score(self, view: Array, units: Array) -> Array:
         own = self.uses[view, ROOT, units] + _LISTED * self.listed[ROOT, units]
-        return np.log(np.where(own > 0, own / self._roots, 5 * _BORROWED * self._share[view, units]))
+        found: Array = np.log(np.where(own > 0, own / self._roots, 5 * _BORROWED * self._share[view, units]))
+        return found
 
     def link_score(self, links: Links) -> Array:
         """The log probability of an affix, or of the word's edge, after a morpheme. After BLANK is after any root."""
@@ -65,7 +66,8 @@ class Morphology:
         allomorph = np.where(uses > 0, uses, np.where(is_listed, _LISTED, 0.1)) / (count + 0.5)
         after = counts["label after a unit"].count(*related["label after a unit"])
         allomorph = (counts["unit after a unit"].count(*related["unit after a unit"]) + allomorph) / (after + 1)
-        return odds * np.where(is_affix & (count > 0), allomorph, 1.0)
+        found: Array = odds * np.where(is_affix & (count > 0), allomorph, 1.0)
+        return found
 
     @cached_property
     def _traits(self) -> tuple[Array, Array, Tally]:

@@ -63,7 +63,7 @@ class Parses:
 
     def __getitem__(self, which: Array) -> "Parses":
         _, index = self.morphemes_of(which)
-        columns = (column[which] for column in (self.word, self.view, self.root, self.sizes))
+        columns = self.word[which], self.view[which], self.root[which], self.sizes[which]
         return Parses(self.inventory, self.letters, *columns, self.units[index], self.lengths[index])
 
     def morphemes_of(self, which: Array) -> tuple[Array, Array]:
@@ -80,7 +80,8 @@ class Parses:
 
     @cached_property
     def last(self) -> Array:
-        return np.add(self.first, self.sizes - 1)
+        found: Array = np.add(self.first, self.sizes - 1)
+        return found
 
     @cached_property
     def at_root(self) -> Array:

@@ -1,4 +1,4 @@
-"""How often each outcome was seen in each context, in sorted arrays: many lookups are one call, and loading is reading."""
+"""How often each outcome was seen in each context, in sorted arrays, so that many lookups are one call."""
 
 from dataclasses import dataclass, field
 from functools import cached_property

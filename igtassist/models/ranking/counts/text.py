@@ -37,8 +37,10 @@ class Vocabulary(Rows):
         own, bare = Letters(words), Letters(lemmas)
         edges = own.after(own.starts, 2), bare.after(bare.starts, 2), own.before(own.ends, 2), bare.before(bare.ends, 2)
         known = function_words()[language]
-        roles = np.array([known.get(word.replace("’", "'"), Role()) for word in words], np.int64).reshape(-1, 2).T
-        return cls(objects(words), objects(lemmas), own.sizes, *roles, own.whole, bare.whole, *edges)
+        kind, meanings = (
+            np.array([known.get(word.replace("’", "'"), Role()) for word in words], np.int64).reshape(-1, 2).T
+        )
+        return cls(objects(words), objects(lemmas), own.sizes, kind, meanings, own.whole, bare.whole, *edges)
 
 
 def _shifted(values: Array, places: Array, sizes: Array, offset: int, otherwise: int) -> Array:

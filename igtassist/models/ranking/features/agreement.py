@@ -68,7 +68,8 @@ class _Votes:
 
     def apart(self, keys: tuple[Array, ...], own: Array) -> Array:
         """The same, of those that differ in `own`."""
-        return np.log1p(10 * np.maximum(self.sharing(*keys) - self.sharing(*keys, own), 0))
+        found: Array = np.log1p(10 * np.maximum(self.sharing(*keys) - self.sharing(*keys, own), 0))
+        return found
 
     def best(self) -> Array:
         return highest(self.claims.question, self.odds, len(self.odds))[self.claims.question]

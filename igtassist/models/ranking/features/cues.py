@@ -16,7 +16,7 @@ _EARLIER = 4  # morphemes of a word that each later one is paired with
 
 @dataclass
 class Cues:
-    """Cues come in bundles, since many choices of a word share a gloss and all its cues. Each part is in owner's order."""
+    """Cues come in bundles, since many choices of a word share a gloss and all its cues. Parts are in owner's order."""
 
     bundle: Array
     cue: Array

@@ -72,7 +72,10 @@ class ChoiceFacts:
         """How many of the wanted meanings it names that the translation has a word for, or has none for."""
         said = self.text.meanings[self.sentence]
         named = self._meanings & wanted & (said if translated else ~said)
-        return np.bitwise_count(named) * (self.text.translation_sizes[self.sentence] > 0) * bool(self.counts.language)
+        found: Array = (
+            np.bitwise_count(named) * (self.text.translation_sizes[self.sentence] > 0) * bool(self.counts.language)
+        )
+        return found
 
     @cached_property
     def _of_tokens(self) -> dict[str, Relation]:
@@ -143,7 +146,7 @@ class ChoiceFacts:
         return self.candidates.patterns.score(pattern[first], (inner[0][shape], inner[1][shape]))[numbers]
 
     def recurrence(self, spelling: Array) -> tuple[Array, Array, Array]:
-        """Of the text's other sentences that could have a new root so spelled: those with its word, those without, and the
+        """Of the other sentences that could have a new root so spelled: those with its word, those without, and the
         surprise at that. `spelling` has a hash for each shape."""
         text, frames = self.text, self.candidates.frames
         sentence = text.sentence[frames.token]

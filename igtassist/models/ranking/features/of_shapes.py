@@ -43,7 +43,8 @@ class ShapeFacts:
 
     def at_root(self, values: Array, side: int) -> Array:
         """Of values for each link, those of the links from the roots."""
-        return values[self.links.from_root & (self.links.side == side)]
+        found: Array = values[self.links.from_root & (self.links.side == side)]
+        return found
 
     @cached_property
     def best_of_kind(self) -> Array:
@@ -74,14 +75,16 @@ class ShapeFacts:
     def productivity(self, side: int) -> Array:
         """The log share of known roots that have been seen with the affix next to this root."""
         roots = self.counts["root by affix"].row(mix(self.parses.inner_labels[side]))[1]
-        return np.log((roots + 0.3) / (self.counts["root gloss"].row(ANY)[1] + 1))
+        found: Array = np.log((roots + 0.3) / (self.counts["root gloss"].row(ANY)[1] + 1))
+        return found
 
     def count(self, name: str) -> Array:
         return np.log1p(self.counts[name].count(*self.of_word[name]))
 
     def share(self, name: str) -> Array:
         tally, relation = self.counts[name], self.of_word[name]
-        return np.log((tally.count(*relation) + 0.2) / (tally.total(relation.context) + 1))
+        found: Array = np.log((tally.count(*relation) + 0.2) / (tally.total(relation.context) + 1))
+        return found
 
     @cached_property
     def strange_pairs(self) -> Array:
@@ -122,7 +125,7 @@ class ShapeFacts:
 
     @cached_property
     def respelling(self) -> Array:
-        """For a root like a known one: their shared beginning and end, how much longer it is, and how usual that change is."""
+        """For a root like a known one: their shared start and end, how much longer it is, and how usual that is."""
         similar = np.flatnonzero(self.kind == SIMILAR)
         spans = objects(self.parses.letters.strings(*(bound[similar] for bound in self.parses.root_bounds)))
         head, tail, change = respellings(spans, self.units.span_text[self.root[similar]])

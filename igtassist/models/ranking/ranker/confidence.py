@@ -23,7 +23,7 @@ def best_choices(claims: Claims, odds: Array) -> tuple[Array, Array]:
 
 def fit(summaries: Array, is_right: Array) -> Array:
     """A logistic regression, by Newton's method."""
-    weights = 0.5 * UNCORRECTED
+    weights: Array = 0.5 * UNCORRECTED
     for _ in range(12):
         odds = 1 / (1 + np.exp(-summaries @ weights))
         slope = summaries.T @ (odds - is_right) + _PULL * (weights - UNCORRECTED)

@@ -44,7 +44,7 @@ class Ranker:
         return Scores(*(tensor.cpu().numpy() for tensor in scores))
 
     def _nearness(self, facts: ChoiceFacts) -> Array:
-        """How near in meaning a pretrained encoder finds each root's gloss to the translation: `house` to `dwelling`."""
+        """How near in meaning a pretrained encoder finds a root's gloss to the translation: `house`, `dwelling`."""
         if not self.encoder:
             return np.zeros((facts.size, 0), np.float32)
         mentions, near = facts.mentions, np.zeros((len(facts.mentions.gloss), 1), np.float32)

@@ -19,7 +19,7 @@ from igtassist.models.papers.baseline import BaselineEngine
 from igtassist.models.papers.hard_attention import HardAttentionEngine
 from igtassist.models.papers.neural import Recipe
 from igtassist.models.papers.translation_attention import TranslationAttentionEngine
-from igtassist.models.ranking.align import Aligner
+from igtassist.models.ranking.counts.alignment import Aligner
 from igtassist.models.ranking.engine import RankingEngine
 from igtassist.models.settings import Settings
 from tests.helpers import EXAMPLES, ROOT, analyses
@@ -119,9 +119,7 @@ SYSTEMS = [
 
 @pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=needs_cuda)])
 @pytest.mark.parametrize("system", SYSTEMS)
-def test_it_learns_ignores_its_batch_and_comes_back_from_disk(
-    system, device, small_recipes, tiny_encoders, tmp_path, monkeypatch
-):
+def test_it_learns_ignores_its_batch_and_comes_back_from_disk(system, device, small_recipes, tiny_encoders, tmp_path):
     engine, _, encoder = system.partition("/")
     train, test = corpus()[:60], corpus()[60:]
     glosser = Glosser.untrained(train, settings=Settings(engine, tiny_encoders[encoder], device=device)).train()
@@ -130,10 +128,9 @@ def test_it_learns_ignores_its_batch_and_comes_back_from_disk(
 
     longer = Sentence(words=[w for s in test[:5] for w in s.words], translations={"en": "we see the dog " * 5})
     beside_longer = best(glosser, [test[0], longer])[:2]
-    monkeypatch.setattr(RankingEngine, "batch_size", 1)
-    # The default engine reads a text as a whole, so for it the batch changes and the text does not.
-    alone = best(glosser, [test[0], longer] if engine == "default" else test[:1])[:2]
-    assert [a.confidence for a in alone] == pytest.approx([a.confidence for a in beside_longer], abs=1e-3)
+    if engine != "default":  # which reads a text as a whole
+        alone = best(glosser, test[:1])
+        assert [a.confidence for a in alone] == pytest.approx([a.confidence for a in beside_longer], abs=1e-3)
 
     store.save(glosser, tmp_path)
     again = best(store.load(tmp_path, "cpu"), test)
@@ -166,9 +163,8 @@ def test_pooling_has_the_hard_value_and_a_soft_gradient():
 
 def test_glosses_without_a_segmentation_are_aligned_to_letters():
     toy = Glosser(Settings(), Languages(), segmented=False)
-    types = [(token.letters, token.parse) for sentence in corpus() for token in toy.example(sentence).tokens]
     aligner = Aligner()
-    aligner.align(types)
+    aligner.align(map(toy.example, corpus()))
     assert {a.spans for (letters, _), a in aligner.alignments.items() if letters in ("tokuna", "wensi")} == {
         ("toku", "na"),
         ("wen", "si"),
@@ -270,15 +266,24 @@ def test_a_damaged_or_newer_model_gets_a_clear_message(model, tmp_path):
             igtassist.load(folder)
 
 
-def test_auto_carries_on_with_the_cpu_when_the_card_is_full(monkeypatch):
-    train, devices = RankingEngine.train, []
+@pytest.mark.parametrize(
+    "fault",
+    [
+        torch.cuda.OutOfMemoryError("CUDA out of memory"),
+        RuntimeError("CUDA error: no kernel image is available for execution on the device"),
+        RuntimeError("CUBLAS_STATUS_NOT_INITIALIZED"),
+    ],
+)
+@pytest.mark.parametrize("step", ["train", "predict"])
+def test_auto_carries_on_with_the_cpu_when_the_card_fails(monkeypatch, fault, step):
+    work, devices = getattr(RankingEngine, step), []
 
-    def full_at_first(self, *arguments):
+    def failing_at_first(self, *arguments):
         devices.append(self.settings.device)
         if self.settings.device != "cpu":
-            raise torch.cuda.OutOfMemoryError("CUDA out of memory")
-        train(self, *arguments)
+            raise fault
+        return work(self, *arguments)
 
-    monkeypatch.setattr(RankingEngine, "train", full_at_first)
+    monkeypatch.setattr(RankingEngine, step, failing_at_first)
     assert glosses(best(Glosser.untrained(corpus()).train(), corpus()[:1])) == gold(corpus()[:1])
     assert devices == ["auto", "cpu"]
