@@ -1,6 +1,7 @@
 """The public Python API. Options are named as on the command line, and those left out come from `igtassist.toml`."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,18 +11,13 @@ from igtassist.igt.model import Text
 from igtassist.project import corpus, settings_file
 from igtassist.project.corpus import Paths
 from igtassist.workflows.convert import write_texts
-from igtassist.workflows.options import Options
+from igtassist.workflows.options import LEARNING, SELECTING, Options
 from igtassist.workflows.settle import SettleReport, accept_files, reject_files
 from igtassist.workflows.suggest import Request, SuggestReport, suggest_files
 from igtassist.workflows.train import train_model
 
 if TYPE_CHECKING:
     from igtassist.models.glosser import Glosser
-
-# The settings that each kind of work takes from `igtassist.toml`.
-_READING = dict.fromkeys(("tier", "gloss_lang", "encoding"))
-_SELECTING = _READING | dict.fromkeys(("text", "speaker"))
-_LEARNING = _READING | dict.fromkeys(("language", "translation_encoder", "ensemble"))
 
 
 def read(
@@ -59,8 +55,8 @@ def train(
 ) -> "Glosser":
     """A model trained on what people have glossed in files or folders. Raises IgtError if a file cannot be read."""
     given = {"lexicon": lexicon, "engine": engine, "seed": seed, "device": device, "gloss_lang": gloss_lang}
-    options = Options(paths := corpus.as_paths(paths), _LEARNING | given)
-    model, outcome = train_model(paths, options.learning)
+    options = Options(paths := corpus.as_paths(paths), LEARNING | given)
+    model, outcome = train_model(paths, replace(options.learning, train=(), model=None))
     if outcome.failed:
         raise FileError.of(outcome.failed[0])
     return model
@@ -97,7 +93,7 @@ def suggest(
     """Fill files as `igtassist suggest` does. Files that fail are in the report's `failed`."""
     given = {"train": train, "lexicon": lexicon, "model": model, "min_confidence": min_confidence}
     given |= {"engine": engine, "seed": seed, "device": device, "gloss_lang": gloss_lang}
-    options = Options(paths := corpus.as_paths(paths), _LEARNING | _SELECTING | given)
+    options = Options(paths := corpus.as_paths(paths), LEARNING | SELECTING | given)
     request = Request(
         output,
         overwrite=overwrite,
@@ -110,11 +106,11 @@ def suggest(
 
 
 def accept(paths: Paths, *, min_confidence: float = 0.0) -> SettleReport:
-    options = Options(paths := corpus.as_paths(paths), _SELECTING | {"lexicon": None})
+    options = Options(paths := corpus.as_paths(paths), SELECTING | {"lexicon": None})
     lexicon = options.get("lexicon", ())
     return accept_files(paths, options.selection, options.reading, min_confidence=min_confidence, lexicon=lexicon)
 
 
 def reject(paths: Paths) -> SettleReport:
-    options = Options(paths := corpus.as_paths(paths), _SELECTING)
+    options = Options(paths := corpus.as_paths(paths), SELECTING)
     return reject_files(paths, options.selection, options.reading)

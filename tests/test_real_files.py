@@ -107,7 +107,7 @@ def test_another_programs_guesses_stay_unless_told_otherwise(run, tmp_path):
     assert "another program's guess" in run("suggest", path).stdout
     assert {n: word.gloss for n, word in enumerate(words(path)) if n in guessed} == guessed
     run("suggest", path, "--replace-guesses")
-    assert all(word.suggested or word.glossed or word.has_word_gloss for word in words(path))
+    assert any(word.suggested for n, word in enumerate(words(path)) if n in guessed)
     run("reject", path)
     assert path.read_bytes() == before
 

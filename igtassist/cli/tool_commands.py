@@ -10,6 +10,7 @@ import click
 from igtassist.cli import options, output
 from igtassist.cli.files_commands import HOW_TO_IMPORT
 from igtassist.cli.output import count, say
+from igtassist.plugins import PROGRAMS, installer
 
 
 @click.command(short_help="Go through suggestions in your browser.")
@@ -64,33 +65,31 @@ def review(**values: Any) -> None:
     click.get_current_context().exit(int(bool(outcome.failed) or any(file.trouble for file in sitting.files)))
 
 
-@click.group(short_help="Add igtassist to ELAN, or remove it.")
+@click.group(short_help="Add igtassist to ELAN or FlexTools, or remove it.")
 def plugin() -> None:
-    """Add igtassist to ELAN's Recognizers tab, or remove it."""
+    """Add igtassist to ELAN's Recognizers tab (elan) or to FlexTools (flex), or remove it."""
 
 
-_program = click.argument("program", type=click.Choice(["elan"], case_sensitive=False))
-_folder = click.option("--dir", "folder", type=options.PATH, help="ELAN's `extensions` folder, if it is not found.")
+_program = click.argument("program", type=click.Choice(PROGRAMS, case_sensitive=False))
+_folder = click.option(
+    "--dir", "folder", type=options.PATH, help="ELAN's `extensions` or FlexTools' `Modules` folder, if it is not found."
+)
 
 
 @plugin.command()
 @_program
 @_folder
 def install(program: str, folder: Path | None) -> None:
-    """Install the recognizer."""
-    from igtassist.plugins import elan
-
-    say(f"Installed in {elan.install(folder)}. Restart ELAN, and choose igtassist on its Recognizers tab.")
+    """Install ELAN's recognizer, or the FlexTools modules."""
+    say(f"Installed in {installer(program).install(folder)}. {installer(program).NEXT_STEP}")
 
 
 @plugin.command()
 @_program
 @_folder
 def uninstall(program: str, folder: Path | None) -> None:
-    """Remove the recognizer."""
-    from igtassist.plugins import elan
-
-    removed = elan.uninstall(folder)
+    """Remove ELAN's recognizer, or the FlexTools modules."""
+    removed = installer(program).uninstall(folder)
     say("\n".join(f"Removed {path}." for path in removed) or "It is not installed there.")
 
 

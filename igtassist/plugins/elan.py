@@ -4,24 +4,26 @@ import os
 import re
 import shlex
 import sys
-from contextlib import suppress
 from pathlib import Path
 
-from igtassist import files
 from igtassist.converters.xml_text import Node
-from igtassist.errors import FileError, IgtError
+from igtassist.errors import IgtError
+from igtassist.plugins import installing
 
 NAME = "igtassist"
 _OURS = ("igtassist.cmdi", "help.html", "run.sh", "run.bat")
 _HELP = """<html><body>
 <h2>igtassist</h2>
-<p>Suggests morphemes and glosses for a tier. Choose the tier, and the tier with its translation if there is one.
-Then choose what to learn from: a glossed file, or the file <tt>model.json</tt> of a model saved by
-<tt>igtassist train</tt>. Press Start and, when it has finished, Create Tier(s).</p>
+<p>Suggests morphemes and glosses for a tier. Choose the tier to gloss, and its translation if there is one.</p>
+<p>The first time, also choose what to learn from: a glossed file, or the file <tt>model.json</tt> of a saved model.
+It is remembered. Dictionaries and an <tt>igtassist.toml</tt> beside that file are used.</p>
+<p>Press Start, and answer Yes at the end. That makes the tiers, so do not press Create Tier(s) as well.
+If it fails, Report... says why.</p>
 <p>ELAN lets a recognizer make only independent tiers, with one annotation for each sentence. To get word, morph
 and gloss tiers as well, save your file, choose it as the saved file, and open the glossed copy afterwards.</p>
 </body></html>
 """
+NEXT_STEP = "Restart ELAN, open a file that has a recording, and choose igtassist on the Recognizers tab."
 
 
 def extension_folders() -> list[Path]:
@@ -54,7 +56,7 @@ def _description() -> bytes:
         Node("documentation", {}, "help.html"),
         parameter("input", "text", "tier", "The tier to gloss"),
         parameter("input", "translation", "tier", "Its translation", optional=True),
-        parameter("input", "model", "auxiliary", "What to learn from: a glossed file, or a model's model.json"),
+        parameter("input", "model", "auxiliary", "A glossed file or a model.json; it is remembered", optional=True),
         parameter(
             "input",
             "eaf",
@@ -93,27 +95,10 @@ def install(extensions: Path | None) -> Path:
         os.fsencode(f"#!/bin/sh\nexec {shlex.quote(sys.executable)} {module}\n"),
         batch.encode(),
     )
-    try:
-        files.write_together({folder / name: data for name, data in zip(_OURS, contents, strict=True)})
-    except FileError as error:
-        if isinstance(error.__cause__, PermissionError):
-            raise FileError(extensions, "you may not write there. Run this command as an administrator.") from error
-        raise
+    installing.write(folder, dict(zip(_OURS, contents, strict=True)))
     (folder / "run.sh").chmod(0o755)
     return folder
 
 
 def uninstall(extensions: Path | None) -> list[Path]:
-    """Returns the folders that it was removed from. Files that are not ours stay."""
-    folders = [
-        place / NAME
-        for place in ([extensions] if extensions else extension_folders())
-        if (place / NAME / _OURS[0]).exists()
-    ]
-    for folder in folders:
-        with files.explained(folder, "removed"):
-            for name in _OURS:
-                (folder / name).unlink(missing_ok=True)
-        with suppress(OSError):
-            folder.rmdir()
-    return folders
+    return installing.remove([place / NAME for place in ([extensions] if extensions else extension_folders())], _OURS)

@@ -4,8 +4,9 @@ import re
 import sys
 from bisect import bisect_right
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from igtassist import files
 from igtassist.converters.xml_text import Node
@@ -14,18 +15,19 @@ from igtassist.igt import language_tags, leipzig
 from igtassist.igt.model import SURE, Analysis, Sentence, Word
 from igtassist.igt.orthography import Orthography
 from igtassist.models.settings import Progress
+from igtassist.project import corpus, dictionaries, recent
 from igtassist.project.languages import Spelling, best_match
 from igtassist.project.outcome import Outcome, logged
+from igtassist.workflows.options import LEARNING, READING, Options
 from igtassist.workflows.suggest import Request, suggest_files
-from igtassist.workflows.train import Learning, gather
+from igtassist.workflows.train import gather
 
-# Where each stage begins and ends on ELAN's one progress bar.
-_STAGES = {
-    "Reading": (0.02, 0.1),
-    "Studying the glossed words": (0.1, 0.55),
-    "Training": (0.55, 0.85),
-    "Glossing": (0.85, 0.98),
-}
+if TYPE_CHECKING:
+    from igtassist.models.glosser import Glosser
+
+# Where each stage begins and ends on ELAN's one progress bar. ELAN takes a progress of 1 for the end of the run.
+_STAGES = {"Reading": (0.02, 0.2), "Adapting": (0.3, 0.7), "Training": (0.3, 0.7), "Glossing": (0.7, 0.98)}
+_TEACHERS = "recognizer"
 
 
 class Span(NamedTuple):
@@ -92,12 +94,47 @@ def _span_node(sentence: Sentence, ranked: list[list[Analysis]]) -> Node:
     return Node("span", times, [Node("v", {}, value) for value in values])
 
 
+def _teachers(parameters: dict[str, str]) -> list[Path]:
+    """What to try learning from: what was chosen, or else what has served before, and the saved file's folder."""
+    if not parameters.get("model"):
+        known = [path for paths in recent.recalled(_TEACHERS) for path in paths]
+        return known + [Path(saved).parent for saved in [parameters.get("eaf")] if saved]
+    source = Path(parameters["model"])
+    is_folder = parameters.get("scope") == "folder" or source.name in ("model.json", "weights.safetensors")
+    return [source.parent if is_folder else source]
+
+
+def _glosser(source: Path, sentences: list[Sentence], progress: Progress) -> "Glosser":
+    """Learn from a file, a folder or a saved model, with the settings and dictionaries that lie beside it."""
+    is_model = (source / "model.json").is_file()
+    learning = Options(source, LEARNING | ({"model": source, "train": ()} if is_model else {})).learning
+    outcome = Outcome()
+    inputs = [] if is_model else corpus.find(source, outcome) + dictionaries.beside(source)
+    projects = gather(inputs, learning, outcome, progress)[1]
+    able = {project.language: project for project in reversed(projects) if project.can_learn}
+    if not able and outcome.failed:
+        raise FileError.of(outcome.failed[0])
+    if not able:
+        raise FileError(source, "no word in it has been glossed by a person.", "Choose a glossed file, or a model.")
+    match = best_match(list(able), "", Spelling(word.form for s in sentences for word in s.words if word.is_word))
+    if match is None:
+        raise IgtError(
+            f"The chosen tier does not seem to be in the language of {source.name}. Check that it is the transcription."
+        )
+    return able[match].glosser(learning.settings, sentences, progress)
+
+
+def _first_able(sources: list[Path], sentences: list[Sentence], progress: Progress) -> tuple[Path, "Glosser"]:
+    for source in sources[:-1]:
+        with suppress(IgtError):  # it was for another language
+            return source, _glosser(source, sentences, progress)
+    if not sources:
+        raise IgtError("Choose a glossed file or a model to learn from.")
+    return sources[-1], _glosser(sources[-1], sentences, progress)
+
+
 def recognise(parameters: dict[str, str], say: Callable[[str], None], progress: Progress) -> None:
-    for name, missing in (
-        ("text", "the tier to gloss"),
-        ("model", "a glossed file or a model to learn from"),
-        ("result", "a file for the result"),
-    ):
+    for name, missing in (("text", "the tier to gloss"), ("result", "a file for the result")):
         if not parameters.get(name):
             raise IgtError(f"Choose {missing}.")
     translations = read_spans(Path(parameters["translation"])) if parameters.get("translation") else []
@@ -105,36 +142,18 @@ def recognise(parameters: dict[str, str], say: Callable[[str], None], progress: 
     sentences = [_sentence(span, translations, language) for span in read_spans(Path(parameters["text"]))]
     if not sentences:
         raise IgtError("The chosen tier has no text.")
-    source = Path(parameters["model"])
-    source = (
-        source.parent
-        if parameters.get("scope") == "folder" or source.name in ("model.json", "weights.safetensors")
-        else source
-    )
-    learning = Learning(model=source) if (source / "model.json").is_file() else Learning(train=source)
-    outcome = Outcome()
-    able = {
-        project.language: project
-        for project in reversed(gather([], learning, outcome, progress)[1])
-        if project.can_learn
-    }
-    if not able:
-        raise FileError(source, "no word in it has been glossed by a person. Choose a glossed file, or a model.")
-    match = best_match(list(able), "", Spelling(word.form for s in sentences for word in s.words if word.is_word))
-    if match is None:
-        raise IgtError(
-            f"The chosen tier does not seem to be in the language of {source.name}. Check that it is the transcription."
-        )
-    glosser = able[match].glosser(learning.settings, sentences, progress)
+    source, glosser = _first_able(_teachers(parameters), sentences, progress)
+    recent.remember(_TEACHERS, [source])
+    say(f"Learned from {source}")
     for sentence in sentences:
         sentence.words = glosser.orthography.tokenise(sentence.text)
     spans = list(map(_span_node, sentences, glosser.suggest(sentences, progress, most=1)))
     result = Node("TIER", {"columns": "suggested-morphemes suggested-glosses suggested-review"}, spans)
     files.write_together({Path(parameters["result"]): result.document()})
-    say(f"Glossed {len(spans)} annotation(s). Press Create Tier(s) to see them.")
+    say(f"Glossed {len(spans)} annotation(s). Answer Yes to make the tiers.")
     if saved := parameters.get("eaf"):
         copy = files.free_name(Path(saved).with_suffix(""), ".glossed.eaf")
-        report = suggest_files(saved, Learning(model=glosser), Request(copy))
+        report = suggest_files(saved, Options(saved, READING | {"model": glosser}).learning, Request(copy))
         if report.failed:
             raise FileError.of(report.failed[0])
         say(f"A copy with word, morph and gloss tiers is in {copy}")
@@ -168,7 +187,6 @@ def main() -> int:
         )
         say("RESULT: FAILED.")
         return 1
-    say("PROGRESS: 1.00 Done")
     say("RESULT: DONE.")
     return 0
 

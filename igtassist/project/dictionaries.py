@@ -1,17 +1,19 @@
 """Dictionaries: those that the user names, and those that lie among the texts."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from igtassist import files
 from igtassist.converters.document import ReadOptions
 from igtassist.converters.lexicons.entries import entry_morpheme
-from igtassist.converters.opening import read_lexicon
+from igtassist.converters.opening import format_of, read_lexicon
 from igtassist.errors import DictionaryError, FileError, FormatError, Problem
 from igtassist.igt import language_tags
 from igtassist.igt.model import Lexicon, Morpheme, Sentence
 from igtassist.igt.spelling import fold, plain
+from igtassist.project.corpus import Input
 from igtassist.project.languages import Language, Spelling, best_match
 from igtassist.project.outcome import Outcome
 
@@ -35,6 +37,18 @@ def load_lexicon(path: Path, options: ReadOptions) -> Lexicon:
         language = f" in the language {options.gloss_language!r}" if options.gloss_language else ""
         raise FileError(path, f"it has no entries with a gloss{language}.")
     return lexicon
+
+
+def is_dictionary(path: Path) -> bool:
+    with suppress(FormatError, OSError):
+        return not format_of(path).read
+    return False
+
+
+def beside(path: Path) -> list[Input]:
+    """Those in the same folder as a file."""
+    others = sorted(path.parent.glob("[!.]*")) if path.is_file() else []
+    return [Input(other, Path(other.name), False) for other in others if other.is_file() and is_dictionary(other)]
 
 
 def named(path: Path, languages: Sequence[Language], options: ReadOptions, outcome: Outcome) -> Dictionary:
@@ -82,8 +96,10 @@ def found(
 
 
 def _hits(strings: Iterable[str], language: Language) -> int:
-    """How many of them begin a word of the language. Short ones would by chance."""
+    """How many of them are a morph of the language, or begin one of its words. Short ones would by chance."""
     starts = {word[:size] for word in language.spelling.words for size in range(4, 9)} | language.spelling.words.keys()
+    words = (word for voice in language.voices for sentence in voice.sentences for word in sentence.words)
+    starts |= {plain(form)[:8] for form in {morpheme.form for word in words for morpheme in word.morphemes}}
     return sum(string[:8] in starts for string in set(map(plain, strings)) if len(string) > 2)
 
 

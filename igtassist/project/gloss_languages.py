@@ -14,6 +14,7 @@ from igtassist.project.corpus import Source
 
 # Two files that share this many stems, and gloss fewer than a fifth of them alike, gloss in different languages.
 _SHARED_STEMS, _ALIKE = 4, 0.2
+_NEARLY_ALL = 0.95
 
 
 def _stems(document: Document) -> dict[str, set[str]]:
@@ -50,8 +51,11 @@ class GlossGroup:
         return len(shared) < _SHARED_STEMS or sum(bool(own[s] & self._stems[s]) for s in shared) >= _ALIKE * len(shared)
 
 
-def _counts(sources: Sequence[Source]) -> Counter[str]:
-    return sum((source.document.gloss_counts for source in sources), Counter())
+def _most_used(sources: Sequence[Source]) -> str:
+    """Of languages that are used about equally, the one that the files themselves have as their main one."""
+    counts = sum((source.document.gloss_counts for source in sources), Counter[str]())
+    tags = [*(source.document.gloss_language for source in sources), *(tag for tag, _ in counts.most_common())]
+    return next((tag for tag in tags if counts and counts[tag] >= _NEARLY_ALL * max(counts.values())), "")
 
 
 def _has_glosses_in(document: Document, tag: str) -> bool:
@@ -73,8 +77,7 @@ def check_wanted(documents: Sequence[Document], wanted: str) -> None:
 
 def sort_by_glosses(sources: Sequence[Source], wanted: str, fallback: str = "") -> list[GlossGroup]:
     """The first group glosses in the language that is `wanted`, or else in the most used one. Its files are read so."""
-    commonest = next((tag for tag, _ in _counts(sources).most_common(1)), "")
-    groups = [GlossGroup(next(filter(language_tags.primary, (wanted, commonest, fallback)), ""))]
+    groups = [GlossGroup(next(filter(language_tags.primary, (wanted, _most_used(sources), fallback)), ""))]
     tag = groups[0].tag
     for source in sorted(sources, key=lambda source: -source.document.gloss_counts.total()):
         document = source.document

@@ -12,6 +12,13 @@ from igtassist.project.corpus import Paths
 from igtassist.workflows.targets import Selection
 from igtassist.workflows.train import Learning
 
+# The settings that each kind of work takes from `igtassist.toml`, for doors that have no options of their own.
+READING: dict[str, Any] = dict.fromkeys(("tier", "gloss_lang", "encoding"))
+SELECTING = READING | dict.fromkeys(("text", "speaker"))
+LEARNING = READING | dict.fromkeys(
+    ("train", "lexicon", "model", "language", "engine", "translation_encoder", "ensemble", "seed", "device")
+)
+
 
 class Options:
     def __init__(self, paths: Paths, given: Mapping[str, Any]) -> None:

@@ -52,9 +52,9 @@ def test_dry_run_and_output_leave_the_input_alone(run, example, tmp_path):
 
 def test_confidence_limits_what_is_filled_and_accepted(run, example, model):
     path = example("txt")
-    assert "below --min-confidence" in run("suggest", path, "--model", model, "--min-confidence", 0.6).stdout
+    assert "below --min-confidence" in run("suggest", path, "--model", model, "--min-confidence", 0.75).stdout
     confidences = [word.confidence for word in suggested(path)]
-    assert 0.6 <= min(confidences) < 0.9 < max(confidences)
+    assert 0.75 <= min(confidences) < 0.9 < max(confidences)
     run("accept", path, status=2)
     run("accept", path, "--min-confidence", 0.9)
     assert [word.confidence for word in suggested(path)] == [sure for sure in confidences if sure < 0.9]

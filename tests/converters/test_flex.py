@@ -1,5 +1,6 @@
 """FLExText, lexicons, project backups, and the ways into FLEx."""
 
+import unicodedata
 import zipfile
 from collections import Counter
 
@@ -233,7 +234,7 @@ def test_a_text_from_elan_goes_into_flex_with_its_suggestions_as_notes(run, exam
     (tmp_path / "a.lift").write_text(LIFT.replace("bali", "köy").replace("bird", "village"), "utf-8")
     run("convert", path, "--to", "flex-import", "--lexicon", tmp_path / "a.lift", "-o", tmp_path / "new.flextext")
     root = etree.parse(tmp_path / "new.flextext")
-    assert set(root.xpath("//item[@type='cf']/text()")) == {"köy"}
+    assert set(root.xpath("//item[@type='cf']/text()")) == {unicodedata.normalize("NFD", "köy")}
     last = root.findall(".//phrase")[-1]
     assert last.findtext("item[@type='note']").startswith("[igtassist] Yarın:") and last.find(".//morph") is None
     assert not root.xpath("//*[@analysisStatus]|//word[morphemes and not(item[@type='gls'])]")
@@ -339,12 +340,12 @@ def test_a_backup_tells_what_a_person_chose(backup):
     assert (second.text, second.start, second.end, len(third.words)) == ("tókuna tókuna", 10, 900, 2)
 
 
-def test_a_backup_is_a_teacher_and_a_lexicon_but_never_a_target(run, backup, tmp_path):
+def test_a_backup_is_a_teacher_and_a_lexicon(run, backup, tmp_path):
     before, path = backup.read_bytes(), tmp_path / "a.txt"
     path.write_text("\\t tókuna tokune\n", "utf-8")
     run("suggest", path, "--train", backup, "--lexicon", backup)
     assert [gloss for _, _, gloss in analyses(path)] == ["dog-PL", "dog-PL"]
-    assert "never written to" in run("suggest", backup, status=1).stderr and backup.read_bytes() == before
+    assert "computer agent" in run("suggest", backup, status=1).stderr and backup.read_bytes() == before
     backup.write_bytes(before[:200])
     assert "damaged" in run("check", backup, status=1).stderr
 

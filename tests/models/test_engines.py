@@ -230,7 +230,7 @@ def test_a_corpus_of_word_glosses_gets_only_word_glosses():
         for s in corpus()
         if s.words[0].form != "tokuna"
     ]
-    [ranked] = suggest(Glosser.untrained(flat).train(), "tokuna")
+    [ranked, _] = suggest(Glosser.untrained(flat).train(), "tokuna wensi")
     assert (ranked[0].gloss, ranked[0].morphemes) == ("dog-PL", [])
 
 

@@ -69,14 +69,14 @@ def test_a_gloss_that_only_its_neighbour_decides():
 
 def test_a_stem_that_nothing_supports_is_left_empty_until_something_does(run, tmp_path):
     path = tmp_path / "a.txt"
-    path.write_text((EXAMPLES / "turkish.txt").read_text("utf-8") + "\n\\t çocuklar zürafalardan korktular\n", "utf-8")
+    path.write_text((EXAMPLES / "turkish.txt").read_text("utf-8") + "\n\\t çocuklar zürafadan korktular\n", "utf-8")
     before = path.read_bytes()
     run("suggest", path)
-    assert analyses(path)[-2] == ("zürafalardan", "zürafa-lar-dan", "***-PL-ABL") and words(path)[-2].unsure
+    assert analyses(path)[-2] == ("zürafadan", "zürafa-dan", "***-ABL") and words(path)[-2].unsure
     assert "filled 0 words" in run("suggest", path).stdout
     (tmp_path / "words.csv").write_text("zürafa,giraffe\n", "utf-8")
     run("suggest", path, "--refresh", "--lexicon", tmp_path / "words.csv")
-    assert analyses(path)[-2][2] == "giraffe-PL-ABL"
+    assert analyses(path)[-2][2] == "giraffe-ABL"
     run("reject", path)
     assert path.read_bytes() == before
 

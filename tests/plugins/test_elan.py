@@ -11,9 +11,12 @@ from lxml import etree
 from igtassist.plugins import elan
 from tests.helpers import EXAMPLES, words
 
+KEPT = ("SYSTEMROOT", "IGTASSIST_CACHE", "WINE")  # ELAN passes on neither the PATH nor the locale
+
 
 @pytest.fixture
-def start(run, tmp_path):
+def start(run, tmp_path, monkeypatch):
+    monkeypatch.setenv("IGTASSIST_CACHE", str(tmp_path / ".cache"))
     extensions = tmp_path / "ELAN 7" / "extensions"
     run("plugin", "install", "elan", "--dir", extensions)
 
@@ -28,7 +31,7 @@ def start(run, tmp_path):
             )
         parameters["result"] = tmp_path / "result.xml"
         lines = "".join(f'<param name="{name}">{value}</param>\n' for name, value in parameters.items())
-        bare = {name: os.environ[name] for name in ("SYSTEMROOT", "IGTASSIST_CACHE") if name in os.environ}
+        bare = {name: value for name, value in os.environ.items() if name.startswith(KEPT)}
         result = subprocess.run(
             command,
             input=f"<PARAM>\n{lines}</PARAM>".encode(),
@@ -45,7 +48,8 @@ def start(run, tmp_path):
 def test_it_reports_progress_and_returns_tiers_and_a_tiered_copy(start, model, example, tmp_path):
     lines = start("Çocuklar & köpekler geldi.", model=model / "model.json", eaf=example("eaf"))
     shares = [float(line.split()[1]) for line in lines if line.startswith("PROGRESS: ")]
-    assert lines[-1] == "RESULT: DONE." and len(shares) > 2 and shares == sorted(shares)
+    assert lines[-1] == "RESULT: DONE." and len(shares) > 1 and shares == sorted(shares)
+    assert shares[-1] < 1  # which ELAN would take for the end, and so end the run twice
     tier = etree.parse(tmp_path / "result.xml").getroot()
     assert tier.get("columns").split()[:2] == ["suggested-morphemes", "suggested-glosses"]
     assert dict(tier[0].attrib) == {"start": "1.200", "end": "3.400"}
@@ -58,6 +62,17 @@ def test_it_learns_from_a_glossed_file(start, tmp_path):
     (tmp_path / "corpus.txt").write_text("\\t evler\n\\m ev-ler\n\\g house-PL\n")
     assert start("evler", model=tmp_path / "corpus.txt")[-1] == "RESULT: DONE."
     assert etree.parse(tmp_path / "result.xml").xpath("//v/text()")[1] == "house-PL"
+
+
+def test_it_uses_the_corpus_s_settings_and_dictionary_and_remembers_what_to_learn_from(start, tmp_path):
+    (corpus := tmp_path / "corpus").mkdir()
+    (corpus / "a.txt").write_bytes("\\t köyler evler\n\\m köy-ler ev-ler\n\\g village-PL house-PL\n".encode("cp1254"))
+    (corpus / "igtassist.toml").write_text("encoding = 'cp1254'")
+    (corpus / "words.txt").write_text("\\lx deve\n\\ge camel\n\n\\lx köy\n\\ge village\n", "utf-8")
+    assert "Choose a glossed file" in start("evler")[-2]
+    for chosen in ({"model": corpus / "a.txt"}, {}):
+        assert start("köyler evler develer", **chosen)[-1] == "RESULT: DONE."
+        assert etree.parse(tmp_path / "result.xml").xpath("//v/text()")[1] == "village-PL house-PL camel-PL"
 
 
 def test_a_failure_gives_a_message(start, tmp_path):

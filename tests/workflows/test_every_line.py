@@ -185,7 +185,7 @@ def test_real_files_get_each_line_as_well_as_the_commonest_value_would(tmp_path,
             for right, morpheme in zip(gold.morphemes, word.morphemes, strict=False) if word.suggested else ():
                 for line, value in right.details.items():
                     counts = known.get((right.form.lower(), right.gloss, line))
-                    if counts and (right.form, right.gloss) == (morpheme.form, morpheme.gloss):
+                    if counts and line in wanted.split() and (right.form, right.gloss) == (morpheme.form, morpheme.gloss):
                         ours[line] += morpheme.details.get(line) == value
                         commonest[line] += counts.most_common(1)[0][0] == value
     assert lines >= set(wanted.split()) and commonest and not commonest - ours

@@ -7,7 +7,8 @@ from lxml import etree
 
 from igtassist.converters.document import Template
 from igtassist.converters.eaf.layout import Layout
-from igtassist.converters.eaf.tiers import ASSOCIATION, AUTHOR, REVIEW_TYPE, SUBDIVISION, Tier, TierFile
+from igtassist.converters.eaf.tiers import ASSOCIATION, AUTHOR, MORPH_TYPE, REVIEW_TYPE, SUBDIVISION, Tier, TierFile
+from igtassist.converters.patching.flag_text import REVIEW_ITEM
 from igtassist.converters.roles.names import FLEX_NAME, Role, without_speaker
 from igtassist.converters.xml_text import Node
 from igtassist.igt import language_tags
@@ -23,8 +24,9 @@ _FLEX_ITEMS = {
     Line.HOMOGRAPH.value: "morph-hn",
     Line.WORD_GLOSS.value: "word-gls",
     Line.WORD_CATEGORY.value: "word-pos",
+    Role.REVIEW.value: f"word-{REVIEW_ITEM}",
 }
-_NAMES = {Line.TYPE.value: "morph-type", Line.CORRECTED.value: "corrected-word"}
+_NAMES = {Line.TYPE.value: MORPH_TYPE, Line.CORRECTED.value: "corrected-word"}
 
 
 class NewTier(Tier):
@@ -84,8 +86,10 @@ class NewTiers:
     def _name(self, line: str, parent: Tier, layout: Layout, template: Template | None) -> str:
         kind, _, tag = line.partition(":")
         flex = FLEX_NAME.fullmatch(parent.name)
+        if flex and kind == Line.TYPE and not template:
+            return f"{flex[1] or ''}{MORPH_TYPE}"
         if flex and kind in _FLEX_ITEMS and not (template and FLEX_NAME.fullmatch(template.name)):
-            is_spelled = kind in (Role.WORD, Line.MORPH, Line.CITATION)
+            is_spelled = kind in (Role.WORD, Line.MORPH, Line.CITATION, Role.REVIEW)
             return (
                 f"{flex[1] or ''}{_FLEX_ITEMS[kind]}-{flex[4] if is_spelled else tag or self._gloss_language or 'und'}"
             )
@@ -134,6 +138,8 @@ def _default_type(line: str, parent: Tier, layout: Layout) -> str:
         return REVIEW_TYPE
     if layout.lines:
         return "phrase-item"
+    if line == Line.TYPE:
+        return MORPH_TYPE
     if line in (Role.WORD, Line.MORPH):
         return str(line)
     under_words = is_word_line(line) or any(parent is words.tier for words in layout.words)

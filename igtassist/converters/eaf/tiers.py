@@ -18,6 +18,7 @@ ASSOCIATION, SUBDIVISION = "Symbolic_Association", "Symbolic_Subdivision"
 TIME_SUBDIVISION, INCLUDED_IN = "Time_Subdivision", "Included_In"
 AUTHOR = "igtassist"
 REVIEW_TYPE = "igtassist-review"
+MORPH_TYPE = "morph-type"  # ELAN's FLEx export finds the morph types by this name of a tier and of its type
 
 
 class Annotation(Cell):

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from igtassist.converters.document import ReadOptions
 from igtassist.converters.flex.items import ITEMS, STATUS, is_audio
 from igtassist.converters.patching import record
-from igtassist.converters.patching.flag_text import NOTE_PREFIX
+from igtassist.converters.patching.flag_text import NOTE_PREFIX, REVIEW_ITEM, is_flag
 from igtassist.converters.xml_text import Element, text_of
 from igtassist.igt import language_tags, leipzig, slots
 from igtassist.igt.model import AFFIX, MARKS, Kind, Line, Sentence, Status, Text, Word, is_word_line
@@ -17,7 +17,7 @@ _WORD_LINES = {kind: line for line, kind in ITEMS.items() if is_word_line(line)}
 _MORPH_LINES = {kind: line for line, kind in ITEMS.items() if not is_word_line(line)}
 _READ = {
     "morph": ("txt", "cf", "hn", "gls", "msa"),
-    "word": ("txt", "punct", "gls", "pos"),
+    "word": ("txt", "punct", "gls", "pos", REVIEW_ITEM),
     "phrase": ("txt", "segnum", "gls", "note"),
 }
 
@@ -184,6 +184,8 @@ class Reader:
                     self._morpheme(source, element, word)
         if source.element.get("guid", "").lower() in self._bare_wordforms and not _was_accepted(source, word):
             slots.mark_as_guess(word)
+        if is_flag(flag := self._pick(items.get(REVIEW_ITEM), "")[0]):
+            slots.mark_as_guess(word, doubtful=flag != record.GUESS)
         return word
 
     def _morpheme(self, source: WordSource, element: Element, word: Word) -> None:

@@ -42,6 +42,7 @@ class Headword:
     senses: list[Sense] = field(default_factory=list)
     allomorphs: list[tuple[str, str]] = field(default_factory=list)  # each with its morph type
     spellings: list[str] = field(default_factory=list)  # in words; the morph line has the headword for these
+    is_cited: bool = True  # a row of a plain word list is no entry that a text could name
 
 
 def _serves(tag: str, wanted: str) -> bool:
@@ -69,12 +70,15 @@ def lexicon_of(headwords: Sequence[Headword], language: str, gloss_language: str
         t for s in senses for t in s.definitions
     )
     main = gloss_language or next((tag for tag, _ in used.most_common()), "")
-    entries = [morpheme for entry in headwords for morpheme in _morphemes(entry, main)]
-    return Lexicon(entries, language, main if used.keys() - {""} else "")
+    morphemes = (morpheme for entry in headwords for morpheme in _morphemes(entry, main))
+    entries = {
+        (m.marked, m.gloss, m.citation, m.homograph, m.category, getattr(m, "spelled", "")): m for m in morphemes
+    }
+    return Lexicon(list(entries.values()), language, main if used.keys() - {""} else "")
 
 
 def _morphemes(entry: Headword, language: str) -> Iterable[Morpheme]:
-    citation = headword(entry_morpheme(nfc(entry.form), entry.type, "")) if entry.form else ""
+    citation = headword(entry_morpheme(nfc(entry.form), entry.type, "")) if entry.form and entry.is_cited else ""
     for sense in entry.senses:
         others = {tag: leipzig.bare(texts[0]) for tag, texts in sense.glosses.items() if not _serves(tag, language)}
         for gloss in dict.fromkeys(sense.in_language(language)):

@@ -42,9 +42,10 @@ def _columns(rows: Rows) -> tuple[int, list[Heading], Rows]:
 def _entries(rows: Rows) -> list[Headword]:
     form, headings, body = _columns(rows)
     has_glosses = any(each.kind == "gloss" for each in headings)
+    has_entries = any(each.kind in ("citation", "allomorphs", "homograph") for each in headings)
     entries = []
     for row in body:
-        entries.append(entry := Headword(row[form], senses=[sense := Sense()]))
+        entries.append(entry := Headword(row[form], senses=[sense := Sense()], is_cited=has_entries))
         for (_, kind, language), cell in zip(headings, row, strict=True):
             if kind == "gloss" or (kind in _GLOSSES and (not has_glosses or language)):
                 for gloss in cell.split(";"):

@@ -12,6 +12,7 @@ from igtassist.igt.model import Sentence
 from igtassist.igt.spelling import plain
 
 NOTE_PREFIX = "[igtassist]"
+REVIEW_ITEM = "review"  # the type of item that ELAN's FLEx export makes of our flags
 _REMARK = "note:"  # before what someone typed into a flag that has been taken off
 FLAGS = (SUGGESTED, UNSURE, GUESS)
 _SPELLS = 0.7

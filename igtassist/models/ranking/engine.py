@@ -110,7 +110,7 @@ class RankingEngine(Engine):
             return rankings
         facts = ChoiceFacts(Candidates(self.counts, examples))
         shortlist, attention = self.ranker.shortlist(facts, on_card=on_card)
-        row, confidence, is_gap = gaps.with_gaps(shortlist.claims, self.ranker.confidences(shortlist), most)
+        row, confidence, is_gap = gaps.with_gaps(facts, shortlist, self.ranker.confidences(shortlist), most)
         choices, by_token = shortlist.choice[row], [analyses for ranking in rankings for analyses in ranking]
         predictions = Predictions(facts, attention).of(choices, confidence, is_gap)
         for token, prediction in zip(facts.token[choices].tolist(), predictions, strict=True):

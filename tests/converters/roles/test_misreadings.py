@@ -194,7 +194,7 @@ KINDS = {
         WORDS,
     ),
     "one gloss language for all speakers": (
-        flex_speaker("A", LINES[:3], 0) + flex_speaker("B", LINES[3:], 900_000, english_glosses=-1),
+        flex_speaker("A", LINES[:3], 0) + flex_speaker("B", LINES[3:], 900_000, english_glosses=-20),
         {"gloss": ["A_morph-gls-es", "B_morph-gls-es"]},
         WORDS,
     ),

@@ -203,7 +203,7 @@ def _as_in_baseline(words: list[Word], baseline: str) -> list[Word]:
     """Copies, spelled as FLEx shows them: `Go` may point at the wordform `go`. They share their morphemes."""
     found, done = [], 0
     for word in words:
-        start = baseline.find(word.form, done, done + len(word.form) + 3)
+        start = baseline.find(word.form, done, done + len(word.form) + 1)
         if start < 0 and (match := re.compile(re.escape(word.form), re.IGNORECASE).search(baseline, done)):
             start = match.start()
         done = done if start < 0 else start + len(word.form)

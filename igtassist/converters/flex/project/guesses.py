@@ -60,6 +60,14 @@ class Guess:
         return guid_of(self.wordform, self.category, *bundles, *(f"{ws}={text}" for ws, text in self.glosses.items()))
 
     @property
+    def bundle_guids(self) -> list[str]:
+        return [guid_of(self.guid, str(number)) for number in range(len(self.bundles))]
+
+    @property
+    def gloss_guid(self) -> str:
+        return guid_of(self.guid, "gloss") if self.glosses else ""
+
+    @property
     def is_linked(self) -> bool:
         return bool(self.bundles) and all(bundle.link.sense for bundle in self.bundles)
 

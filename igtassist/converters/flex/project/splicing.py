@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from igtassist.converters.flex.project.document import ProjectDocument
-from igtassist.converters.flex.project.guesses import COMPUTER, OUR_APPROVAL, Guess, approval_of, guid_of
+from igtassist.converters.flex.project.guesses import COMPUTER, OUR_APPROVAL, Guess, approval_of
 from igtassist.converters.xml_text import escape, quote
 from igtassist.errors import FormatError
 
@@ -46,8 +46,7 @@ def _form(texts: Mapping[str, str]) -> str:
 
 def _objects(guess: Guess, approval: str, *, with_wordform: bool) -> Iterator[str]:
     guid, ws = guess.guid, quote(guess.writing_system)
-    bundles = [guid_of(guid, str(number)) for number in range(len(guess.bundles))]
-    gloss = guid_of(guid, "gloss") if guess.glosses else ""
+    bundles, gloss = guess.bundle_guids, guess.gloss_guid
     if with_wordform:
         fields = (
             _lines('<Checksum val="0" />'),

@@ -7,6 +7,7 @@ from igtassist.models.ranking.features.agreement import Claims
 
 UNCORRECTED = np.array([1.0, 0.0, 0.0, 0.0, 0.0])
 _PULL = 8.0  # towards the prior: about as strong as forty words
+_ONE_TEXT, _FLATTER, _LOWER = 1500, 0.15, 0.4  # words, and two changes to the logit; chosen on the dev sets
 
 
 def _summaries(claims: Claims, odds: Array, top: Array) -> Array:
@@ -30,6 +31,14 @@ def fit(summaries: Array, is_right: Array) -> Array:
         curve = (summaries.T * (odds * (1 - odds))) @ summaries + _PULL * np.eye(len(weights))
         weights -= np.linalg.solve(curve, slope)
     return weights
+
+
+def for_new_texts(weights: Array, words: int) -> Array:
+    """A small corpus is one or two texts, whose sentences are more alike than the next text will be."""
+    smallness = _ONE_TEXT / (_ONE_TEXT + words)
+    cautious = weights * (1 - _FLATTER * smallness)
+    cautious[1] -= _LOWER * smallness
+    return cautious
 
 
 def corrected(claims: Claims, odds: Array, weights: Array) -> Array:

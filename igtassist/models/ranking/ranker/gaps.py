@@ -3,20 +3,24 @@
 import numpy as np
 
 from igtassist.models.ranking.arrays import Array, best, distinct, mix, total
-from igtassist.models.ranking.features.agreement import Claims
+from igtassist.models.ranking.features.of_choices import ChoiceFacts
+from igtassist.models.ranking.ranker.shortlist import Shortlist
 
-_HOPELESS = 0.05  # a new root's gloss that is right less often than this is left out
+# A new root's gloss is left out below this confidence. On the dev sets, about one in ten of those was right.
+_HOPELESS, _HOPELESS_UNTRANSLATED = 0.05, 0.4
 
 
-def with_gaps(claims: Claims, confidences: Array, most: int) -> tuple[Array, Array, Array]:
+def with_gaps(facts: ChoiceFacts, shortlist: Shortlist, confidences: Array, most: int) -> tuple[Array, Array, Array]:
     """The rows to offer, in order; their confidences; and whether each is offered without its root's gloss.
 
     The guesses stay, as alternatives to the gap.
     """
+    claims, choice = shortlist.claims, shortlist.choice
     top = best(claims.question, confidences, 1)
     _, same_gloss = distinct(mix(claims.question, claims.gloss))
-    is_hopeless = claims.is_guess[top] & (total(same_gloss, confidences, 0)[same_gloss[top]] < _HOPELESS)
+    is_translated = facts.text.translation_sizes[facts.sentence[choice[top]]] > 0
+    needed = np.where(is_translated, _HOPELESS, _HOPELESS_UNTRANSLATED)
+    is_hopeless = claims.is_guess[top] & (total(same_gloss, confidences, 0)[same_gloss[top]] < needed)
     rows = np.concatenate([top[is_hopeless], np.arange(len(confidences))])
-    is_gap = np.arange(len(rows)) < is_hopeless.sum()
     kept = best(claims.question[rows], np.log(confidences[rows] + 1e-12), most)
-    return rows[kept], confidences[rows[kept]], is_gap[kept]
+    return rows[kept], confidences[rows[kept]], kept < is_hopeless.sum()

@@ -30,7 +30,11 @@ class Quiz:
 
 def quiz(counts: Counts, examples: Sequence[Example], segmented: Sequence[bool]) -> Quiz:
     """`segmented` says which of them keep their segmentation."""
-    asked = [as_question(example, keep_segmentation=keep) for example, keep in zip(examples, segmented, strict=True)]
+    # A text that is segmented may have its categories already, or not yet.
+    asked = [
+        as_question(example, keep_segmentation=keep, keep_categories=number % 4 < 2)
+        for number, (example, keep) in enumerate(zip(examples, segmented, strict=True))
+    ]
     candidates = Candidates(counts, asked)
     text = Text(examples, counts.language)
     inventory = counts.inventory.with_words_of(text.tokens)

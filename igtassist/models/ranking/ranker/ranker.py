@@ -78,6 +78,7 @@ class Ranker:
                 summaries.append(found[practice.has_answer])
                 is_right.append(practice.is_right[top][practice.has_answer])
         weights = confidence.fit(np.concatenate(summaries), np.concatenate(is_right))
+        weights = confidence.for_new_texts(weights, sum(map(_words, course)))
         return replace(self, adaptation=adapt([p for course in rounds for p in course], seed), confidence=weights)
 
 

@@ -1,0 +1,248 @@
+"""Guesses in a FLEx backup: the invariants that FLEx's data library needs, and taking the guesses out again."""
+
+import errno
+import os
+import re
+import subprocess
+import sys
+import zipfile
+
+import pytest
+from lxml import etree
+
+import igtassist
+from tests import flex_projects, toy
+from tests.flex_projects import COMPUTER, data_of, nfd, records_of, saved, targets
+from tests.helpers import CORPORA, needs_shared
+
+_CLASSES = {
+    "Analyses": "WfiAnalysis",
+    "Category": "PartOfSpeech",
+    "Evaluations": "CmAgentEvaluation",
+    "Meanings": "WfiGloss",
+    "MorphBundles": "WfiMorphBundle",
+    "Morph": "Mo.*Allomorph",
+    "Msa": "Mo.*Msa",
+    "Sense": "LexSense",
+    "InflType": "LexEntry.*Type",
+}
+
+
+def toy_backup(folder):
+    return flex_projects.with_hard_cases(flex_projects.from_toy(toy.sentences(30), 8)).save(folder / "p.fwbackup")
+
+
+def apalai(folder):
+    project = flex_projects.from_export(CORPORA / "flex/apalai.flextext", CORPORA / "flex/apalai.lift", 20)
+    return flex_projects.with_hard_cases(project).save(folder / "p.fwbackup")
+
+
+def german(folder):
+    """FLEx has a guess for each of its wordforms, so some of those are first made analyses with no opinion."""
+    source, path = CORPORA / "flex/german-flextrans.fwbackup", folder / "p.fwbackup"
+    [approval] = targets(records_of(data_of(source))[COMPUTER], "Approves")
+    alone = f'<Evaluations>\r\n<objsur guid="{approval}" t="r" />\r\n</Evaluations>\r\n'.encode()
+    with zipfile.ZipFile(source) as old, zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as new:
+        for name in old.namelist():
+            new.writestr(name, old.read(name).replace(alone, b"", 2))
+    return path
+
+
+def output(path):
+    return path.with_name("p.igtassist.fwbackup")
+
+
+def new_analyses(path):
+    old, new = (records_of(data_of(its)) for its in (path, output(path)))
+    return new, [record for guid, record in new.items() if guid not in old and record.get("class") == "WfiAnalysis"]
+
+
+def guesses(path):
+    """Each wordform's new analysis, as its morphs' forms with their senses' glosses."""
+    records, analyses = new_analyses(path)
+
+    def morph(bundle):
+        return bundle.findtext(".//Run"), *(records[s].findtext("Gloss/AUni") for s in targets(bundle, "Sense"))
+
+    return {
+        records[analysis.get("ownerguid")].findtext("Form/AUni"): [
+            morph(records[guid]) for guid in targets(analysis, "MorphBundles")
+        ]
+        for analysis in analyses
+    }
+
+
+@pytest.fixture
+def filled(tmp_path):
+    path = toy_backup(tmp_path)
+    assert not igtassist.suggest(path).failed
+    return path
+
+
+def check_zip(path):
+    with zipfile.ZipFile(path) as old, zipfile.ZipFile(output(path)) as new:
+        assert old.namelist() == new.namelist() and not any(info.flag_bits & 8 for info in new.infolist())
+        assert all(old.read(name) == new.read(name) for name in old.namelist() if not name.endswith(".fwdata"))
+
+
+def check_only_added(before, after, added):
+    for guid in added:
+        after = re.sub(rb'(?s)<rt class="\w+" guid="%s"[^>]*?(/>|>.*?</rt>)\r\n' % guid.encode(), b"", after)
+        after = after.replace(b'<objsur guid="%s" t="o" />\r\n' % guid.encode(), b"")
+    assert re.sub(rb"<(Analyses|Approves)>\r\n</\1>\r\n", b"", after) == before
+
+
+def check_links(records, added):
+    for record in added.values():
+        for link in record.iter("objsur"):
+            assert re.fullmatch(_CLASSES[link.getparent().tag], records[link.get("guid")].get("class"))
+        if record.get("class") != "WfiWordform":
+            assert records[record.get("ownerguid")].xpath("*/objsur[@t='o']/@guid").count(record.get("guid")) == 1
+
+
+def check_no_rivals(records, analyses):
+    approvals = {guid for r in records.values() if r.get("class") == "CmAgent" for guid in targets(r, "Approves")}
+    refusals = {g for r in records.values() if r.xpath("Human[@val='True']") for g in targets(r, "Disapproves")}
+    used = {guid for r in records.values() if r.get("class") == "Segment" for guid in targets(r, "Analyses")}
+    for analysis in analyses:
+        assert targets(analysis, "Evaluations") == targets(records[COMPUTER], "Approves")
+        assert used.isdisjoint([analysis.get("guid"), *targets(analysis, "Meanings")])
+        for other in set(targets(records[analysis.get("ownerguid")], "Analyses")) - {analysis.get("guid")}:
+            opinions = set(targets(records[other], "Evaluations"))
+            assert opinions & refusals or not (
+                opinions & approvals or {other, *targets(records[other], "Meanings")} & used
+            )
+
+
+def check_bundle(records, bundle):
+    if not targets(bundle, "Sense"):
+        assert not bundle.xpath(".//objsur")
+        return
+    sense = entry = records[targets(bundle, "Sense")[0]]
+    while entry.get("class") != "LexEntry":
+        entry = records[entry.get("ownerguid")]
+    owner = records[records[targets(bundle, "Morph")[0]].get("ownerguid")]
+    mains = {guid for ref in targets(owner, "EntryRefs") for guid in targets(records[ref], "ComponentLexemes")}
+    assert targets(bundle, "Msa") == targets(sense, "MorphoSyntaxAnalysis")
+    assert owner is entry or mains & {entry.get("guid"), sense.get("guid")}
+
+
+def check_strings(root, added):
+    systems = " ".join(root.xpath("rt/VernWss/Uni/text()|rt/AnalysisWss/Uni/text()")).split()
+    for string in (string for record in added.values() for string in record.iter("Run", "AUni")):
+        assert string.text and string.text == nfd(string.text) and string.get("ws") in systems
+    forms = [(form.get("ws"), form.text) for form in root.xpath("rt[@class='WfiWordform']/Form/AUni")]
+    assert len(forms) == len(set(forms))
+
+
+@pytest.mark.parametrize("make", [toy_backup, *(pytest.param(its, marks=needs_shared) for its in (apalai, german))])
+def test_the_ten_invariants(run, tmp_path, make):
+    path = make(tmp_path)
+    before = path.read_bytes()
+    said = run("suggest", path).stdout
+    assert path.read_bytes() == before and "NEW name" in said and "Send/Receive" in said
+    check_zip(path)
+    old, new = data_of(path), data_of(output(path))
+    root, (records, analyses) = etree.fromstring(new), new_analyses(path)
+    added = {guid: records[guid] for guid in records.keys() - records_of(old).keys()}
+    assert analyses and root.get("version") == "7000072" and len(records) == len(root.findall("rt"))
+    check_only_added(old, new, added)
+    check_links(records, added)
+    check_no_rivals(records, analyses)
+    for bundle in (record for record in added.values() if record.get("class") == "WfiMorphBundle"):
+        check_bundle(records, bundle)
+    check_strings(root, added)
+    run("suggest", output(path), "-o", tmp_path / "again.fwbackup")
+    assert data_of(tmp_path / "again.fwbackup") == new
+    run("reject", output(path))
+    assert data_of(output(path)) == old
+
+
+def test_variants_subsenses_capitals_and_verdicts(filled):
+    found = guesses(filled)
+    assert found["zuvaak"] == [("zuvaak", "camel")] and found["wenth"] == [("wenth", "go")]
+    assert found["Zuvak"] == [("zuvak", "camel")] and found["wenthqq"] == [("wenth", "go"), ("qq", "QQ")]
+    assert found[nfd("dóxumqq")] == [(nfd("dóxum"), "wander"), ("qq", "QQ")]
+    assert found[nfd("dóxum")] == [(nfd("dóxum"), "wander")]  # `go` has been rejected
+    assert found["xilofqq"] == [("xilof",), ("qq", "QQ")]
+    assert not found.keys() & {"zuvakqq", "Zuvakqq", "zuvaakqq"}  # FLEx has better guesses for these
+
+
+def test_a_word_gloss_is_added_only_where_a_morph_has_no_sense(filled):
+    records, analyses = new_analyses(filled)
+    glossed = [records[a.get("ownerguid")].findtext("Form/AUni") for a in analyses if targets(a, "Meanings")]
+    assert "xilofqq" in glossed and all(min(map(len, guesses(filled)[form])) == 1 for form in glossed)
+
+
+@needs_shared
+def test_most_apalai_wordforms_get_a_guess_that_links_throughout(tmp_path):
+    igtassist.suggest(path := apalai(tmp_path))
+    bare = [
+        r for r in records_of(data_of(path)).values() if r.get("class") == "WfiWordform" and not targets(r, "Analyses")
+    ]
+    linked = [morphs for morphs in guesses(path).values() if min(map(len, morphs)) == 2]
+    assert len(linked) >= 0.8 * len(bare) > 50
+
+
+def test_reject_spares_what_has_been_used_judged_or_edited_after_flex_has_saved(run, filled):
+    records, analyses = new_analyses(filled)
+    used, judged, edited, *_ = (a for a in analyses if len(targets(a, "MorphBundles")) > 1)
+    root = used.getparent()
+    root.xpath("rt[@class='Segment']/Analyses/objsur")[-1].set("guid", used.get("guid"))
+    approval = root.xpath("string(rt[Human/@val='True']/Approves/objsur/@guid)")
+    etree.SubElement(judged.find("Evaluations"), "objsur", guid=approval, t="r")
+    records[targets(edited, "MorphBundles")[0]].find("Sense/objsur").set(
+        "guid", root.xpath("rt[@class='LexSense']/@guid")[-1]
+    )
+    root[:] = sorted(root, key=lambda record: record.get("guid"))
+    saved(etree.tostring(root, encoding="utf-8"), output(filled))
+    run("reject", output(filled))
+    assert {a.get("guid") for a in new_analyses(filled)[1]} == {a.get("guid") for a in (used, judged, edited)}
+
+
+def test_our_guesses_are_not_learned_from_and_refresh_renews_them(run, filled, tmp_path):
+    sizes = [igtassist.train(path, engine="lookup").glossed_words for path in (filled, output(filled))]
+    assert sizes[0] == sizes[1]
+    (tmp_path / "words.csv").write_text("xilof,gecko\n")
+    run("suggest", output(filled), "--refresh", "--lexicon", tmp_path / "words.csv", "-o", tmp_path / "new.fwbackup")
+    assert b"gecko-QQ" in data_of(tmp_path / "new.fwbackup")
+    run("reject", tmp_path / "new.fwbackup")
+    assert data_of(tmp_path / "new.fwbackup") == data_of(filled)
+
+
+def test_a_backup_that_is_not_our_own_output_is_not_replaced(run, filled):
+    run("suggest", filled)
+    saved(theirs := data_of(output(filled)).replace(b"Story", b"Tale"), output(filled))
+    assert "--overwrite" in run("suggest", filled, status=1).stderr and data_of(output(filled)) == theirs
+    assert "input never changes" in run("suggest", filled, "-o", filled, status=1).stderr
+
+
+@pytest.mark.parametrize(
+    ("damage", "message"),
+    [
+        (lambda path: saved(data_of(path).replace(b"7000072", b"7000068"), path), "version 7000068"),
+        (lambda path: path.write_bytes(path.read_bytes()[:2000]), "cut short"),
+    ],
+)
+def test_another_version_or_a_truncated_zip_writes_nothing(run, tmp_path, damage, message):
+    damage(path := toy_backup(tmp_path))
+    assert message in run("suggest", path, status=1).stderr and list(tmp_path.iterdir()) == [path]
+
+
+def test_a_full_disk_leaves_no_half_written_backup(run, tmp_path, monkeypatch):
+    def full(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    before = (path := toy_backup(tmp_path)).read_bytes()
+    monkeypatch.setattr(os, "fsync", full)
+    assert "space" in run("suggest", path, status=1).stderr
+    assert list(tmp_path.iterdir()) == [path] and path.read_bytes() == before
+
+
+def test_a_kill_leaves_no_half_written_backup(tmp_path):
+    before = (path := toy_backup(tmp_path)).read_bytes()
+    script = (
+        "import os, sys, igtassist; os.fsync = lambda _: os._exit(9); igtassist.suggest(sys.argv[1], engine='lookup')"
+    )
+    assert subprocess.run([sys.executable, "-c", script, path]).returncode == 9
+    assert list(tmp_path.glob("*.fwbackup")) == [path] and path.read_bytes() == before
