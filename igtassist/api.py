@@ -6,11 +6,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from igtassist.converters import registry
+from igtassist.converters.whole import whole_texts
 from igtassist.errors import FileError, FormatError
 from igtassist.igt.model import Text
 from igtassist.project import corpus, settings_file
 from igtassist.project.corpus import Paths
-from igtassist.workflows.convert import write_texts
+from igtassist.workflows.new_files import NewFile
 from igtassist.workflows.options import LEARNING, SELECTING, Options
 from igtassist.workflows.settle import SettleReport, accept_files, reject_files
 from igtassist.workflows.suggest import Request, SuggestReport, suggest_files
@@ -28,7 +29,11 @@ def read(
         None if tiers is None else [settings_file.tier_setting(f"{role}={pattern}") for role, pattern in tiers.items()]
     )
     options = Options(paths := corpus.as_paths(paths), {"gloss_lang": gloss_lang, "encoding": encoding, "tier": tier})
-    return [text for document in corpus.read_all(paths, options.reading) for text in document.texts]
+    return [
+        text
+        for source in corpus.read_all(paths, options.reading)
+        for text in whole_texts(source.document, source.path.parent)
+    ]
 
 
 def write(texts: Sequence[Text], path: str | Path, *, to: str = "", overwrite: bool = False) -> None:
@@ -39,7 +44,7 @@ def write(texts: Sequence[Text], path: str | Path, *, to: str = "", overwrite: b
         remedy = f"Pass to= one of: {', '.join(registry.WRITABLE)}."
         raise FileError(target, "its name does not say which format to write.", remedy)
     try:
-        write_texts(texts, target, to or (named.name if named else ""), overwrite=overwrite)
+        NewFile.of(texts, target, to or (named.name if named else "")).save(overwrite=overwrite)
     except FormatError as error:
         raise FileError.of(error.at(target)) from error
 

@@ -81,7 +81,7 @@ class NoTranscriptionError(NotATextError):
 
 class NoFilesError(IgtError):
     def __init__(self) -> None:
-        super().__init__("No FLExText, EAF, Toolbox or backslash file was found there.")
+        super().__init__("No FLEx, ELAN or Toolbox text, and no spreadsheet of texts, was found there.")
 
 
 class NothingToLearnError(IgtError):

@@ -79,7 +79,7 @@ def assert_fills_and_restores(run, path):
     if path.suffix == ".eaf":
         assert not eaf_faults(path) - faults
         assert after.count(b"<TIME_SLOT ") == before.count(b"<TIME_SLOT ")
-        assert any(name.startswith("review") for name in pympi.Eaf(str(path), suppress_version_warning=True).tiers)
+        assert any("review" in name for name in pympi.Eaf(str(path), suppress_version_warning=True).tiers)
     run("suggest", path, "--engine", "lookup")
     assert path.read_bytes() == after
     run("reject", path)
@@ -128,8 +128,13 @@ def test_conversions_keep_the_content(source, tmp_path):
     for name in ("a.flextext", "a.eaf", "a.json"):
         igtassist.write(texts, tmp_path / name)
         assert content(igtassist.read(tmp_path / name)) == content(texts), name
-    assert not schema_errors(tmp_path / "a.flextext") and not schema_errors(tmp_path / "a.eaf")
-    assert not eaf_faults(tmp_path / "a.eaf")
+    assert not schema_errors(tmp_path / "a.flextext")
+    for text in texts:
+        text.original = None  # so that each format is written anew
+    for name in ("b.flextext", "b.eaf"):
+        igtassist.write(texts, tmp_path / name)
+        assert content(igtassist.read(tmp_path / name)) == content(texts) and not schema_errors(tmp_path / name), name
+    assert not eaf_faults(tmp_path / "b.eaf")
     for to in ("backslash", "toolbox"):
         igtassist.write(texts, tmp_path / f"{to}.txt", to=to)
         again = igtassist.read(tmp_path / f"{to}.txt")

@@ -1,5 +1,6 @@
 """The commands that need no model: check, accept, reject and convert."""
 
+from collections import Counter
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -10,9 +11,10 @@ from igtassist.converters.registry import WRITABLE
 
 if TYPE_CHECKING:
     from igtassist.workflows.check import FileCheck
+    from igtassist.workflows.convert import Converted, ConvertReport
     from igtassist.workflows.settle import SettleReport
 
-_PROBLEMS = 12
+_PROBLEMS, _FILES = 12, 10  # that are listed
 HOW_TO_IMPORT = (
     "In FLEx: back up, then import the .import.flextext file (File > Import > FLExText Interlinear; "
     "FLEx 9.2.3 or later). It comes in as a new text and changes none of yours; "
@@ -183,6 +185,9 @@ def _describe_settling(report: "SettleReport", verb: str, *, dry_run: bool) -> N
 )
 @click.option("-o", "--output", type=options.PATH, required=True, help="A file for one input file, else a folder.")
 @click.option("--overwrite", is_flag=True, help="Replace files that are there already. Inputs are never replaced.")
+@click.option("--update", is_flag=True, help="Convert only what has changed since the last run.")
+@click.option("--split", is_flag=True, help="Write a file for each text.")
+@click.option("--strict", is_flag=True, help="Fail a file that would lose anything.")
 @click.option(
     "--jobs", type=click.IntRange(1, 60), metavar="N", help="How many files to convert at once. [default: all cores]"
 )
@@ -192,26 +197,45 @@ def _describe_settling(report: "SettleReport", verb: str, *, dry_run: bool) -> N
 @options.reading
 def convert(**values: Any) -> None:
     """Write each file in PATH anew in another format. Folders are mirrored, and the originals stay as they are."""
-    from collections import Counter
-
     from igtassist.workflows.convert import Conversion, convert_files
 
     given = options.Given(values)
     with output.progress_bar() as progress:
-        conversion = Conversion(given["to"], given.reading, given["overwrite"], given["language"], given["lexicon"])
+        chosen = (given[name] for name in ("overwrite", "language", "lexicon", "split", "strict", "update"))
+        conversion = Conversion(given["to"], given.reading, *chosen)
         report = convert_files(given["paths"], given["output"], conversion, jobs=given["jobs"], progress=progress)
     if given["as_json"]:
-        output.say_json({"converted": [vars(file) for file in report.converted], **output.notes_json(report)})
-    elif report.converted or len(report.failed) > 1:
-        where = report.converted[0].output if len(report.converted) == 1 else given["output"]
-        say(
-            f"Converted {count(len(report.converted), 'file')} to {where}; skipped {len(report.skipped):,}, "
-            f"failed {len(report.failed):,}."
-        )
-        if lost := Counter(loss for file in report.converted for loss in file.lost):
-            say("Not carried over:")
-            for loss, files in lost.most_common(20):
-                say(f"  - {loss} ({count(files, 'file')})" if len(report.converted) > 1 else f"  - {loss}")
-            if len(lost) > 20:
-                say(f"  … and {len(lost) - 20:,} more; --json lists them by file.")
+        files = {name: list(map(_converted_json, getattr(report, name))) for name in ("converted", "unchanged")}
+        output.say_json(files | output.notes_json(report))
+    elif report.converted or report.unchanged or len(report.failed) > 1:
+        _describe_conversion(report, given["output"])
     output.finish(report)
+
+
+def _converted_json(file: "Converted") -> dict[str, Any]:
+    losses = [{"what": what, "tier": tier, "count": number} for what, tier, number in file.losses]
+    return {"path": file.path, "output": file.output, "lost": file.lost, "losses": losses}
+
+
+def _describe_conversion(report: "ConvertReport", folder: object) -> None:
+    where = report.converted[0].output if len(report.converted) == 1 else folder
+    unchanged = f"unchanged {len(report.unchanged):,}, " * bool(report.unchanged)
+    say(
+        f"Converted {count(len(report.converted), 'file')} to {where}; {unchanged}skipped {len(report.skipped):,}, "
+        f"failed {len(report.failed):,}."
+    )
+    lossy = [file for file in report.converted if file.losses]
+    if lossy:
+        say("Not carried over, or changed on the way (with the number of values):")
+    for file in lossy[:_FILES]:
+        if len(report.converted) > 1:
+            say(f"  {file.output}")
+        for loss in file.lost:
+            say(f"  - {loss}")
+    rest: Counter[str] = Counter()
+    for what, _, number in (loss for file in lossy[_FILES:] for loss in file.losses):
+        rest[what] += number
+    if rest:
+        say(f"  In {count(len(lossy) - _FILES, 'more file')}, which --json lists one by one:")
+        for what, number in rest.most_common(20):
+            say(f"  - {what}: {number:,}")

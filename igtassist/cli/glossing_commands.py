@@ -36,7 +36,9 @@ _HOW_TO_SEE = {
 @options.extra_training
 @options.lexicon
 @options.saved_model
-@click.option("-o", "--output", type=options.PATH, help="Write a copy here: a file for one input file, else a folder.")
+@click.option(
+    "-o", "--output", type=options.PATH, help="Write a copy: a file, whose suffix picks the format, or a folder."
+)
 @click.option("--overwrite", is_flag=True, help="With -o: also replace a file that someone may have worked in.")
 @options.dry_run
 @click.option("--refresh", is_flag=True, help="Replace earlier suggestions that nobody has touched.")
@@ -82,9 +84,9 @@ def suggest(**values: Any) -> None:
         for f in report.files
         if f.filled or (f.written and f.notes)
     ]:
-        for kind in dict.fromkeys(kinds):
+        for kind in (kind for kind in _HOW_TO_SEE if kind in kinds):
             say("\n" + _HOW_TO_SEE[kind])
-        if set(kinds) != {"fwdata"}:
+        if set(kinds) & _HOW_TO_SEE.keys() - {"fwdata"}:
             say(
                 "\nOr use `igtassist review` to go through them in your browser. `igtassist accept` keeps them; "
                 "`igtassist reject` removes them."
@@ -118,6 +120,8 @@ def _describe_filling(file: "FileReport", *, dry_run: bool) -> None:
         say(f"  {count(file.doubtful, 'flagged word')} no longer match their record, and stay unreviewed.")
     if file.waiting:
         say(f"  {count(file.waiting, 'earlier suggestion')} still to review; --refresh makes them anew.")
+    if file.losses:
+        say(f"  Not carried over to {file.format}: {'; '.join(map(str, file.losses))}.")
     for label, path in (
         ("Written to", file.written if file.written != file.path else None),
         ("Backup", file.backup),

@@ -15,7 +15,7 @@ from igtassist.converters.roles.precedents import Precedents
 from igtassist.converters.roles.survey import Guidance, Survey
 from igtassist.igt import language_tags, slots
 from igtassist.igt.leipzig import ZERO
-from igtassist.igt.model import Analysis, Kind, Lexicon, Place, Sentence, Text, Word, sentences_of
+from igtassist.igt.model import Analysis, Kind, Lexicon, Original, Place, Sentence, Text, Word, sentences_of
 from igtassist.igt.orthography import Orthography, orthography_of
 
 OTHER_ROLES = "it holds suggestions that were made with other --tier options. Accept or reject those first."
@@ -63,6 +63,7 @@ class Document:
     """Texts, with what was understood about their file."""
 
     format = ""
+    replaces_guesses = False  # whether another program's guess can give way to our suggestion, and come back
 
     def __init__(self, data: bytes, options: ReadOptions) -> None:
         self.data = data
@@ -79,8 +80,7 @@ class Document:
         self.orthography = options.orthography
         self.gloss_counts: Counter[str] = Counter()  # human glosses by language
         self.problems: list[str] = []
-        self.unread: list[str] = []  # content that the object model does not hold
-        self.nearby_media: list[str] = []  # links to the recordings, relative to the file
+        self.unread: list[str] = []  # what it holds besides interlinear text
         self.doubt = ""  # why it would be unsafe to convert or write to this file
         self.unfillable = ""  # why its layout has no place for suggestions
 
@@ -105,6 +105,17 @@ class Document:
         """Each sentence's gloss line as it is written, in a format that has such lines."""
         return None
 
+    def name_of(self, number: int, line: str) -> str:
+        """The tier or marker that holds a line of a sentence, in a format that has those."""
+        return ""
+
+    def attach_extras(self) -> None:
+        """Give the texts all that the file holds besides. Only converting needs that, so it is not done at once."""
+
+    def originals(self) -> list[Original]:
+        """One for each text, in a format that says more than the object model can."""
+        return []
+
     def word(self, place: Place) -> Word:
         return self.sentences[place.sentence].words[place.word]
 
@@ -124,8 +135,6 @@ class Document:
 
 class Fillable(Document, ABC):
     """Never changes: `fill` and `settle` give the bytes of a changed file, to be read anew."""
-
-    replaces_guesses = False
 
     def __init__(self, data: bytes, options: ReadOptions) -> None:
         super().__init__(data, options)
@@ -197,11 +206,12 @@ class Fillable(Document, ABC):
             return unicodedata.normalize("NFD" if self._decomposed else "NFC", text)
 
         word, main = slots.copy(analysis.as_word()), slots.main_line(analysis)
-        for slot, value in slots.values(word).items():
+        for slot, value in (values := slots.values(word)).items():
             line = slot.line if slot.line == main else own_name(slot.line)
             if slot != slots.SEGMENTATION:
                 slots.put(word, slot, "")
-                if line:
+                # A second line in one language must not take the place of the first.
+                if line == slot.line or (line and slot._replace(line=line) not in values):
                     slots.put(word, slot._replace(line=line), spell(value))
         analysis = analysis.with_lines_of(word)
         for morpheme in analysis.morphemes:

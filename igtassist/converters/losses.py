@@ -1,41 +1,156 @@
-"""What a format cannot hold of some texts."""
+"""What a conversion has lost, found by comparing the values that were read with those that its output holds."""
 
-from collections.abc import Sequence
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple
 
-from igtassist.converters.eaf.writer import is_timed
-from igtassist.converters.registry import FORMATS
-from igtassist.igt.leipzig import line_gloss
-from igtassist.igt.model import Text, sentences_of
+from igtassist.converters import extras
+from igtassist.igt import language_tags
+from igtassist.igt.leipzig import bare
+from igtassist.igt.model import Extra, Line, Sentence, Status, Text, Word
+from igtassist.igt.spelling import nfc
+
+SUGGESTIONS = "suggestions"
+_EXTRA = "extra:"
+_NAMES = {
+    "text": "transcriptions",
+    "word": "words",
+    "morph": "morphs",
+    "gloss": "glosses",
+    "category": "categories",
+    "citation": "citation forms",
+    "homograph": "homograph numbers",
+    "type": "morph types",
+    "word-gloss": "word glosses",
+    "word-category": "word categories",
+    "corrected": "corrected words",
+    "translation": "translations",
+    "note": "notes",
+    "id": "sentence references",
+}
+# These are kept only as they stand, in their own place. Any other value may turn up in a note or a field.
+_PLACED = {"word", "times", *Line} - {Line.CORRECTED}
+_TOKENS = re.compile(r"[^\W_]+")
+
+Values = Counter[tuple[str, str, str]]  # by line, tier and value
 
 
-def losses(texts: Sequence[Text], name: str) -> list[str]:
-    sentences = list(sentences_of(texts))
-    words = [word for sentence in sentences for word in sentence.words]
-    morphemes = [morpheme for word in words for morpheme in word.morphemes]
-    present = {
-        "texts": ("the division into texts", (len(texts) > 1,)),
-        "titles": ("titles", (text.title for text in texts)),
-        "guids": ("FLEx guids", (text.guid for text in texts)),
-        "media": ("media links", (text.media for text in texts)),
-        "times": ("times", (sentence.end for sentence in sentences)),
-        "speakers": ("speakers", (sentence.speaker for sentence in sentences)),
-        "translations": ("translations after the first", (len(sentence.translations) > 1 for sentence in sentences)),
-        "notes": ("notes", (sentence.notes for sentence in sentences)),
-        "categories": ("categories", (any(m.category for m in w.morphemes) or w.category for w in words)),
-        "lexicon": ("citation forms, homograph numbers and morph types", (m.citation or m.type for m in morphemes)),
-        "word-glosses": ("word glosses beside morpheme glosses", (w.gloss and w.morphemes for w in words)),
-        "corrected": ("corrected words", (word.corrected not in ("", word.form) for word in words)),
-        "gloss-languages": ("glosses in other languages", (m.other_glosses for m in morphemes)),
-        "inner-marks": (
-            "spaces and hyphens inside glosses (written _ and .)",
-            (m.gloss not in ("", line_gloss(m.gloss)) for m in morphemes),
-        ),
-        "declined": ("which words are to stay unglossed", (word.declined for word in words if not word.statuses)),
-    }
-    holds = FORMATS[name].holds.split()
-    lost = [description for key, (description, found) in present.items() if key not in holds and any(found)]
-    if name == "eaf" and not all(map(is_timed, sentences)):
-        lost.append("sentences without times (ELAN needs some, so each got a one-second placeholder)")
-    if name != "json" and (count := sum(bool(sentence.problem) for sentence in sentences)):
-        lost.append(f"the analysis lines of {count} misaligned sentence(s)")
-    return lost
+class Loss(NamedTuple):
+    what: str
+    tier: str  # or marker, if it has one
+    number: int
+
+    def __str__(self) -> str:
+        return f"{self.what}{f' ({self.tier})' * bool(self.tier)}: {self.number:,}"
+
+
+def values_of(texts: Sequence[Text], name_of: Callable[[int, str], str] = lambda *_: "") -> Values:
+    found: Values = Counter()
+    sentences = ((text, sentence) for text in texts for sentence in text.sentences)
+    tiers: dict[tuple[str, str], str] = {}
+    for number, (text, sentence) in enumerate(sentences):
+        for line, value in _of_sentence(sentence, text.media_offsets.get(next(iter(text.media), ""), 0)):
+            if value:
+                if (tier := tiers.get((sentence.speaker, line))) is None:
+                    tier = tiers[sentence.speaker, line] = name_of(number, line)
+                found[line, tier, value] += 1
+    for place, text in enumerate(texts):
+        found.update((line, "", value) for line, value in _of_text(text, place) if value)
+    return found
+
+
+def _of_extras(own: Iterable[Extra]) -> Iterator[tuple[str, str]]:
+    return ((_EXTRA + extras.label(extra), extra.described) for extra in own)
+
+
+def _of_text(text: Text, place: int) -> Iterator[tuple[str, str]]:
+    yield from (("titles", text.title), ("FLEx guids", text.guid), ("the division into texts", "§" * bool(place)))
+    yield from (("media links", link) for link in (*text.media, *text.nearby_media.values()))
+    yield from (("recording offsets", str(text.media_offsets.get(url, ""))) for url in text.media[1:])
+    yield from _of_extras(text.extras)
+    if not place:
+        yield from (("language codes", language_tags.primary(tag)) for tag in (text.language, text.gloss_language))
+
+
+def _of_sentence(sentence: Sentence, offset: int) -> Iterator[tuple[str, str]]:
+    yield "text", extras.transcription(sentence)
+    yield from (("id", sentence.id), ("speakers", sentence.speaker), ("FLEx guids", sentence.guid))
+    if sentence.start is not None and sentence.end is not None:
+        yield "times", f"{sentence.start + offset}→{sentence.end + offset}"
+    yield from ((f"translation:{tag}", words) for tag, words in sentence.translations.items())
+    yield from (("note", note) for note in sentence.notes)
+    yield from _of_extras(sentence.extras)
+    for word in sentence.words:
+        yield from _of_word(word)
+
+
+def _of_word(word: Word) -> Iterator[tuple[str, str]]:
+    def line(name: str, status: Status) -> str:
+        return SUGGESTIONS if status is Status.SUGGESTED else name
+
+    yield "word", word.form
+    yield line(Line.WORD_GLOSS.value, word.gloss_status), word.gloss
+    yield "marks on words that are to stay unglossed", "¤" * (word.declined and not word.statuses)
+    for morpheme in word.morphemes:
+        yield line("morph", word.segmentation_status), morpheme.form
+        yield line("gloss", morpheme.status), morpheme.gloss
+    for part in (word, *word.morphemes):
+        for name, value in part.details.items():
+            if name != Line.CORRECTED or value != word.form:
+                yield line(name, part.detail_status.get(name, Status.HUMAN)), bare(value)
+        if part.extras:
+            yield from _of_extras(part.extras)
+
+
+def _spelled(value: str) -> str:
+    return " ".join((value if value.isascii() else nfc(value)).split())
+
+
+def _tokens(value: str) -> list[str]:
+    return _TOKENS.findall(value) or list(value.replace(" ", ""))
+
+
+def losses(read: Values, held: Values, shown: str = "") -> list[Loss]:
+    """`held` is what the output gives when it is read back. Output that cannot be read back is `shown` as text."""
+    left: Values = Counter()
+    spare: Counter[tuple[str, str]] = Counter()
+    for (line, _, value), number in held.items():
+        spare[line, _spelled(value)] += number
+    for (line, tier, value), number in read.items():
+        value = _spelled(value)
+        spare[line, value] -= (kept := min(number, spare[line, value]))
+        left[line, tier, value] += number - kept
+    # A value may stand on another line now, such as a word's gloss on the line of the morphemes' glosses.
+    elsewhere: Counter[str] = Counter()
+    for (_, value), number in spare.items():
+        elsewhere[value] += number
+    left = +left
+    for key, number in left.items():
+        elsewhere[key[2]] -= (kept := min(number, elsewhere[key[2]]))
+        left[key] -= kept
+    # Or it may be part of a longer one.
+    pool = Counter([*_TOKENS.findall(shown := nfc(shown)), *re.findall(r"[^\w\s]", shown)])
+    for (line, value), number in spare.items():
+        if line.partition(":")[0] not in _PLACED and (number := min(number, elsewhere[value])):
+            for token in (*_TOKENS.findall(value), *re.findall(r"[^\w\s]", value)):
+                pool[token] += number
+    found: Counter[tuple[str, str]] = Counter()
+    for (line, tier, value), number in sorted((+left).items(), key=lambda item: _rank(item[0][0])):
+        needed = Counter(_tokens(value))
+        kept = min([number, *(pool[token] // times for token, times in needed.items())])
+        kept = kept if shown or line.partition(":")[0] not in _PLACED else 0
+        pool.subtract({token: kept * times for token, times in needed.items()})
+        found[_name(line), tier] += number - kept
+    return [Loss(*key, number) for key, number in found.items() if number]
+
+
+def _rank(line: str) -> int:
+    """Where values compete for the same words of the output, the lines that it is likeliest to hold come first."""
+    order = ("word", "morph", "gloss", SUGGESTIONS, "word-gloss", "translation", "titles", "note", "speakers")
+    return order.index(line) if line in order else order.index("translation") if line.startswith("translation") else 99
+
+
+def _name(line: str) -> str:
+    kind, _, tag = line.partition(":")
+    return tag if line.startswith(_EXTRA) else _NAMES.get(kind, kind) + f" in {tag}" * bool(tag)

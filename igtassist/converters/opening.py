@@ -11,7 +11,7 @@ from igtassist.converters.registry import FORMATS, Format, Start
 from igtassist.errors import DictionaryError, FormatError, NotATextError
 from igtassist.igt.model import Lexicon
 
-NOT_A_TEXT = "it is not FLExText, EAF, Toolbox, backslash or igtassist JSON, nor a FLEx backup."
+NOT_A_TEXT = "it is not FLExText, EAF, Toolbox, backslash, a spreadsheet or igtassist JSON, nor a FLEx backup."
 _ROOT = re.compile(r"\s*(?:<\?.*?\?>\s*|<!--.*?-->\s*|<!DOCTYPE[^\[>]*(?:\[.*?\]\s*)?>\s*)*+<([\w:]+)", re.DOTALL)
 
 
@@ -22,7 +22,12 @@ def _start(path: Path) -> Start:
     return Start(path.suffix.lower(), text, match[1] if (match := _ROOT.match(text)) else "")
 
 
-def _bytes(path: Path) -> bytes:
+def _recognised(start: Start, *, named: bool) -> Format | None:
+    rows = (row for row in FORMATS.values() if named or not row.named_only)
+    return next((row for row in rows if row.recognise and row.recognise(start)), None)
+
+
+def file_bytes(path: Path) -> bytes:
     if path.stat().st_size > limits.FILE_BYTES:
         raise FormatError(
             f"it is larger than the limit of {limits.FILE_BYTES // 2**20} MB. Split it into several files."
@@ -30,10 +35,10 @@ def _bytes(path: Path) -> bytes:
     return path.read_bytes()
 
 
-def format_of(path: Path) -> Format:
+def format_of(path: Path, *, named: bool = True) -> Format:
     """A file's format, by how it begins."""
     start = _start(path)
-    found = next((row for row in FORMATS.values() if row.recognise and row.recognise(start)), None)
+    found = _recognised(start, named=named)
     has_own_suffix = any(row.own_suffixes and start.suffix in row.suffixes for row in FORMATS.values())
     if found and (found.own_suffixes or not has_own_suffix):
         return found
@@ -49,23 +54,29 @@ def format_of(path: Path) -> Format:
     raise NotATextError(NOT_A_TEXT if start.text.strip() else "it is empty.")
 
 
-def read_document(path: Path, options: ReadOptions) -> Document:
-    row = format_of(path)
+def read_document(path: Path, options: ReadOptions, *, named: bool = True) -> Document:
+    row = format_of(path, named=named)
     if not row.read:
         raise DictionaryError
-    with paused_collector():
-        document: Document = row.reader(path if row.streamed else _bytes(path), options)
+    try:
+        with paused_collector():
+            document: Document = row.reader(path if row.streamed else file_bytes(path), options)
+    except FormatError as error:
+        if named or not row.lexicon or isinstance(error, NotATextError):
+            raise
+        # A spreadsheet that lies in a folder may hold anything.
+        raise NotATextError(error.detail, error.remedy, error.place) from error
     return document
 
 
 def read_lexicon(path: Path, options: ReadOptions) -> Lexicon:
     start = _start(path)
-    row = next((row for row in FORMATS.values() if row.recognise and row.recognise(start)), None)
+    row = _recognised(start, named=False)
     if row and row.streamed:
         return read_document(path, options).lexicon
     if (row and not row.lexicon) or (not row and (start.root or start.text.startswith("PK") or "\0" in start.text)):
         remedy = "Pass LIFT, a Toolbox dictionary, an ELAN lexicon, a spreadsheet or a FLEx backup."
         raise FormatError("it is not a lexicon.", remedy)
     with paused_collector():
-        lexicon: Lexicon = (row or FORMATS["word-list"]).lexicon_reader(_bytes(path), options)
+        lexicon: Lexicon = (row or FORMATS["csv"]).lexicon_reader(file_bytes(path), options)
     return lexicon

@@ -31,7 +31,9 @@ class Format:
     write: str = ""  # a function from texts to bytes, or to the bytes of each file in a folder
     lexicon: str = ""  # a function from bytes and options to a `Lexicon`
     patch: bool = False  # its `Document` is `Fillable`, so suggestions go into the user's own file
-    holds: str = ""  # which of the things that `losses` looks for
+    shown: str = ""  # for a format that cannot be read back: a function from its bytes to the text that it shows
+    offsets: bool = False  # it can say where in a recording time 0 is, and have two links to one
+    named_only: bool = False  # a file that lies in a folder is not taken for one
     streamed: bool = False
     own_suffixes: bool = False  # no other kind of file has them, so one that is not recognised is damaged
 
@@ -46,6 +48,9 @@ class Format:
     @property
     def lexicon_reader(self) -> Any:
         return resolve_name("igtassist.converters." + self.lexicon)
+
+    def shown_by(self, data: bytes) -> str:
+        return str(resolve_name("igtassist.converters." + self.shown)(data))
 
     def written(self, texts: Sequence["Text"]) -> bytes | dict[str, bytes]:
         data: bytes | dict[str, bytes] = resolve_name("igtassist.converters." + self.write)(texts)
@@ -74,8 +79,17 @@ def _is_toolbox_dictionary(start: Start) -> bool:
     return _has_markers(start) and markers["lx"] > 2 * max(markers["tx"], markers["t"], markers["mb"])
 
 
-def _is_table(start: Start) -> bool:
-    return start.suffix in _TABLES
+def _is_cldf(start: Start) -> bool:
+    return start.suffix == ".json" and "cldf.clld.org" in start.text
+
+
+def _is_plain(start: Start) -> bool:
+    return start.suffix in (".txt", ".text") and bool(start.text.strip()) and not start.root and "\0" not in start.text
+
+
+def _table(name: str, suffixes: tuple[str, ...], write: str) -> Format:
+    read, lexicon = "tables.document:TableDocument", "lexicons.word_list:read_word_list"
+    return Format(name, suffixes, lambda start: start.suffix in suffixes, read, "tables.writer:" + write, lexicon)
 
 
 def _has_markers(start: Start) -> bool:
@@ -84,73 +98,34 @@ def _has_markers(start: Start) -> bool:
     return is_plain and bool(re.search(r"(?:^|[\r\n])[ \t]*\\\w+\s", start.text))
 
 
-_LINES = "categories lexicon word-glosses gloss-languages"
-_RICH = f"times speakers media titles translations notes inner-marks {_LINES}"
-_IN_PRINT = "titles translations inner-marks texts"
-_TABLES = (".csv", ".tsv", ".tab", ".xlsx")
 _SFM = "sfm.document:SfmDocument"
+_FLEX = "flex.document:FlexDocument"
+_EAF = "eaf.document:EafDocument"
+_PROJECT = "flex.project.document:ProjectDocument"
+_PRINTABLE = "exports.printable:"
 _ROWS = (
     Format(
-        "flextext",
-        (".flextext",),
-        _is_flextext,
-        "flex.document:FlexDocument",
-        "flex.writer:write_flextext",
-        patch=True,
-        holds=_RICH + " texts guids",
-        own_suffixes=True,
+        "flextext", (".flextext",), _is_flextext, _FLEX, "flex.writer:write_flextext", patch=True, own_suffixes=True
     ),
+    Format("eaf", (".eaf",), _is_eaf, _EAF, "eaf.writer:write_eaf", patch=True, own_suffixes=True, offsets=True),
+    Format("fwdata", (".fwdata", ".fwbackup"), _is_project, _PROJECT, streamed=True, own_suffixes=True),
     Format(
-        "eaf",
-        (".eaf",),
-        _is_eaf,
-        "eaf.document:EafDocument",
-        "eaf.writer:write_eaf",
-        patch=True,
-        holds=_RICH,
-        own_suffixes=True,
-    ),
-    Format(
-        "fwdata",
-        (".fwdata", ".fwbackup"),
-        _is_project,
-        "flex.project.document:ProjectDocument",
-        streamed=True,
-        own_suffixes=True,
-    ),
-    Format(
-        "json",
-        (".json",),
-        _is_json,
-        "exports.json_file:JsonDocument",
-        "exports.json_file:write_json",
-        holds=_RICH + " texts guids declined corrected",
+        "json", (".json",), _is_json, "exports.json_file:JsonDocument", "exports.json_file:write_json", offsets=True
     ),
     Format("lift", (), lambda start: start.root == "lift", lexicon="lexicons.lift:read_lift"),
     Format("elan-lexicon", (), lambda start: start.root == "lexicon", lexicon="lexicons.elan:read_elan_lexicon"),
-    Format("word-list", (), _is_table, lexicon="lexicons.word_list:read_word_list"),
+    _table("csv", (".csv",), "write_csv"),
+    _table("tsv", (".tsv", ".tab"), "write_tsv"),
+    _table("xlsx", (".xlsx",), "write_xlsx"),
     Format("mdf", (), _is_toolbox_dictionary, lexicon="lexicons.toolbox:read_toolbox_dictionary"),
-    Format("backslash", (".txt",), _has_markers, _SFM, "sfm.writer:write_backslash", patch=True, holds="categories"),
-    Format(
-        "toolbox",
-        (".txt",),
-        _has_markers,
-        _SFM,
-        "sfm.writer:write_toolbox",
-        patch=True,
-        holds=f"times speakers titles texts translations notes corrected {_LINES}",
-    ),
-    Format(
-        "csv",
-        (".csv",),
-        write="exports.tables:write_csv",
-        holds="times speakers titles texts categories word-glosses inner-marks",
-    ),
-    Format("cldf", (), write="exports.tables:write_cldf", holds="times speakers titles texts notes"),
-    Format("latex", (".tex",), write="exports.printable:write_latex", holds=_IN_PRINT),
-    Format("html", (".html",), write="exports.printable:write_html", holds=_IN_PRINT + " speakers notes"),
-    Format("flex-notes", (".notes.flextext",), write="flex.notes:write_notes", holds=_RICH + " texts guids declined"),
-    Format("flex-import", (".import.flextext",), write="flex.importing:write_import", holds=_RICH + " texts guids"),
+    Format("backslash", (".txt",), _has_markers, _SFM, "sfm.writer:write_backslash", patch=True),
+    Format("toolbox", (".txt", ".sfm", ".tbt"), _has_markers, _SFM, "sfm.writer:write_toolbox", patch=True),
+    Format("cldf", (), _is_cldf, "tables.cldf:read_cldf", "tables.cldf:write_cldf", streamed=True, named_only=True),
+    Format("plain", (), _is_plain, "tables.plain_text:PlainDocument", named_only=True),
+    Format("latex", (".tex",), write=_PRINTABLE + "write_latex", shown=_PRINTABLE + "shown_by_latex"),
+    Format("html", (".html",), write=_PRINTABLE + "write_html", shown=_PRINTABLE + "shown_by_html"),
+    Format("flex-notes", (".notes.flextext",), write="flex.notes:write_notes", shown="flex.notes:shown_by_notes"),
+    Format("flex-import", (".import.flextext",), read=_FLEX, write="flex.importing:write_import"),
 )
 FORMATS = {row.name: row for row in _ROWS}
 WRITABLE = tuple(row.name for row in _ROWS if row.write)
@@ -158,5 +133,6 @@ WRITABLE = tuple(row.name for row in _ROWS if row.write)
 
 def by_file_name(name: str) -> Format | None:
     """The format that a new file's name asks for."""
-    fitting = (FORMATS[its] for its in WRITABLE if FORMATS[its].suffix and name.lower().endswith(FORMATS[its].suffix))
-    return max(fitting, key=lambda row: len(row.suffix), default=None)
+    fitting = ((suffix, FORMATS[its]) for its in WRITABLE for suffix in FORMATS[its].suffixes)
+    found = [(len(suffix), row) for suffix, row in fitting if name.lower().endswith(suffix)]
+    return max(found, key=lambda pair: pair[0])[1] if found else None

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import ClassVar, NamedTuple
 
+from msgspec import Struct
+
 AFFIX, CLITIC, REDUPLICATION = "-", "=", "~"
 MARKS = AFFIX + CLITIC + REDUPLICATION
 
@@ -56,6 +58,7 @@ class Detailed:
     _GLOSS_LINE: ClassVar[Line]
     other_glosses: dict[str, str]
     detail_status: dict[str, Status]
+    extras: "tuple[Extra, ...]"
 
     @property
     def details(self) -> dict[str, str]:
@@ -83,12 +86,38 @@ class Detailed:
                     self.set_detail(line, "")
 
 
-class Extra(NamedTuple):
+class Extra(Struct, frozen=True, omit_defaults=True, gc=False):
     """Something that a file holds and igtassist does not interpret, such as a tier of gestures. It is carried along."""
 
     name: str  # of its tier, marker, item type or column
     value: str
     language: str = ""
+    type: str = ""  # its tier's type, or SETTING
+    speaker: str = ""
+    vocabulary: str = ""
+    start: int | None = None  # if it has times of its own
+    end: int | None = None
+
+    @property
+    def described(self) -> str:
+        """Its value after its times, for formats that have no other place for those."""
+        if self.start is None or self.end is None:
+            return self.value
+        return f"{self.start / 1000:.3f}-{self.end / 1000:.3f} {self.value}".strip()
+
+
+SETTING = "igtassist-setting"  # the type of an extra that is there for a program, such as a font or a guid
+
+
+class Original(Struct, frozen=True):
+    """A text as its file has it. While the text is unchanged, this is what is written in that format."""
+
+    format: str
+    head: str  # what the texts of one file share
+    body: str
+    tail: str = ""
+    file: str = ""  # a digest of the file
+    seal: str = ""  # and one of the text, as it was read
 
 
 @dataclass(slots=True)
@@ -113,6 +142,7 @@ class Morpheme(Detailed):
     other_glosses: dict[str, str] = field(default_factory=dict)  # by language
     detail_status: dict[str, Status] = field(default_factory=dict)  # of the lines that are not a person's
     inside: int | None = None  # for an infix in angle brackets: its place in the letters of the morpheme before
+    extras: tuple[Extra, ...] = ()
 
     @property
     def marked(self) -> str:
@@ -146,6 +176,7 @@ class Word(Detailed):
     other_glosses: dict[str, str] = field(default_factory=dict)  # of the whole word, by language
     detail_status: dict[str, Status] = field(default_factory=dict)  # of the lines that are not a person's
     doubtful: bool = False  # it may be our suggestion, but no longer matches its record
+    extras: tuple[Extra, ...] = ()
 
     @property
     def is_word(self) -> bool:
@@ -225,7 +256,7 @@ class Sentence:
     end: int | None = None
     media: str = ""  # the recording that the times refer to, where the text has several
     problem: str = ""  # why its lines do not align; such a sentence is never changed or learned from
-    extras: Sequence[Extra] = ()
+    extras: tuple[Extra, ...] = ()
 
     def translation(self, language: str = "") -> str:
         """The translation in this language if there is one, else the first."""
@@ -240,6 +271,11 @@ class Text:
     gloss_language: str = ""
     guid: str = ""
     media: list[str] = field(default_factory=list)
+    nearby_media: dict[str, str] = field(default_factory=dict)  # for some of the media: a link relative to the file
+    media_offsets: dict[str, int] = field(default_factory=dict)  # for some: where in the recording time 0 is
+    extras: tuple[Extra, ...] = ()  # those with times belong to that span, and the others to the whole text
+    original: Original | None = field(default=None, compare=False, repr=False)
+    folder: str = field(default="", compare=False, repr=False)  # that relative links count from
 
 
 @dataclass(slots=True)

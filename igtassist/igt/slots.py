@@ -1,6 +1,6 @@
 """A word's analysis as slots, so that status, the record and the read-back check need know no line by name."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -87,6 +87,10 @@ def changed(analysis: Analysis, change: Callable[[str, str], str]) -> Analysis:
         if slot != SEGMENTATION and (new := change(slot.line, value)) != value:
             put(word, slot, new)
     return analysis.with_lines_of(word)
+
+
+def only(analysis: Analysis, lines: Container[str]) -> Analysis:
+    return changed(analysis, lambda line, value: value if line in lines else "")
 
 
 def merge(word: Word, analysis: Analysis) -> tuple[Word, list[Slot]]:

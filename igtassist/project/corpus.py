@@ -101,7 +101,7 @@ def load(inputs: Sequence[Input], options: ReadOptions, outcome: Outcome, progre
     for done, item in enumerate(inputs):
         progress("Reading", done, len(inputs))
         with outcome.attempt(item.path, named=item.named):
-            sources.append(Source(item, read_document(item.path, options)))
+            sources.append(Source(item, read_document(item.path, options, named=item.named)))
     # An empty or tiny tier says little about itself, but the corpus's other files know tiers like it.
     surveys = {source: survey for source in sources if (survey := source.document.survey)}
     shown = precedents.from_the_others([survey.precedents for survey in surveys.values()]) if len(surveys) > 1 else ()
@@ -123,11 +123,11 @@ def check_tiers(documents: Sequence[Document], options: ReadOptions) -> None:
             raise IgtError(f"--tier {role}={pattern} matches no tier or marker. {there}")
 
 
-def read_all(paths: Paths, reading: ReadOptions) -> list[Document]:
+def read_all(paths: Paths, reading: ReadOptions) -> list[Source]:
     """For work that needs every file: the first that fails raises its error."""
     outcome = Outcome()
     sources = load(find(paths, outcome), reading, outcome)
     if outcome.failed or (outcome.skipped and not sources):
         raise FileError.of((outcome.failed + outcome.skipped)[0])
     check_tiers([source.document for source in sources], reading)
-    return [source.document for source in sources]
+    return sources

@@ -8,7 +8,7 @@ from pathlib import Path
 from igtassist import files
 from igtassist.converters.document import ReadOptions
 from igtassist.converters.lexicons.entries import entry_morpheme
-from igtassist.converters.opening import format_of, read_lexicon
+from igtassist.converters.opening import format_of, read_document, read_lexicon
 from igtassist.errors import DictionaryError, FileError, FormatError, Problem
 from igtassist.igt import language_tags
 from igtassist.igt.model import Lexicon, Morpheme, Sentence
@@ -41,7 +41,11 @@ def load_lexicon(path: Path, options: ReadOptions) -> Lexicon:
 
 def is_dictionary(path: Path) -> bool:
     with suppress(FormatError, OSError):
-        return not format_of(path).read
+        try:
+            if format_of(path, named=False).lexicon:
+                read_document(path, ReadOptions())  # a spreadsheet may be either
+        except DictionaryError:
+            return True
     return False
 
 

@@ -226,7 +226,7 @@ def open_sitting(
                 on_record = [index for index in range(len(sentence.words)) if (number, index) in document.entries]
                 rows.append(row_of(sentence, glosser, guesses_too=document.replaces_guesses, on_record=on_record))
                 file.usual_lines = file.usual_lines or glosser.conventions.usual_lines()
-                links = (sentence.media,) if sentence.media else (*document.nearby_media, *text.media)
+                links = (sentence.media,) if sentence.media else (*text.nearby_media.values(), *text.media)
                 origins.append(
                     Origin(file, number, text.title or source.path.name, find(links) if sentence.end else None)
                 )

@@ -119,7 +119,9 @@ def new_file(texts: Sequence[Text], target: Format) -> bytes | dict[str, bytes]:
 
 
 def _suggestion(word: Word) -> Analysis:
-    by_morpheme = any(slot.morpheme is not None for slot in slots.with_status(word, Status.SUGGESTED))
+    by_morpheme = any(
+        slot.morpheme is not None or slot == slots.SEGMENTATION for slot in slots.with_status(word, Status.SUGGESTED)
+    )
     analysis = Analysis(confidence=word.confidence or 0.0).with_lines_of(word)
     return replace(analysis, morphemes=word.morphemes if by_morpheme else [])
 

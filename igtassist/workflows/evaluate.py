@@ -35,7 +35,7 @@ def score_files(gold_path: Path, predicted_path: Path, reading: ReadOptions, tra
     for path in (gold_path, predicted_path):
         if path.is_dir():
             raise FileError(path, "--gold and --pred take one file each, not a folder.")
-    gold, predicted = corpus.read_all(gold_path, reading)[0], corpus.read_all(predicted_path, reading)[0]
+    gold, predicted = (corpus.read_all(path, reading)[0].document for path in (gold_path, predicted_path))
     if len(gold.sentences) != len(predicted.sentences):
         raise FileError(
             predicted_path,
@@ -58,8 +58,8 @@ def score_files(gold_path: Path, predicted_path: Path, reading: ReadOptions, tra
         raise FileError(gold_path, "it has no glosses to score against. Pass the glossed file as --gold.")
     seen = {
         _key(word.form)
-        for document in corpus.read_all(train, reading)
-        for word in words_of(document.texts)
+        for source in corpus.read_all(train, reading)
+        for word in words_of(source.document.texts)
         if word.glossed
     }
     return score(*sides, (lambda form: _key(form) in seen) if seen else None)

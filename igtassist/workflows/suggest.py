@@ -2,14 +2,18 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from igtassist.converters.document import Fillable, Verdict
+from igtassist.converters.document import Document, Fillable, Verdict
 from igtassist.converters.flex.project.document import ProjectDocument
+from igtassist.converters.losses import Loss
+from igtassist.converters.registry import by_file_name
+from igtassist.converters.whole import whole_texts
 from igtassist.errors import FileError, NoFilesError, NothingToLearnError
-from igtassist.igt.model import Place, Sentence, words_of
+from igtassist.igt import slots
+from igtassist.igt.model import Place, Sentence, Status, words_of
 from igtassist.models.conventions import usual_lines
 from igtassist.models.examples import wants_morphemes
 from igtassist.models.settings import Progress, silent
@@ -19,8 +23,9 @@ from igtassist.project.languages import Voice, voices_of
 from igtassist.project.outcome import Outcome
 from igtassist.workflows import commit, flex_backup
 from igtassist.workflows.flex_backup import GuessPlan
+from igtassist.workflows.new_files import NewFile
 from igtassist.workflows.plan import Plan, is_guessed, obstacle, says_something
-from igtassist.workflows.targets import Selection, able_projects, fillable, foreign
+from igtassist.workflows.targets import Selection, able_projects, fillable, foreign, new_format
 from igtassist.workflows.train import Learning, Project, gather
 
 if TYPE_CHECKING:
@@ -54,6 +59,7 @@ class FileReport:
     written: Path | None = None
     backup: Path | None = None
     notes: Path | None = None  # the notes-only file for FLEx
+    losses: list[Loss] = field(default_factory=list)  # in a copy in another format
 
 
 class Learned(NamedTuple):
@@ -76,8 +82,8 @@ class SuggestReport(Outcome):
 @dataclass(eq=False)
 class _Target:
     source: Source
-    original: Fillable
-    document: Fillable  # without the suggestions that --refresh replaces
+    original: Fillable | None  # None if the suggestions go into a new file, in another format or layout
+    document: Document  # without the suggestions that --refresh replaces
     selected: set[int]
     report: FileReport
     plan: Plan = field(default_factory=Plan)
@@ -95,12 +101,17 @@ def suggest_files(paths: Paths, learning: Learning, request: Request, progress: 
     request.selection.check([source.document for source in sources])
     destinations = _destinations(sources, inputs, output, learning)
     # A backup that lies in a folder is only learned from.
-    backups = [source for source in sources if source.input.named and isinstance(source.document, ProjectDocument)]
+    backups = [s for s in sources if s.input.named and isinstance(s.document, ProjectDocument)]
+    backups = [s for s in backups if _is_in_place(s, destinations[s]) or not by_file_name(destinations[s].name)]
     for source in backups:
         with report.attempt(source.path):
             _fill_backup(source, destinations[source], projects, learning, request, report, progress)
     targets: dict[Source, _Target] = {}
-    for source, document in fillable([source for source in sources if source not in backups], report):
+    formats = {s: name for s in sources if s not in backups and (name := new_format(s, destinations[s]))}
+    for source in formats:
+        with report.attempt(source.path):
+            targets[source] = _prepare_new(source, formats[source], destinations[source], request)
+    for source, document in fillable([source for source in sources if source not in (*backups, *formats)], report):
         with report.attempt(source.path):
             if not request.overwrite and not _is_in_place(source, destinations[source]):
                 commit.check_replaceable(destinations[source], source.path, document)
@@ -112,7 +123,7 @@ def suggest_files(paths: Paths, learning: Learning, request: Request, progress: 
         _note_unserved(target, learning, report)
         with report.attempt(source.path):
             if target.served:
-                _write(target, destinations[source], request)
+                (_write if target.original else _write_new)(target, destinations[source], request)
                 report.files.append(target.report)
     return report
 
@@ -213,6 +224,19 @@ def _prepare(source: Source, document: Fillable, request: Request) -> _Target:
     return _Target(source, document, cleared, selected, FileReport(source.path, document.format))
 
 
+def _prepare_new(source: Source, to: str, destination: Path, request: Request) -> _Target:
+    document = source.document
+    if document.doubt:
+        raise FileError(source.path, document.doubt)
+    if destination.exists() and not request.overwrite and not commit.receipt(source.path, destination).exists():
+        raise commit.occupied(destination)
+    selected = request.selection.numbers(document)
+    whole_texts(document, source.path.parent)
+    for sentence in (document.sentences[number] for number in selected if request.refresh):
+        sentence.words = [word.keeping(Status.HUMAN, Status.GUESS) for word in sentence.words]
+    return _Target(source, None, document, selected, FileReport(source.path, to))
+
+
 def _plan(
     project: Project,
     targets: dict[Source, _Target],
@@ -282,6 +306,7 @@ def _note_unserved(target: _Target, learning: Learning, report: SuggestReport) -
 
 
 def _write(target: _Target, destination: Path, request: Request) -> None:
+    assert target.original and isinstance(target.document, Fillable)
     report, source, fills = target.report, target.source, target.document.fit(target.plan.fills, target.usual_lines)
     changed = commit.fill(target.document, fills, target.plan.asides)
     filled = [word for place in fills if place in changed.entries and (word := changed.word(place)).suggested]
@@ -295,3 +320,18 @@ def _write(target: _Target, destination: Path, request: Request) -> None:
     else:
         saved = commit.save_copy(destination, source.path, changed)
     report.written, report.backup, report.notes = saved.written, saved.backup, saved.notes
+
+
+def _write_new(target: _Target, destination: Path, request: Request) -> None:
+    report, document = target.report, target.document
+    for (number, index), analysis in target.plan.fills.items():
+        kept = target.usual_lines | {slots.main_line(analysis)}
+        words = document.sentences[number].words
+        words[index] = slots.merge(words[index], slots.only(analysis, kept))[0]
+        report.filled, report.unsure = report.filled + 1, report.unsure + words[index].unsure
+    new = NewFile.of([replace(text, original=None) for text in document.texts], destination, report.format)
+    report.losses = new.losses(document)
+    if not request.dry_run:
+        new.save(overwrite=True, made_from=target.source.path)
+        commit.give_receipt(target.source.path, destination)
+        report.written = destination

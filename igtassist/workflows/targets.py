@@ -6,6 +6,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 
 from igtassist.converters.document import Document, Fillable
+from igtassist.converters.registry import FORMATS, by_file_name
 from igtassist.errors import IgtError, NothingToLearnError, NoTranscriptionError, Problem
 from igtassist.igt.spelling import fold
 from igtassist.project.corpus import Source
@@ -47,6 +48,17 @@ class Selection:
             raise IgtError(f"No sentence matches --text and --speaker. {'. '.join(there)}.")
 
 
+def new_format(source: Source, destination: Path) -> str:
+    """The format of a copy with suggestions, or "" if the file itself can take them."""
+    document, named = source.document, by_file_name(destination.name)
+    if destination.resolve() == source.path.resolve() or not document.sentences:
+        return ""
+    if not isinstance(document, Fillable):
+        return named.name if named and (source.input.named or document.format != "fwdata") else ""
+    is_own = not named or destination.suffix.lower() in (source.path.suffix.lower(), *FORMATS[document.format].suffixes)
+    return named.name if named and not is_own else document.format if document.unfillable else ""
+
+
 def fillable(sources: Sequence[Source], outcome: Outcome) -> list[tuple[Source, Fillable]]:
     """The sources that can safely be written to. The others are noted."""
     found = []
@@ -56,7 +68,7 @@ def fillable(sources: Sequence[Source], outcome: Outcome) -> list[tuple[Source, 
             remedy = (
                 "Name a backup to `igtassist suggest` to get a new one with guesses, or export texts as FLExText."
                 if document.format == "fwdata"
-                else "`igtassist suggest` can write it in another format with -o."
+                else "Have `igtassist suggest` write a copy with -o, as in -o story.eaf or -o story.xlsx."
             )
             note = Problem(source.path, "it is learned from, but never written to.", remedy)
             (outcome.failed if len(sources) == 1 else outcome.skipped).append(note)

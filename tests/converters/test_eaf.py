@@ -270,8 +270,7 @@ def test_morphemes_with_no_words_above_them_are_read_and_not_filled(run, tmp_pat
     assert analyses(path)[:2] == [("evler", "ev-ler", "house-PL"), ("geldi", "gel-di", "come-PST")]
     assert "no tier of words" in run("suggest", path, "--engine", "lookup", status=1).stderr
     assert path.read_bytes() == before
-    run("convert", path, "--to", "eaf", "-o", tmp_path / "b.eaf")
-    run("suggest", tmp_path / "b.eaf", "--engine", "lookup")
+    run("suggest", path, "--engine", "lookup", "-o", tmp_path / "b.eaf")
     assert analyses(tmp_path / "b.eaf")[-2] == ("kediler", "kedi-ler", "cat-PL")
 
 

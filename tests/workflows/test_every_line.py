@@ -11,7 +11,7 @@ from lxml import etree
 import igtassist
 from igtassist import Status
 from igtassist.igt import slots
-from igtassist.igt.spelling import fold
+from igtassist.igt.spelling import fold, nfc
 from tests import helpers, toy
 from tests.helpers import CORPORA, checked, eaf, eaf_faults, needs_shared, schema_errors, tier_values, words
 
@@ -185,8 +185,12 @@ def test_real_files_get_each_line_as_well_as_the_commonest_value_would(tmp_path,
             for right, morpheme in zip(gold.morphemes, word.morphemes, strict=False) if word.suggested else ():
                 for line, value in right.details.items():
                     counts = known.get((right.form.lower(), right.gloss, line))
-                    if counts and line in wanted.split() and (right.form, right.gloss) == (morpheme.form, morpheme.gloss):
-                        ours[line] += morpheme.details.get(line) == value
+                    if (
+                        counts
+                        and line in wanted.split()
+                        and (right.form, right.gloss) == (morpheme.form, morpheme.gloss)
+                    ):
+                        ours[line] += nfc(morpheme.details.get(line, "")) == nfc(value)
                         commonest[line] += counts.most_common(1)[0][0] == value
     assert lines >= set(wanted.split()) and commonest and not commonest - ours
     igtassist.reject(path)

@@ -38,13 +38,20 @@ def apalai(folder):
 
 
 def german(folder):
-    """FLEx has a guess for each of its wordforms, so some of those are first made analyses with no opinion."""
+    """All its words are analysed, so those of its second sentence are first made wordforms with no analysis of note."""
     source, path = CORPORA / "flex/german-flextrans.fwbackup", folder / "p.fwbackup"
-    [approval] = targets(records_of(data_of(source))[COMPUTER], "Approves")
-    alone = f'<Evaluations>\r\n<objsur guid="{approval}" t="r" />\r\n</Evaluations>\r\n'.encode()
+    records = records_of(data := data_of(source))
+    [approval] = targets(records[COMPUTER], "Approves")
+    data = data.replace(f'<Evaluations>\r\n<objsur guid="{approval}" t="r" />\r\n</Evaluations>\r\n'.encode(), b"")
+    for guid, record in records.items():
+        if (
+            record.get("class") == "WfiGloss"
+            and len(targets(analysis := records[record.get("ownerguid")], "Evaluations")) == 1
+        ):
+            data = data.replace(f'{guid}" t="r"'.encode(), f'{analysis.get("ownerguid")}" t="r"'.encode())
     with zipfile.ZipFile(source) as old, zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as new:
         for name in old.namelist():
-            new.writestr(name, old.read(name).replace(alone, b"", 2))
+            new.writestr(name, data if name.endswith(".fwdata") else old.read(name))
     return path
 
 

@@ -1,5 +1,6 @@
 """An EAF file, and filling it in place in its own shape."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
@@ -8,21 +9,22 @@ from functools import cached_property
 import msgspec
 
 from igtassist.converters.document import OTHER_ROLES, Fillable, ReadOptions, Template, Verdict, by_sentence
-from igtassist.converters.eaf import filling, header_record, settling
+from igtassist.converters.eaf import extras, filling, header_record, settling
 from igtassist.converters.eaf.additions import Annotator, Rank
 from igtassist.converters.eaf.header_record import PROPERTY, ElanRecord, ElanSentence, Recorded
 from igtassist.converters.eaf.layout import Layout, layout_of, survey_of
 from igtassist.converters.eaf.new_tiers import NewTiers, templates_of
-from igtassist.converters.eaf.reader import Reader
+from igtassist.converters.eaf.reader import LEGEND, Reader
 from igtassist.converters.eaf.removals import Removals
 from igtassist.converters.eaf.tiers import Annotation, Tier, TierFile
+from igtassist.converters.legend import Legend
 from igtassist.converters.lines import edits
 from igtassist.converters.patching import record
 from igtassist.converters.patching.splice import Splice
 from igtassist.converters.roles import reporting
 from igtassist.converters.roles.names import Role
 from igtassist.converters.xml_text import Element, Node, parse
-from igtassist.igt.model import Analysis, Line, Place, Text
+from igtassist.igt.model import Analysis, Line, Original, Place, Text
 
 
 class EafDocument(Fillable):
@@ -31,7 +33,8 @@ class EafDocument(Fillable):
     def __init__(self, data: bytes, options: ReadOptions) -> None:
         super().__init__(data, options)
         self._file = file = TierFile(parse(data))
-        stored = header_record.read(file)
+        stored, legend = header_record.read(file), Legend.of(file.property(LEGEND), options)
+        options = legend.applied_to(options)
         pinned = stored.roles if stored else {}
         siblings = {tier.name: [t.name for t in tier.parent.children] if tier.parent else [] for tier in file.tiers}
         if reporting.overturns(siblings, options.tiers, pinned):
@@ -69,33 +72,52 @@ class EafDocument(Fillable):
         language = next((sentence.language for sentence in sentences if sentence.language), "")
         for sentence in sentences:
             sentence.language = "" if sentence.language == language else sentence.language
-        titles = (a.value for tier in self._file.tiers if _is_title(tier.name) for a in tier.filled)
-        descriptors = list(self._file.header.iterchildren("MEDIA_DESCRIPTOR"))
-        media = [url for its in descriptors if (url := its.get("MEDIA_URL") or its.get("RELATIVE_MEDIA_URL"))]
-        self.nearby_media = [url for its in descriptors if (url := its.get("RELATIVE_MEDIA_URL"))]
-        return Text(next(titles, ""), sentences, language, gloss_language, media=media)
+        titles = (a.value for tier in self._file.tiers if tier.is_title for a in tier.filled)
+        text = Text(next(titles, ""), sentences, language, gloss_language)
+        for descriptor in self._file.header.iterchildren("MEDIA_DESCRIPTOR"):
+            nearby, offset = descriptor.get("RELATIVE_MEDIA_URL", ""), descriptor.get("TIME_ORIGIN", "")
+            if url := descriptor.get("MEDIA_URL") or nearby:
+                text.media.append(url)
+                text.nearby_media |= {url: nearby} if nearby not in ("", url) else {}
+                text.media_offsets |= {url: int(offset)} if re.fullmatch(r"-?0*[1-9]\d{0,11}", offset) else {}
+        return text
 
     def _describe(self) -> None:
         used = [(line, tier) for layout in self._layouts for line, tier in layout.roles() if tier.name]
         self.roles = reporting.listed((tier.name, line) for line, tier in used)
         read = {tier for _, tier in used} | {layout.sentence for layout in self._layouts}
-        self.unread = [
-            f"tier {t.name}" for t in self._file.tiers if t not in read and t.filled and not _is_title(t.name)
-        ]
+        self.unread = [f"tier {t.name}" for t in self._file.tiers if t not in read and t.filled and not t.is_title]
         self.problems = self._file.problems
         if flat := next((words.tier for layout in self._layouts for words in layout.words if words.of_morphs), None):
             self.unfillable = (
                 f"its tier {flat.name} holds morphemes with no tier of words above them, so it is learned from, but "
-                "not filled. `igtassist convert --to eaf` makes a copy that can be."
+                "not filled. `igtassist suggest -o COPY.eaf` fills a copy with new tiers."
             )
         elif broken := next((t for layout in self._layouts for _, t in layout.analysis_tiers() if t.misplaced), None):
             self.unfillable = (
                 f"the annotations of its tier {broken.name} do not point at that tier's parent, so it is learned from, "
-                "but not filled. `igtassist convert --to eaf` makes a copy that can be."
+                "but not filled. `igtassist suggest -o COPY.eaf` fills a copy with new tiers."
             )
 
     def voice_of(self, number: int) -> str:
         return self._sources[number].layout.sentence.name
+
+    def name_of(self, number: int, line: str) -> str:
+        return self._names[self._sources[number].layout].get(line, "")
+
+    @cached_property
+    def _names(self) -> dict[Layout, dict[str, str]]:
+        return {
+            layout: {line: tier.name for line, tier in reversed(list(layout.roles()))}
+            | {f"{Role.TRANSLATION}:{tag}": tier.name for tag, tier in layout.translations.items()}
+            for layout in self._layouts
+        }
+
+    def attach_extras(self) -> None:
+        extras.attach(self._file, self._layouts, self._sources, self.texts[0])
+
+    def originals(self) -> list[Original]:
+        return [Original(self.format, "", extras.source_of(self.data, self._file.root))]
 
     @cached_property
     def lines(self) -> set[str]:
@@ -207,7 +229,3 @@ class EafDocument(Fillable):
 
 def _needs_annotation(tier: Tier) -> bool:
     return tier.parent is not None and tier.timed
-
-
-def _is_title(name: str) -> bool:
-    return name.startswith("interlinear-text-title-") and "abbreviation" not in name

@@ -17,6 +17,7 @@ from igtassist.igt.spelling import join_words, kind_of
 
 # Header properties of files that we write anew, for what EAF itself cannot say.
 UNTIMED, IN_ORDER = "igtassist-untimed-from", "igtassist-in-order"
+LEGEND = "igtassist-tiers"
 PLACEHOLDER = 1000  # milliseconds given to a sentence that has no times
 PUNCTUATION = "http://www.isocat.org/datcat/DC-1372"  # how ELAN marks what FLEx took for punctuation
 _NO_ANALYSIS = "****"  # DoReCo's sign that there is none to be had

@@ -79,6 +79,10 @@ class Tier(Track[Annotation]):
         return bool(self.cells) and self.cells[0].element.tag == "ALIGNABLE_ANNOTATION"
 
     @property
+    def is_title(self) -> bool:
+        return self.name.startswith("interlinear-text-title-") and "abbreviation" not in self.name
+
+    @property
     def timed(self) -> bool:
         """Whether a new annotation here would need times."""
         return self.parent is None or self.is_aligned or self.constraint in (TIME_SUBDIVISION, INCLUDED_IN)

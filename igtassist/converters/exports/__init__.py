@@ -1,1 +1,1 @@
-"""Formats that are written, and (but for JSON) never read."""
+"""The object model as JSON, and interlinear text for printing."""

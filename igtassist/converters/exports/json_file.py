@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from dataclasses import replace
 
 import msgspec
 
@@ -22,7 +23,7 @@ class _Content(msgspec.Struct):
 
 
 def write_json(texts: Sequence[Text]) -> bytes:
-    content = {"format": NAME, "version": VERSION, "texts": list(texts)}
+    content = {"format": NAME, "version": VERSION, "texts": [replace(text, folder="") for text in texts]}
     return msgspec.json.format(msgspec.json.encode(content), indent=0) + b"\n"
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
-from html import escape
+from html import escape, unescape
 
 from igtassist.igt import leipzig
 from igtassist.igt.model import Sentence, Status, Text, Word
@@ -109,3 +109,15 @@ def write_html(texts: Sequence[Text]) -> bytes:
             lines.append(f'<h1 dir="auto">{escape(text.title)}</h1>')
         lines += ["<ol>", *map(_html_sentence, text.sentences), "</ol>"]
     return "\n".join([*lines, ""]).encode()
+
+
+def shown_by_html(data: bytes) -> str:
+    body = data.decode().partition("</style>")[2]
+    return unescape(re.sub(r"<[^<>]*>", " ", re.sub(r"</?abbr>", "", body)))
+
+
+def shown_by_latex(data: bytes) -> str:
+    body = data.decode().partition(_PREAMBLE)[2]
+    body = re.sub(r"\\textsc\{([^{}]*)\}", lambda label: label[1].upper() + " " + label[1], body)
+    characters = {written: character for character, written in _TEX.items()}
+    return re.sub(r"\\\w+\{\}|\\\w+|\\\W", lambda command: characters.get(command[0], " "), body)

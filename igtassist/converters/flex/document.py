@@ -7,7 +7,7 @@ from functools import cached_property
 import msgspec
 
 from igtassist.converters.document import Fillable, ReadOptions, Verdict, by_sentence
-from igtassist.converters.flex import notes
+from igtassist.converters.flex import extras, notes
 from igtassist.converters.flex.items import (
     ITEMS,
     MORPH_TYPES,
@@ -27,7 +27,7 @@ from igtassist.converters.patching.splice import Splice
 from igtassist.converters.xml_text import Element, Node, parse
 from igtassist.errors import FormatError
 from igtassist.igt import slots
-from igtassist.igt.model import Analysis, Line, Place, Status, Word
+from igtassist.igt.model import Analysis, Line, Original, Place, Status, Word
 from igtassist.igt.slots import SEGMENTATION, Slot
 
 
@@ -57,6 +57,12 @@ class FlexDocument(Fillable):
         self.may_hide_guesses = (
             self._root.get("version", "") < "3" and statuses == {Status.HUMAN} and not options.bare_wordforms
         )
+
+    def attach_extras(self) -> None:
+        extras.attach(self._root, self._phrases, self.texts)
+
+    def originals(self) -> list[Original]:
+        return extras.originals(self._root)
 
     @property
     def as_read(self) -> ReadOptions:

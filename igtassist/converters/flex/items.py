@@ -18,6 +18,8 @@ ITEMS = {
     Line.WORD_CATEGORY.value: "pos",
 }
 
+MORPH_EXTRAS = ("glsPrepend", "glsAppend", "variantTypes")  # further items that FLEx gives a morph
+
 _TAIL = "-e8cf-11d3-9764-00c04f186933"
 # Each morph type's guid, and the marks that FLEx writes before and after its forms.
 MORPH_TYPES = {
@@ -86,6 +88,8 @@ def morphemes_node(word: Word, language: str, gloss_language: str) -> Node:
         if slot.morpheme is not None:
             guess = not guessed and slots.status(word, slot) is not Status.HUMAN
             rows[slot.morpheme].append(slot_item(word, slot, values[slot], language, gloss_language, guess=guess))
+    for row, morpheme in zip(rows, word.morphemes, strict=True):
+        row += [item(e.name, e.language or gloss_language, e.value) for e in morpheme.extras if e.name in MORPH_EXTRAS]
     types = (m.type if m.type in MORPH_TYPES else None if m.inside is None else "infix" for m in word.morphemes)
     morphs = [Node("morph", {"type": kind}, items) for kind, items in zip(types, rows, strict=True)]
     return Node("morphemes", {STATUS: GUESS if guessed else None}, morphs)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from igtassist.converters.flex.items import item
 from igtassist.converters.flex.writer import valid_guid
 from igtassist.converters.patching.flag_text import NOTE_PREFIX
-from igtassist.converters.xml_text import Node
+from igtassist.converters.xml_text import Node, parse, text_of
 from igtassist.errors import FormatError
 from igtassist.igt import leipzig
 from igtassist.igt.model import Text, Word
@@ -47,3 +47,7 @@ def write_notes(texts: Sequence[Text]) -> bytes:
             "after `igtassist suggest`; for a text that FLEx does not have yet, use --to flex-import."
         )
     return Node("document", {"version": "2"}, nodes).document()
+
+
+def shown_by_notes(data: bytes) -> str:
+    return " ".join(map(text_of, parse(data).iter("item")))

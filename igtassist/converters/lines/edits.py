@@ -16,9 +16,13 @@ _RETRIED = 50  # words of a sentence that are tried one by one, if they do not a
 
 def fit(word: Word, analysis: Analysis, style: Style) -> Analysis | None:
     """The analysis as lines of this style would give it back."""
-    analysis = slots.changed(
-        analysis, lambda line, value: leipzig.one_token(value) if is_word_line(line) else leipzig.line_gloss(value)
-    )
+
+    def on_a_line(line: str, value: str) -> str:
+        # A citation form has its morpheme's marks, which the line puts back.
+        own = leipzig.bare(value) if line == Line.CITATION else value
+        return leipzig.one_token(value) if is_word_line(line) else leipzig.line_gloss(own)
+
+    analysis = slots.changed(analysis, on_a_line)
     if not analysis.morphemes:
         if not word.morphemes:
             return analysis

@@ -182,7 +182,8 @@ class Survey:
         for profile in profiles:
             declared = profile.track.declared_language
             declared = declared if language_tags.agree(declared, profile.language) else ""
-            tags[profile] = names.language_in(profile.track.name) or declared or profile.language
+            pinned = self.guidance.pinned.get(profile.track.name, "").partition(":")[2]
+            tags[profile] = names.language_in(profile.track.name) or pinned or declared or profile.language
 
         def rank(profile: Profile) -> tuple[bool, ...]:
             fits = language_tags.primary(tags[profile]) == language_tags.primary(self.gloss_language) != ""

@@ -1,6 +1,7 @@
 """A backslash-marked file, and filling it in place."""
 
 import re
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
@@ -8,27 +9,30 @@ from functools import cached_property
 
 from igtassist.converters.document import OTHER_ROLES, Fillable, ReadOptions, Template, Verdict, by_sentence
 from igtassist.converters.encoding import Edit, decode, edited
+from igtassist.converters.legend import Legend
 from igtassist.converters.lines import edits, shapes
 from igtassist.converters.lines.bundle import CORRECTED, GLOSS, MORPH, UNKNOWN, word_line_for
 from igtassist.converters.lines.rewriting import TEXT, line_of, rewritten
 from igtassist.converters.patching import flag_text, record, trust
 from igtassist.converters.patching.record import Entry
 from igtassist.converters.roles import names, reporting
-from igtassist.converters.sfm import review_lines
-from igtassist.converters.sfm.fields import REVIEW, Field, read_fields, usual_marker
+from igtassist.converters.sfm import extras, review_lines
+from igtassist.converters.sfm.fields import LEGEND, REVIEW, Field, read_fields, usual_marker
 from igtassist.converters.sfm.markers import markers_of, survey_of
-from igtassist.converters.sfm.reader import END, SPEAKER, START, Part, Reader
+from igtassist.converters.sfm.reader import END, MEDIA, SPEAKER, START, Part, Reader
 from igtassist.converters.sfm.review_lines import Recorded, Review, ToolboxRecord, field_name
 from igtassist.errors import FormatError
 from igtassist.igt import slots
-from igtassist.igt.model import Analysis, Line, Place, Status
+from igtassist.igt.model import Analysis, Line, Original, Place, Status
 
 
 class SfmDocument(Fillable):
     def __init__(self, data: bytes, options: ReadOptions) -> None:
         super().__init__(data, options)
         self._text, self._codec = decode(data, options.encoding)
-        fields = read_fields(self._text)
+        self._fields = fields = read_fields(self._text)
+        legend = Legend.of(next((f.value for f in fields[:5] if f.marker == LEGEND), ""), options)
+        options = legend.applied_to(options)
         self._taken = list(dict.fromkeys(f.marker for f in fields))
         pinned = review_lines.recorded_roles(fields)
         if reporting.overturns(dict.fromkeys(self._taken, pinned), options.tiers, pinned):
@@ -40,7 +44,10 @@ class SfmDocument(Fillable):
         self.format, self.texts, self._sources = reader.format, reader.texts, reader.sources
         self._style, self._newline = reader.style, reader.newline
         for text in self.texts:
-            text.gloss_language = survey.gloss_language
+            text.language, text.gloss_language = legend.language, legend.glosses or survey.gloss_language
+        starts = extras.starts_of(fields, self._sources, self.texts)
+        for f in (f for f in fields if f.marker == MEDIA and f.value.strip() and self.texts):
+            self.texts[max(bisect_right(starts, f.start) - 1, 0)].media.append(f.value.strip())
         self._apply_orthography()
         self._recorded = Recorded(self._sources, self.sentences, self._markers)
         self.entries, self.gloss_counts = self._recorded.entries, Counter(survey.gloss_sizes)
@@ -55,8 +62,21 @@ class SfmDocument(Fillable):
         self.roles = reporting.listed(("\\" + marker, line) for marker, line in lines)
         filled = dict.fromkeys(f.marker for f in fields if f.value.strip())
         self.templates = {(self.format, line): Template(m) for line, m in markers.lines.items() if m in filled}
-        used = markers.used | {START, END, SPEAKER}
+        used = markers.used | {START, END, SPEAKER, MEDIA}
         self.unread = [f"\\{marker} lines" for marker in filled if marker not in used and marker[0] != "_"]
+
+    def name_of(self, number: int, line: str) -> str:
+        markers = self._markers
+        names = {TEXT: markers.text, "word": markers.text, "id": markers.reference, **markers.lines}
+        names |= {f"translation:{tag}": marker for marker, tag in markers.translations.items()}
+        return "\\" + names[line] if names.get(line) else ""
+
+    def attach_extras(self) -> None:
+        extras.attach(self._fields, self._sources, self._markers, self.texts)
+
+    def originals(self) -> list[Original]:
+        starts = extras.starts_of(self._fields, self._sources, self.texts)
+        return extras.originals(self.format, self._text, starts, self._sources, self._markers) if starts else []
 
     def gloss_lines(self) -> list[str] | None:
         if self._style.columns:
@@ -209,6 +229,7 @@ class SfmDocument(Fillable):
             is_plain = (
                 names.suggested_role(marker) == line.replace(CORRECTED, "word")
                 and named[names.suggested_role(marker)] == 1
+                and line not in (Line.CITATION, Line.HOMOGRAPH, Line.TYPE)  # which look much like other lines
             )
             if not is_plain and not (":" in line and marker in self._taken):
                 new.roles[marker] = line

@@ -8,6 +8,7 @@ _FIELD = re.compile(r"(?:^\ufeff?|(?<=[\r\n]))[ \t]*(\\(\S+))[ \t]?([^\r\n]*(?:\
 _BLANK_LINE = re.compile(r"(?:\r\n|\r(?!\n)|\n)[ \t]*[\r\n]")
 REVIEW = "rev"
 TITLE = "id"
+LEGEND = "_igtassist"
 _MARKERS = {
     "corrected": "wd",
     "morph": "mb",

@@ -12,7 +12,7 @@ from igtassist.converters.sfm.markers import Markers
 from igtassist.igt.model import Sentence, Text
 
 # Toolbox files exported by ELAN, and ours, carry these.
-START, END, SPEAKER = "elanbegin", "elanend", "elanparticipant"
+START, END, SPEAKER, MEDIA = "elanbegin", "elanend", "elanparticipant", "elanmediaurl"
 
 
 @dataclass

@@ -12,9 +12,9 @@ from igtassist.converters.encoding import decode
 from igtassist.errors import FormatError
 
 Rows = list[list[str]]
-_BREAKS = re.compile(r"[\x00-\x20\xa0]+")  # a cell is one line here, and XML cannot hold control characters
-_GUARDED = re.compile(r"'(?='*[-=+@])")
-_FORMULA = re.compile(r"'*[-=+@\t\r]")
+# A cell is one line here, and XML cannot hold control characters. Tabs part the words of a line in CLDF.
+_BREAKS = re.compile(r"[\x00-\x08\x0a-\x20\xa0]+")
+_FORMULA = re.compile(r"'*(\s*[-=+@]|[\t\r])")
 _ERRORS = ("#NAME?", "#NOM?", "#¿NOMBRE?", "#NOME?", "#ИМЯ?")
 
 
@@ -39,7 +39,7 @@ def _cleaned(cell: str) -> str:
     if cell in _ERRORS:
         detail = f"the spreadsheet has turned an affix into the formula error {cell}."
         raise FormatError(detail, "Format the columns as Text and type it again.")
-    return _BREAKS.sub(" ", cell[1:] if _GUARDED.match(cell) else cell).strip()
+    return _BREAKS.sub(" ", cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell).strip()
 
 
 def _separated(text: str) -> Rows:
@@ -102,11 +102,12 @@ def _texts(row: Iterable[object]) -> list[str]:
     return [text[1:] if text.startswith("=-") else text for text in texts]
 
 
-def write_separated(rows: Iterable[Sequence[object]]) -> bytes:
-    """With the mark by which Excel knows UTF-8."""
+def write_separated(rows: Iterable[Sequence[object]], separator: str = ",", codec: str = "utf-8-sig") -> bytes:
+    """By default with the mark by which Excel knows UTF-8."""
     text = io.StringIO()
-    csv.writer(text).writerows([guarded(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
-    return text.getvalue().encode("utf-8-sig")
+    safe = ([guarded(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
+    csv.writer(text, delimiter=separator).writerows(safe)
+    return text.getvalue().encode(codec)
 
 
 def write_workbook(rows: Iterable[Sequence[object]]) -> bytes:
@@ -120,6 +121,7 @@ def write_workbook(rows: Iterable[Sequence[object]]) -> bytes:
     def cell(value: object) -> object:
         if not isinstance(value, str) or not value:
             return None if value == "" else value
+        value = "'" + value if value[0] == "'" and _FORMULA.match(value) else value
         own = WriteOnlyCell(sheet, ILLEGAL_CHARACTERS_RE.sub("\ufffd", value))
         own.data_type, own.number_format = "s", "@"  # text, also when it starts with `=`, and after it is edited
         return own

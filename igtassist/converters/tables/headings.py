@@ -38,6 +38,7 @@ _KINDS = {
     "start": "start begin starttime begintime",
     "end": "end endtime",
     "note": "note comment remark nota comentario",
+    "boundary": "boundary",
     "status": "status",
     "confidence": "confidence",
     "language": "language languageid",
@@ -61,11 +62,11 @@ def _kind(words: list[str]) -> str:
 def heading(name: str) -> Heading:
     """`English gloss`, `Gloss (es)` and `gloss:fr` name their language. `English` alone heads a meaning."""
     words = [plain(word) for word in re.findall(r"[^\W_]+", name)]
-    if kind := "id" if name == "#" else _kind(words):
-        return Heading(name, kind)
     coded = re.fullmatch(r"(.*?)\s*(?:[:_]|[(\[]\s*)([a-z]{2,3}(?:-[\w-]+)?)\s*[)\]]?", name)
     if coded and (kind := heading(coded[1]).kind) in ("gloss", "word-gloss", "translation", "meaning"):
         return Heading(name, kind, coded[2])
+    if kind := "id" if name == "#" else _kind(words):
+        return Heading(name, kind)
     rest = [word for word in words if not language_tags.named_in([word])]
     if language := language_tags.named_in(words):
         kind = _kind(rest) if rest else "meaning"

@@ -150,7 +150,7 @@ class ProjectDocument(Document):
             tag: t for tag in tags if (t := string(segment, "FreeTranslation", tag, strictly=True))
         }
         literal = segment.get("LiteralTranslation") or {}
-        sentence.extras = [Extra("lit", nfc(words), tag) for tag, words in literal.items() if words]
+        sentence.extras = tuple(Extra("lit", nfc(words), tag) for tag, words in literal.items() if words)
         notes = (string(note, "Content", language) for note in objects.links(segment, "Notes"))
         sentence.notes = [note for note in notes if note and not note.startswith(NOTE_PREFIX)]
         sentence.speaker = string(objects.linked(segment, "Speaker"), "Name", language)
@@ -184,7 +184,7 @@ class ProjectDocument(Document):
         link = self.senses.link_of(bundle)
         return self._morpheme(link, ws, string(bundle, "Form", ws))
 
-    def unimportable(self) -> list[str]:
+    def unimportable(self) -> Counter[str]:
         """What its texts link to, but FLEx's importer cannot link to again."""
         objects, found = self.objects, Counter[str]()
         analyses = (a for a in objects.all("WfiAnalysis") if a["guid"] in self.used)
@@ -192,11 +192,7 @@ class ProjectDocument(Document):
             sense, morph = objects.linked(bundle, "Sense"), objects.linked(bundle, "Morph")
             found["subsenses"] += objects.owner(sense).get("class") == "LexSense"
             found["variants"] += bool(sense and morph) and self.senses.entry_of(sense) is not objects.owner(morph)
-        return [
-            f"{count} link(s) to {kind}, which FLEx's importer cannot make (suggest on a backup keeps them)"
-            for kind, count in found.items()
-            if count
-        ]
+        return +found
 
 
 def _as_in_baseline(words: list[Word], baseline: str) -> list[Word]:

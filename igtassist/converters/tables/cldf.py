@@ -1,62 +1,46 @@
-"""CSV for spreadsheets, and CLDF."""
+"""CLDF: a table of examples, and the metadata that describes it."""
 
-import csv
-import io
 import json
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
-from igtassist.igt import leipzig
-from igtassist.igt.model import Morpheme, Status, Text, Word
+import msgspec
 
-_COLUMNS = (
-    "text sentence speaker start end word_number word morpheme_number morpheme boundary gloss category word_gloss "
-    "status confidence translation"
-)
+from igtassist.converters.document import Document, ReadOptions
+from igtassist.converters.opening import file_bytes
+from igtassist.converters.tables.cells import write_separated
+from igtassist.converters.tables.document import TableDocument
+from igtassist.converters.tables.writer import status_of
+from igtassist.errors import FormatError
+from igtassist.igt import leipzig
+from igtassist.igt.model import Text
+
+EXAMPLES = "examples.csv"
 _TERMS = "http://cldf.clld.org/v1.0/terms.rdf#"
 
 
-def status_of(word: Word) -> str:
-    """The least trusted thing that a word holds."""
-    if word.unsure:
-        return "unsure"
-    return next(
-        (str(status) for status in (Status.SUGGESTED, Status.GUESS, Status.HUMAN) if status in word.statuses), ""
-    )
+class _Table(msgspec.Struct):
+    url: str
+    component: str = msgspec.field(default="", name="dc:conformsTo")
+    schema: dict[str, Any] = msgspec.field(default_factory=dict, name="tableSchema")
 
 
-def _csv(rows: Iterable[Sequence[object]]) -> str:
-    out = io.StringIO()
-    csv.writer(out).writerows(rows)
-    return out.getvalue()
+class _Metadata(msgspec.Struct):
+    tables: list[_Table] = []
 
 
-def _as_text(cell: object) -> object:
-    """A spreadsheet would run a cell that starts like a formula."""
-    return "'" + cell if isinstance(cell, str) and re.match(r"\s*[=+\-@]|[\t\r]", cell) else cell
-
-
-def _boundary(morpheme: Morpheme) -> str:
-    if morpheme.lead == morpheme.trail == "-":
-        return "infix"
-    named = {"-": ("suffix", "prefix"), "=": ("enclitic", "proclitic"), "~": ("reduplicant", "reduplicant")}
-    return named[morpheme.lead][0] if morpheme.lead in named else named.get(morpheme.trail, ("", ""))[1]
-
-
-def write_csv(texts: Sequence[Text]) -> bytes:
-    rows: list[Sequence[object]] = [_COLUMNS.split()]
-    for text in texts:
-        for number, sentence in enumerate(text.sentences, 1):
-            place = [text.title, number, sentence.speaker, sentence.start, sentence.end]
-            for position, word in enumerate(sentence.words, 1):
-                parts = [[i, m.form, _boundary(m), m.gloss, m.category] for i, m in enumerate(word.morphemes, 1)]
-                rest = [word.gloss, status_of(word), word.confidence, sentence.translation()]
-                rows += [
-                    [*place, position, word.form, *part, *rest] for part in parts or [["", "", "", "", word.category]]
-                ]
-    # Excel takes a file without a BOM for the local code page.
-    return _csv([_as_text(cell) for cell in row] for row in rows).encode("utf-8-sig")
+def read_cldf(path: Path, options: ReadOptions) -> Document:
+    """A dataset names its columns as it likes, and its metadata says what they are."""
+    try:
+        tables = msgspec.json.decode(file_bytes(path).decode("utf-8-sig"), type=_Metadata).tables
+        table = next(table for table in tables if table.component.endswith("#ExampleTable"))
+        terms = {each["name"]: each.get("propertyUrl", "").partition("#")[2] for each in table.schema["columns"]}
+    except (ValueError, LookupError, TypeError, AttributeError, StopIteration) as error:
+        raise FormatError("it describes no CLDF table of examples.") from error
+    names = {name: term.replace("Reference", "ID") for name, term in terms.items() if term}
+    return TableDocument(file_bytes(path.with_name(Path(table.url).name)), options, names)
 
 
 def _table(url: str, component: str, columns: dict[str, str], lists: Sequence[str] = ()) -> dict[str, Any]:
@@ -81,7 +65,7 @@ def write_cldf(texts: Sequence[Text]) -> dict[str, bytes]:
         "Analyzed_Word": "analyzedWord",
     }
     columns |= {"Gloss": "gloss", "Translated_Text": "translatedText", "Comment": "comment"}
-    columns |= dict.fromkeys(("Status", "Text", "Speaker", "Start", "End"), "")
+    columns |= dict.fromkeys(("Status", "Text", "Speaker", "Start", "End", "Confidence"), "")
     languages: dict[str, str] = {}
     rows: list[Sequence[object]] = [list(columns)]
     for count, text in enumerate(texts, 1):
@@ -104,9 +88,10 @@ def write_cldf(texts: Sequence[Text]) -> dict[str, bytes]:
                 sentence.speaker,
                 sentence.start,
                 sentence.end,
+                "\t".join(str(word.confidence or 0) for word in sentence.words) * any(word.suggested for word in words),
             ]
             rows.append([f"{count}-{number}", language, sentence.text or "…", analysed, glosses, *rest])
-    examples = _table("examples.csv", "ExampleTable", columns, ("Analyzed_Word", "Gloss", "Status"))
+    examples = _table(EXAMPLES, "ExampleTable", columns, ("Analyzed_Word", "Gloss", "Status", "Confidence"))
     reference = {"resource": "languages.csv", "columnReference": ["ID"]}
     examples["tableSchema"]["foreignKeys"] = [{"columnReference": ["Language_ID"], "reference": reference}]
     metadata = {
@@ -117,6 +102,6 @@ def write_cldf(texts: Sequence[Text]) -> dict[str, bytes]:
     }
     return {
         "Generic-metadata.json": json.dumps(metadata, indent=2).encode(),
-        "examples.csv": _csv(rows).encode(),
-        "languages.csv": _csv([("ID", "Name"), *languages.items()]).encode(),
+        EXAMPLES: write_separated(rows, codec="utf-8"),
+        "languages.csv": write_separated([("ID", "Name"), *languages.items()], codec="utf-8"),
     }
