@@ -75,7 +75,7 @@ def _is_json(start: Start) -> bool:
 
 def _is_toolbox_dictionary(start: Start) -> bool:
     """Its records start with a lexeme, and are not sentences that have a line of lexemes."""
-    markers = Counter(re.findall(r"(?m)^[ \t]*\\(\w+)", start.text.lower()))
+    markers = Counter(re.findall(r"(?:^|[\r\n])[ \t]*\\(\w+)", start.text.lower()))
     return _has_markers(start) and markers["lx"] > 2 * max(markers["tx"], markers["t"], markers["mb"])
 
 

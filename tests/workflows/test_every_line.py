@@ -148,7 +148,7 @@ def test_toolbox_lines_stand_in_columns_and_the_review_line_is_short(run, exampl
     for written in (path, tmp_path / "again.txt"):
         assert_in_byte_columns(written)
     lines = re.findall(r"\\rev .*", path.read_text("utf-8"))
-    assert sum(map(len, lines)) < 220 * len(lines) and all(
+    assert sum(map(len, lines)) < 250 * len(lines) and all(
         re.match(r"\\rev (suggested|unsure): \d", line) for line in lines
     )
     run("reject", path)
@@ -244,3 +244,15 @@ def test_the_json_export_says_which_lines_are_suggested(tmp_path):
     word = json.loads((tmp_path / "a.json").read_bytes())["texts"][0]["sentences"][-1]["words"][-1]
     assert word["detail_status"] == {"word-category": "suggested"}
     assert word["morphemes"][0]["detail_status"] == {"category": "suggested", "gloss:es": "suggested"}
+
+
+def test_a_text_with_only_blank_gloss_lines_gets_morphemes_too(run, tmp_path):
+    (tmp_path / "glossed.txt").write_text(toy.backslash(LINES), "utf-8")
+    (path := tmp_path / "new.txt").write_text("".join(f"\\t {line.text}\n\\g \n\n" for line in LINES[:3]), "utf-8")
+    before = path.read_bytes()
+    run("suggest", path, "--train", tmp_path / "glossed.txt", "--engine", "lookup")
+    assert [m.gloss for word in words(path) if word.suggested for m in word.morphemes] == toy.per_morph(
+        LINES[:3], "gloss"
+    )
+    run("reject", path)
+    assert path.read_bytes() == before

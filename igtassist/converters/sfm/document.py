@@ -65,6 +65,12 @@ class SfmDocument(Fillable):
         used = markers.used | {START, END, SPEAKER, MEDIA}
         self.unread = [f"\\{marker} lines" for marker in filled if marker not in used and marker[0] != "_"]
 
+    @property
+    def as_read(self) -> ReadOptions:
+        """A line of word glosses becomes that of the morphemes' glosses once there are morphemes."""
+        options = super().as_read
+        return replace(options, pinned={**options.pinned, **{m: line for line, m in self._markers.lines.items()}})
+
     def name_of(self, number: int, line: str) -> str:
         markers = self._markers
         names = {TEXT: markers.text, "word": markers.text, "id": markers.reference, **markers.lines}

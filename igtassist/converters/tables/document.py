@@ -61,6 +61,8 @@ class TableDocument(Document):
             else:
                 sentence = morpheme_rows.sentence_of(group, language, has_words="word" in kinds)
             describe(sentence, group, whole_numbers_are_ms=in_ms)
+            if not sentence.translations and not any(word.is_word for word in sentence.words):
+                continue  # a row of units, or a rule under the table
             read = _READ | ({"language"} if _tag(group[0]["language"]) or group[0]["language"] == "und" else set())
             read |= set(_LINES if by_sentence else morpheme_rows.KINDS)
             sentence.extras += tuple(_extras(group, read))

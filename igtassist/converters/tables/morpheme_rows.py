@@ -80,7 +80,9 @@ def _continues(rows: list[Row], row: Row, *, has_words: bool, repeats_words: boo
         return not row["word"]
     # A word that is said twice has been spelled out, or begins again with the same morpheme.
     is_spelled = len(plain("".join(each["morph"] for each in rows))) >= len(plain(row["word"]))
-    return row["word"] == rows[0]["word"] and (is_bound or not (is_spelled or row["morph"] == rows[0]["morph"]))
+    return plain(row["word"]) == plain(rows[0]["word"]) and (
+        is_bound or not (is_spelled or row["morph"] == rows[0]["morph"])
+    )
 
 
 def _word(rows: list[Row], gloss_language: str) -> Word:

@@ -33,7 +33,9 @@ def _size(line: str) -> int:
 def _glosses(above: str, line: str) -> bool:
     """Whether a line could be the glosses of the one above it, even with a word too many or too few."""
     parts = [part for token in line.split() for _, part, _ in leipzig.cut(peel(token)[1])]
-    labels = sum(len(run) > 1 and is_label for part in parts for run, is_label in leipzig.label_runs(part))
+    labels = sum(
+        len(run) > 1 and is_label and not run.isdigit() for part in parts for run, is_label in leipzig.label_runs(part)
+    )
     return labels > 0.1 * len(parts) and abs(_size(above) - _size(line)) < 3 and not _TRANSLATION.fullmatch(line)
 
 
@@ -46,6 +48,28 @@ def _examples(lines: list[str]) -> Iterator[list[str]]:
             start = index
 
 
+def _units(blocks: list[list[str]]) -> list[list[str]]:
+    """An empty line does not end a numbered example that has come no further than its first lines."""
+    units: list[list[str]] = []
+    for unit in (unit for block in blocks for unit in _examples(block)):
+        last = units[-1] if units else [""]
+        is_open = _LABEL.match(last[0]) and len(last) < 4 and not _TRANSLATION.fullmatch(last[-1])
+        if is_open and not _LABEL.match(unit[0]) and _TRANSLATION.fullmatch(unit[-1]):
+            last += unit
+        else:
+            units.append(unit)
+    return units
+
+
+def _is_glossed(lines: list[str]) -> bool:
+    """One line with a capitalised word in a page of sentences is no gloss line."""
+    found = sum(_glosses(*pair) for pair in pairwise(lines))
+    is_word_for_word = (
+        len(lines) in (3, 4) and _TRANSLATION.fullmatch(lines[-1]) and _size(lines[-2]) == _size(lines[-3])
+    )
+    return bool(is_word_for_word) or 5 * found >= len(lines) > 0
+
+
 class PlainDocument(Document):
     format = "plain text"
 
@@ -55,8 +79,8 @@ class PlainDocument(Document):
         self.texts = [text := Text()]
         if len(blocks) > 1 and len(blocks[0]) == 1 and _is_title(blocks[0][0], blocks[1:]):
             text.title = blocks.pop(0)[0]
-        units = [unit for block in blocks for unit in _examples(block)]
-        if any(_glosses(*pair) for unit in units if len(unit) > 2 for pair in pairwise(unit)):
+        units = _units(blocks)
+        if any(len(unit) > 2 and _is_glossed(unit) for unit in units):
             self._read_examples(units, text)
         else:
             is_running = _is_running(blocks)
@@ -73,7 +97,7 @@ class PlainDocument(Document):
             label = _LABEL.match(unit[0])
             lines = [unit[0][label.end() :] if label else unit[0], *unit[1:]]
             sentence = self._example([line for line in lines if line], language)
-            if sentence:
+            if sentence and any(word.is_word for word in sentence.words):
                 sentence.id = label[0].strip() if label else ""
                 text.sentences.append(sentence)
             else:
@@ -82,7 +106,7 @@ class PlainDocument(Document):
     def _example(self, lines: list[str], language: str) -> Sentence | None:
         """None for the paper's own prose."""
         quoted = _TRANSLATION.fullmatch(lines[-1]) if len(lines) > 1 else None
-        is_glossed = any(_glosses(*pair) for pair in pairwise(lines))
+        is_glossed = _is_glossed(lines)
         if not lines or (not quoted and not is_glossed and language and language_tags.recognise(lines[:1]) == language):
             return None
         has_translation = len(lines) > 1 and (quoted or not _glosses(*lines[-2:]))
