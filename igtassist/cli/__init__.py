@@ -36,6 +36,7 @@ class _Commands(click.Group):
     cls=_Commands,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     commands=[
+        tool_commands.app,
         files_commands.check,
         glossing_commands.evaluate,
         glossing_commands.suggest,
@@ -52,7 +53,7 @@ class _Commands(click.Group):
 def igtassist() -> None:
     """Learn from the glossed part of a FLEx, ELAN or Toolbox corpus, and suggest glosses for the rest.
 
-    Start with `igtassist check FILE`, then `igtassist suggest FILE`.
+    Start with `igtassist app`. Or: `igtassist check FILE`, then `igtassist suggest FILE`.
     """
 
 

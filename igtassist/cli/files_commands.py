@@ -1,25 +1,20 @@
 """The commands that need no model: check, accept, reject and convert."""
 
-from collections import Counter
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from igtassist.cli import options, output
-from igtassist.cli.output import count, say
+from igtassist.cli.output import say
 from igtassist.converters.registry import WRITABLE
+from igtassist.workflows import summaries
+from igtassist.workflows.summaries import count
 
 if TYPE_CHECKING:
     from igtassist.workflows.check import FileCheck
-    from igtassist.workflows.convert import Converted, ConvertReport
-    from igtassist.workflows.settle import SettleReport
+    from igtassist.workflows.convert import Converted
 
-_PROBLEMS, _FILES = 12, 10  # that are listed
-HOW_TO_IMPORT = (
-    "In FLEx: back up, then import the .import.flextext file (File > Import > FLExText Interlinear; "
-    "FLEx 9.2.3 or later). It comes in as a new text and changes none of yours; "
-    "FLEx then offers its analyses in your own texts. Do not import the filled export itself."
-)
+_PROBLEMS = 12  # that are listed
 
 
 @click.command(short_help="Show what was understood, and what looks wrong.")
@@ -48,6 +43,7 @@ def check(**values: Any) -> None:
 def _check_json(file: "FileCheck", *, explain: bool) -> dict[str, Any]:
     content = vars(file) | {"sample": output.interlinear(file.sample) if file.sample else []}
     explanation = content.pop("explanation")
+    del content["tier_samples"]
     return content | ({"explanation": [vars(its) for its in explanation]} if explain else {})
 
 
@@ -126,17 +122,7 @@ def accept(**values: Any) -> None:
         lift=given["lift"],
         dry_run=given["dry_run"],
     )
-    _describe_settling(report, "accept", dry_run=given["dry_run"])
-    if report.missing:
-        say(
-            f"\nNo lexicon entry is known for {count(len(report.missing), 'morpheme')}, "
-            "and FLEx drops the gloss of a morpheme that has none:"
-        )
-        say("  " + ", ".join(f"{m.marked} ‘{m.gloss}’" for m in report.missing))
-    if report.lift:
-        say(f"Import {report.lift} into FLEx first (File > Import > LIFT Lexicon).")
-    if any(file.for_flex for file in report.files):
-        say("\n" + HOW_TO_IMPORT)
+    output.say_all(summaries.describe_settling(report, "accept", dry_run=given["dry_run"]))
     output.finish(report)
 
 
@@ -151,27 +137,8 @@ def reject(**values: Any) -> None:
 
     given = options.Given(values)
     report = reject_files(given["paths"], given.selection, given.reading, dry_run=given["dry_run"])
-    _describe_settling(report, "remove", dry_run=given["dry_run"])
+    output.say_all(summaries.describe_settling(report, "remove", dry_run=given["dry_run"]))
     output.finish(report)
-
-
-def _describe_settling(report: "SettleReport", verb: str, *, dry_run: bool) -> None:
-    for file in report.files:
-        done = f"would {verb}" if dry_run else verb.removesuffix("e") + "ed"
-        kept = f", kept {count(file.edited, 'word')} that you edited" if file.edited else ""
-        waiting = f"; {file.waiting:,} still to review" if file.waiting else ""
-        say(f"{file.path}: {done} {count(file.settled, 'suggestion')}{kept}{waiting}.")
-        if file.doubtful:
-            say(f"  Left {count(file.doubtful, 'flagged word')} unreviewed: they no longer match their record.")
-        if file.guesses:
-            say(
-                f"  Left {count(file.guesses, 'flagged word')} alone: another program's guesses, or broken suggestions."
-            )
-        for label, path in (("Backup", file.backup), ("To import into FLEx", file.for_flex)):
-            if path:
-                say(f"  {label}: {path}")
-    if any(file.format == "eaf" and file.backup for file in report.files):
-        say("If a file is open in ELAN, close it without saving and open it again.")
 
 
 @click.command(short_help="Convert files or whole folders to another format.")
@@ -208,34 +175,10 @@ def convert(**values: Any) -> None:
         files = {name: list(map(_converted_json, getattr(report, name))) for name in ("converted", "unchanged")}
         output.say_json(files | output.notes_json(report))
     elif report.converted or report.unchanged or len(report.failed) > 1:
-        _describe_conversion(report, given["output"])
+        output.say_all(summaries.describe_conversion(report, given["output"]))
     output.finish(report)
 
 
 def _converted_json(file: "Converted") -> dict[str, Any]:
     losses = [{"what": what, "tier": tier, "count": number} for what, tier, number in file.losses]
     return {"path": file.path, "output": file.output, "lost": file.lost, "losses": losses}
-
-
-def _describe_conversion(report: "ConvertReport", folder: object) -> None:
-    where = report.converted[0].output if len(report.converted) == 1 else folder
-    unchanged = f"unchanged {len(report.unchanged):,}, " * bool(report.unchanged)
-    say(
-        f"Converted {count(len(report.converted), 'file')} to {where}; {unchanged}skipped {len(report.skipped):,}, "
-        f"failed {len(report.failed):,}."
-    )
-    lossy = [file for file in report.converted if file.losses]
-    if lossy:
-        say("Not carried over, or changed on the way (with the number of values):")
-    for file in lossy[:_FILES]:
-        if len(report.converted) > 1:
-            say(f"  {file.output}")
-        for loss in file.lost:
-            say(f"  - {loss}")
-    rest: Counter[str] = Counter()
-    for what, _, number in (loss for file in lossy[_FILES:] for loss in file.losses):
-        rest[what] += number
-    if rest:
-        say(f"  In {count(len(lossy) - _FILES, 'more file')}, which --json lists one by one:")
-        for what, number in rest.most_common(20):
-            say(f"  - {what}: {number:,}")

@@ -114,7 +114,8 @@ class Given:
 
         self._values, source = values, click.get_current_context().get_parameter_source
         typed = {name: None if source(name) is ParameterSource.DEFAULT else value for name, value in values.items()}
-        self._options = Options(values.get("paths") or (), {n: value for n, value in typed.items() if n not in unless})
+        self.typed = {name: value for name, value in typed.items() if name not in unless}  # None if it was left out
+        self._options = Options(values.get("paths") or (), self.typed)
         if self._options.file:
             say(f"Using the settings in {self._options.file}.", err=True)
 

@@ -3,13 +3,14 @@
 import json
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from igtassist.models.settings import Progress
+from igtassist.workflows.summaries import count
 
 if TYPE_CHECKING:
     from igtassist.igt.model import Sentence
@@ -31,8 +32,9 @@ def say_json(content: Any) -> None:
     click.echo(json.dumps(content, ensure_ascii=False, indent=2, default=str))
 
 
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+def say_all(lines: Iterable[str]) -> None:
+    for line in lines:
+        say(line)
 
 
 @contextmanager

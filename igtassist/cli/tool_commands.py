@@ -1,28 +1,69 @@
-"""The commands around the glosser: review, plugin and cache."""
+"""The commands around the glosser: app, review, plugin and cache."""
 
-import gc
 import sys
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from igtassist.cli import options, output
-from igtassist.cli.files_commands import HOW_TO_IMPORT
-from igtassist.cli.output import count, say
+from igtassist.cli.output import say
 from igtassist.plugins import PROGRAMS, installer
+from igtassist.workflows.summaries import count
 
+if TYPE_CHECKING:
+    from igtassist.app.workspace import Workspace
 
-@click.command(short_help="Go through suggestions in your browser.")
-@options.paths
-@click.option(
+_port = click.option(
     "--port",
     type=click.IntRange(0, 65535),
     default=0,
     metavar="N",
     help="The port to use on this computer. [default: any free one]",
 )
-@click.option("--no-browser", is_flag=True, help="Only print the page's address.")
+_no_browser = click.option("--no-browser", is_flag=True, help="Only print the page's address.")
+
+
+@click.command(short_help="Do the whole job in your browser.")
+@click.argument("paths", metavar="[PATH...]", nargs=-1, type=options.PATH)
+@_port
+@_no_browser
+def app(paths: tuple[Path, ...], port: int, no_browser: bool) -> None:
+    """Open igtassist in your browser, with the project in PATH if you name one. Nothing leaves this computer."""
+    from igtassist.app.workspace import Workspace
+    from igtassist.project.corpus import as_paths
+
+    workspace = Workspace()
+    if paths:
+        workspace.start("Reading", partial(workspace.open, as_paths(paths)))
+    _serve(workspace, port, no_browser=no_browser)
+
+
+def _serve(workspace: "Workspace", port: int, *, no_browser: bool, failed: bool = False) -> None:
+    import threading
+    import webbrowser
+
+    from igtassist.app.server import AppServer
+
+    server = AppServer(workspace, port)
+    sys.setswitchinterval(0.0002)  # a key must not wait, at each of its steps, for the work in the background
+    say(server.address)
+    say("igtassist is at that address. When you have finished, press Quit there, or Ctrl-C here.", err=True)
+    if not no_browser:
+        # Some systems wait until the browser is closed.
+        threading.Thread(target=webbrowser.open, args=[server.address], daemon=True).start()
+    server.run()
+    output.say_all(dict.fromkeys(workspace.reviewed))
+    for trouble in workspace.troubles:
+        say(f"Error: {trouble}", err=True)
+    click.get_current_context().exit(int(failed or bool(workspace.troubles)))
+
+
+@click.command(short_help="Go through suggestions in your browser.")
+@options.paths
+@_port
+@_no_browser
 @options.extra_training
 @options.lexicon
 @options.saved_model
@@ -34,35 +75,16 @@ def review(**values: Any) -> None:
 
     Decisions are saved into the files as you go, and each correction improves the other suggestions.
     """
-    import webbrowser
+    from igtassist.app.workspace import Workspace
+    from igtassist.project.corpus import as_paths
 
-    from igtassist.review.server import ReviewServer
-    from igtassist.review.sitting import open_sitting
-
-    given = options.Given(values)
+    given, workspace = options.Given(values), Workspace()
+    workspace.choose(as_paths(given["paths"]), given.typed)
     with output.progress_bar() as progress:
-        sitting, outcome = open_sitting(given["paths"], given.learning, given.selection, progress)
+        outcome = workspace.review(progress)
     for note in (*outcome.skipped, *outcome.failed):
         say(f"Skipped {note}", err=True)
-    server = ReviewServer(sitting, given["port"])
-    # A keystroke must wait neither for a scan of the whole model nor, at each of its steps, for the saving thread.
-    gc.freeze()
-    sys.setswitchinterval(0.0002)
-    say(server.address)
-    say("The review page is at that address. Press Ctrl-C here when you have finished.", err=True)
-    if not given["no_browser"]:
-        webbrowser.open(server.address)
-    server.run()
-    for file in sitting.files:
-        if file.backup:
-            say(f"{file.path}: saved {count(len(file.saved), 'decision')}. Backup: {file.backup}")
-        if file.for_flex:
-            say(f"  To import into FLEx: {file.for_flex}")
-        if file.trouble:
-            say(f"Error: {file.trouble}", err=True)
-    if any(file.for_flex for file in sitting.files):
-        say("\n" + HOW_TO_IMPORT)
-    click.get_current_context().exit(int(bool(outcome.failed) or any(file.trouble for file in sitting.files)))
+    _serve(workspace, given["port"], no_browser=given["no_browser"], failed=bool(outcome.failed))
 
 
 @click.group(short_help="Add igtassist to ELAN or FlexTools, or remove it.")

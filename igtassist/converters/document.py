@@ -175,6 +175,10 @@ class Fillable(Document, ABC):
     def lines(self) -> Collection[str]:
         """The lines of an analysis that the file has a place for, empty or not."""
 
+    def can_recut(self, place: Place) -> bool:
+        """Whether a word's morphemes can be replaced with nothing lost but their analysis."""
+        return True
+
     @abstractmethod
     def _fit(self, fills: Mapping[Place, Analysis]) -> dict[Place, Analysis]: ...
 

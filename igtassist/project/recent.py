@@ -1,8 +1,10 @@
 """What the user has worked on lately, so that it need not be chosen again."""
 
+import hashlib
 import os
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 
@@ -26,3 +28,26 @@ def remember(kind: str, paths: list[Path]) -> None:
     with suppress(OSError, FileError, UnicodeError):  # which only costs the user a few clicks
         data = msgspec.json.encode([list(map(str, own)) for own in known])
         files.write_together({files.private_folder("recent") / kind: data})
+
+
+class Bookmark(NamedTuple):
+    file: str
+    sentence: int
+    word: int
+
+
+def _place_name(paths: list[Path]) -> str:
+    return "place-" + hashlib.sha256(b"\0".join(map(os.fsencode, paths))).hexdigest()[:16]
+
+
+def place_in(paths: list[Path]) -> Bookmark | None:
+    """Where the review of these files was left."""
+    with suppress(OSError, msgspec.DecodeError):
+        return msgspec.json.decode((files.cache_folder() / "recent" / _place_name(paths)).read_bytes(), type=Bookmark)
+    return None
+
+
+def keep_place(paths: list[Path], bookmark: Bookmark | None) -> None:
+    with suppress(OSError, UnicodeError):
+        if bookmark and bookmark != place_in(paths):
+            (files.private_folder("recent") / _place_name(paths)).write_bytes(msgspec.json.encode(bookmark))

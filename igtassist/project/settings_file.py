@@ -53,21 +53,56 @@ def find(paths: list[Path]) -> Path | None:
     return next((folder / NAME for folder in folders if (folder / NAME).is_file()), None)
 
 
-def read(path: Path) -> dict[str, Any]:
+def _text(path: Path) -> str:
+    with files.explained(path, "read"):
+        return decode(path.read_bytes())[0].removeprefix("\ufeff")
+
+
+def _key(typed: str) -> str:
+    return typed.lower().replace("_", "-")
+
+
+def as_written(path: Path) -> dict[str, Any]:
+    """Each setting that is there, with its type checked."""
     try:
-        with files.explained(path, "read"):
-            content = tomllib.loads(decode(path.read_bytes())[0].removeprefix("\ufeff"))
+        content = tomllib.loads(_text(path)) if path.exists() else {}
     except (tomllib.TOMLDecodeError, FormatError) as error:
         raise FileError(
             path, f"it is not valid TOML: {error}. Put text in 'single quotes', Windows paths above all."
         ) from error
+    if unknown := [typed for typed in content if _key(typed) not in KEYS]:
+        raise FileError(path, f"there is no setting called {unknown[0]!r}. The settings are: {', '.join(KEYS)}.")
+    return {_key(typed): _checked(path, _key(typed), value) for typed, value in content.items()}
+
+
+def change(path: Path, key: str, value: str, *, remove: bool = False) -> None:
+    """Set a value, or add it to a list, or take it out. The file's comments and layout stay."""
+    import tomlkit
+
+    written = as_written(path)
+    new: Any = "" if remove else value.strip()
+    if KEYS[key] is list:
+        if key != "tier" and not remove and Path(value).is_relative_to(path.parent):
+            value = Path(value).relative_to(path.parent).as_posix()  # so that the project can be moved
+        # The first pattern that fits a tier decides, and a tier has one role.
+        name = value.partition("=")[2] if key == "tier" else value
+        others = (old for old in written.get(key, []) if name != (old.partition("=")[2] if key == "tier" else old))
+        new = [*([] if remove else [value]), *others]
+    _valid(key, new)
+    document = tomlkit.parse(_text(path) if path.exists() else "")
+    typed = next((typed for typed in document if _key(typed) == key), key)
+    if typed in document and (not new or isinstance(document[typed], dict)):
+        del document[typed]
+    if new:
+        document[typed] = new
+    files.write_together({path: tomlkit.dumps(document).encode()})
+
+
+def read(path: Path) -> dict[str, Any]:
     settings = {}
-    for typed, value in content.items():
-        key = typed.lower().replace("_", "-")
-        if key not in KEYS:
-            raise FileError(path, f"there is no setting called {typed!r}. The settings are: {', '.join(KEYS)}.")
+    for key, value in as_written(path).items():
         try:
-            settings[key.replace("-", "_")] = _with_paths(key, _valid(key, _checked(path, key, value)), path.parent)
+            settings[key.replace("-", "_")] = _with_paths(key, _valid(key, value), path.parent)
         except SettingError as error:
             raise FileError(path, f"{key}: {error}") from error
     return settings

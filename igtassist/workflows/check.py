@@ -10,7 +10,7 @@ from pathlib import Path
 from rapidfuzz.distance import Levenshtein
 
 from igtassist import limits
-from igtassist.converters.document import UNMARKED_GUESSES, Document, ReadOptions
+from igtassist.converters.document import UNMARKED_GUESSES, Document, Fillable, ReadOptions
 from igtassist.converters.roles import reporting
 from igtassist.errors import NoFilesError, NoTranscriptionError, Problem
 from igtassist.igt import leipzig
@@ -47,6 +47,8 @@ class FileCheck:
     sample: Sentence | None
     problems: list[str]
     explanation: list[reporting.Explanation]
+    tier_samples: dict[str, list[str]]  # a few values of each tier or marker
+    fillable: bool  # suggestions can go into the file itself
 
 
 @dataclass
@@ -104,6 +106,8 @@ def _check(path: Path, document: Document) -> FileCheck:
         max(spoken[:200], key=telling, default=None),
         problems,
         [its for its in reporting.explanations(document.survey) if its.name] if document.survey else [],
+        reporting.samples(document.survey) if document.survey else {},
+        isinstance(document, Fillable) and not document.unfillable,
     )
 
 

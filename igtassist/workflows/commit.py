@@ -16,7 +16,7 @@ from igtassist.errors import FileError, FormatError
 from igtassist.igt import slots
 from igtassist.igt.model import Analysis, Place, Sentence, Status, Text, Word, sentences_of
 from igtassist.project import replacing
-from igtassist.workflows.for_flex import update_notes
+from igtassist.workflows.for_flex import notes_of, put_notes
 
 Step = TypeVar("Step")
 
@@ -138,7 +138,8 @@ def save(path: Path, old: bytes, new: Fillable, *, backup: bool = True) -> Saved
     saved = Saved()
     if new.data != old:
         saved.written, saved.backup = path, replacing.change(path, old, new.data, backup=backup)
-    saved.notes = update_notes(path, new)
+    if new.format == "flextext":
+        saved.notes = put_notes(path, notes_of(new))
     return saved
 
 

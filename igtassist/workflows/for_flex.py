@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
@@ -20,18 +21,21 @@ def _side_file(path: Path, ending: str) -> Path:
     return path.with_name((path.name if twin else path.stem) + ending)
 
 
-def update_notes(path: Path, document: Document) -> Path | None:
-    """Keep the notes-only file in step with a FLEx export's suggestions. Returns it, if there is one."""
+def notes_of(document: Document) -> bytes | None:
+    """The notes-only file for a FLEx export, if it has suggestions."""
+    with suppress(FormatError):
+        return write_notes(document.texts) if document.format == "flextext" else None
+    return None
+
+
+def put_notes(path: Path, data: bytes | None) -> Path | None:
+    """Keep the notes-only file in step with a FLEx export. Returns it, if there is one."""
     target = _side_file(path, ".notes.flextext")
     with files.explained(target, "written"):
         old = target.read_bytes() if target.exists() else None
-        if document.format != "flextext" or (
-            old is not None and (b"[igtassist]" not in old or re.search(rb"<word\b", old))
-        ):
+        if old is not None and (b"[igtassist]" not in old or re.search(rb"<word\b", old)):
             return None  # a file of that name that is not ours
-        try:
-            data = write_notes(document.texts)
-        except FormatError:
+        if data is None:
             target.unlink(missing_ok=True)
             return None
     if data != old:

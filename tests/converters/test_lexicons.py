@@ -44,7 +44,8 @@ LIFT = """<lift version="0.13">
   <variant><form lang="tok"><text>zubak</text></form><form lang="tok-Zxxx-x-audio"><text>a.wav</text></form></variant>
   <sense><grammatical-info value="n"/><gloss lang="en"><text>camel</text></gloss>
     <gloss lang="en"><text>dromedary</text></gloss></sense>
-  <sense><grammatical-info value="n"/><definition><form lang="en"><text>hump</text></form></definition></sense></entry></lift>"""
+  <sense><grammatical-info value="n"/><definition><form lang="en"><text>hump</text></form></definition>
+  </sense></entry></lift>"""
 
 
 def entries(path, content, **options):

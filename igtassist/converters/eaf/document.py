@@ -124,6 +124,18 @@ class EafDocument(Fillable):
         found = {line for layout in self._layouts for line, _ in layout.analysis_tiers()}
         return found | {line for layout in self._layouts for words in layout.words for line in words.lines}
 
+    def can_recut(self, place: Place) -> bool:
+        words = self._sources[place.sentence].words
+        own = words[place.word] if words else None
+        if not own or not own.morphs:
+            return not own or own.words.forms is not own.words.tier
+        morphs, lines = own.morphs.tier, {tier for tiers in own.morphs.lines.values() for tier in tiers}
+        others = [
+            tier for tier in self._file.tiers if tier is not morphs and tier.is_below(morphs) and tier not in lines
+        ]
+        notes = (a.value for part in own.parts for tier in others for a in morphs.related(part, tier))
+        return not morphs.timed and not any(notes)
+
     def _fit(self, fills: Mapping[Place, Analysis]) -> dict[Place, Analysis]:
         found: dict[Place, Analysis] = {}
         for number, places in by_sentence(fills).items():

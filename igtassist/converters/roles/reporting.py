@@ -66,6 +66,11 @@ def explanations(survey: Survey) -> Iterator[Explanation]:
             yield Explanation(name, "", "", 0.0, {})
 
 
+def samples(survey: Survey) -> dict[str, list[str]]:
+    """The first few values of each track, by which a person can tell what it holds."""
+    return {profile.track.name: [cell.value[:80] for cell in profile.track.filled[:6]] for profile in survey.profiles}
+
+
 def left_over(survey: Survey) -> Iterator[str]:
     """A problem for each track that looks like speech, morphs or glosses, and has no role."""
     vocabularies = (reading.spoken.vocabulary for reading in survey.readings if reading.spoken)

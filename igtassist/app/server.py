@@ -3,6 +3,7 @@
 import os
 import secrets
 import signal
+import threading
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -12,15 +13,16 @@ from wsgiref.simple_server import WSGIRequestHandler, WSGIServer
 
 import bottle
 
+from igtassist.app.api import Api
+from igtassist.app.browsing import NotOfferedError
+from igtassist.app.review import media
+from igtassist.app.workspace import Workspace
 from igtassist.errors import IgtError
-from igtassist.review import api, media
-from igtassist.review.sitting import Sitting
 
 _STATIC = Path(__file__).parent / "static"
 # Named here because Windows can have scripts registered as plain text.
-_FILES = {"index.html": "text/html", "review.css": "text/css"} | dict.fromkeys(
-    ("review.js", "draw.js", "editor.js"), "text/javascript"
-)
+_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
+_FILES = {path.name: _TYPES[path.suffix] for path in _STATIC.iterdir() if path.suffix in _TYPES}
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src data:; frame-ancestors 'none'; base-uri 'none'",
     "X-Content-Type-Options": "nosniff",
@@ -28,9 +30,6 @@ _HEADERS = {
     "Cross-Origin-Resource-Policy": "same-origin",
     "Cache-Control": "no-store",
 }
-
-
-bottle.BaseRequest.MEMFILE_MAX = 2**22  # a request can list every sentence of a large corpus
 
 
 class _Server(ThreadingMixIn, WSGIServer):
@@ -55,9 +54,11 @@ class _Handler(WSGIRequestHandler):
         """A log would show the token."""
 
 
-class ReviewServer:
-    def __init__(self, sitting: Sitting, port: int = 0) -> None:
-        self.sitting, self._token = sitting, secrets.token_urlsafe(24)
+class AppServer:
+    def __init__(self, workspace: Workspace, port: int = 0) -> None:
+        self.workspace, self._token = workspace, secrets.token_urlsafe(24)
+        # The answer to `quit` needs a moment to get out.
+        self._api = Api(workspace, lambda: threading.Timer(0.5, self.stop).start())
         try:
             self._server = _Server(("127.0.0.1", port), _Handler)
         except OSError as error:
@@ -77,13 +78,12 @@ class ReviewServer:
             for name in ("SIGTERM", "SIGHUP", "SIGBREAK"):  # the last two come when the terminal is closed
                 if hasattr(signal, name):
                     signal.signal(getattr(signal, name), signal.default_int_handler)
-        self.sitting.start()
         try:
             with suppress(KeyboardInterrupt):
                 self._server.serve_forever(0.1)
         finally:
             self._server.server_close()
-            self.sitting.close()
+            self.workspace.close()
 
     def stop(self) -> None:
         self._server.shutdown()
@@ -110,17 +110,19 @@ class ReviewServer:
         return bottle.static_file(name, _STATIC, _FILES[name])
 
     def _recording(self, _: str, number: int) -> Any:
-        path = self.sitting.origins[number].recording if 0 <= number < len(self.sitting.origins) else None
-        if path is None:
+        origins = sitting.origins if (sitting := self.workspace.sitting) else []
+        recording = origins[number].recording if 0 <= number < len(origins) else None
+        if recording is None:
             raise bottle.HTTPError(404)
+        path = recording.path
         return bottle.static_file(path.name, path.parent, media.TYPES[path.suffix.lower()])
 
     def _call(self, _: str, name: str) -> Any:
-        if name not in api.CALLS:
+        if name not in self._api.calls:
             bottle.abort(404)
-        request = bottle.request.json
         try:
-            with self.sitting.answering():
-                return api.answer(self.sitting, name, request)
+            return self._api.answer(name, bottle.request.json)
+        except NotOfferedError:
+            bottle.abort(403, "That path was not offered.")
         except (LookupError, TypeError, ValueError, AttributeError):
             bottle.abort(400, "That request names no word, or lacks a part.")

@@ -2,9 +2,12 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import NamedTuple
 from urllib.parse import unquote
+
+from igtassist.igt.model import Sentence, Text
 
 # Only these are ever served, so a crafted link cannot give away any other file.
 TYPES = {
@@ -20,6 +23,22 @@ TYPES = {
 }
 
 
+class Recording(NamedTuple):
+    path: Path
+    offset: int  # milliseconds into it at which the file's time 0 is
+
+
+def recording_of(text: Text, sentence: Sentence, find: Callable[[tuple[str, ...]], Path | None]) -> Recording | None:
+    """Sound comes before video. `find` is `recording` for the sentence's file."""
+    links = [] if not sentence.end else [sentence.media] if sentence.media else text.media
+    found = [
+        Recording(path, text.media_offsets.get(link, 0))
+        for link in links
+        if (path := find((text.nearby_media.get(link, link), link)))
+    ]
+    return min(found, key=lambda own: TYPES[own.path.suffix.lower()].startswith("video"), default=None)
+
+
 def recording(document: Path, links: Sequence[str]) -> Path | None:
     candidates = []
     for link in links:
@@ -30,5 +49,4 @@ def recording(document: Path, links: Sequence[str]) -> Path | None:
                 candidates.append(document.parent / local)
             candidates.append(document.parent / local.rpartition("/")[2])
     found = [path.resolve() for path in candidates if os.path.isfile(path)]  # noqa: PTH113 (it never raises)
-    playable = [path for path in found if path.suffix.lower() in TYPES]
-    return min(playable, key=lambda path: TYPES[path.suffix.lower()].startswith("video"), default=None)
+    return next((path for path in found if path.suffix.lower() in TYPES), None)

@@ -1,0 +1,1 @@
+"""The review screen: going through words, and saving each decision into its file."""

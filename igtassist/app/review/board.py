@@ -1,0 +1,168 @@
+"""The words under review: their alternatives, and the decisions on them."""
+
+from collections import defaultdict
+from collections.abc import Container, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from igtassist.igt import leipzig
+from igtassist.igt.model import Analysis, Sentence, Status, Word
+from igtassist.igt.spelling import fold, nfc, peel, plain
+from igtassist.models.glosser import Glosser
+from igtassist.workflows.deciding import Decision
+from igtassist.workflows.plan import obstacle
+
+Spot = tuple[int, int]  # a row, and a word's position in it
+_START, _COMPANY = 4, 5  # letters that words must share, and rows that are brought in for a word
+_NEAREST = 200  # rows that are ranked again after a decision; the others wait until they come into view
+
+
+def key_of(word: Word) -> str:
+    return fold(peel(word.form)[1])
+
+
+def lines_of(analysis: Analysis | Word) -> tuple[str, str]:
+    return leipzig.segmentation(analysis.morphemes), leipzig.glosses(analysis.morphemes) or analysis.gloss
+
+
+def signature(analysis: Analysis | Word) -> tuple[str, str]:
+    """What two analyses share if they are the same."""
+    forms, glosses = lines_of(analysis)
+    return fold(forms), nfc(glosses)
+
+
+@dataclass(eq=False)
+class Row:
+    """A sentence. `human` is how it stands with only people's work in it, this sitting's included."""
+
+    source: Sentence
+    glosser: Glosser
+    human: Sentence
+    offers: dict[int, list[Analysis]] = field(default_factory=dict)  # for each word that waits for review
+    shown: dict[int, list[Analysis]] = field(default_factory=dict)  # the offers that the page has listed
+    decided: dict[int, Decision] = field(default_factory=dict)
+
+    @property
+    def open(self) -> list[int]:
+        return [index for index in self.offers if index not in self.decided]
+
+    def showing(self, index: int) -> Analysis | Word:
+        """What stands under a word."""
+        if index in self.decided:
+            return self.human.words[index]
+        return next(iter(self.offers.get(index, ())), self.source.words[index])
+
+
+def row_of(sentence: Sentence, glosser: Glosser, *, guesses_too: bool = False, on_record: Container[int] = ()) -> Row:
+    human = [word if word.statuses <= {Status.HUMAN} else word.keeping(Status.HUMAN) for word in sentence.words]
+    row = Row(sentence, glosser, replace(sentence, words=human))
+    for index, (word, bare) in enumerate(zip(sentence.words, human, strict=True)):
+        if obstacle(sentence, bare, segmented=glosser.segmented) == "" and (
+            index in on_record if word.doubtful else guesses_too or Status.GUESS not in word.statuses
+        ):
+            # What the file holds comes first, since the linguist may have seen it there.
+            stored = Analysis(confidence=word.confidence or 0.0, source="file").with_lines_of(word)
+            row.offers[index] = [stored] if word.suggested or word.doubtful else []
+    return row
+
+
+class Board:
+    def __init__(self, rows: Sequence[Row]) -> None:
+        self.rows = list(rows)
+        self.total = sum(len(row.offers) for row in rows)
+        self.done = 0
+        self._waiting: dict[str, list[Spot]] = {}  # by word
+        for number, row in enumerate(self.rows):
+            for index in row.offers:
+                self._waiting.setdefault(key_of(row.source.words[index]), []).append((number, index))
+        self._by_start: dict[str, list[int]] = {}
+        for key, spots in self._waiting.items():
+            self._by_start.setdefault(key[:_START], []).extend(number for number, _ in spots)
+
+    def word(self, spot: Spot) -> Word:
+        """As its file had it when the sitting began."""
+        return self.rows[spot[0]].source.words[spot[1]]
+
+    def decision(self, spot: Spot) -> Decision | None:
+        return self.rows[spot[0]].decided.get(spot[1])
+
+    def apply(self, decisions: Mapping[Spot, Decision | None]) -> dict[int, Sentence]:
+        """None takes a decision back. Returns the rows that have changed, as they were."""
+        before = {number: self.rows[number].human for number, _ in decisions}
+        for (number, index), decision in decisions.items():
+            row, word = self.rows[number], self.word((number, index))
+            if index in row.offers:
+                self.done += (decision is not None) - (index in row.decided)
+            words = list(row.human.words)
+            if decision:
+                row.decided[index], words[index] = decision, decision.applied_to(word)
+            else:
+                row.decided.pop(index, None)
+                words[index] = word.keeping(Status.HUMAN)
+            row.human = replace(row.human, words=words)
+        return before
+
+    def offer(self, number: int, ranked: Sequence[Sequence[Analysis]]) -> list[Spot]:
+        """Take in a new ranking of a row. Returns the words whose best analysis has changed."""
+        row, changed = self.rows[number], []
+        for index in row.open:
+            # Past the first few, hopeless alternatives only crowd out the evidence.
+            new = [analysis for n, analysis in enumerate(ranked[index]) if n < 5 or analysis.confidence > 0.005]
+            old = row.offers[index]
+            if old and old[0].source == "file":
+                twin = next((analysis for analysis in new if signature(analysis) == signature(old[0])), old[0])
+                new = [twin, *(analysis for analysis in new if analysis is not twin)][:9]
+            elif new and not (old and signature(old[0]) == signature(new[0])):
+                changed.append((number, index))
+            row.offers[index] = new
+        return changed
+
+    def company(self, numbers: Sequence[int]) -> list[int]:
+        """A few other rows that may hold the same new roots, since the model reads what it is given as one text."""
+        doubtful = (
+            key_of(row.source.words[index])
+            for row in map(self.rows.__getitem__, numbers)
+            for index in row.open
+            if row.offers[index] and not row.offers[index][0].uses
+        )
+        alike = (n for key in doubtful for n in self._by_start[key[:_START]][:_COMPANY])
+        glosser = self.rows[numbers[0]].glosser
+        return [n for n in dict.fromkeys(alike) if self.rows[n].glosser is glosser][: 3 * _COMPANY]
+
+    @cached_property
+    def _letters(self) -> list[tuple[str, list[Spot]]]:
+        return [(plain(key), spots) for key, spots in self._waiting.items()]
+
+    def affected(self, spots: Sequence[Spot]) -> list[int]:
+        """The rows that decisions on these words bear on, the nearest first: their own, and those with like words."""
+        found = dict.fromkeys(number for number, _ in spots)
+        for key, (number, index) in {key_of(self.word(spot)): spot for spot in reversed(spots)}.items():
+            decision = self.decision((number, index))
+            analysis, offers = decision.analysis if decision else None, self.rows[number].offers.get(index)
+            if analysis and offers and analysis.uses > 2 and signature(analysis) == signature(offers[0]):
+                continue  # one more use of a word's usual analysis changes nothing
+            stem = _stem(key, analysis)
+            alike = [self._waiting.get(key, []), *(own for letters, own in self._letters if stem and stem in letters)]
+            rows = {n for own in alike for n, _ in own}
+            found |= dict.fromkeys(sorted(rows, key=lambda n: (n < number, abs(n - number)))[:_NEAREST])
+        return list(found)
+
+    def most_useful(self) -> list[int]:
+        """Rows in the order of how much their frequent, uncertain words would settle."""
+        doubts: dict[str, float] = defaultdict(float)
+        first: dict[str, int] = {}
+        for key, spots in self._waiting.items():
+            for number, index in spots:
+                if index not in (row := self.rows[number]).decided:
+                    doubts[key] += 1 - (row.offers[index][0].confidence if row.offers[index] else 0.0)
+                    first.setdefault(key, number)
+        telling = (first[key] for key in sorted(doubts, key=lambda key: -doubts[key]))
+        return list(dict.fromkeys([*telling, *sorted(range(len(self.rows)), key=lambda n: not self.rows[n].open)]))
+
+
+def _stem(key: str, analysis: Analysis | None) -> str:
+    """What other forms of a word will hold: its longest lexical morpheme, less a last letter that may change."""
+    morphemes = analysis.morphemes if analysis else []
+    lexical = [m for m in morphemes if not leipzig.is_label(m.gloss)] or morphemes
+    letters = max((plain(m.form) for m in lexical), key=len, default=plain(key)[:5])
+    return letters[: max(len(letters) - 1, 3)] if len(letters) > 1 else ""

@@ -1,0 +1,76 @@
+"""Learning from each decision, and ranking again. The model is asked outside the lock, so that no key waits for it."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from igtassist.app.review.board import Board, Spot
+from igtassist.igt import slots
+from igtassist.igt.model import Analysis, Sentence
+from igtassist.models.glosser import Glosser
+from igtassist.models.settings import Progress, silent
+
+Rankings = dict[int, list[list[Analysis]]]
+
+
+def _copy(sentence: Sentence) -> Sentence:
+    return replace(sentence, words=list(map(slots.copy, sentence.words)))
+
+
+@dataclass
+class Question:
+    """What one model is to forget, learn and rank. It shares nothing with the board."""
+
+    glosser: Glosser
+    outdated: list[Sentence]
+    lessons: list[Sentence]
+    text: dict[int, Sentence]
+    wanted: list[int]
+
+    def answer(self, progress: Progress = silent) -> Rankings:
+        self.glosser.learn(self.outdated, forget=True)
+        self.glosser.learn(self.lessons)
+        found = dict(zip(self.text, self.glosser.suggest(list(self.text.values()), progress), strict=True))
+        return {number: found[number] for number in self.wanted}
+
+
+class Ranking:
+    """Which rows are behind the decisions."""
+
+    def __init__(self, board: Board) -> None:
+        self._board = board
+        self._untaught: dict[int, Sentence] = {}  # rows with new decisions, as the model still has them
+        self.stale: dict[int, None] = {}  # the most urgent first
+        self.lessons = 0  # decisions so far
+        self.ranked: dict[int, int] = {}  # how many of them each row has profited from
+
+    def note(self, before: Mapping[int, Sentence], affected: Iterable[int]) -> None:
+        self.lessons += 1
+        self._untaught = {**before, **self._untaught}
+        self.hurry(affected)
+
+    def hurry(self, numbers: Iterable[int]) -> None:
+        self.stale = dict.fromkeys(self.behind(numbers)) | self.stale
+
+    def behind(self, numbers: Iterable[int]) -> list[int]:
+        return [n for n in numbers if self.ranked.get(n, 0) < self.lessons and self._board.rows[n].open]
+
+    def questions(self, numbers: Iterable[int]) -> list[Question]:
+        rows, found = self._board.rows, []
+        numbers = [number for number in numbers if rows[number].open]
+        for glosser in {id(rows[n].glosser): rows[n].glosser for n in numbers}.values():
+            own = [number for number in numbers if rows[number].glosser is glosser]
+            taught = [number for number in self._untaught if rows[number].glosser is glosser]
+            outdated = [_copy(self._untaught.pop(number)) for number in taught]
+            text = {n: _copy(rows[n].human) for n in sorted({*own, *self._board.company(own)})}
+            found.append(Question(glosser, outdated, [_copy(rows[n].human) for n in taught], text, own))
+        return found
+
+    def take(self, rankings: Rankings, lessons: int) -> list[Spot]:
+        """`lessons` are those that the rankings have profited from. Returns the words that have a new best analysis."""
+        self.ranked |= dict.fromkeys(rankings, lessons)
+        return [spot for number, ranked in rankings.items() for spot in self._board.offer(number, ranked)]
+
+    def rank(self, numbers: Sequence[int], progress: Progress = silent) -> None:
+        """All in one go, for when nobody else is using the board."""
+        for question in self.questions(numbers):
+            self.take(question.answer(progress), self.lessons)

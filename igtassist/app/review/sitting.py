@@ -1,0 +1,304 @@
+"""One sitting: the board, the files behind it, and the work that goes on between keystrokes."""
+
+import threading
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import NamedTuple
+
+from igtassist.app.review.board import Board, Row, Spot
+from igtassist.app.review.index import Search, Sense, Usage, senses_of
+from igtassist.app.review.media import Recording
+from igtassist.app.review.ranking import Ranking
+from igtassist.app.review.saving import ReviewedFile
+from igtassist.errors import FileError
+from igtassist.igt.model import Place, Sentence, Status
+from igtassist.models.conventions import Conventions
+from igtassist.models.settings import Progress, silent
+from igtassist.project.outcome import logged
+from igtassist.project.recent import Bookmark
+from igtassist.workflows.deciding import Decision
+
+_QUIET = 0.04  # seconds without a request before ranking goes on, since one key makes several requests
+_WORTH_WAITING = 0.06  # seconds that a word may wait for its new ranking
+_BATCH = 8  # rows that are ranked together, when none is waited for
+_PAUSE, _LONGEST_WAIT = 0.6, 10.0  # seconds before saving starts: without a decision, and with no such pause
+_RETRY = 2.0
+
+
+class Origin(NamedTuple):
+    file: ReviewedFile
+    number: int  # of the sentence in its file
+    text: int  # the first row of its text
+    title: str
+    recording: Recording | None
+
+
+class Knowledge(NamedTuple):
+    """What people have done in one language. The page reads this, while the model is busy with its own copy."""
+
+    usage: Usage
+    conventions: Conventions
+
+
+@dataclass
+class Step:
+    """What one key did."""
+
+    before: dict[Spot, Decision | None]
+    after: dict[Spot, Decision | None]
+    lessons: int = 0  # that the model had had by then
+    novel: set[Sense] = field(default_factory=set)  # what it brought in that the model had not offered
+
+
+@dataclass
+class Tab:
+    """Each of the browser's tabs has its own order and history."""
+
+    order: Sequence[int]
+    done: list[Step] = field(default_factory=list)
+    undone: list[Step] = field(default_factory=list)
+
+
+class Sitting:
+    """Use the board only while `answering`."""
+
+    def __init__(
+        self,
+        rows: list[Row],
+        origins: list[Origin],
+        elsewhere: Mapping[int, Sequence[Sentence]],
+        progress: Progress = silent,
+    ) -> None:
+        """`elsewhere` has the glossed sentences that are only learned from, by the `id` of their model."""
+        self.board, self.origins = Board(rows), origins
+        self.files = list(dict.fromkeys(origin.file for origin in origins))
+        self.ranking = Ranking(self.board)
+        self.ranking.rank(range(len(rows)), progress)
+        glossers = {id(row.glosser): row.glosser for row in rows}
+        self._knowledge = {key: Knowledge(Usage(), own.conventions.copy()) for key, own in glossers.items()}
+        for key, knowledge in self._knowledge.items():
+            for number, sentence in enumerate(elsewhere.get(key, ())):
+                knowledge.usage.put(-1 - number, sentence)
+        for number, row in enumerate(rows):
+            if not number % 1000:
+                progress("Indexing", number, len(rows))
+            self.knowledge(number).usage.put(number, row.human)
+        self.search = Search(rows)
+        self.place: Spot | None = None  # of the cursor, in whichever tab moved last
+        self.notices: list[str] = []  # for the user, on arrival
+        self.version = 0
+        self.touched: dict[int, int] = {}  # the version in which each row last changed
+        self.changed: set[Spot] = set()  # words whose suggestion a correction has changed
+        self.ranking_trouble = ""
+        self.after_saving: Callable[[], None] = lambda: None
+        self._tabs: dict[str, Tab] = {}
+        self._turn = threading.Condition(threading.Lock())
+        self._awaited: int | None = None
+        self._withdrawals = 0
+        self._asked_at = self._decided_at = self._unsaved_since = self._ranking_took = 0.0
+        self._closed = threading.Event()
+        self._workers = [threading.Thread(target=work, daemon=True) for work in (self._keep_ranking, self._keep_saving)]
+
+    def start(self) -> None:
+        for worker in self._workers:
+            worker.start()
+
+    def close(self) -> None:
+        with self._turn:
+            self._closed.set()
+        for worker in self._workers:
+            if worker.is_alive():
+                worker.join()
+        self.save(at_once=True)
+
+    @property
+    def is_closed(self) -> bool:
+        return self._closed.is_set()
+
+    @contextmanager
+    def answering(self) -> Iterator[None]:
+        with self._turn:
+            yield
+
+    def knowledge(self, number: int) -> Knowledge:
+        return self._knowledge[id(self.board.rows[number].glosser)]
+
+    def tab(self, name: str) -> Tab:
+        return self._tabs.setdefault(name, Tab(range(len(self.board.rows))))
+
+    def place_of(self, spot: Spot) -> tuple[ReviewedFile, Place]:
+        return self.origins[spot[0]].file, Place(self.origins[spot[0]].number, spot[1])
+
+    @property
+    def bookmark(self) -> Bookmark | None:
+        if not self.place:
+            return None
+        file, place = self.place_of(self.place)
+        return Bookmark(file.path.name, *place)
+
+    def resume(self, bookmark: Bookmark | None) -> None:
+        for number, origin in enumerate(self.origins if bookmark else ()):
+            if bookmark and origin.number == bookmark.sentence and origin.file.path.name == bookmark.file:
+                words = self.board.rows[number].source.words
+                self.place = next(((number, i) for i, w in enumerate(words) if i >= bookmark.word and w.is_word), None)
+
+    @property
+    def unsaved(self) -> bool:
+        return any(file.version != file.saved_version for file in self.files)
+
+    def decide(self, decisions: Mapping[Spot, Decision], tab: Tab) -> None:
+        step = Step({spot: self.board.decision(spot) for spot in decisions}, dict(decisions))
+        self._do(step)
+        tab.done.append(step)
+        tab.undone.clear()
+
+    def _do(self, step: Step) -> None:
+        step.lessons = self.ranking.lessons
+        for (number, index), decision in step.after.items():
+            offered = {s for offer in self.board.rows[number].offers.get(index, ()) for s in senses_of(offer)}
+            step.novel |= set(senses_of(decision.analysis)) - offered if decision else set()
+        self._apply(step.after)
+
+    def undo(self, tab: Tab) -> list[Spot]:
+        """A word that another tab has decided since stays as it is."""
+        if not tab.done:
+            return []
+        tab.undone.append(step := tab.done.pop())
+        self._apply({spot: old for spot, old in step.before.items() if self.board.decision(spot) is step.after[spot]})
+        self._withdraw(step)
+        return list(step.before)
+
+    def redo(self, tab: Tab) -> list[Spot]:
+        if not tab.undone:
+            return []
+        old = tab.undone.pop()
+        after = {spot: new for spot, new in old.after.items() if self.board.decision(spot) is old.before[spot]}
+        tab.done.append(step := Step({spot: old.before[spot] for spot in after}, after))
+        self._do(step)
+        return list(old.after)
+
+    def _withdraw(self, step: Step) -> None:
+        """Take what only this step taught out of the suggestions at once, and have those rows ranked again."""
+        self._withdrawals += 1
+        since = [number for number, lessons in self.ranking.ranked.items() if lessons > step.lessons]
+        for number in since:
+            row = self.board.rows[number]
+            gone = {sense for sense in step.novel if not self.knowledge(number).usage.of_sense(sense)}
+            for index, offers in row.offers.items():
+                row.offers[index] = [a for a in offers if a.source == "file" or gone.isdisjoint(senses_of(a))]
+                self.changed.discard((number, index))
+            self._touch(number)
+        self.ranking.stale |= dict.fromkeys(self.ranking.behind(since))
+
+    def _apply(self, decisions: Mapping[Spot, Decision | None]) -> None:
+        now = time.monotonic()
+        self._unsaved_since, self._decided_at = self._unsaved_since if self.unsaved else now, now
+        before = self.board.apply(decisions)
+        for spot, decision in decisions.items():
+            (file, place), word = self.place_of(spot), self.board.word(spot)
+            # Declining our analysis says nothing about another program's guess, which stays.
+            if decision and (decision.accepted or Status.GUESS not in word.statuses or word.doubtful):
+                file.decisions[place] = decision
+            else:
+                file.decisions.pop(place, None)
+            file.version += 1
+            self.changed.discard(spot)
+        for number, old in before.items():
+            usage, conventions = self.knowledge(number)
+            usage.put(number, new := self.board.rows[number].human)
+            conventions.add_words(new.words)
+            conventions.add_words(old.words, -1)
+            self._touch(number)
+        self.ranking.note(before, self.board.affected(list(decisions)))
+
+    def _touch(self, number: int) -> None:
+        self.version += 1
+        self.touched[number] = self.version
+        self.search.update(number)
+
+    def show(self, spot: Spot) -> None:
+        """Bring a word's alternatives up to date, if that is quick, since the page then holds them still."""
+        number, index = self.place = spot
+        if number in self.ranking.stale and index in self.board.rows[number].open and not self.ranking_trouble:
+            self._awaited = number
+            self._turn.notify_all()
+            if self._ranking_took < _WORTH_WAITING:
+                self._turn.wait_for(lambda: number not in self.ranking.stale, _WORTH_WAITING)
+        self._asked_at = time.monotonic()
+        row = self.board.rows[number]
+        row.shown[index] = [*row.offers.get(index, ()), *row.shown.get(index, ())][:30]
+
+    def _keep_ranking(self) -> None:
+        while not self.is_closed:
+            try:
+                self._rank_some()
+            except Exception as error:  # whatever it is, the user must know that suggestions no longer improve
+                self.ranking_trouble = (
+                    f"The suggestions no longer learn from your decisions ({error!r:.120}). Your decisions are still "
+                    f"saved. Open the review again to go on learning. {logged(error)}"
+                )
+                return
+
+    def _rank_some(self) -> None:
+        ranking = self.ranking
+        with self._turn:
+            self._turn.wait_for(lambda: self._awaited is not None, 0.01)
+            awaited, self._awaited = self._awaited, None
+            if not ranking.stale or (awaited is None and time.monotonic() - self._asked_at < _QUIET):
+                return
+            numbers = list(islice(ranking.stale, _BATCH)) if awaited is None else [awaited]
+            questions, lessons, withdrawals = ranking.questions(numbers), ranking.lessons, self._withdrawals
+        started = time.monotonic()
+        rankings = {number: ranked for question in questions for number, ranked in question.answer().items()}
+        with self._turn:
+            self._ranking_took = time.monotonic() - started if awaited is not None else self._ranking_took
+            if withdrawals == self._withdrawals:
+                self.changed.update(ranking.take(rankings, lessons))
+                for number in rankings:
+                    self._touch(number)
+                for number in set(numbers) - set(ranking.behind(numbers)):
+                    ranking.stale.pop(number, None)
+            self._turn.notify_all()
+
+    def _keep_saving(self) -> None:
+        while not self._closed.wait(0.2):
+            now = time.monotonic()
+            if now - self._decided_at > _PAUSE or now - self._unsaved_since > _LONGEST_WAIT:
+                self.save()
+                self.after_saving()
+                if any(file.trouble for file in self.files):
+                    self._closed.wait(_RETRY)
+
+    def save(self, *, at_once: bool = False) -> None:
+        for file in self.files:
+            with self._turn:
+                decisions, version, self._unsaved_since = dict(file.decisions), file.version, time.monotonic()
+            try:
+                file.trouble = _save(file, decisions, version, at_once=at_once)
+            except Exception as error:  # whatever it is, the page must not go on saying that it is saving
+                fault = "" if isinstance(error, FileError) else f"{file.path}: not saved ({error!r}). {logged(error)}"
+                file.trouble = fault or str(error)
+
+
+def _save(file: ReviewedFile, decisions: dict[Place, Decision], version: int, *, at_once: bool) -> str:
+    """Returns what the user must know."""
+    try:
+        file.watch()
+        if file.changed_on_disk:
+            raise FileError(file.path, "another program has changed it.")
+        if version != file.saved_version:
+            file.save(decisions, at_once=at_once)
+            file.saved_version = version
+    except FileError as error:
+        if not decisions or (decisions is file.saved and not file.changed_on_disk):
+            raise
+        file.keep_in_copy(decisions, at_once=at_once)
+        remedy = "They go into the file as soon as it can be written." * (not file.changed_on_disk)
+        return (
+            f"{error.problem.path}: {error.problem.detail} Your decisions are kept in {file.rescue}. {remedy}".strip()
+        )
+    words = [f"{file.original.word(place).form} in sentence {place.sentence + 1}" for place in sorted(file.misfits)]
+    return f"{file.path.name} cannot hold the analysis of {', '.join(words[:5])}. Change it, or undo it." * bool(words)

@@ -1,0 +1,33 @@
+// Picking a folder or a file on this computer.
+import { button, buttons, element, fill, question, set } from "./dom.js";
+import { post } from "./server.js";
+
+let last = null; // the folder that was shown last
+
+// `kind` says which files are listed: texts, dictionary, or folder for none. Gives the id of the choice, or null.
+export function choose(title, kind) {
+  return question(title, (answer) => {
+    const [body, trouble] = [set(element("div", ""), { id: "chooser" }), element("p", "warning")];
+    const entry = (icon, item, onclick) => element("li", "", button(`${icon} ${item.name}`, onclick, "hit"));
+
+    async function visit(id) {
+      const found = await post("browse", { id, kind });
+      trouble.textContent = found.error ?? "";
+      if (found.error) return body.firstChild || !id || visit(null);
+      last = found.folder.id;
+      const entries = [...found.folders.map((f) => entry("📁", f, () => visit(f.id))), ...found.files.map((f) => entry("📄", f, () => answer(f.id)))];
+      fill(
+        body,
+        buttons(found.parent && button("↑ Up", () => visit(found.parent.id)), ...found.places.map((place) => button(place.name, () => visit(place.id)))),
+        element("p", "quiet", found.folder.path),
+        element("ul", "list", ...entries, !entries.length && element("li", "hit quiet", "There is nothing here that igtassist reads.")),
+        found.leftOut && element("p", "quiet", `${found.leftOut} more are not listed.`),
+        buttons(kind !== "dictionary" && button(`Use the whole folder “${found.folder.name}”`, () => answer(last), "main"), button("Cancel", () => answer(null))),
+      );
+      body.querySelector("button")?.focus();
+    }
+
+    visit(last);
+    return [body, trouble];
+  });
+}

@@ -1,0 +1,37 @@
+// Building elements. The user's text only ever becomes text nodes.
+
+export const $ = (id) => document.getElementById(id);
+export const count = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
+
+export function element(tag, className, ...children) {
+  const node = document.createElement(tag);
+  if (className) node.className = className;
+  node.append(...children.filter(Boolean));
+  return node;
+}
+
+export const set = (node, properties) => Object.assign(node, properties);
+export const button = (label, onclick, className = "") => set(element("button", className, label), { type: "button", onclick });
+export const buttons = (...children) => element("p", "buttons", ...children);
+export const fill = (node, ...children) => node.replaceChildren(...children.filter(Boolean));
+
+// A region that scrolls must be within reach of the keyboard.
+export const scrolling = (child) => set(element("div", "scrolls", child), { tabIndex: 0 });
+
+// Shows a dialog. `build` gets a function that closes it with an answer; Esc answers null.
+export function question(title, build) {
+  const dialog = $("question");
+  return new Promise((resolve) => {
+    const answer = (value) => {
+      dialog.close();
+      resolve(value);
+    };
+    dialog.oncancel = () => resolve(null);
+    fill(dialog, set(element("h2", "", title), { id: "question-title" }), ...build(answer));
+    dialog.showModal();
+    dialog.querySelector(".main")?.focus();
+  });
+}
+
+export const confirmed = (title, text, label) =>
+  question(title, (answer) => [element("p", "", text), buttons(button(label, () => answer(true), "main"), button("Cancel", () => answer(null)))]);

@@ -1,0 +1,203 @@
+// What each key and click does on the review screen.
+import * as audio from "./audio.js";
+import { $, count, element, fill } from "./dom.js";
+import * as editor from "./editor.js";
+import * as finder from "./finder.js";
+import { Gone, ask, currentWord, goTo, inspect, isOpen, markCurrent, page, say, sentenceNode, showWindow, turnPage } from "./page.js";
+import { inTurn, turns, whenIdle } from "./server.js";
+
+export { showTrouble } from "./page.js";
+let whenGone;
+
+// `gone` is called when this sitting has ended.
+export async function open(sitting, gone) {
+  whenGone = gone;
+  const isNew = sitting !== page.sitting;
+  if (isNew) finder.close();
+  Object.assign(page, { sitting, version: 0, spot: null, rows: new Map() });
+  await reorder(isNew ? false : page.useful, true);
+}
+
+export function close() {
+  page.sitting = null;
+  editor.close();
+  audio.stop();
+}
+
+export async function recover(error) {
+  if (!(error instanceof Gone)) return false;
+  close();
+  await whenGone();
+  return true;
+}
+
+async function reorder(useful, keepPlace = false) {
+  page.useful = useful;
+  const { place, notices } = await ask("order", { useful });
+  Object.assign(page, { spot: null, rows: new Map() });
+  fill($("order"), useful ? "Most useful first " : "In text order ", element("kbd", "", "O"));
+  const found = await ask("find", { kind: "open" });
+  const spot = (keepPlace || !useful ? place : null) ?? found.spot ?? (await ask("find", { kind: "any" })).spot;
+  if (spot) await goTo(spot);
+  else await showWindow({ start: 0 });
+  markCurrent()?.scrollIntoView({ block: "center" });
+  say([...notices, found.spot ? "" : nothingLeft(found)].join(" ").trim(), notices.length > 0);
+}
+
+const nothingLeft = ({ leftOut }) =>
+  leftOut ? `No suggestion is left to review. Still without your gloss: ${count(leftOut, "word")}.` : "Every word has been reviewed.";
+
+async function move(request, otherwise = "") {
+  const { spot } = await ask("find", { spot: page.spot, ...request });
+  if (spot) await goTo(spot);
+  else say(otherwise);
+}
+
+async function decide(name, request) {
+  const [wasOpen, answer] = [isOpen(currentWord()) || !editor.isOpen(), await ask(name, request)];
+  if (answer.error) return;
+  // After a correction of earlier work, the user wants to see it, and not to be taken far away.
+  const found = wasOpen ? await ask("find", { spot: page.spot, kind: "open" }) : { spot: page.spot };
+  await goTo(found.spot ?? page.spot);
+  if (!found.spot) say(nothingLeft(found));
+  else if (request.alike) say(`Applied in ${count(answer.count, "place")}.`);
+}
+
+// What the word under the cursor is to get: what is being typed, or else the analysis that is being looked at.
+function chosen(analysis = page.inspected) {
+  if (editor.isOpen()) return { spot: page.spot, typed: editor.typed() };
+  if (!analysis.gloss) return say("There is nothing to accept. Edit the word to type an analysis.");
+  return { spot: page.spot, lines: [analysis.morphs, analysis.gloss] };
+}
+
+const accept = (word) => word && decide("accept", { words: [word] });
+
+function acceptSentence() {
+  const [number, cursor] = page.spot;
+  const rest = page.rows.get(number).words.flatMap((word, at) => (at > cursor && isOpen(word) && word.gloss ? [{ spot: [number, at], lines: [word.morphs, word.gloss] }] : []));
+  const words = [...(editor.isOpen() || page.inspected.gloss ? [chosen()] : []), ...rest];
+  return words.length ? decide("accept", { words }) : say("There is nothing to accept in the rest of this sentence.");
+}
+
+async function acceptAlike() {
+  const word = chosen();
+  const found = word && (await ask("like", { word }));
+  if (!found || found.error) return;
+  const lines = (word.lines ?? [word.typed.morphs, word.typed.gloss]).filter(Boolean).join(" / ");
+  if (!found.hits.length) return decide("accept", { words: [word], alike: [] });
+  finder.preview(currentWord().form, { ...found, lines }).then((alike) => alike && inTurn(() => decide("accept", { words: [word], alike })));
+}
+
+// A number means the alternative that is on the screen when it is pressed, whatever happens before its turn.
+function pick(index) {
+  const [spot, offer] = [page.spot, page.detail?.offers[index]];
+  if (!offer) return;
+  editor.close();
+  inTurn(() => (page.spot === spot ? perform(() => accept(chosen(offer))) : say("That number was pressed before this word's alternatives were shown.")));
+}
+
+function edit(inGlosses) {
+  if (editor.isOpen()) return;
+  editor.open(currentWord(), page.inspected, {
+    segmented: page.detail.segmented,
+    inGlosses,
+    complete: (typed) => ask("complete", { spot: page.spot, ...typed }).catch(() => ({})),
+    save: (withRest) => inTurn(() => editor.isOpen() && perform(ON_A_WORD[withRest ? "s" : "Enter"])),
+  });
+}
+
+async function history(name, otherwise) {
+  const { spot } = await ask(name);
+  if (spot) await goTo(spot);
+  else say(otherwise);
+}
+
+function concordance() {
+  const stems = page.inspected.table.morphemes.toSorted((a, b) => b.form.length - a.form.length);
+  const stem = stems.find((morpheme) => morpheme.form === morpheme.marked) ?? stems[0];
+  return stem ? finder.search(stem.form, "concordance") : finder.search(currentWord().form, "word");
+}
+
+function sideways(toTheRight) {
+  const isRightToLeft = sentenceNode(page.spot[0]).querySelector(".words").dir === "rtl";
+  return move({ kind: "any", backwards: toTheRight === isRightToLeft });
+}
+
+const ON_A_WORD = {
+  Enter: () => accept(chosen()),
+  s: acceptSentence,
+  a: acceptAlike,
+  e: () => edit(false),
+  g: () => edit(true),
+  x: () => decide("reject", { spot: page.spot }),
+  i: () => inspect(([...$("offers").querySelectorAll(".offer")].findIndex((node) => node.matches(".inspected")) + 1) % page.detail.offers.length),
+  k: concordance,
+  p: () => void audio.play(page.rows.get(page.spot[0]), say),
+  ArrowRight: () => sideways(true),
+  ArrowLeft: () => sideways(false),
+  ArrowDown: () => move({ kind: "any", bySentence: true }),
+  ArrowUp: () => move({ kind: "any", bySentence: true, backwards: true }),
+};
+const ACTIONS = {
+  ...ON_A_WORD,
+  z: () => history("undo", "There is nothing to undo."),
+  y: () => history("redo", "There is nothing to redo."),
+  n: () => move({ kind: "unsure" }, "No unsure word is left."),
+  c: () => move({ kind: "changed" }, "No suggestion has changed."),
+  o: () => reorder(!page.useful),
+  f: () => $("query").select(),
+  t: finder.texts,
+  Escape: finder.close,
+  PageDown: () => turnPage(1),
+  PageUp: () => turnPage(-1),
+  "?": () => $("help").showModal(),
+};
+
+// A message lasts until the next action. A word that is out of sight is shown, and not decided unseen.
+function perform(action) {
+  if (!page.sitting || (!page.detail && Object.values(ON_A_WORD).includes(action))) return;
+  say("");
+  if (Object.values(ON_A_WORD).includes(action) && !page.rows.has(page.spot[0])) return goTo(page.spot);
+  return action();
+}
+
+function keyName(event) {
+  // Linguists often have another script's keyboard switched on, so fall back on where the key is.
+  const byPlace = event.code.replace(/^(Key|Digit)/, "").toLowerCase();
+  const name = [event.key, event.key.toLowerCase(), /^[a-z]$/i.test(event.key) ? "" : byPlace].find((key) => key in ACTIONS || /^[1-9]$/.test(key));
+  if (event.altKey || ((event.ctrlKey || event.metaKey) && !["z", "y"].includes(name))) return null;
+  return (event.shiftKey && { Enter: "s", z: "y" }[name]) || name;
+}
+
+document.addEventListener("keydown", (event) => {
+  if (!page.sitting || document.querySelector("dialog[open]")) return;
+  if (event.key === "Escape") say("");
+  if (editor.isOpen() && !event.target.closest("#search, #finder")) return editor.key(event);
+  if (event.key === "Escape") document.activeElement.blur();
+  const name = keyName(event);
+  if (!name || (event.target.matches("input, select") && name !== "Escape") || (name === "Enter" && event.target.matches("button"))) return;
+  event.preventDefault();
+  // A key held down must not approve words that nobody has seen.
+  if (event.repeat && !/^(Arrow|Page)/.test(name)) return;
+  if (/^\d$/.test(name)) pick(name - 1);
+  // With nothing pending a field gets the focus at once, so that the very next letter is typed into it.
+  else if (!turns.waiting && "egf".includes(name) && page.rows.has(page.spot?.[0])) perform(ACTIONS[name]);
+  else inTurn(() => editor.isOpen() || perform(ACTIONS[name]));
+});
+
+$("review").addEventListener("click", (event) => {
+  const [keyed, offer, word, row] = ["[data-key]", ".offer", "#text .word:not(.mark)", ".sentence"].map((selector) => event.target.closest(selector));
+  if (event.detail && (keyed || offer || event.target.matches(".play"))) document.activeElement.blur();
+  // The second click of a double click would decide the next word.
+  if (event.detail > 1 && (offer || ["Enter", "s", "a", "x"].includes(keyed?.dataset.key))) return;
+  if (event.target.closest(".pick")) pick(Number(offer.dataset.offer));
+  else if (offer) page.detail && inspect(Number(offer.dataset.offer));
+  else if (keyed) inTurn(() => perform(ACTIONS[keyed.dataset.key]));
+  else if (word && event.detail > 1) inTurn(() => perform(ACTIONS.e));
+  else if (word) inTurn(() => perform(() => goTo([Number(row.dataset.number), Number(word.dataset.index)])));
+  else if (event.target.matches(".play")) perform(() => audio.play(page.rows.get(Number(row.dataset.number)), say));
+});
+$("editor").addEventListener("input", () => say(""));
+$("cancel-editing").addEventListener("click", () => say(""));
+
+setInterval(() => whenIdle(() => page.sitting && ask("status")), 400);

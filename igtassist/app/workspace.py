@@ -1,0 +1,242 @@
+"""An open project, and all that can be done with it. This knows no HTTP, and calls the commands' own workflows."""
+
+import gc
+import shutil
+import threading
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+import platformdirs
+
+from igtassist import files
+from igtassist.app.jobs import Job
+from igtassist.app.review.opening import carry_over, open_sitting
+from igtassist.app.review.sitting import Sitting
+from igtassist.converters.opening import NOT_A_TEXT
+from igtassist.errors import IgtError
+from igtassist.models.settings import Progress
+from igtassist.plugins import installer
+from igtassist.project import recent, settings_file
+from igtassist.project.outcome import Outcome
+from igtassist.workflows import summaries
+from igtassist.workflows.check import CheckReport, check_files
+from igtassist.workflows.convert import Conversion, convert_files
+from igtassist.workflows.evaluate import try_corpus
+from igtassist.workflows.options import LEARNING, SELECTING, Options
+from igtassist.workflows.settle import accept_files, reject_files
+from igtassist.workflows.suggest import Request, suggest_files
+
+PROJECTS = "projects"
+_EXAMPLE = "turkish.eaf"
+
+
+@dataclass
+class Result:
+    """What the last piece of work came to."""
+
+    title: str = ""
+    lines: list[str] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+    made: Path | None = None  # a new file or folder
+
+
+def _result(title: str, lines: Iterable[str], outcome: Outcome, made: Path | None = None) -> Result:
+    skipped = (note for note in outcome.skipped if note.reason != NOT_A_TEXT)
+    return Result(title, list(lines), [str(note) for note in (*outcome.failed, *skipped, *outcome.notes)], made)
+
+
+def own_folder() -> Path:
+    """For the example and for exports, which must not lie among a project's files, where they would be read."""
+    return platformdirs.user_documents_path() / "igtassist"
+
+
+def example() -> Path:
+    """A copy to try things on."""
+    package, copy = Path(__file__).parents[1], own_folder() / "example" / _EXAMPLE
+    with files.explained(copy, "written"):
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        if not copy.exists():
+            # In a checkout the examples stand beside the package.
+            shutil.copyfile(
+                next(filter(Path.exists, (f / "examples" / _EXAMPLE for f in (package, package.parent)))), copy
+            )
+    return copy
+
+
+class Workspace:
+    """Each method that takes a `Progress` is a piece of work for `start`."""
+
+    def __init__(self) -> None:
+        self.paths: list[Path] = []
+        self.report: CheckReport | None = None
+        self.result = Result()
+        self.job: Job | None = None
+        self.sitting: Sitting | None = None
+        self.sittings = 0  # so far; a request that was meant for an earlier one must not reach this one
+        self.reviewed: list[str] = []  # what the sittings have written
+        self.troubles: list[str] = []  # and what the last one could not
+        self._given: Mapping[str, Any] = {}
+        self._unsettled: Sitting | None = None  # one with decisions that are not in its files
+        self._starting = threading.Lock()
+
+    @property
+    def busy(self) -> bool:
+        return bool(self.job and self.job.running)
+
+    def start(self, title: str, work: Callable[[Progress], object]) -> None:
+        def run(progress: Progress) -> None:
+            self._end_review()
+            work(progress)
+
+        def failed(message: str) -> None:
+            self.result = Result(problems=[message])
+
+        with self._starting:
+            if self.busy:
+                raise IgtError("Wait for the work that is going on, or cancel it.")
+            self.result = Result()
+            self.job = Job(title, run, failed)
+
+    def close(self) -> None:
+        """Stop any work, and save what is left."""
+        if self.job:
+            self.job.cancelled = True
+            self.job.wait()
+        self._end_review()
+
+    @property
+    def settings_path(self) -> Path:
+        folder = self.paths[0] if self.paths[0].is_dir() else self.paths[0].parent
+        return settings_file.find(self.paths) or folder / settings_file.NAME
+
+    @property
+    def _options(self) -> Options:
+        """Read anew for each piece of work, since the user may have edited `igtassist.toml`."""
+        return Options(self.paths, LEARNING | SELECTING | {"min_confidence": None} | dict(self._given))
+
+    def choose(self, paths: list[Path], given: Mapping[str, Any] | None = None) -> None:
+        """`given` are options that were typed, which overrule the project's own."""
+        self.paths, self._given, self.report = [path.absolute() for path in paths], given or {}, None
+        self._unsettled = None
+
+    def open(self, paths: list[Path], progress: Progress) -> None:
+        self.choose(paths)
+        self.check(progress)
+
+    def check(self, progress: Progress) -> None:
+        self.report = None
+        self.report = check_files(self.paths, self._options.reading, progress)
+        recent.remember(PROJECTS, self.paths)
+
+    def change_setting(self, key: str, value: str, progress: Progress, *, remove: bool = False) -> None:
+        settings_file.change(self.settings_path, key, value, remove=remove)
+        self.check(progress)
+
+    def evaluate(self, progress: Progress) -> None:
+        trial = try_corpus(self.paths, self._options.learning, progress)
+        self.result = _result("How good the suggestions will be", summaries.describe_trial(trial), trial)
+
+    def _request(self, **fields: Any) -> Request:
+        options = self._options
+        return Request(min_confidence=options.get("min_confidence", 0.0), selection=options.selection, **fields)
+
+    def fill(self, progress: Progress, *, refresh: bool = False) -> None:
+        try:
+            report = suggest_files(self.paths, self._options.learning, self._request(refresh=refresh), progress)
+        finally:
+            self._recount()
+        made = next((file.written for file in report.files if file.written != file.path), None)
+        self.result = _result("Suggestions", summaries.describe_suggesting(report), report, made)
+
+    def fill_copy(self, path: Path, progress: Progress) -> None:
+        """For a file that is never written to: a new FLEx backup, or a copy in ELAN's format."""
+        suffix = ".fwbackup" if path.suffix.lower() == ".fwbackup" else ".eaf"
+        copy, learning = files.free_name(path.with_suffix(""), ".igtassist" + suffix), self._options.learning
+        learning = replace(learning, train=[*self.paths, *self._options.get("train", ())])
+        report = suggest_files([path], learning, self._request(output=copy), progress)
+        made = copy if copy.exists() else None
+        self.result = _result("Suggestions", summaries.describe_suggesting(report), report, made)
+        self._recount()
+
+    def accept(self, min_confidence: float, progress: Progress) -> None:
+        options = self._options
+        lexicon = options.get("lexicon", ())
+        report = accept_files(
+            self.paths, options.selection, options.reading, min_confidence=min_confidence, lexicon=lexicon
+        )
+        self.result = _result("Accepted", summaries.describe_settling(report, "accept", dry_run=False), report)
+        self._recount()
+
+    def reject(self, progress: Progress) -> None:
+        report = reject_files(self.paths, self._options.selection, self._options.reading)
+        self.result = _result("Taken out", summaries.describe_settling(report, "remove", dry_run=False), report)
+        self._recount()
+
+    def _recount(self) -> None:
+        """Files have changed, so this cannot be cancelled."""
+        with suppress(IgtError):
+            self.report = check_files(self.paths, self._options.reading)
+
+    def export(self, to: str, progress: Progress) -> None:
+        options = self._options
+        folder = files.free_name(own_folder() / "exports" / f"{self.paths[0].stem} {to}", "")
+        with files.explained(folder, "written"):
+            folder.mkdir(parents=True)
+        conversion = Conversion(to, options.reading, language=options.get("language", ""))
+        try:
+            report = convert_files(self.paths, folder, conversion, progress=progress)
+        finally:
+            with suppress(OSError):
+                folder.rmdir()  # if it is empty
+        made = folder if report.converted else None
+        self.result = _result("Exported", summaries.describe_conversion(report, folder), report, made)
+
+    def install(self, program: str, folder: Path | None, progress: Progress) -> None:
+        plugin = installer(program)
+        self.result = Result("Plugin", [f"Installed in {plugin.install(folder)}. {plugin.NEXT_STEP}"])
+
+    def uninstall(self, program: str, folder: Path | None, progress: Progress) -> None:
+        removed = [f"Removed {path}." for path in installer(program).uninstall(folder)]
+        self.result = Result("Plugin", removed or ["It is not installed there."])
+
+    def review(self, progress: Progress) -> Outcome:
+        options = self._options
+        sitting, outcome = open_sitting(self.paths, options.learning, options.selection, progress)
+        sitting.notices += _result("", (), outcome).problems
+        sitting.resume(recent.place_in(self.paths))
+        if self._unsettled:
+            carry_over(self._unsettled, sitting)
+        self._unsettled, self.troubles = None, []
+        sitting.after_saving = lambda: self._after_saving(sitting)
+        sitting.start()
+        recent.remember(PROJECTS, self.paths)
+        gc.freeze()  # a key must not wait for a scan of the whole corpus
+        self.sittings += 1
+        self.sitting = sitting
+        return outcome
+
+    def _after_saving(self, sitting: Sitting) -> None:
+        recent.keep_place(self.paths, sitting.bookmark)
+        if any(file.changed_on_disk for file in sitting.files) and not sitting.is_closed:
+            with suppress(IgtError):
+                self.start("Another program has changed a file", self.review)
+
+    def _end_review(self) -> None:
+        sitting, self.sitting = self.sitting, None
+        if not sitting:
+            return
+        gc.unfreeze()
+        sitting.close()
+        recent.keep_place(self.paths, sitting.bookmark)
+        for file in sitting.files:
+            if file.backup:
+                saved = summaries.count(len(file.saved), "decision")
+                self.reviewed.append(f"{file.path}: saved {saved}. Backup: {file.backup}")
+            if file.for_flex:
+                self.reviewed += [f"  To import into FLEx: {file.for_flex}", summaries.HOW_TO_IMPORT]
+        self.troubles = [file.trouble for file in sitting.files if file.trouble and file.decisions]
+        self._unsettled = sitting if self.troubles or any(file.changed_on_disk for file in sitting.files) else None
+        self.report = None

@@ -1,1 +1,0 @@
-"""The review page: a small local server, and plain HTML, CSS and JavaScript."""
