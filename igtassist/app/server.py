@@ -18,6 +18,7 @@ from igtassist.app.browsing import NotOfferedError
 from igtassist.app.review import media
 from igtassist.app.workspace import Workspace
 from igtassist.errors import IgtError
+from igtassist.project.outcome import logged
 
 _STATIC = Path(__file__).parent / "static"
 # Named here because Windows can have scripts registered as plain text.
@@ -124,5 +125,6 @@ class AppServer:
             return self._api.answer(name, bottle.request.json)
         except NotOfferedError:
             bottle.abort(403, "That path was not offered.")
-        except (LookupError, TypeError, ValueError, AttributeError):
+        except (LookupError, TypeError, ValueError, AttributeError) as error:
+            logged(error)  # our own page never sends such a request
             bottle.abort(400, "That request names no word, or lacks a part.")

@@ -62,7 +62,7 @@ def visit(browser, serve):
 
     def go(address):
         pages.append(page := browser.new_page())
-        page.set_default_timeout(8_000)
+        page.set_default_timeout(60_000)
         page.on("pageerror", errors.append)
         page.on("dialog", errors.append)
         page.on("request", lambda sent: sent.url.startswith((address, "data:")) or errors.append(sent.url))

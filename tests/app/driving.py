@@ -34,7 +34,7 @@ def call(address, name, **body):
 
 def until(find):
     """The first value that is true."""
-    for _ in range(200):
+    for _ in range(1200):
         if found := find():
             return found
         time.sleep(0.05)

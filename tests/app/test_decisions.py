@@ -6,9 +6,8 @@ import sys
 
 import pytest
 
-import igtassist
 from tests.app.driving import OPEN, SUFFIXES, call, lines, sentence, typed, until, wait_for
-from tests.helpers import analyses, eaf_faults
+from tests.helpers import analyses, document, eaf_faults
 
 each_format = pytest.mark.parametrize("suffix", SUFFIXES)
 
@@ -118,7 +117,7 @@ def test_a_large_file_is_patched_in_another_process(example, serve, monkeypatch)
     monkeypatch.setattr("igtassist.app.review.saving._LARGE", 0)
     path = example("flextext")
     assert not accept(serve(path), typed([OPEN, 0], "dün", "eve"))
-    assert lines(igtassist.read(path.with_suffix(".import.flextext"))[0].sentences[0].words[0]) == ("dün", "eve")
+    assert lines(document(path.with_suffix(".import.flextext")).sentences[0].words[0]) == ("dün", "eve")
     assert sentence(path, OPEN)[0].glossed
 
 

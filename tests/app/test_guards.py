@@ -52,7 +52,7 @@ def test_only_folders_and_files_that_we_read_are_listed_and_can_be_named(example
 
 
 def test_the_app_opens_and_reads_a_project_without_torch(example):
-    code = "import sys, atexit; atexit.register(lambda: print('torch' in sys.modules)); import igtassist.cli as c; c.main()"
+    code = "import sys, atexit, igtassist.cli as c; atexit.register(lambda: print('torch' in sys.modules)); c.main()"
     command = [sys.executable, "-c", code, "app", example("eaf"), "--no-browser"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
         try:

@@ -1,13 +1,14 @@
 """The review screen in headless Chromium, and what is in the files afterwards."""
 
 import wave
+from collections import Counter
 
 import pytest
 
 import igtassist
 from igtassist.igt import leipzig
 from tests.app.driving import OPEN, SUFFIXES, click, lines, new_words, press, retype, saved, sentence, settled, until
-from tests.helpers import backups, eaf, eaf_faults
+from tests.helpers import analyses, backups, eaf, eaf_faults
 
 each_format = pytest.mark.parametrize("suffix", SUFFIXES)
 
@@ -89,23 +90,23 @@ def test_the_buttons_keep_what_was_typed_and_a_double_click_decides_one_word(exa
 @each_format
 def test_old_work_is_corrected_in_all_like_words_after_a_preview(example, serve, visit, suffix):
     path = example(suffix)
+    before = analyses(path)
+    (form, morphs, gloss), uses = Counter(own for own in before if "-" in own[2]).most_common(1)[0]
     page = visit(serve(path))
-    page.fill("#query", "KARDEŞİM")
-    press(page, "Enter")
-    page.locator("#finder .hit").first.click()
+    page.fill("#query", form.swapcase())
+    page.select_option("#field", "word")
+    click(page, "Find")
+    page.locator("#finder .hit").filter(has=page.locator(f"b:text-is('{form}')")).first.click()
     settled(page)
-    assert page.text_content("#word") == "Kardeşim" and "human" in page.get_attribute(".current", "class")
-    retype(page, "kardeş-im", "brother-my")
+    assert page.text_content("#word") == form and "human" in page.get_attribute(".current", "class")
+    retype(page, morphs, new := "other-" + gloss.partition("-")[2])
     click(page, "all like words")
-    boxes = page.locator("#question input")
-    others = boxes.count()
-    assert others > 2 and all(box.is_checked() for box in boxes.all())
-    boxes.first.uncheck()
+    page.locator("#question label").filter(has=page.locator(f"b:text-is('{form}')")).first.uncheck()
     click(page, "Apply here")
     saved(page)
-    words = (word for text in igtassist.read(path) for own in text.sentences for word in own.words)
-    found = [lines(word)[1] for word in words if word.form.lower() == "kardeşim" and word.glossed]
-    assert found == ["brother-my", "sibling-1SG.POSS", *["brother-my"] * (others - 1)]
+    pairs = list(zip(before, analyses(path), strict=True))
+    assert [now[2] for old, now in pairs if old == (form, morphs, gloss)] == [new, gloss, *[new] * (uses - 2)]
+    assert uses > 2 and all(old == now for old, now in pairs if old[0].lower() != form.lower())
     assert suffix != "eaf" or not eaf_faults(path)
 
 

@@ -21,6 +21,7 @@ def further_lines(sitting: Sitting, spot: Spot) -> set[str]:
     """The lines, besides the segmentation and the main gloss, that this word has or can be given."""
     file, row = sitting.origins[spot[0]].file, sitting.board.rows[spot[0]]
     lines = {*file.original.lines, *file.usual_lines, *(slot.line for slot in slots.values(row.human.words[spot[1]]))}
+    lines = {line for line in lines if line.partition(":")[0] in tuple(Line)}
     if row.glosser.segmented:
         return lines - {Line.MORPH, Line.GLOSS}
     return {line for line in lines if line.startswith("word-") or line == Line.CORRECTED} - {Line.WORD_GLOSS}
