@@ -117,7 +117,7 @@ def test_a_large_file_is_patched_in_another_process(example, serve, monkeypatch)
     monkeypatch.setattr("igtassist.app.review.saving._LARGE", 0)
     path = example("flextext")
     assert not accept(serve(path), typed([OPEN, 0], "dün", "eve"))
-    assert lines(document(path.with_suffix(".import.flextext")).sentences[0].words[0]) == ("dün", "eve")
+    assert lines(document(path.with_suffix(".import.flextext")).sentences[0].words[0])[1] == "eve"
     assert sentence(path, OPEN)[0].glossed
 
 

@@ -15,7 +15,7 @@ from tests.workflows.test_flex_backup import toy_backup
 def choose(page, label, *names):
     click(page, label)
     for name in names:
-        page.locator("#question").get_by_role("button", name=name).click()
+        page.locator("#question").get_by_role("button", name=name).first.click()
     page.wait_for_selector("#question", state="hidden")
     settled(page)
 
@@ -35,7 +35,7 @@ def test_the_whole_job_by_mouse(example, serve, visit, tmp_path, suffix):
     choose(page, "Take suggestions out", "Take suggestions out")
     assert path.read_bytes() == before
     click(page, "Review")
-    click(page, "accept")
+    press(page, "Enter")
     click(page, "Project")
     assert "68 still open" in page.text_content("#totals") and new_words(path)[0].glossed
     page.get_by_label("Format").select_option("xlsx")
@@ -79,7 +79,7 @@ def test_a_text_with_nothing_to_learn_from_leads_on_to_a_glossed_copy(serve, vis
     choose(page, "Open a folder or a file", "story.txt")
     click(page, "Gloss a copy")
     assert "Use “Add glossed texts”" in page.text_content("#result") and "--" not in page.text_content("#result")
-    choose(page, "Add glossed texts", "📁 old", "Use the whole folder “old”")
+    choose(page, "Add glossed texts", "old", "Use the whole folder “old”")
     click(page, "Gloss a copy")
     click(page, "Open the copy")
     assert "6 suggested" in page.text_content("#totals")
@@ -99,7 +99,7 @@ def test_a_flex_backup_gets_a_new_one_with_guesses(serve, visit, tmp_path):
 def test_a_plugin_is_installed_in_a_chosen_folder(serve, visit, tmp_path):
     (tmp_path / "extensions").mkdir()
     page = visit(serve())
-    choose(page, "Install in a folder", "📁 extensions", "Use the whole folder “extensions”")
+    choose(page, "Install in a folder", "extensions", "Use the whole folder “extensions”")
     assert (tmp_path / "extensions/igtassist/igtassist.cmdi").exists() and "Restart ELAN" in page.text_content(
         "#result"
     )

@@ -248,7 +248,8 @@ def test_right_to_left_goes_by_most_words_and_the_end_is_told_truly(serve, visit
     page = visit(serve(path, model=None, engine="lookup"))
     first, second = (page.locator(".sentence").last.locator(".word").nth(n).bounding_box()["x"] for n in (0, 1))
     assert first > second
-    retype(page, "Tom", "Tom")
+    press(page, "Enter")  # with nothing to accept, this asks for a gloss
+    page.keyboard.type("Tom")
     press(page, "Shift+Enter")
     assert page.text_content("#message") == "No suggestion is left to review. Still without your gloss: 2 words."
 
@@ -265,7 +266,7 @@ def test_morphs_with_times_are_glossed_anew_but_not_cut_anew(serve, visit, tmp_p
     page = visit(serve(path, model=None, engine="lookup"))
     retype(page, "e-vler", "home-PL")
     press(page, "Enter")
-    assert "times or notes" in page.text_content("#message")
+    assert "cut them anew in ELAN" in page.text_content("#message")
     page.fill("#morphs", "ev-ler")
     press(page, "Enter")
     saved(page)

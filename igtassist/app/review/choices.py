@@ -98,7 +98,7 @@ def typed_analysis(sitting: Sitting, spot: Spot, text: Typed) -> Analysis:
 
 def from_typing(sitting: Sitting, spot: Spot, text: Typed) -> Decision:
     decision = Decision(typed_analysis(sitting, spot, text), corrects=True)
-    typed.check_held(text, decision.analysis, _held(sitting, spot, decision))
+    typed.check_held(text, decision.analysis, _held(sitting, spot, decision), sitting.board.word(spot))
     return decision
 
 
@@ -125,7 +125,7 @@ def _held(sitting: Sitting, spot: Spot, decision: Decision) -> Analysis:
     if problem := file.original.sentences[place.sentence].problem:
         raise IgtError(f"This sentence is left as it is: {problem}.")
     if not file.original.can_recut(place) and deciding.recuts(sitting.board.word(spot), decision.analysis):
-        raise IgtError("These morphemes have times or notes of their own, which would be lost. Cut them anew in ELAN.")
+        raise IgtError("Other annotations or times depend on these morphemes, so cut them anew in ELAN.")
     raise IgtError("The file's layout or encoding has no room for this analysis.")
 
 

@@ -124,9 +124,9 @@ def analysis_of(
     return analysis.with_lines_of(word)
 
 
-def check_held(typed: Typed, analysis: Analysis, held: Analysis) -> None:
+def check_held(typed: Typed, analysis: Analysis, held: Analysis, theirs: Word) -> None:
     """Say why, if the file would not give back what was typed."""
-    wanted, there = slots.values(analysis.as_word()), slots.values(held.as_word())
+    wanted, there = slots.values(analysis.as_word()), slots.values(theirs) | slots.values(held.as_word())
     if not held.morphemes and fold(held.gloss) == fold(leipzig.glosses(analysis.morphemes)):
         return  # its tier has glosses of whole words
     main = (slot for slot in wanted if slot.line == slots.main_line(analysis))

@@ -8,14 +8,14 @@ let last = null; // the folder that was shown last
 export function choose(title, kind) {
   return question(title, (answer) => {
     const [body, trouble] = [set(element("div", ""), { id: "chooser" }), element("p", "warning")];
-    const entry = (icon, item, onclick) => element("li", "", button(`${icon} ${item.name}`, onclick, "hit"));
+    const entry = (className, item, onclick) => element("li", "", button(item.name, onclick, className));
 
     async function visit(id) {
       const found = await post("browse", { id, kind });
       trouble.textContent = found.error ?? "";
       if (found.error) return body.firstChild || !id || visit(null);
       last = found.folder.id;
-      const entries = [...found.folders.map((f) => entry("📁", f, () => visit(f.id))), ...found.files.map((f) => entry("📄", f, () => answer(f.id)))];
+      const entries = [...found.folders.map((f) => entry("hit folder", f, () => visit(f.id))), ...found.files.map((f) => entry("hit", f, () => answer(f.id)))];
       fill(
         body,
         buttons(found.parent && button("↑ Up", () => visit(found.parent.id)), ...found.places.map((place) => button(place.name, () => visit(place.id)))),

@@ -20,7 +20,9 @@ export function open(word, analysis, { segmented, inGlosses, complete, save }) {
   showCells(analysis.table);
   const field = inGlosses || !segmented ? glosses : morphs;
   field.focus();
-  field.select();
+  const gap = field.value.indexOf("***");
+  if (gap < 0) field.select();
+  else field.setSelectionRange(gap, gap + 3);
   show([]);
 }
 
@@ -91,7 +93,7 @@ const isMainLine = (node) => node === morphs || node === glosses;
 for (const field of [morphs, glosses]) field.addEventListener("input", () => update(field));
 form.addEventListener("focusin", (event) => {
   show([]);
-  if (event.relatedTarget) event.target.select?.();
+  if (form.contains(event.relatedTarget)) event.target.select?.();
 });
 list.addEventListener("mousedown", (event) => {
   event.preventDefault();

@@ -12,6 +12,7 @@ let whenGone;
 // `gone` is called when this sitting has ended.
 export async function open(sitting, gone) {
   whenGone = gone;
+  document.activeElement.blur(); // or Enter would press the button that led here
   const isNew = sitting !== page.sitting;
   if (isNew) finder.close();
   Object.assign(page, { sitting, version: 0, spot: null, rows: new Map() });
@@ -63,10 +64,16 @@ async function decide(name, request) {
   else if (request.alike) say(`Applied in ${count(answer.count, "place")}.`);
 }
 
+const isWhole = (analysis) => analysis.gloss && !analysis.gloss.includes("***");
+
 // What the word under the cursor is to get: what is being typed, or else the analysis that is being looked at.
 function chosen(analysis = page.inspected) {
   if (editor.isOpen()) return { spot: page.spot, typed: editor.typed() };
-  if (!analysis.gloss) return say("There is nothing to accept. Edit the word to type an analysis.");
+  if (!isWhole(analysis)) {
+    page.inspected = analysis;
+    edit(true);
+    return say("igtassist has no gloss for this. Type one.");
+  }
   return { spot: page.spot, lines: [analysis.morphs, analysis.gloss] };
 }
 
@@ -74,9 +81,10 @@ const accept = (word) => word && decide("accept", { words: [word] });
 
 function acceptSentence() {
   const [number, cursor] = page.spot;
-  const rest = page.rows.get(number).words.flatMap((word, at) => (at > cursor && isOpen(word) && word.gloss ? [{ spot: [number, at], lines: [word.morphs, word.gloss] }] : []));
-  const words = [...(editor.isOpen() || page.inspected.gloss ? [chosen()] : []), ...rest];
-  return words.length ? decide("accept", { words }) : say("There is nothing to accept in the rest of this sentence.");
+  const isRest = (word, at) => at > cursor && isOpen(word) && isWhole(word);
+  const rest = page.rows.get(number).words.flatMap((word, at) => (isRest(word, at) ? [{ spot: [number, at], lines: [word.morphs, word.gloss] }] : []));
+  const words = [...(editor.isOpen() || isWhole(page.inspected) || !rest.length ? [chosen()] : []), ...rest];
+  return words[0] && decide("accept", { words });
 }
 
 async function acceptAlike() {
