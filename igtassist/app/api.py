@@ -43,6 +43,8 @@ class Api:
 
     def answer(self, name: str, request: Json) -> Json:
         try:
+            if name in ("run", "setting") and request.get("project") not in (None, self._workspace.projects):
+                raise IgtError("Nothing was done, because another tab has opened this project meanwhile.")
             return self.calls[name](request) or views.state(self._workspace, self._offers)
         except IgtError as error:
             return {"error": for_the_app(str(error))}

@@ -39,6 +39,7 @@ def _file(file: FileCheck, offers: Offers) -> Json:
         **named(file.path, offers),
         **{name: getattr(file, name) for name in _COUNTS},
         "fill": _way_to_fill(file),
+        "copy": named(copy, offers) if (copy := file.path.with_suffix(".igtassist.eaf")).is_file() else None,
         "sample": sample,
         "tiers": [
             {
@@ -79,7 +80,8 @@ def state(workspace: Workspace, offers: Offers) -> Json:
         "project": _project(workspace, offers) if workspace.paths else None,
         "title": ", ".join(path.name for path in workspace.paths),
         "sitting": workspace.sitting and workspace.sittings,
-        "reviewed": list(map(for_the_app, dict.fromkeys(workspace.reviewed))),
+        "reviewed": list(map(for_the_app, workspace.written(workspace.paths))),
+        "projectNumber": workspace.projects,
         "result": {
             "title": result.title,
             "lines": [line for line in map(for_the_app, result.lines) if line.strip()],

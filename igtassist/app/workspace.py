@@ -15,11 +15,13 @@ from igtassist import files
 from igtassist.app.jobs import Job
 from igtassist.app.review.opening import carry_over, open_sitting
 from igtassist.app.review.sitting import Sitting
+from igtassist.converters.document import OTHER_ROLES
 from igtassist.converters.opening import NOT_A_TEXT
 from igtassist.errors import IgtError
 from igtassist.models.settings import Progress
 from igtassist.plugins import installer
 from igtassist.project import recent, settings_file
+from igtassist.project.dictionaries import load_lexicon
 from igtassist.project.outcome import Outcome
 from igtassist.workflows import summaries
 from igtassist.workflows.check import CheckReport, check_files
@@ -46,6 +48,14 @@ class Result:
 def _result(title: str, lines: Iterable[str], outcome: Outcome, made: Path | None = None) -> Result:
     skipped = (note for note in outcome.skipped if note.reason != NOT_A_TEXT)
     return Result(title, list(lines), [str(note) for note in (*outcome.failed, *skipped, *outcome.notes)], made)
+
+
+def _harm(before: CheckReport, after: CheckReport) -> str:
+    was_read = {file.path for file in before.files}
+    lost = (str(note) for note in (*after.failed, *after.skipped) if note.path in was_read)
+    was_fine = {file.path for file in before.files if OTHER_ROLES not in file.problems}
+    locked = (f"{f.path}: {OTHER_ROLES}" for f in after.files if f.path in was_fine and OTHER_ROLES in f.problems)
+    return next(lost, "") or next(locked, "")
 
 
 def own_folder() -> Path:
@@ -76,7 +86,8 @@ class Workspace:
         self.job: Job | None = None
         self.sitting: Sitting | None = None
         self.sittings = 0  # so far; a request that was meant for an earlier one must not reach this one
-        self.reviewed: list[str] = []  # what the sittings have written
+        self.projects = 0  # opened so far, for the same reason
+        self.reviewed: dict[Path, list[str]] = {}  # what the last sitting on each file has written
         self.troubles: list[str] = []  # and what the last one could not
         self._given: Mapping[str, Any] = {}
         self._unsettled: Sitting | None = None  # one with decisions that are not in its files
@@ -107,6 +118,11 @@ class Workspace:
             self.job.wait()
         self._end_review()
 
+    def written(self, within: list[Path] | None = None) -> list[str]:
+        """What reviewing has saved: in these files and folders, or anywhere."""
+        own = (path for path in self.reviewed if within is None or any(map(path.is_relative_to, within)))
+        return list(dict.fromkeys(line for path in own for line in self.reviewed[path]))
+
     @property
     def settings_path(self) -> Path:
         folder = self.paths[0] if self.paths[0].is_dir() else self.paths[0].parent
@@ -121,6 +137,7 @@ class Workspace:
         """`given` are options that were typed, which overrule the project's own."""
         self.paths, self._given, self.report = [path.absolute() for path in paths], given or {}, None
         self._unsettled = None
+        self.projects += 1
 
     def open(self, paths: list[Path], progress: Progress) -> None:
         self.choose(paths)
@@ -132,8 +149,27 @@ class Workspace:
         recent.remember(PROJECTS, self.paths)
 
     def change_setting(self, key: str, value: str, progress: Progress, *, remove: bool = False) -> None:
-        settings_file.change(self.settings_path, key, value, remove=remove)
-        self.check(progress)
+        """A setting with which fewer files can be read or filled is taken back."""
+        path, before = self.settings_path, self.report
+        if key == "lexicon" and not remove:
+            senses = len(load_lexicon(Path(value), self._options.reading).entries)
+            self.result = Result("Dictionary", [f"{Path(value).name} has {summaries.count(senses, 'sense')}."])
+        with files.explained(path, "read"):
+            old = path.read_bytes() if path.exists() else None
+        settings_file.change(path, key, value, remove=remove)
+        try:
+            self.check(progress)
+            if before and self.report and not remove and (harm := _harm(before, self.report)):
+                raise IgtError(harm)
+        except IgtError as error:
+            if remove or not before:
+                raise
+            if old is None:
+                path.unlink()
+            else:
+                files.write_together({path: old})
+            self.report = before
+            raise IgtError(f"That choice was not kept. {error}") from error
 
     def evaluate(self, progress: Progress) -> None:
         trial = try_corpus(self.paths, self._options.learning, progress)
@@ -157,8 +193,11 @@ class Workspace:
         copy, learning = files.free_name(path.with_suffix(""), ".igtassist" + suffix), self._options.learning
         learning = replace(learning, train=[*self.paths, *self._options.get("train", ())])
         report = suggest_files([path], learning, self._request(output=copy), progress)
-        made = copy if copy.exists() else None
-        self.result = _result("Suggestions", summaries.describe_suggesting(report), report, made)
+        lines = list(summaries.describe_suggesting(report))
+        if copy.exists() and not report.filled and suffix == ".fwbackup":
+            copy.unlink()
+            lines = ["There is no word to add a guess for, so no new backup was made."]
+        self.result = _result("Suggestions", lines, report, copy if copy.exists() else None)
         self._recount()
 
     def accept(self, min_confidence: float, progress: Progress) -> None:
@@ -234,9 +273,9 @@ class Workspace:
         for file in sitting.files:
             if file.backup:
                 saved = summaries.count(len(file.saved), "decision")
-                self.reviewed.append(f"{file.path}: saved {saved}. Backup: {file.backup}")
-            if file.for_flex:
-                self.reviewed += [f"  To import into FLEx: {file.for_flex}", summaries.HOW_TO_IMPORT]
+                self.reviewed[file.path] = [f"{file.path}: saved {saved}. Backup: {file.backup}"]
+                if file.for_flex:
+                    self.reviewed[file.path] += [f"  To import into FLEx: {file.for_flex}", summaries.HOW_TO_IMPORT]
         self.troubles = [file.trouble for file in sitting.files if file.trouble and file.decisions]
         self._unsettled = sitting if self.troubles or any(file.changed_on_disk for file in sitting.files) else None
         self.report = None

@@ -54,7 +54,7 @@ def _serve(workspace: "Workspace", port: int, *, no_browser: bool, failed: bool 
         # Some systems wait until the browser is closed.
         threading.Thread(target=webbrowser.open, args=[server.address], daemon=True).start()
     server.run()
-    output.say_all(dict.fromkeys(workspace.reviewed))
+    output.say_all(workspace.written())
     for trouble in workspace.troubles:
         say(f"Error: {trouble}", err=True)
     click.get_current_context().exit(int(failed or bool(workspace.troubles)))

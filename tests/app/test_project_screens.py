@@ -157,3 +157,29 @@ def test_no_screen_has_a_serious_fault_of_accessibility(serve, visit, width, sch
     for keys in (["k"], ["Escape", "e"], ["Escape", "a"]):
         press(page, *keys)
         check()
+
+
+def test_a_choice_that_does_harm_is_not_kept(serve, visit, tmp_path):
+    page = visit(serve())
+    click(page, "Open the example")
+    folder = tmp_path / "igtassist/example"
+    (folder / "prices.csv").write_text("item,price\nrice,3\nfuel,20\n")
+    choose(page, "Add a dictionary", "prices.csv")
+    assert "prices.csv: it has" in page.text_content("#result .warning")
+    page.get_by_text("What each tier holds").click()
+    page.get_by_label("Role of A_word-txt-tr").select_option("gloss")
+    settled(page)
+    assert "not kept" in page.text_content("#result") and page.get_by_label("Role of A_word-txt-tr").is_visible()
+    assert not (folder / "igtassist.toml").exists()
+
+
+def test_a_tab_does_nothing_to_a_project_that_another_tab_has_opened(example, serve, visit):
+    path = example("txt")
+    before = path.read_bytes()
+    one = visit(address := serve())
+    click(one, "Open the example")
+    other = visit(address)
+    click(other, "Start")
+    choose(other, "Open a folder or a file", path.parent.name, path.name)
+    click(one, "Fill in suggestions")
+    assert "Nothing was done" in one.text_content("#result") and path.read_bytes() == before

@@ -271,3 +271,20 @@ def test_morphs_with_times_are_glossed_anew_but_not_cut_anew(serve, visit, tmp_p
     press(page, "Enter")
     saved(page)
     assert lines(sentence(path, 0)[0]) == ("ev-ler", "home-PL") and path.read_bytes().count(b"<ALIGNABLE") == 28
+
+
+def test_typing_is_not_dropped_by_a_click_and_undo_outlives_a_reload(example, serve, visit):
+    path = example("txt")
+    page = visit(serve(path))
+    retype(page, "dün", "eve")
+    page.locator("#text .suggested").last.click()
+    click(page, "Project")
+    assert "First save or cancel" in page.text_content("#message")
+    click(page, "save")
+    saved(page)
+    assert lines(new_words(path)[0]) == ("dün", "eve")
+    page.reload()
+    settled(page)
+    press(page, "z")
+    saved(page)
+    assert not new_words(path)[0].glossed

@@ -160,6 +160,8 @@ def _search(sitting: Sitting, request: Json) -> Json:
         form = leipzig.unmark(text)[1]
         text, fields = index.exactly(form, request.get("gloss")), ["sense" if request.get("gloss") else "morpheme"]
         glosses = sitting.knowledge(abs(int(request.get("row", 0)))).usage.glosses_of(fold(form))
+        if not sitting.search.rows(text, fields):  # then it may be a gloss
+            text, fields = index.exactly(form), ["gloss"]
     else:
         text, fields = fold(text), [name for name in index.FIELDS if field in (name, "any")]
     rows, start = sitting.search.rows(text, fields) if text else [], abs(int(request.get("start", 0)))

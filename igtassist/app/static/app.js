@@ -26,9 +26,12 @@ async function afterWork(answer) {
 
 // Asks for something, waits for the work that it starts, and shows a screen. Without one, the state decides.
 async function perform(name, request, screen) {
-  const answer = await post(name, request);
+  const before = state?.projectNumber;
+  const answer = await post(name, { ...request, project: state?.projectNumber });
   state = await afterWork(answer.error ? await post("state") : answer);
   if (answer.error) state.result.problems = [answer.error];
+  else if (name === "state" && before && before !== state.projectNumber) state.result.problems = ["Another tab has opened this project."];
+  if (state.result.problems.length && before && before !== state.projectNumber) screen ??= "project";
   await show(screen ?? (state.sitting ? "review" : state.project ? "project" : "start"));
 }
 
@@ -81,6 +84,8 @@ turns.failed = async (error) => {
   if ($("review")?.hidden === false) review.showTrouble([NOT_ANSWERING]);
   else if ($("result")) showResult({ problems: [NOT_ANSWERING] });
 };
+// Leaving the review must not drop what is being typed.
+document.querySelector("header").addEventListener("click", (event) => review.mustFinishTyping() && event.stopPropagation(), true);
 $("to-start").onclick = () => inTurn(() => perform("state", {}, "start").then(() => showResult(null)));
 $("to-project").onclick = () => inTurn(() => (state.sitting || !state.project.files ? perform("run", { name: "check" }) : show("project")));
 $("to-review").onclick = () => (state.sitting ? act("state") : act("run", { name: "review" }));

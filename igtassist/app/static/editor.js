@@ -9,6 +9,7 @@ let chosen = -1;
 let session = null;
 
 export const isOpen = () => session !== null;
+export const isTypedIn = () => isOpen() && session.atFirst !== JSON.stringify(typed());
 
 // `complete` fetches options and the further lines; `save` closes the editor if the analysis is taken.
 export function open(word, analysis, { segmented, inGlosses, complete, save }) {
@@ -18,6 +19,7 @@ export function open(word, analysis, { segmented, inGlosses, complete, save }) {
   form.hidden = false;
   $("morphs-label").hidden = !segmented;
   showCells(analysis.table);
+  session.atFirst = JSON.stringify(typed());
   const field = inGlosses || !segmented ? glosses : morphs;
   field.focus();
   const gap = field.value.indexOf("***");
@@ -101,6 +103,7 @@ list.addEventListener("mousedown", (event) => {
   if (item && isMainLine(document.activeElement)) choose(document.activeElement, [...list.children].indexOf(item));
 });
 $("cancel-editing").onclick = close;
+$("save-editing").onclick = () => session?.save(false);
 
 export function key(event) {
   const [field, step] = [event.target, { ArrowDown: 1, ArrowUp: -1 }[event.key]];

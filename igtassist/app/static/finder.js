@@ -72,7 +72,7 @@ export function preview(form, { hits, more, lines }) {
     list.onchange = () => (apply.textContent = `Apply here and in ${count(ticked().length, "other place")}`);
     list.onchange();
     return [
-      element("p", "quiet", "Each is shown as it stands now. Those that you have glossed in another way are not ticked."),
+      element("p", "quiet", "Each is shown as it stands now. Ticked are the open ones, and those with the analysis that you are correcting."),
       list,
       more && element("p", "quiet", "There are more. Do this again for the next ones."),
       buttons(apply, button("Cancel", () => answer(null))),

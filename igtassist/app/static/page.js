@@ -7,7 +7,9 @@ import * as finder from "./finder.js";
 import { inTurn, post } from "./server.js";
 
 const WINDOW = 40;
-const TAB = crypto.randomUUID();
+// A tab keeps its undo when it is reloaded. One that is duplicated gets the storage too, but must not share that.
+const isReload = performance.getEntriesByType("navigation")[0]?.type === "reload";
+const TAB = (sessionStorage.tab = (isReload && sessionStorage.tab) || crypto.randomUUID());
 export const page = { sitting: null, rows: new Map(), spot: null, detail: null, inspected: null, useful: false };
 
 export class Gone extends Error {} // the sitting has ended, in another tab or because a file has changed
@@ -89,7 +91,13 @@ export async function turnPage(by) {
   $("text").scrollTop = by > 0 ? 0 : $("text").scrollHeight;
 }
 
+export function mustFinishTyping() {
+  if (editor.isTypedIn()) say("First save or cancel what you have typed.", true);
+  return editor.isTypedIn();
+}
+
 export async function goTo(spot) {
+  if (mustFinishTyping()) return;
   editor.close();
   Object.assign(page, { spot, detail: null });
   const isNearEnd = [...page.rows.keys()].indexOf(spot[0]) > WINDOW - 4 && page.start + WINDOW < page.total;

@@ -42,8 +42,12 @@ function amounts({ words, glossed, suggested, doubtful }) {
 
 const card = (title, text, ...rest) => element("div", "card", element("h3", "", title), element("p", "", text), ...rest);
 const run = (label, name, className = "", enabled = true) => set(button(label, () => act("run", { name }), className), { disabled: !enabled });
-const copyButton = (file, className) =>
-  button(file.fill === "backup" ? "Write a backup with guesses" : "Gloss a copy", () => act("run", { name: "copy", id: file.id }), className);
+
+function copyButtons(file, className) {
+  const label = file.fill === "backup" ? "Write a backup with guesses" : file.copy ? "Gloss another copy" : "Gloss a copy";
+  const goOn = file.copy && button(`Go on with ${file.copy.name}`, () => act("open", { ids: [file.copy.id] }), className);
+  return buttons(goOn, button(label, () => act("run", { name: "copy", id: file.id }), goOn ? "" : className));
+}
 
 function asking(label, name, text, enabled) {
   return set(button(`${label}…`, async () => (await confirmed(`${label}?`, text, label)) && act("run", { name })), { disabled: !enabled });
@@ -54,7 +58,7 @@ function steps(files, { suggested }) {
   const only = !inPlace && files.length === 1 && files[0].fill && files[0];
   const format = set(element("select", "", ...Object.entries(EXPORTS).map(([value, name]) => set(element("option", "", name), { value }))), { ariaLabel: "Format" });
   const filling = only
-    ? [only.fill === "backup" ? "Makes a new backup in which FLEx shows the suggestions as its own guesses. Yours stays as it is." : "Makes a copy in ELAN's format, with suggestions, which you can then review.", buttons(copyButton(only, "main"))]
+    ? [only.fill === "backup" ? "Makes a new backup in which FLEx shows the suggestions as its own guesses. Yours stays as it is." : "Makes a copy in ELAN's format, with suggestions, which you can then review.", copyButtons(only, "main")]
     : inPlace
       ? ["Writes a suggestion under each open word, flagged for review. A backup is made, and they can be taken out again.", buttons(run("Fill in suggestions", "fill", suggested ? "" : "main"), suggested && run("Renew them", "refresh"))]
       : ["These files are never written to. Open one below to make a copy with suggestions."];
@@ -97,7 +101,7 @@ function fileView(file, project, isOpen) {
     element("p", "quiet", `${count(file.sentences, "sentence")}. ${languages}`),
     problems && folding(`problems ${file.path}`, "", [`${count(problems, "thing")} to look at`], () => file.problems.map((text) => element("p", "warning", text)), problems < 4),
     file.tiers.length && folding(`tiers ${file.path}`, "", ["What each tier holds"], () => [tiers(file, project)]),
-    ["backup", "copy"].includes(file.fill) && project.files.length > 1 && buttons(copyButton(file, "")),
+    ["backup", "copy"].includes(file.fill) && project.files.length > 1 && copyButtons(file, ""),
   ];
   return folding(file.path, "file", summary, build, isOpen);
 }
@@ -133,6 +137,7 @@ function sources(project, key) {
 function settings(project) {
   const inputs = Object.entries(TYPED).map(([key, name]) => {
     const input = set(element("input", ""), { value: project.settings[key] ?? "", size: 10 });
+    if (key === "encoding") input.setAttribute("list", "encodings");
     input.onchange = () => act("setting", { key, value: input.value });
     return element("label", "", name, element("div", "", input));
   });

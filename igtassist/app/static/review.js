@@ -3,10 +3,10 @@ import * as audio from "./audio.js";
 import { $, count, element, fill } from "./dom.js";
 import * as editor from "./editor.js";
 import * as finder from "./finder.js";
-import { Gone, ask, currentWord, goTo, inspect, isOpen, markCurrent, page, say, sentenceNode, showWindow, turnPage } from "./page.js";
+import { Gone, ask, currentWord, goTo, inspect, isOpen, markCurrent, mustFinishTyping, page, say, sentenceNode, showWindow, turnPage } from "./page.js";
 import { inTurn, turns, whenIdle } from "./server.js";
 
-export { showTrouble } from "./page.js";
+export { mustFinishTyping, showTrouble } from "./page.js";
 let whenGone;
 
 // `gone` is called when this sitting has ended.
@@ -57,11 +57,12 @@ async function move(request, otherwise = "") {
 async function decide(name, request) {
   const [wasOpen, answer] = [isOpen(currentWord()) || !editor.isOpen(), await ask(name, request)];
   if (answer.error) return;
+  editor.close();
   // After a correction of earlier work, the user wants to see it, and not to be taken far away.
   const found = wasOpen ? await ask("find", { spot: page.spot, kind: "open" }) : { spot: page.spot };
   await goTo(found.spot ?? page.spot);
   if (!found.spot) say(nothingLeft(found));
-  else if (request.alike) say(`Applied in ${count(answer.count, "place")}.`);
+  else if (request.alike) say(answer.count > 1 ? `Applied in ${answer.count} places.` : "Accepted. No other place was changed.");
 }
 
 const isWhole = (analysis) => analysis.gloss && !analysis.gloss.includes("***");
@@ -99,7 +100,7 @@ async function acceptAlike() {
 // A number means the alternative that is on the screen when it is pressed, whatever happens before its turn.
 function pick(index) {
   const [spot, offer] = [page.spot, page.detail?.offers[index]];
-  if (!offer) return;
+  if (!offer || mustFinishTyping()) return;
   editor.close();
   inTurn(() => (page.spot === spot ? perform(() => accept(chosen(offer))) : say("That number was pressed before this word's alternatives were shown.")));
 }
@@ -164,6 +165,7 @@ const ACTIONS = {
 // A message lasts until the next action. A word that is out of sight is shown, and not decided unseen.
 function perform(action) {
   if (!page.sitting || (!page.detail && Object.values(ON_A_WORD).includes(action))) return;
+  if ([..."xzyo"].some((key) => action === ACTIONS[key]) && mustFinishTyping()) return;
   say("");
   if (Object.values(ON_A_WORD).includes(action) && !page.rows.has(page.spot[0])) return goTo(page.spot);
   return action();
