@@ -1,182 +1,161 @@
-"""Time and memory, on an otherwise idle Linux or macOS machine.
+"""Speed against the last release, other engines and other programs, each as a ratio in one run.
 
 python benchmarks/speed.py CORPORA [GROUP...]
 
-CORPORA holds the folders that docs/speed.md names. The groups are the functions in GROUPS; all run by default.
-Commands are timed whole, from start to exit, with an empty cache.
+CORPORA holds the folders that docs/accuracy.md names. The groups are the functions in GROUPS; all run by default.
 """
 
-import os
 import shutil
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
-import zipfile
 from pathlib import Path
-from typing import NamedTuple
 
+from timing import IGTASSIST, ROOT, App, Cost, heading, measure, row
+
+RELEASED = "5d49868"
 CORPORA = Path(sys.argv[1]).absolute()
 TASK = CORPORA / "sigmorphon2023"
-ROOT = Path(__file__).parent.parent
-IGTASSIST = [sys.executable, "-m", "igtassist"]
+ARAPAHO = CORPORA / "arapaho-reconstructed/arp-train-reconstructed.txt"
 
 
-class Cost(NamedTuple):
-    seconds: float
-    megabytes: float  # the peak of the largest process
-
-    def __str__(self) -> str:
-        return f"{self.seconds:.{2 if self.seconds < 10 else 0}f} s, {self.megabytes:.0f} MB"
+def compare(work: str, ours: Cost, theirs: Cost, other: str = RELEASED) -> None:
+    row(work, ours, f"{other}: {theirs}", f"{theirs.seconds / ours.seconds:.1f}")
 
 
-def measure(*command: object) -> Cost:
-    with tempfile.TemporaryDirectory() as cache, tempfile.TemporaryFile() as log:
-        start = time.perf_counter()
-        process = subprocess.Popen(
-            list(map(str, command)), stdout=log, stderr=log, env=os.environ | {"IGTASSIST_CACHE": cache}
+def released(folder: Path) -> Path:
+    subprocess.run(["git", "archive", "-o", folder / "released.tar", RELEASED, "igtassist"], cwd=ROOT, check=True)
+    shutil.unpack_archive(folder / "released.tar", folder / "released")
+    subprocess.run([sys.executable, "-m", "compileall", "-q", folder / "released"], check=True)
+    return folder / "released"
+
+
+def unglossed(source: Path, target: Path) -> Path:
+    lines = source.read_text("utf-8").splitlines(keepends=True)
+    target.write_text("".join(line for line in lines if line[:2] not in ("\\m", "\\p", "\\g")), "utf-8")
+    return target
+
+
+def first(folder: Path) -> None:
+    """The wait for a first suggestion."""
+    old, jobs = released(folder), {"the example": [ROOT / "examples/turkish.eaf"]}
+    for train in sorted(CORPORA.glob("languages/*-train.txt")):
+        name = train.name.removesuffix("-train.txt")
+        jobs[name.title()] = [unglossed(train.with_name(f"{name}-test.txt"), folder / f"{name}.txt"), "--train", train]
+    jobs["Tsez, segmented"] = [
+        TASK / "Tsez/ddo-test-track2-covered",
+        "--train",
+        TASK / "Tsez/ddo-train-track2-uncovered",
+    ]
+    for name, arguments in jobs.items():
+        costs = (
+            measure(*IGTASSIST, "suggest", *arguments, "-o", folder / f"{name} {n}{arguments[0].suffix}", source=source)
+            for n, source in enumerate((ROOT, old))
         )
-        _, status, usage = os.wait4(process.pid, 0)
-        log.seek(0)
-        assert status == 0, log.read().decode()
-    return Cost(time.perf_counter() - start, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
-
-
-def report(work: str, result: object) -> None:
-    print(f"| {work} | {result} |", flush=True)
-
-
-def start(folder: Path) -> None:
-    report("`--help`, median of 5", sorted(measure(*IGTASSIST, "--help") for _ in range(5))[2])
-    report(
-        "`suggest` on the example",
-        measure(*IGTASSIST, "suggest", ROOT / "examples/turkish.eaf", "-o", folder / "a.eaf"),
-    )
+        compare(f"`suggest`, {name}", *costs)
 
 
 def train(folder: Path) -> None:
-    for name, code in (("Lezgi", "lez"), ("Natugu", "ntu"), ("Tsez", "ddo")):
-        for track, engine in ((1, "default"), (2, "default"), (1, "hard-attention"))[: 2 if code == "ddo" else 3]:
-            data = TASK / name / f"{code}-train-track{track}-uncovered"
-            report(
-                f"`train`, {name} track {track}, {engine}",
-                measure(*IGTASSIST, "train", data, "--engine", engine, "-o", folder / "model"),
-            )
+    for name, code in (("Lezgi", "lez"), ("Natugu", "ntu")):
+        command = [*IGTASSIST, "train", TASK / name / f"{code}-train-track1-uncovered", "-o", folder / "model"]
+        compare(
+            f"`train`, {name}", measure(*command), measure(*command, "--engine", "hard-attention"), "hard-attention"
+        )
+
+
+def busy(folder: Path) -> None:
+    command = [*IGTASSIST, "train", TASK / "Tsez/ddo-train-track2-uncovered", "-o", folder / "model"]
+    idle, spinning = measure(*command), subprocess.Popen([sys.executable, "-c", "while True: pass"])
+    try:
+        compare("`train`, Tsez", idle, measure(*command), "with a core taken")
+    finally:
+        spinning.kill()
 
 
 def arapaho(folder: Path) -> None:
-    whole = CORPORA / "arapaho-reconstructed/arp-train-reconstructed.txt"
-    records = whole.read_text("utf-8").split("\n\n")
+    sources, test = (ROOT, released(folder)), TASK / "Arapaho/arp-test-track1-covered"
+    records = ARAPAHO.read_text("utf-8").split("\n\n")
     (folder / "tenth.txt").write_text("\n\n".join(records[: len(records) // 10]), "utf-8")
-    report("`train`, a tenth of Arapaho", measure(*IGTASSIST, "train", folder / "tenth.txt", "-o", folder / "model"))
-    report("`train`, Arapaho", measure(*IGTASSIST, "train", whole, "-o", folder / "model"))
-    import igtassist
-
-    began = time.perf_counter()
-    model = igtassist.load(folder / "model")
-    report("loading that model", f"{time.perf_counter() - began:.0f} s")
-    for track in (1, 2):
-        sentences = igtassist.read(TASK / f"Arapaho/arp-test-track{track}-covered")[0].sentences
-        began = time.perf_counter()
-        size = sum(map(len, model.suggest(sentences, most=1)))
-        report(
-            f"glossing the Arapaho track {track} test set with it",
-            f"{size / (time.perf_counter() - began):.0f} words a second",
+    tenth = measure(*IGTASSIST, "train", folder / "tenth.txt", "-o", folder / "tenth")
+    for name, data in (("100 sentences", CORPORA / "sigmorphon2023-100/arp-train-track1-uncovered"), ("all", ARAPAHO)):
+        models = {source: folder / f"{name} {n}" for n, source in enumerate(sources)}
+        trained = [measure(*IGTASSIST, "train", data, "-o", model, source=source) for source, model in models.items()]
+        compare(f"`train`, Arapaho, {name}", *trained)
+        glossed = (
+            measure(*IGTASSIST, "suggest", test, "--model", model, "-o", f"{model}.txt", source=source)
+            for source, model in models.items()
         )
+        compare("glossing the test set with that model", *glossed)
+    compare("`train`, a tenth of Arapaho", tenth, trained[0], "all of it")
+    timed = (
+        "import sys, time, pathlib, torch, igtassist; load = igtassist.load; began = time.perf_counter()\n"
+        "model = load(sys.argv[1]); loaded = time.perf_counter()\n"
+        "sentences = igtassist.read(sys.argv[2])[0].sentences; read = time.perf_counter()\n"
+        "size = sum(map(len, model.suggest(sentences, most=1)))\n"
+        "pathlib.Path(sys.argv[3]).write_text(f'{loaded - began} {size / (time.perf_counter() - read)}')"
+    )
+    found = []
+    for source, model in models.items():
+        measure(sys.executable, "-c", timed, model, test, folder / "times", source=source)
+        found.append(list(map(float, (folder / "times").read_text().split())))
+    (load, rate), (old_load, old_rate) = found
+    row(
+        "`igtassist.load` of the full model", f"{load:.2f} s", f"{RELEASED}: {old_load:.1f} s", f"{old_load / load:.1f}"
+    )
+    row("`model.suggest`, words a second", f"{rate:,.0f}", f"{RELEASED}: {old_rate:,.0f}", f"{rate / old_rate:.1f}")
 
 
 def convert(folder: Path) -> None:
     pympi = "import sys, pympi\nfor n, f in enumerate(sys.argv[2:]): pympi.Eaf(f).to_file(f'{sys.argv[1]}/{n}.eaf')"
-    ours, theirs = [], []
+    costs: dict[str, list[Cost]] = {"eaf": [], "flextext": [], "pympi": []}
     for _ in range(5):
-        ours.append(
-            measure(*IGTASSIST, "convert", CORPORA / "elan", "--to", "flextext", "-o", folder / "out", "--overwrite")
-        )
-        theirs.append(measure(sys.executable, "-c", pympi, folder, *sorted((CORPORA / "elan").glob("*.eaf"))))
-    report("`convert` of the ELAN files to FLExText, median of 5", sorted(ours)[2])
-    report("pympi loading and saving them, median of 5", sorted(theirs)[2])
-    for copy in range(10):
-        (folder / f"many/{copy}").mkdir(parents=True)
-        for file in (CORPORA / "elan").glob("*.eaf"):
-            shutil.copyfile(file, folder / f"many/{copy}" / file.name)
-    report(
-        "`convert` of ten times as many",
-        measure(*IGTASSIST, "convert", folder / "many", "--to", "flextext", "-o", folder / "more"),
-    )
+        for to in ("eaf", "flextext"):
+            costs[to].append(
+                measure(*IGTASSIST, "convert", CORPORA / "elan", "--to", to, "-o", folder / to, "--overwrite")
+            )
+        costs["pympi"].append(measure(sys.executable, "-c", pympi, folder, *sorted((CORPORA / "elan").glob("*.eaf"))))
+    for to in ("eaf", "flextext"):
+        medians = (sorted(costs[name])[2] for name in (to, "pympi"))
+        compare(f"`convert` of the ELAN files to `{to}`, median of 5", *medians, "pympi's load and save")
 
 
 def project(folder: Path) -> None:
-    """A 300 MB project made of nothing but texts, analyses and entries, which is the worst case for memory."""
+    subprocess.run([sys.executable, ROOT / "benchmarks/large_project.py", folder / "big.fwbackup"], check=True)
+    row("`suggest` on a generated 300 MB FLEx project", measure(*IGTASSIST, "suggest", folder / "big.fwbackup"), "", "")
+    assert (folder / "big.igtassist.fwbackup").exists()
 
-    def link(field: str, *numbers: int) -> str:
-        return (
-            f"<{field}>\n"
-            + "".join(f'<objsur guid="{n:08x}-0000-4000-8000-000000000000" t="r" />\n' for n in numbers)
-            + f"</{field}>\n"
-        )
 
-    def record(kind: str, number: int, owner: int, *fields: str) -> str:
-        return (
-            f'<rt class="{kind}" guid="{number:08x}-0000-4000-8000-000000000000" '
-            f'ownerguid="{owner:08x}-0000-4000-8000-000000000000">\n{"".join(fields)}</rt>\n'
-        )
-
-    with (
-        zipfile.ZipFile(folder / "big.fwbackup", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as backup,
-        backup.open("big.fwdata", "w") as file,
-    ):
-        size, n = file.write(b'<languageproject version="7000072">\n'), 0
-        while size < 300 * 2**20:
-            form, gloss = (f'<Form><AUni ws="qaa">toku{n}</AUni></Form>', f'<Gloss><AUni ws="en">dog{n}</AUni></Gloss>')
-            tokens = [max(n - 20 * back, 0) + 1 for back in range(10)]
-            records = [
-                record("WfiWordform", n, 0, form),
-                record("WfiAnalysis", n + 1, n, link("MorphBundles", n + 2, 2)),
-                record("WfiMorphBundle", n + 2, n + 1, link("Morph", n + 4), link("Sense", n + 5)),
-                record("LexEntry", n + 3, 0, link("LexemeForm", n + 4), link("Senses", n + 5)),
-                record("MoStemAllomorph", n + 4, n + 3, form),
-                record("LexSense", n + 5, n + 3, gloss),
-                record(
-                    "Segment",
-                    n + 6,
-                    n + 7,
-                    link("Analyses", *tokens),
-                    f'<FreeTranslation><AStr ws="en"><Run ws="en">Dog {n}.</Run></AStr></FreeTranslation>',
-                ),
-                record(
-                    "StTxtPara",
-                    n + 7,
-                    n + 8,
-                    f'<Contents><Str><Run ws="qaa">{f"toku{n} " * 10}</Run></Str></Contents>',
-                    link("Segments", n + 6),
-                ),
-                record("StText", n + 8, n + 9, link("Paragraphs", n + 7)),
-                record("Text", n + 9, 0, link("Contents", n + 8)),
-            ]
-            size, n = size + file.write("".join(records).encode()), n + 20
-        file.write(b"</languageproject>")
-    script = f"import sys, igtassist\nassert len(igtassist.read(sys.argv[1])) == {n // 20}"
-    report(
-        f"reading a 300 MB FLEx project of {n // 2:,} words",
-        measure(sys.executable, "-c", script, folder / "big.fwbackup"),
+def app(folder: Path) -> None:
+    waits = []
+    for _ in range(5):
+        running = App("app")
+        running.opener.open(running.address).read()
+        running.call("state")
+        seconds = time.perf_counter() - running.started
+        waits.append((Cost(seconds, running.quit().megabytes), measure(sys.executable, "-c", "import torch")))
+    compare(
+        "the app's first page, median of 5", *(sorted(own)[2] for own in zip(*waits, strict=True)), "`import torch`"
     )
 
 
 def review(folder: Path) -> None:
     from playwright.sync_api import sync_playwright
 
-    corpus = folder / "tsez.txt"
-    parts = ("ddo-train-track2-uncovered", "ddo-dev-track1-covered")
-    corpus.write_text("\n\n".join((TASK / "Tsez" / part).read_text("utf-8") for part in parts), "utf-8")
-    command = [*IGTASSIST, "review", corpus, "--no-browser"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server, sync_playwright() as playwright:
-        address = server.stdout.readline().strip()
+    corpus, parts = folder / "arapaho.txt", (ARAPAHO, TASK / "Arapaho/arp-dev-track1-covered")
+    corpus.write_text("\n\n".join(part.read_text("utf-8") for part in parts), "utf-8")
+    size, running = corpus.stat().st_size, App("review", corpus)
+    row(
+        "`review` of Arapaho, with its dev set to gloss: ready",
+        f"{time.perf_counter() - running.started:.0f} s",
+        "",
+        "",
+    )
+    with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=shutil.which("chromium"), chromium_sandbox=False).new_page()
-        began = time.perf_counter()
-        page.goto(address)
+        page.goto(running.address)
         page.wait_for_selector(".offer")
-        report("`review` of 42,000 Tsez words: opening the page", f"{time.perf_counter() - began:.2f} s")
         # From the key going down to the page having drawn all that follows from it.
         page.evaluate("""() => {
             let began; window.times = [];
@@ -184,23 +163,34 @@ def review(folder: Path) -> None:
             new MutationObserver(() => document.body.dataset.busy || times.push(performance.now() - began))
                 .observe(document.body, {attributeFilter: ['data-busy']});
         }""")
-        for number, key in enumerate(["Enter", "Enter", "2", "n", "Enter", "ArrowRight", "s", "z", "a", "x"] * 10):
+        searches = []
+        for number, key in enumerate(["Enter", "Enter", "2", "n", "Enter", "ArrowRight", "s", "z", "y", "x"] * 20):
             page.keyboard.press(key)
             page.wait_for_selector("body:not([data-busy])")
+            if page.is_visible("#editor"):  # it asks for a gloss
+                page.click("#cancel-editing")
             time.sleep(1.0 if number % 10 == 9 else 0.25)  # the pauses let saving start, and compete
+            if number % 10 == 9:
+                began = time.perf_counter()
+                running.call("search", text=("e", "the", "3.S", "hiit", "xyzzy")[number // 10 % 5], field="any")
+                searches.append(1000 * (time.perf_counter() - began))
+        assert corpus.stat().st_size != size
         times = page.evaluate("times")
-        spread = (
-            f"median {statistics.median(times):.0f} ms, 95th percentile {statistics.quantiles(times, n=20)[-1]:.0f} "
-            f"ms, slowest {max(times):.0f} ms"
-        )
-        report(f"answering each of {len(times)} keystrokes", spread)
-        server.terminate()
+    spread = f"median {statistics.median(times):.0f} ms, 95th percentile {statistics.quantiles(times, n=20)[-1]:.0f} ms"
+    row(f"a key there, of {len(times)}, while saving goes on", spread, "", "")
+    row(
+        f"a search there, of {len(searches)}",
+        f"median {statistics.median(searches):.0f} ms, slowest {max(searches):.0f} ms",
+        "",
+        "",
+    )
+    running.quit()
 
 
-GROUPS = {group.__name__: group for group in (start, train, arapaho, convert, project, review)}
+GROUPS = {group.__name__: group for group in (first, train, busy, arapaho, convert, project, app, review)}
 
 if __name__ == "__main__":
-    print("| work | measured |\n| --- | --- |")
+    heading("work", "igtassist", "beside", "times faster")
     for name in sys.argv[2:] or GROUPS:
         with tempfile.TemporaryDirectory() as temporary:
             GROUPS[name](Path(temporary))

@@ -94,8 +94,9 @@ async function update(field, withOptions = true) {
 const isMainLine = (node) => node === morphs || node === glosses;
 for (const field of [morphs, glosses]) field.addEventListener("input", () => update(field));
 form.addEventListener("focusin", (event) => {
+  if (!event.target.matches("input")) return; // a button must not move from under the mouse
   show([]);
-  if (form.contains(event.relatedTarget)) event.target.select?.();
+  if (form.contains(event.relatedTarget)) event.target.select();
 });
 list.addEventListener("mousedown", (event) => {
   event.preventDefault();

@@ -1,0 +1,83 @@
+"""What the speed benchmarks share. They run on Linux or macOS, which should be otherwise idle."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+import urllib.request
+from pathlib import Path
+from typing import NamedTuple
+
+ROOT = Path(__file__).resolve().parent.parent
+IGTASSIST = [sys.executable, "-m", "igtassist"]
+
+
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float  # the peak of the largest process
+
+    def __str__(self) -> str:
+        return f"{self.seconds:.{2 if self.seconds < 10 else 0}f} s, {self.megabytes:.0f} MB"
+
+
+def cost_of(process: subprocess.Popen, started: float) -> Cost:
+    _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    return Cost(time.perf_counter() - started, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
+
+
+def measure(*command: object, source: Path = ROOT, stdin: bytes = b"") -> Cost:
+    """From start to exit, with an empty cache. `source` is the checkout whose igtassist runs."""
+    with tempfile.TemporaryDirectory() as cache, tempfile.TemporaryFile() as log:
+        environment, started = os.environ | {"IGTASSIST_CACHE": cache, "PYTHONPATH": str(source)}, time.perf_counter()
+        streams = {"stdin": subprocess.PIPE, "stdout": log, "stderr": log}
+        process = subprocess.Popen(list(map(str, command)), cwd=source, env=environment, **streams)
+        with process.stdin:
+            process.stdin.write(stdin)
+        cost = cost_of(process, started)
+        log.seek(0)
+        output = log.read().decode()
+        assert process.returncode == 0 and "RESULT: FAILED" not in output and '{"error"' not in output, output[-2000:]
+    return cost
+
+
+def row(*cells: object) -> None:
+    print(f"| {' | '.join(map(str, cells))} |", flush=True)
+
+
+def heading(*cells: str) -> None:
+    row(*cells)
+    row(*["---"] * len(cells))
+
+
+class App:
+    """igtassist's app, with an empty cache."""
+
+    def __init__(self, *arguments: object) -> None:
+        self._cache, self.started = tempfile.TemporaryDirectory(), time.perf_counter()
+        self._process = subprocess.Popen(
+            [*IGTASSIST, *map(str, arguments), "--no-browser"],
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            env=os.environ | {"IGTASSIST_CACHE": self._cache.name},
+        )
+        self.address = self._process.stdout.readline().decode().strip()
+        self.opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+
+    def call(self, route: str, **request: object) -> dict:
+        """Waits for any work that the request starts."""
+        headers = {"Content-Type": "application/json"}
+        sent = urllib.request.Request(f"{self.address}api/{route}", json.dumps(request).encode(), headers)
+        answer = json.load(self.opener.open(sent))
+        while answer.get("job"):
+            time.sleep(0.05)
+            answer = self.call("state")
+        return answer
+
+    def quit(self) -> Cost:
+        self.call("quit")
+        cost = cost_of(self._process, self.started)
+        self._cache.cleanup()
+        return cost
