@@ -84,7 +84,8 @@ def recognize(download: Download) -> None:
     download.run("plugin", "install", "elan", "--dir", "../ELAN")
     recognizer = ElementTree.parse(place / "ELAN/igtassist/igtassist.cmdi").find(".//{*}recognizer")
     assert recognizer is not None
-    (place / "text.xml").write_text('<TIER><span start="0" end="2"><v>Dün köylerden geldik.</v></span></TIER>', "utf-8")
+    text = "Çocuklar ve köpekler dün köylerden geldi."
+    (place / "text.xml").write_text(f'<TIER><span start="0" end="2"><v>{text}</v></span></TIER>', "utf-8")
     files = {"text": place / "text.xml", "model": download.folder / "examples/turkish.eaf", "result": place / "out.xml"}
     parameters = "".join(f'<param name="{name}">{download.named(path)}</param>\n' for name, path in files.items())
     command = recognizer.attrib["runWin" if download.is_windows else "runLinux"].split()

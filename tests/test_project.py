@@ -49,13 +49,17 @@ def test_links_lead_somewhere(page):
 
 
 def test_imports_point_one_way():
-    above = {"cli", "review", "plugins", "api"}
+    doors = {"cli", "app", "plugins", "api"}
     barred = {
-        "workflows": above,
-        "converters": above | {"workflows", "models"},
-        "models": above | {"workflows", "converters"},
+        "app": {"cli", "api"},
+        "plugins": {"cli", "app", "api"},
+        "workflows": doors,
+        "project": doors | {"workflows"},
+        "converters": doors | {"workflows", "project", "models"},
+        "models": doors | {"workflows", "project", "converters"},
+        "igt": doors | {"workflows", "project", "converters", "models", "files", "errors"},
     }
-    families = {"flex", "eaf", "sfm", "exports"}
+    families = {"flex", "eaf", "sfm", "exports", "tables"}
     for path in (ROOT / "igtassist").glob("*/**/*.py"):
         part, family, *_ = path.relative_to(ROOT / "igtassist").parts
         nodes = (node for node in ast.walk(ast.parse(path.read_bytes())) if isinstance(node, ast.ImportFrom))

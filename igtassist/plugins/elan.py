@@ -83,12 +83,23 @@ def _description() -> bytes:
     return Node("CMD", {"CMDVersion": "1.1", "xmlns": "http://www.clarin.eu/cmd/"}, content).document()
 
 
+def _python_for_batch() -> str:
+    """A path's short form, on a disk that has those, is safe from the code pages in which batch files are read."""
+    path = sys.executable
+    if sys.platform == "win32" and not path.isascii():
+        import ctypes
+
+        short = ctypes.create_unicode_buffer(2**15)
+        path = short.value if ctypes.windll.kernel32.GetShortPathNameW(path, short, len(short)) else path
+    return path.replace("%", "%%")
+
+
 def install(extensions: Path | None) -> Path:
     extensions = extensions or next(reversed(extension_folders()), None)
     if extensions is None:
         raise IgtError("ELAN was not found in the usual places. Name its `extensions` folder with --dir.")
     folder, module = extensions / NAME, "-X utf8 -P -m igtassist.plugins.recognizer"
-    batch = f'@echo off\r\nchcp 65001 >nul <nul\r\n"{sys.executable.replace("%", "%%")}" {module}\r\n'
+    batch = f'@echo off\r\nchcp 65001 >nul <nul\r\n"{_python_for_batch()}" {module}\r\n'
     contents = (
         _description(),
         _HELP.encode(),

@@ -16,7 +16,7 @@ from igtassist.igt.model import SURE, Analysis, Sentence, Word
 from igtassist.igt.orthography import Orthography
 from igtassist.models.settings import Progress
 from igtassist.project import corpus, dictionaries, recent
-from igtassist.project.languages import Spelling, best_match
+from igtassist.project.languages import ENOUGH_WORDS, Spelling, best_match
 from igtassist.project.outcome import Outcome, logged
 from igtassist.workflows.options import LEARNING, READING, Options
 from igtassist.workflows.suggest import Request, suggest_files
@@ -116,7 +116,10 @@ def _glosser(source: Path, sentences: list[Sentence], progress: Progress) -> "Gl
         raise FileError.of(outcome.failed[0])
     if not able:
         raise FileError(source, "no word in it has been glossed by a person.", "Choose a glossed file, or a model.")
-    match = best_match(list(able), "", Spelling(word.form for s in sentences for word in s.words if word.is_word))
+    forms = [word.form for sentence in sentences for word in sentence.words if word.is_word]
+    match = best_match(list(able), "", Spelling(forms))
+    if match is None and len(forms) < ENOUGH_WORDS:
+        raise IgtError(f"The chosen tier has too few words to show that it is in the language of {source.name}.")
     if match is None:
         raise IgtError(
             f"The chosen tier does not seem to be in the language of {source.name}. Check that it is the transcription."

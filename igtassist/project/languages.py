@@ -10,7 +10,7 @@ from igtassist.igt.model import Sentence
 from igtassist.igt.spelling import plain
 from igtassist.project.corpus import Source
 
-_ENOUGH_WORDS = 8  # to tell that a speaker talks in another language than the rest of the file
+ENOUGH_WORDS = 8  # to tell one language from another
 
 
 def _trigrams(word: str) -> list[str]:
@@ -132,7 +132,7 @@ def sort_by_language(
 
 def _is_foreign(voice: Voice, spelling: Spelling, recognised: str, language: Language) -> bool:
     """Speakers in one file share a language, unless their words clearly say otherwise."""
-    if len(voice.forms) < _ENOUGH_WORDS:
+    if len(voice.forms) < ENOUGH_WORDS:
         return False
     return language.spelling.likeness(spelling) < (
         0.7 if recognised and recognised != language.recognised else min(0.3 + len(voice.forms) / 600, 0.48)
