@@ -4,16 +4,19 @@ import ast
 import re
 import shlex
 import shutil
+from pathlib import Path
 
 import pytest
 
+import igtassist
+from tests import flex_projects
 from tests.helpers import EXAMPLES, ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def blocks(page, kind):
-    return re.findall(rf"(?ms)^```{kind}\n(.*?)^```", page.read_text("utf-8"))
+    return re.findall(rf"(?ms)^ *```{kind}\n(.*?)^ *```", page.read_text("utf-8"))
 
 
 @pytest.fixture
@@ -21,14 +24,43 @@ def in_examples(tmp_path, monkeypatch):
     monkeypatch.chdir(shutil.copytree(EXAMPLES, tmp_path / "examples"))
 
 
-def test_the_commands_in_the_docs_run(run, in_examples, tmp_path):
-    page = ROOT / "docs/commands.md"
-    commands = [line.removeprefix("$ igtassist ") for block in blocks(page, "console") for line in block.splitlines()]
-    assert len(commands) > 10
-    for command in commands:
-        run(*shlex.split(command))
-    (tmp_path / "examples/igtassist.toml").write_text(blocks(page, "toml")[0])
+def commands(page):
+    lines = (line.strip() for block in blocks(page, "console") for line in block.strip().splitlines())
+    return [shlex.split(line.removeprefix("$ igtassist ")) for line in lines]
+
+
+def example_as_a_backup(path):
+    sentences = [sentence for text in igtassist.read("turkish.flextext") for sentence in text.sentences]
+    project = flex_projects.Project("tr")
+    for m in {(m.marked, m.gloss): m for s in sentences for word in s.words for m in word.morphemes}.values():
+        project.entry(m.form, [m.gloss], "suffix" if m.lead else "stem")
+    for sentence in sentences:
+        own = (word for word in sentence.words if word.is_word)
+        tokens = [(w.form, [(m.marked, m.gloss) for m in w.morphemes]) if w.analysed else w.form for w in own]
+        project.sentence(tokens, sentence.translation())
+    project.save(path)
+
+
+@pytest.mark.parametrize("page", list(filter(commands, PAGES)), ids=lambda page: page.name)
+def test_the_commands_in_the_docs_run(run, in_examples, page, monkeypatch):
+    monkeypatch.setattr("webbrowser.open", lambda address: None)
+    monkeypatch.setattr("socketserver.BaseServer.serve_forever", lambda *arguments: None)
+    monkeypatch.setattr("sys.setswitchinterval", lambda seconds: None)
+    if page.name == "flex.md":
+        example_as_a_backup(Path("project.fwbackup"))
+    for command in commands(page):
+        run(*command)
+
+
+def test_the_settings_in_the_docs_are_used(run, in_examples):
+    Path("igtassist.toml").write_text(blocks(ROOT / "docs/commands.md", "toml")[0])
     assert "Using the settings" in run("suggest", "turkish.eaf", "--dry-run", "--engine", "lookup").stderr
+
+
+def test_shell_blocks_hold_only_set_up_and_scripts_that_exist():
+    lines = [line for page in PAGES for block in blocks(page, "sh") for line in block.splitlines()]
+    assert not [line for line in lines if line.strip().startswith("igtassist ")]
+    assert all((ROOT / line.split()[1]).exists() for line in lines if line.startswith("python "))
 
 
 @pytest.mark.parametrize("code", blocks(ROOT / "docs/python.md", "python"), ids=["files", "texts", "models"])

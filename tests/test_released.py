@@ -9,19 +9,29 @@ from igtassist.igt import leipzig
 from tests.helpers import ROOT, words
 
 KINDS = [".flextext", ".eaf", ".txt", "-toolbox.txt"]
-SUGGESTED = [
-    ("yol-da", "road-LOC", 0.99),
-    ("at-lar", "horse-PL", 0.83),
-    ("gör-dü-k", "see-PST-1PL", 0.97),
-    ("kardeş-im", "sibling-1SG.POSS", 0.99),
-    ("atlar-dan", "horse-ABL", 0.66),
-    ("kork-tu", "fear-PST", 0.99),
-]
+SUGGESTED = {
+    "1": [
+        ("yol-da", "road-LOC", 0.99),
+        ("at-lar", "horse-PL", 0.83),
+        ("gör-dü-k", "see-PST-1PL", 0.97),
+        ("kardeş-im", "sibling-1SG.POSS", 0.99),
+        ("atlar-dan", "horse-ABL", 0.66),
+        ("kork-tu", "fear-PST", 0.99),
+    ],
+    "2": [
+        ("yol-da", "road-LOC", 0.97),
+        ("at-lar", "horse-PL", 0.71),
+        ("gör-dü-k", "see-PST-1PL", 0.97),
+        ("kardeş-im", "sibling-1SG.POSS", 0.96),
+        ("at-lar-dan", "horse-PL-ABL", 0.71),
+        ("kork-tu", "fear-PST", 0.98),
+    ],
+}
 
 
-@pytest.fixture
-def stored(tmp_path):
-    return shutil.copytree(ROOT / "tests/released/1", tmp_path / "stored")
+@pytest.fixture(params=SUGGESTED)
+def stored(tmp_path, request):
+    return shutil.copytree(ROOT / "tests/released" / request.param, tmp_path / request.param)
 
 
 @pytest.fixture
@@ -31,10 +41,10 @@ def flagged(stored):
 
 
 @pytest.mark.parametrize("kind", [*KINDS, ".json"])
-def test_suggestions_are_still_told_from_human_work(flagged, kind):
+def test_suggestions_are_still_told_from_human_work(stored, flagged, kind):
     read = words(flagged(kind))
     found = [(leipzig.segmentation(w.morphemes), leipzig.gloss_of(w), w.confidence) for w in read if w.suggested]
-    assert found == SUGGESTED
+    assert found == SUGGESTED[stored.name]
     assert sum(word.glossed for word in read) == 8
 
 
@@ -45,12 +55,19 @@ def test_reject_still_restores_the_bytes(run, stored, flagged, kind):
 
 
 def test_the_model_still_builds_a_word_that_it_never_saw(stored):
-    sentence = igtassist.Sentence(words=[igtassist.Word("bahçeden")], translations={"en": "from the garden"})
+    form, gloss = {"1": ("bahçeden", "garden-ABL"), "2": ("dağda", "mountain-LOC")}[stored.name]
+    sentence = igtassist.Sentence(words=[igtassist.Word(form)], translations={"en": "from the garden"})
     [[analyses]] = igtassist.load(stored / "model").suggest([sentence])
-    assert leipzig.glosses(analyses[0].morphemes) == "garden-ABL"
+    assert leipzig.glosses(analyses[0].morphemes) == gloss
 
 
 def test_the_settings_are_still_used(run, stored):
     result = run("suggest", stored / "before.txt")
     assert "Using the settings" in result.stderr and "Training" not in result.stderr
     assert any(word.suggested for word in words(stored / "before.txt"))
+
+
+def test_a_json_export_still_gives_back_its_file(run, tmp_path):
+    stored = ROOT / "tests/released/2"
+    run("convert", shutil.copy(stored / "flagged.json", tmp_path), "--to", "eaf", "-o", tmp_path / "again.eaf")
+    assert (tmp_path / "again.eaf").read_bytes() == (stored / "flagged.eaf").read_bytes()
