@@ -1,6 +1,8 @@
 """Python's cycle collector rescans every live object as more are made, which can double the time of bulk work."""
 
+import ctypes
 import gc
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -18,3 +20,9 @@ def paused_collector() -> Iterator[None]:
             gc.unfreeze()
         if running:
             gc.enable()
+
+
+def release_memory() -> None:
+    """On Linux, what a thread has freed is otherwise kept for that thread, and the next stage comes on top of it."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)

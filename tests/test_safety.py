@@ -336,3 +336,14 @@ def test_the_api_reads_the_settings_of_the_file_s_own_folder(example, tmp_path, 
     monkeypatch.chdir(tmp_path / "other")
     filled = igtassist.suggest(f"../{path.name}", dry_run=True).filled
     assert 0 < filled < igtassist.suggest(path, dry_run=True, min_confidence=0.0).filled < 69
+
+
+def test_annotations_that_hide_markup_are_filled_and_restored(run, example):
+    """They are found twice, by the parser and in the text, and both must agree."""
+    path = example("eaf")
+    odd = b"<ANNOTATION_VALUE><![CDATA[</ANNOTATION> & <ANNOTATION>]]><!-- </ANNOTATION> -->"
+    data = path.read_bytes().replace(b"<ANNOTATION_VALUE>", odd, 1).replace(b"</ANNOTATION>\n", b"</ANNOTATION >\n", 3)
+    path.write_bytes(data := data.replace(b"</TIER>", b"<!-- <ANNOTATION> --><ANNOTATION/></TIER>"))
+    assert "filled" in run("suggest", path, "--engine", "lookup").stdout and path.read_bytes() != data
+    run("reject", path)
+    assert path.read_bytes() == data

@@ -252,6 +252,7 @@ class Workspace:
         sitting.after_saving = lambda: self._after_saving(sitting)
         sitting.start()
         recent.remember(PROJECTS, self.paths)
+        gc.collect()
         gc.freeze()  # a key must not wait for a scan of the whole corpus
         self.sittings += 1
         self.sitting = sitting

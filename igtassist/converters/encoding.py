@@ -1,7 +1,7 @@
 """A file's text: decoding it, and changing it so that the rest encodes to the same bytes."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from igtassist.errors import FormatError
 
@@ -35,11 +35,15 @@ def decode(data: bytes, encoding: str = "") -> tuple[str, str]:
         raise FormatError(f"it is neither Unicode nor {encoding}. Name its code page with --encoding.") from error
 
 
-def edited(text: str, edits: Iterable[Edit]) -> str:
-    """An insertion comes before a cut that starts at the same place, and a cut swallows the edits inside it."""
-    pieces, done = [], 0
+def pieces_of(text: str, edits: Iterable[Edit]) -> Iterator[str]:
+    """The edited text. An insertion comes before a cut that starts at its place, and a cut swallows the edits in it."""
+    done = 0
     for start, end, new in sorted(edits, key=lambda edit: (edit[0], edit[1] > edit[0], -edit[1])):
         if start >= done:
-            pieces += [text[done:start], new]
+            yield from (text[done:start], new)
             done = end
-    return "".join([*pieces, text[done:]])
+    yield text[done:]
+
+
+def edited(text: str, edits: Iterable[Edit]) -> str:
+    return "".join(pieces_of(text, edits))

@@ -1,8 +1,9 @@
 """Reading XML safely, and writing new elements as text."""
 
+import io
 import re
-from collections.abc import Mapping, Sequence
-from typing import NamedTuple, TypeAlias
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple, Protocol, TypeAlias
 
 from lxml import etree
 
@@ -14,17 +15,32 @@ _TOO_DEEP = etree.XPath("boolean(" + "/*" * (limits.XML_DEPTH + 1) + ")")
 _NESTED = f"its XML is nested more than {limits.XML_DEPTH} levels deep, which is past the limit."
 _SPECIAL = re.compile("[&<>\r\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", "\r": "&#13;"}
+_SAFELY: dict[str, Any] = {"resolve_entities": "internal", "no_network": True, "load_dtd": False, "collect_ids": False}
 DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n'
 
 
-def parse(data: bytes) -> Element:
-    parser = etree.XMLParser(resolve_entities="internal", no_network=True, load_dtd=False, collect_ids=False)  # type: ignore[arg-type]
+def parse(data: bytes, streamed: str = "", take: Callable[[Element], None] = lambda element: None) -> Element:
+    """Elements with the tag `streamed` are given to `take` and left out of the tree, to save memory."""
     try:
-        root = etree.fromstring(data, parser)
+        root = _without(streamed, data, take) if streamed else etree.fromstring(data, etree.XMLParser(**_SAFELY))
     except etree.XMLSyntaxError as error:
         raise FormatError(broken(error)) from error
     if _TOO_DEEP(root):
         raise FormatError(_NESTED)
+    return root
+
+
+def _without(tag: str, data: bytes, take: Callable[[Element], None]) -> Element:
+    events = etree.iterparse(io.BytesIO(data), tag=tag, **_SAFELY)
+    previous = None
+    for _, element in events:
+        take(element)
+        # The parser may still be adding to the text after this one.
+        if previous is not None and (parent := previous.getparent()) is not None:
+            parent.remove(previous)
+        previous = element
+    root: Element = events.root
+    etree.strip_elements(root, tag)
     return root
 
 
@@ -57,12 +73,16 @@ def as_uri(location: str) -> str:
     return re.sub(r"%(?![0-9A-Fa-f]{2})|[\[\]]|#(?=.*#)", lambda match: f"%{ord(match.group()):02X}", location)
 
 
+class Renderable(Protocol):
+    def render(self, margin: str, indent: str) -> str: ...
+
+
 class Node(NamedTuple):
     """A new element. Attributes without a value are left out."""
 
     tag: str
     attributes: Mapping[str, str | None] = {}
-    content: "str | Sequence[Node]" = ()
+    content: str | Sequence[Renderable] = ()
 
     def render(self, margin: str = "\n", indent: str = "  ") -> str:
         """`margin` is the line break and indentation that stand before this element."""

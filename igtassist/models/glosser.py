@@ -197,11 +197,11 @@ class Glosser:
 
     @paused_collector()
     def suggest(
-        self, sentences: Sequence[Sentence], progress: Progress = silent, *, most: int = 9
+        self, sentences: Sequence[Sentence], progress: Progress = silent, *, most: int = 9, attention: bool = True
     ) -> list[list[list[Analysis]]]:
         """For each word of each sentence, its analyses from best to worst. A glossed word has none.
 
-        The sentences are read as one text.
+        The sentences are read as one text. Leaving out `attention` saves much memory on a long one.
         """
         examples = [self.example(sentence) for sentence in sentences]
         # A vote, or a verdict, may bring a later analysis to the front.
@@ -214,16 +214,18 @@ class Glosser:
             found.append([[] for _ in sentence.words])
             for token, *opinions in zip(example.tokens, *members, strict=True):
                 found[-1][token.position] = [
-                    self._analysis(token, p, example, sentence.words[token.position].form)
+                    self._analysis(
+                        token, p, example.translation if attention else (), sentence.words[token.position].form
+                    )
                     for p in self._heeded(token, _vote(opinions))[:most]
                 ]
         return found
 
-    def _analysis(self, token: Token, prediction: Prediction, example: Example, form: str) -> Analysis:
+    def _analysis(self, token: Token, prediction: Prediction, translation: Sequence[str], form: str) -> Analysis:
         parse = prediction.parse
         line = "".join(part.lead + (part.gloss or leipzig.EMPTY) + part.trail for part in parse)
         analysis = Analysis([], line, prediction.confidence, prediction.source, self._uses[token.key, line])
-        analysis.attention = list(zip(example.translation, prediction.attention, strict=False))
+        analysis.attention = list(zip(translation, prediction.attention, strict=False))
         if self.segmented:
             analysis.morphemes, analysis.gloss = self.conventions.morphemes(token.text, parse), ""
         self.conventions.complete(analysis, form, parse, made_up=all(part.gloss for part in parse))

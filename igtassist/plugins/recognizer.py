@@ -150,7 +150,7 @@ def recognise(parameters: dict[str, str], say: Callable[[str], None], progress: 
     say(f"Learned from {source}")
     for sentence in sentences:
         sentence.words = glosser.orthography.tokenise(sentence.text)
-    spans = list(map(_span_node, sentences, glosser.suggest(sentences, progress, most=1)))
+    spans = list(map(_span_node, sentences, glosser.suggest(sentences, progress, most=1, attention=False)))
     result = Node("TIER", {"columns": "suggested-morphemes suggested-glosses suggested-review"}, spans)
     files.write_together({Path(parameters["result"]): result.document()})
     say(f"Glossed {len(spans)} annotation(s). Answer Yes to make the tiers.")

@@ -121,7 +121,7 @@ def try_corpus(paths: Paths, learning: Learning, progress: Progress = silent) ->
                 for word, ranked in zip(sentence.words, analyses, strict=True)
                 if word.is_word and not word.misaligned and (word.analysed if glosser.segmented else word.glossed)
             ]
-            for sentence, analyses in zip(held, glosser.suggest(asked, progress, most=3), strict=True)
+            for sentence, analyses in zip(held, glosser.suggest(asked, progress, most=3, attention=False), strict=True)
         ]
         gold = [
             [

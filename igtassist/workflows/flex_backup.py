@@ -78,7 +78,7 @@ def plan_guesses(
     in_texts = sorted({place.sentence for wordform in wanted for place in wordform.places})
     asked = [project.sentences[number] for number in in_texts]
     asked += [Sentence(words=[Word(wordform.form)]) for wordform in wanted if not wordform.places]
-    rows = iter(glosser_for(asked).suggest(asked, progress, most=_ALTERNATIVES))
+    rows = iter(glosser_for(asked).suggest(asked, progress, most=_ALTERNATIVES, attention=False))
     ranked, linker = dict(zip(in_texts, rows, strict=False)), Linker(project)
     for wordform in wanted:
         opinions = [ranked[number][index] for number, index in wordform.places] or next(rows)

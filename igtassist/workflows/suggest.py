@@ -275,7 +275,9 @@ def _plan(
         target.usual_lines |= usual_lines(own) if own else glosser.conventions.usual_lines()
     served = list(dict.fromkeys(todo[row][0].source.path for row in wanted))
     report.learned.append(Learned(glosser.glossed_words, project.gloss_language, served, project.dictionaries))
-    for (row, indexes), ranked in zip(wanted.items(), glosser.suggest(asked, progress, most=1), strict=True):
+    for (row, indexes), ranked in zip(
+        wanted.items(), glosser.suggest(asked, progress, most=1, attention=False), strict=True
+    ):
         target, number = todo[row]
         for index in indexes:
             word = sentences[row].words[index]

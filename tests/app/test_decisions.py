@@ -113,12 +113,13 @@ def test_what_another_program_undid_on_purpose_stays_undone(example, serve):
     assert path.read_bytes() == theirs and not list(path.parent.glob("*/*.reviewed.*"))
 
 
-def test_a_large_file_is_patched_in_another_process(example, serve, monkeypatch):
+def test_a_large_file_is_patched_in_another_process(run, example, serve, monkeypatch, tmp_path):
     monkeypatch.setattr("igtassist.app.review.saving._LARGE", 0)
     path = example("flextext")
     assert not accept(serve(path), typed([OPEN, 0], "dün", "eve"))
     assert lines(document(path.with_suffix(".import.flextext")).sentences[0].words[0])[1] == "eve"
     assert sentence(path, OPEN)[0].glossed
+    run("convert", path, example("txt"), "--to", "json", "-o", tmp_path / "out", "--jobs", 2)  # its workers still start
 
 
 def test_killing_the_server_loses_nothing_shown_as_saved(example):

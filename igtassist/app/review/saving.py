@@ -1,8 +1,10 @@
 """A file under review. Its decisions end up in it or, where that cannot be, in a copy."""
 
 from collections.abc import Callable
+from concurrent.futures import BrokenExecutor, Executor
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -39,11 +41,21 @@ def draft(
     return Draft(decisions, document.data, misfits, for_flex.notes_of(document), importable)
 
 
-def _in_another_process(work: Callable[..., Draft], *arguments: object) -> Draft:
-    from joblib.externals.loky import get_reusable_executor
+@cache
+def _worker() -> Executor:
+    """Our own, since joblib fails if its shared one was started by someone else."""
+    from joblib.externals.loky import ProcessPoolExecutor
 
-    found: Draft = get_reusable_executor(1, timeout=120).submit(work, *arguments).result()
-    return found
+    worker: Executor = ProcessPoolExecutor(1, timeout=120)
+    return worker
+
+
+def _in_another_process(work: Callable[..., Draft], *arguments: object) -> Draft:
+    try:
+        return _worker().submit(work, *arguments).result()
+    except (BrokenExecutor, KeyboardInterrupt):  # Ctrl-C reaches that process too
+        _worker.cache_clear()
+        return work(*arguments)
 
 
 @dataclass(eq=False)

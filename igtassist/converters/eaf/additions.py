@@ -5,10 +5,11 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from igtassist.converters.eaf.elements import annotation_node, constraint_node, type_node
+from igtassist.converters.eaf.annotations import Annotation
+from igtassist.converters.eaf.elements import NewAnnotation, constraint_node, type_node
 from igtassist.converters.eaf.header_record import CVE, ElanRecord, as_undo
 from igtassist.converters.eaf.new_tiers import NewTier, NewTiers
-from igtassist.converters.eaf.tiers import Annotation, Tier, TierFile
+from igtassist.converters.eaf.tiers import Tier, TierFile
 from igtassist.converters.patching.splice import Splice
 from igtassist.converters.xml_text import Element, Node, quote, text_of
 
@@ -39,7 +40,7 @@ class Annotator:
         ids += [e.get("TIME_SLOT_ID", "") for e in file.root.iterfind("TIME_ORDER/TIME_SLOT")]
         ids += [*file.languages, *(e.get("EXT_REF_ID", "") for e in file.root.iterchildren("EXTERNAL_REF"))]
         self._first = self._next = 1 + max(number_of("a" + file.property(COUNTER).strip()), *map(number_of, ids), 0)
-        self._first_nodes: dict[Tier, list[Node]] = {}
+        self._first_nodes: dict[Tier, list[NewAnnotation]] = {}
         self._order: dict[Tier, list[tuple[Rank, Annotation]]] = {}
         self._vocabularies: dict[str, dict[str, str]] = {}
 
@@ -54,7 +55,7 @@ class Annotator:
             refs.append(ref_to(old))
             if value is not None:
                 undo.setdefault(old.id, as_undo(self.splice.set_text(old.value_element, value)))
-                if (entry := self._entry_id(tier, value)) and not old.element.get("CVE_REF"):
+                if (entry := self._entry_id(tier, value)) and not old.has_entry:
                     self.splice.set_attribute(old.element, "CVE_REF", quote(entry))
                     undo[CVE + old.id] = ""
         undo |= {blank.id: "" for blank in there[len(values) :]}
@@ -64,7 +65,7 @@ class Annotator:
             refs.append(Ref(f"a{self._next}"))
             self._next += 1
             entry = self._entry_id(tier, value or "")
-            nodes.append(annotation_node(refs[-1].id, parent.id, previous, value or "", {"CVE_REF": entry}))
+            nodes.append(NewAnnotation(refs[-1].id, parent.id, previous, value or "", entry))
         if isinstance(tier, NewTier):
             tier.nodes += nodes
         elif nodes and (before := there[-1] if there else self._before(tier, rank)):
@@ -101,11 +102,14 @@ class Annotator:
         """Write the new tiers and what they need, and note them in the record."""
         splice = self.splice
         for tier, nodes in self._first_nodes.items():
-            if (ending := splice.prepend(tier.element, nodes)) is not None:
+            if (
+                ending := splice.prepend(tier.element, nodes, tier.cells[0].wrapper if tier.cells else None)
+            ) is not None:
                 record.endings.setdefault(tier.name, ending)
         present = {element.get("STEREOTYPE") for element in self.file.root.iterchildren("CONSTRAINT")}
         constraints = sorted(set(new.types.values()) - present)
-        splice.insert_after(self._last("TIER"), [Node("TIER", t.attributes, t.nodes) for t in new.tiers.values()])
+        for added in new.tiers.values():
+            splice.insert_after(self._last("TIER"), [Node("TIER", added.attributes, added.nodes)])
         splice.insert_after(self._last("TIER", "LINGUISTIC_TYPE"), [type_node(*item) for item in new.types.items()])
         before_constraints = ("TIER", "LINGUISTIC_TYPE", "LOCALE", "LANGUAGE")
         last_language = self._last("LANGUAGE") if self.file.languages else self._last(*before_constraints)

@@ -11,19 +11,20 @@ import msgspec
 from igtassist.converters.document import OTHER_ROLES, Fillable, ReadOptions, Template, Verdict, by_sentence
 from igtassist.converters.eaf import extras, filling, header_record, settling
 from igtassist.converters.eaf.additions import Annotator, Rank
+from igtassist.converters.eaf.annotations import Annotation
 from igtassist.converters.eaf.header_record import PROPERTY, ElanRecord, ElanSentence, Recorded
 from igtassist.converters.eaf.layout import Layout, layout_of, survey_of
 from igtassist.converters.eaf.new_tiers import NewTiers, templates_of
 from igtassist.converters.eaf.reader import LEGEND, Reader
 from igtassist.converters.eaf.removals import Removals
-from igtassist.converters.eaf.tiers import Annotation, Tier, TierFile
+from igtassist.converters.eaf.tiers import Tier, TierFile
 from igtassist.converters.legend import Legend
 from igtassist.converters.lines import edits
 from igtassist.converters.patching import record
 from igtassist.converters.patching.splice import Splice
 from igtassist.converters.roles import reporting
 from igtassist.converters.roles.names import Role
-from igtassist.converters.xml_text import Element, Node, parse
+from igtassist.converters.xml_text import Element, Node
 from igtassist.igt.model import Analysis, Line, Original, Place, Text
 
 
@@ -32,7 +33,7 @@ class EafDocument(Fillable):
 
     def __init__(self, data: bytes, options: ReadOptions) -> None:
         super().__init__(data, options)
-        self._file = file = TierFile(parse(data))
+        self._file = file = TierFile(data)
         stored, legend = header_record.read(file), Legend.of(file.property(LEGEND), options)
         options = legend.applied_to(options)
         pinned = stored.roles if stored else {}
@@ -148,7 +149,7 @@ class EafDocument(Fillable):
         return found
 
     def fill(self, fills: Mapping[Place, Analysis], asides: Mapping[Place, str]) -> bytes:
-        splice, language = Splice(self.data, self._file.root), self.gloss_language or self.options.gloss_language
+        splice, language = self._file.splice(), self.gloss_language or self.options.gloss_language
         annotator, new = Annotator(self._file, splice, self._ranks()), NewTiers(self._file, self._templates, language)
         filler, entries, earlier = (
             filling.Filler(annotator, new, self._layouts),
@@ -216,7 +217,7 @@ class EafDocument(Fillable):
     def settle(self, verdicts: Mapping[Place, Verdict]) -> bytes:
         if not verdicts and (self.entries or not self._recorded.is_there):
             return self.data
-        splice = Splice(self.data, self._file.root)
+        splice = self._file.splice()
         removals = Removals(self._file, splice)
         staying = {p: entry for p, entry in self.entries.items() if verdicts.get(p, Verdict.DECLINE) is Verdict.DECLINE}
         waiting = by_sentence(staying)

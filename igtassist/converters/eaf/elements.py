@@ -1,16 +1,37 @@
 """The elements that EAF is made of."""
 
-from collections.abc import Mapping
+from typing import NamedTuple
 
 from igtassist.converters.eaf.tiers import ASSOCIATION, SUBDIVISION
-from igtassist.converters.xml_text import Node
+from igtassist.converters.xml_text import Node, escape, quote
 
 _DESCRIPTIONS = {SUBDIVISION: "Ordered parts without times of their own", ASSOCIATION: "One annotation for each parent"}
 
 
-def annotation_node(name: str, parent: str, previous: str | None, value: str, more: Mapping[str, str | None]) -> Node:
-    attributes = {"ANNOTATION_ID": name, "ANNOTATION_REF": parent, **more, "PREVIOUS_ANNOTATION": previous}
-    return Node("ANNOTATION", {}, [Node("REF_ANNOTATION", attributes, [Node("ANNOTATION_VALUE", {}, value)])])
+class NewAnnotation(NamedTuple):
+    """One without times. A file can get hundreds of thousands, so this is quicker and smaller than three nodes."""
+
+    id: str
+    parent: str
+    previous: str | None
+    value: str
+    entry: str | None = None  # in a controlled vocabulary
+    external: str | None = None
+
+    def render(self, margin: str, indent: str) -> str:
+        attributes = f"ANNOTATION_ID={quote(self.id)} ANNOTATION_REF={quote(self.parent)}"
+        for name, value in (
+            ("CVE_REF", self.entry),
+            ("EXT_REF", self.external),
+            ("PREVIOUS_ANNOTATION", self.previous),
+        ):
+            if value is not None:
+                attributes += f" {name}={quote(value)}"
+        inner = margin + indent
+        return (
+            f"<ANNOTATION>{inner}<REF_ANNOTATION {attributes}>{inner}{indent}"
+            f"<ANNOTATION_VALUE>{escape(self.value)}</ANNOTATION_VALUE>{inner}</REF_ANNOTATION>{margin}</ANNOTATION>"
+        )
 
 
 def type_node(name: str, constraint: str | None) -> Node:

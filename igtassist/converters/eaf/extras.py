@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 
 from lxml import etree
 
+from igtassist.converters.eaf.annotations import Annotation
 from igtassist.converters.eaf.layout import Layout
 from igtassist.converters.eaf.reader import SentenceSource
-from igtassist.converters.eaf.tiers import AUTHOR, Annotation, Tier, TierFile
+from igtassist.converters.eaf.tiers import AUTHOR, Tier, TierFile
 from igtassist.converters.roles.names import FLEX_NAME
 from igtassist.converters.xml_text import DECLARATION, Element, parse
 from igtassist.igt.model import SETTING, Extra, Morpheme, Sentence, Text, Word
@@ -17,11 +18,11 @@ _Owners = dict[Annotation, Sentence | Word | Morpheme]
 
 
 def source_of(data: bytes, root: Element | None = None) -> str:
-    """The whole file, as text that is to be saved as UTF-8."""
+    """The whole file, as text that is to be saved as UTF-8. `root` may be without its annotations."""
     tree = (parse(data) if root is None else root).getroottree()
     if re.fullmatch("(?i)utf-?8", tree.docinfo.encoding or "") and not data.startswith((b"\xff", b"\xfe")):
         return data.decode("utf-8-sig")
-    return DECLARATION + etree.tostring(tree, encoding="unicode")
+    return DECLARATION + etree.tostring(tree if root is None else parse(data).getroottree(), encoding="unicode")
 
 
 def attach(file: TierFile, layouts: Sequence[Layout], sources: Sequence[SentenceSource], text: Text) -> None:

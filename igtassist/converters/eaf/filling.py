@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cached_property
 
 from igtassist import limits
 from igtassist.converters.eaf import header_record
@@ -72,7 +72,6 @@ class _Unit:
 class Filler:
     def __init__(self, annotator: Annotator, new: NewTiers, layouts: list[Layout]) -> None:
         self._annotator, self._new, self._layouts = annotator, new, layouts
-        self._repeats_marks = cache(self._count_marks)
 
     def fill(self, source: SentenceSource, number: int, merged: Mapping[int, Merged], record: ElanSentence) -> None:
         layout = source.layout
@@ -152,7 +151,8 @@ class Filler:
         symbolic = next((morphs for morphs in words.morphs if not morphs.tier.timed), None)
         return symbolic or Morphs(self._new.tier(MORPH, words.tier, layout, spare=bool(words.morphs)))
 
-    def _count_marks(self) -> Counter[tuple[str, str]]:
+    @cached_property
+    def _repeats_marks(self) -> Counter[tuple[str, str]]:
         """For each pair of boundary marks: glosses here that repeat them, less those that do not."""
         votes: Counter[tuple[str, str]] = Counter()
         for morphs in (morphs for layout in self._layouts for words in layout.words for morphs in words.morphs):
@@ -166,7 +166,7 @@ class Filler:
 
     def _as_typed(self, word: Word, slot: Slot, value: str) -> str:
         morpheme = word.morphemes[slot.morpheme or 0]
-        votes = self._repeats_marks()[morpheme.lead, morpheme.trail]
+        votes = self._repeats_marks[morpheme.lead, morpheme.trail]
         if not slot.line.startswith(GLOSS) or votes < 0:
             return value
         if votes:

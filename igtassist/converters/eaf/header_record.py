@@ -6,8 +6,9 @@ from collections.abc import Mapping, Sequence
 import msgspec
 from msgspec import Struct
 
+from igtassist.converters.eaf.annotations import Annotation
 from igtassist.converters.eaf.reader import SentenceSource, holds_content
-from igtassist.converters.eaf.tiers import Annotation, Tier, TierFile
+from igtassist.converters.eaf.tiers import Tier, TierFile
 from igtassist.converters.lines import shapes
 from igtassist.converters.patching import flag_text, matching, record, trust, version_1
 from igtassist.converters.patching.matching import Claim

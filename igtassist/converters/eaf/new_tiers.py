@@ -6,11 +6,11 @@ from collections.abc import Mapping
 from lxml import etree
 
 from igtassist.converters.document import Template
+from igtassist.converters.eaf.elements import NewAnnotation
 from igtassist.converters.eaf.layout import Layout
 from igtassist.converters.eaf.tiers import ASSOCIATION, AUTHOR, MORPH_TYPE, REVIEW_TYPE, SUBDIVISION, Tier, TierFile
 from igtassist.converters.patching.flag_text import REVIEW_ITEM
 from igtassist.converters.roles.names import FLEX_NAME, Role, without_speaker
-from igtassist.converters.xml_text import Node
 from igtassist.igt import language_tags
 from igtassist.igt.model import Line, is_word_line
 
@@ -35,7 +35,7 @@ class NewTier(Tier):
     def __init__(self, attributes: Mapping[str, str | None], parent: Tier, file: TierFile, line: str) -> None:
         super().__init__(etree.Element("TIER", {name: value for name, value in attributes.items() if value}), file)
         self.attributes, self.parent, self.line = attributes, parent, line
-        self.nodes: list[Node] = []
+        self.nodes: list[NewAnnotation] = []
 
 
 def templates_of(layouts: list[Layout], file: TierFile) -> dict[str, Template]:

@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass, field, replace
 
+from igtassist.converters.eaf.annotations import Annotation
 from igtassist.converters.eaf.layout import Layout, Morphs, Words
-from igtassist.converters.eaf.tiers import Annotation, Tier, TierFile
+from igtassist.converters.eaf.tiers import Tier, TierFile
 from igtassist.converters.lines import bundle
 from igtassist.converters.lines.bundle import GLOSS, Bundle
 from igtassist.converters.lines.columns import Style
@@ -124,7 +125,7 @@ class Reader:
 
     def _lines(self, source: SentenceSource, style: Style) -> None:
         found = ((line, source.on(tier)) for line, tier in source.layout.lines.items())
-        lines = {line: " ".join(a.value_element.text or "" for a in annotations) for line, annotations in found}
+        lines = {line: " ".join(a.text for a in annotations) for line, annotations in found}
         source.bundle = Bundle(source.sentence.text, lines, style)
         source.sentence.words, source.sentence.problem = source.bundle.words, source.bundle.problem
 
@@ -146,7 +147,7 @@ class Reader:
     def _word(self, source: WordSource) -> Word:
         annotation, words = source.annotation, source.words
         word = Word(annotation.value, kind=kind_of(annotation.value))
-        if word.is_word and self._punctuation and annotation.element.get("EXT_REF") in self._punctuation:
+        if word.is_word and self._punctuation and annotation.external in self._punctuation:
             word.kind = Kind.FILLER
         if words.forms:
             forms = annotation.value if words.forms is words.tier else _value(words.tier, annotation, [words.forms])

@@ -3,8 +3,9 @@
 from collections.abc import Mapping
 
 from igtassist.converters.eaf.additions import COUNTER, number_of
+from igtassist.converters.eaf.annotations import Annotation
 from igtassist.converters.eaf.header_record import CVE, SHAPE, ElanRecord
-from igtassist.converters.eaf.tiers import Annotation, Tier, TierFile
+from igtassist.converters.eaf.tiers import Tier, TierFile
 from igtassist.converters.lines import shapes
 from igtassist.converters.patching.splice import Splice
 from igtassist.converters.xml_text import escape, quote
@@ -33,7 +34,7 @@ class Removals:
                 self._remove(annotation, tier)
                 continue
             self.blank(annotation, undo)
-            if not tier.timed and annotation.element.get("PREVIOUS_ANNOTATION") not in (previous, None):
+            if not tier.timed and annotation.previous not in (previous, None):
                 self.splice.set_attribute(annotation.element, "PREVIOUS_ANNOTATION", previous and quote(previous))
             previous = annotation.id
 
@@ -75,7 +76,7 @@ class Removals:
             if tier not in staying:
                 splice.remove(tier.element)
                 record.roles.pop(tier.name, None)
-            elif tier.name in record.endings and emptied(tier) and len(tier.element) == len(tier.cells):
+            elif tier.name in record.endings and emptied(tier) and tier.holds_only_cells:
                 splice.set_ending(tier.element, record.endings.pop(tier.name))
         record.tiers = [tier.name for tier in staying if tier.name in record.tiers]
         self._remove_unused(record, staying)

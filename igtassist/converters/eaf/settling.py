@@ -4,10 +4,11 @@ from collections.abc import Mapping
 
 from igtassist.converters.document import Verdict
 from igtassist.converters.eaf import header_record
+from igtassist.converters.eaf.annotations import Annotation
 from igtassist.converters.eaf.header_record import SHAPE, ElanSentence
 from igtassist.converters.eaf.reader import SentenceSource, WordSource
 from igtassist.converters.eaf.removals import Removals
-from igtassist.converters.eaf.tiers import Annotation, Tier
+from igtassist.converters.eaf.tiers import Tier
 from igtassist.converters.lines import edits, shapes
 from igtassist.converters.patching import flag_text, record, trust
 from igtassist.converters.patching.record import CONFIRMED, Entry

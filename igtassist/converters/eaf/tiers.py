@@ -4,10 +4,12 @@ from bisect import bisect_right
 from functools import cached_property
 
 from igtassist import limits
+from igtassist.converters.eaf.annotations import ALIGNED, TAG, Annotation, Annotations
 from igtassist.converters.patching import flag_text
 from igtassist.converters.patching.record import CONFIRMED
+from igtassist.converters.patching.splice import Splice
 from igtassist.converters.roles.measures import sample
-from igtassist.converters.roles.tracks import Cell, Track
+from igtassist.converters.roles.tracks import Track
 from igtassist.converters.xml_text import Element
 from igtassist.errors import FormatError
 from igtassist.igt import language_tags
@@ -21,33 +23,7 @@ REVIEW_TYPE = "igtassist-review"
 MORPH_TYPE = "morph-type"  # ELAN's FLEx export finds the morph types by this name of a tier and of its type
 
 
-class Annotation(Cell):
-    __slots__ = ("element", "end", "id", "start", "value_element")
-
-    def __init__(self, element: Element, value_element: Element) -> None:
-        self.element, self.value_element = element, value_element
-        self.id: str = element.get("ANNOTATION_ID", "")
-        self.value = (value_element.text or "").strip()
-        self.parent = None
-        self.start: int | None = None
-        self.end: int | None = None
-
-    @property
-    def wrapper(self) -> Element:
-        """The ANNOTATION element."""
-        parent = self.element.getparent()
-        assert parent is not None
-        return parent
-
-    @property
-    def times(self) -> tuple[int | None, int | None]:
-        """Its own, or those of its nearest timed ancestor."""
-        return self.parent.times if self.parent and None in (self.start, self.end) else (self.start, self.end)
-
-
 class Tier(Track[Annotation]):
-    """Annotations are read when they are first asked for."""
-
     parent: "Tier | None"
     children: "list[Tier]"
 
@@ -76,7 +52,7 @@ class Tier(Track[Annotation]):
 
     @cached_property
     def is_aligned(self) -> bool:
-        return bool(self.cells) and self.cells[0].element.tag == "ALIGNABLE_ANNOTATION"
+        return bool(self.cells) and self.cells[0].tag == ALIGNED
 
     @property
     def is_title(self) -> bool:
@@ -100,17 +76,14 @@ class Tier(Track[Annotation]):
 
     @cached_property
     def cells(self) -> list[Annotation]:
-        found = []
-        for value in self.element.iter("ANNOTATION_VALUE"):
-            element = value.getparent()
-            assert element is not None
-            found.append(Annotation(element, value))
-        times = self._file.times
-        if found and found[0].element.tag == "ALIGNABLE_ANNOTATION":
-            for annotation in found:
-                get = annotation.element.get
-                annotation.start, annotation.end = (times.get(get("TIME_SLOT_REF1")), times.get(get("TIME_SLOT_REF2")))
+        found, times = self._file.annotations.by_tier.get(self.element, []), self._file.times
+        for annotation in found if found and found[0].tag == ALIGNED else ():
+            annotation.start, annotation.end = (times.get(slot) for slot in annotation.slots)
         return found
+
+    @property
+    def holds_only_cells(self) -> bool:
+        return not len(self.element) and self.element not in self._file.annotations.with_odd_content
 
     @cached_property
     def by_parent(self) -> dict[Annotation, list[Annotation]]:
@@ -149,11 +122,11 @@ class Tier(Track[Annotation]):
         parents = {annotation.id: annotation for annotation in above.cells}
         groups: dict[Annotation, list[Annotation]] = {}
         for annotation in self.cells:
-            if parent := parents.get(annotation.element.get("ANNOTATION_REF", "")):
+            if parent := parents.get(annotation.refers_to):
                 groups.setdefault(parent, []).append(annotation)
         for parent, group in groups.items():
             if len(group) > 1:
-                following = {annotation.element.get("PREVIOUS_ANNOTATION"): annotation for annotation in group}
+                following = {annotation.previous: annotation for annotation in group}
                 chain: list[Annotation] = []
                 while next_one := following.pop(chain[-1].id if chain else None, None):
                     chain.append(next_one)
@@ -168,12 +141,12 @@ class Tier(Track[Annotation]):
 
     def _by_time(self, above: "Tier") -> dict[Annotation, list[Annotation]]:
         groups: dict[Annotation, list[Annotation]] = {}
-        starting = {annotation.element.get("TIME_SLOT_REF1"): annotation for annotation in self.cells}
+        starting = {annotation.slots[0]: annotation for annotation in self.cells}
         placed = set()
         # Slots may have no time, so follow shared slots first.
         if self.constraint == TIME_SUBDIVISION:
             for parent in above.cells:
-                slot, last = parent.element.get("TIME_SLOT_REF1"), parent.element.get("TIME_SLOT_REF2")
+                slot, last = parent.slots
                 while slot != last and (annotation := starting.get(slot)) and annotation not in placed:
                     if None not in (parent.end, annotation.start) and (annotation.start or 0) >= (parent.end or 0) > (
                         parent.start or 0
@@ -181,7 +154,7 @@ class Tier(Track[Annotation]):
                         break
                     groups.setdefault(parent, []).append(annotation)
                     placed.add(annotation)
-                    slot = annotation.element.get("TIME_SLOT_REF2")
+                    slot = annotation.slots[1]
         above.link_to_parents()
         spans = ((*parent.times, parent) for parent in above.cells)
         timed = sorted(
@@ -198,7 +171,9 @@ class Tier(Track[Annotation]):
 
 
 class TierFile:
-    def __init__(self, root: Element) -> None:
+    def __init__(self, data: bytes) -> None:
+        self._data, self.annotations = data, Annotations(data)
+        root = self.annotations.root
         header = root.find("HEADER")
         if header is None:
             raise FormatError("it has no HEADER, so ELAN did not save it. Open it in ELAN and save it again.")
@@ -246,7 +221,7 @@ class TierFile:
 
     def _follow_references(self, tier: Tier) -> None:
         """Some programs name one tier as the parent, and point the annotations at a tier below that."""
-        wanted = tier.cells[0].element.get("ANNOTATION_REF") if tier.cells else None
+        wanted = tier.cells[0].refers_to if tier.cells else None
         if not wanted or not tier.parent or any(cell.id == wanted for cell in tier.parent.cells):
             return
         others = (other for other in tier.parent.descendants() if tier not in other.ancestors())
@@ -257,6 +232,9 @@ class TierFile:
             )
             tier.misplaced = True
             tier.hang_from(real)
+
+    def splice(self) -> Splice:
+        return Splice(self._data, self.root, TAG, self.annotations.count)
 
     def property(self, name: str) -> str:
         return (self.properties[name].text or "") if name in self.properties else ""

@@ -10,7 +10,7 @@ from datetime import UTC, datetime
 from itertools import count
 
 from igtassist.converters import extras
-from igtassist.converters.eaf.elements import annotation_node, constraint_node, type_node
+from igtassist.converters.eaf.elements import NewAnnotation, constraint_node, type_node
 from igtassist.converters.eaf.reader import IN_ORDER, LEGEND, PLACEHOLDER, PUNCTUATION, UNTIMED
 from igtassist.converters.eaf.tiers import ASSOCIATION, MORPH_TYPE, REVIEW_TYPE, SUBDIVISION
 from igtassist.converters.legend import Legend
@@ -51,7 +51,7 @@ class _Lane:
 class _Writer:
     def __init__(self, gloss_language: str) -> None:
         self.gloss_language = gloss_language or "und"
-        self.tiers: dict[str, tuple[dict[str, str | None], list[Node]]] = {}
+        self.tiers: dict[str, tuple[dict[str, str | None], list[Node | NewAnnotation]]] = {}
         self.roles: dict[str, str] = {}
         self.slots: list[int] = []
         self.lanes: list[_Lane] = []
@@ -79,7 +79,7 @@ class _Writer:
 
     def child(self, tier: str, parent: str, value: str, previous: str | None = None, link: str | None = None) -> str:
         self.count += 1
-        self.tiers[tier][1].append(annotation_node(f"a{self.count}", parent, previous, value, {"EXT_REF": link}))
+        self.tiers[tier][1].append(NewAnnotation(f"a{self.count}", parent, previous, value, external=link))
         return f"a{self.count}"
 
     def item(self, lane: _Lane, name: str, above: str, parent: str, value: str, role: str) -> None:

@@ -10,6 +10,7 @@ from typing import TypeVar
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
+from igtassist.collector import release_memory
 from igtassist.models.engine import Engine, Ranking, State
 from igtassist.models.examples import Entry, Example
 from igtassist.models.ranking import storage
@@ -149,6 +150,8 @@ def _each(work: Callable[[Job], Result], jobs: Sequence[Job], stage: str, progre
         with _one_thread_each().limit(limits=1):
             for done, result in enumerate(pool.map(work, jobs), 1):
                 progress(stage, done, len(jobs))
+                if len(jobs) > 1:
+                    release_memory()
                 yield result
     finally:
         pool.shutdown(cancel_futures=True)

@@ -24,17 +24,17 @@ class Predictions:
     def __init__(self, facts: ChoiceFacts, attention: Array) -> None:
         self._facts, self._shapes, self._attention = facts, facts.candidates.shapes, attention
         self._endings = relations.root_endings(facts.parses)
-        self._parse = cache(self._parse_of)
         self._usual_change = cache(lambda ending: _usual_change(facts.counts, ending))
 
     def of(self, choices: Array, confidences: Array, is_gap: Array) -> list[Prediction]:
         """Where there is a gap, the root is left without a gloss."""
         facts, found = self._facts, []
+        parse_of = cache(self._parse_of)  # kept on `self`, it would keep all the arrays until the collector runs
         glosses = np.where(is_gap, "", facts.glosses.text[facts.gloss[choices]])
         columns = (facts.shape[choices], glosses, confidences, facts.choices.source[choices])
         rows = zip(*(column.tolist() for column in columns), self._heat_maps(choices), strict=True)
         for shape, gloss, confidence, source, heat_map in rows:
-            parse, root, origin = self._parse(shape)
+            parse, root, origin = parse_of(shape)
             if source != OWN or not gloss:
                 parse = (*parse[:root], parse[root]._replace(gloss=gloss), *parse[root + 1 :])
                 origin = _SOURCES.get(source, "translation") if gloss else "morphemes"
