@@ -50,6 +50,12 @@ def _worker() -> Executor:
     return worker
 
 
+def stop_worker() -> None:
+    if _worker.cache_info().currsize:
+        _worker().shutdown()
+        _worker.cache_clear()
+
+
 def _in_another_process(work: Callable[..., Draft], *arguments: object) -> Draft:
     try:
         return _worker().submit(work, *arguments).result()

@@ -12,7 +12,7 @@ from igtassist.app.review.board import Board, Row, Spot
 from igtassist.app.review.index import Search, Sense, Usage, senses_of
 from igtassist.app.review.media import Recording
 from igtassist.app.review.ranking import Ranking
-from igtassist.app.review.saving import ReviewedFile
+from igtassist.app.review.saving import ReviewedFile, stop_worker
 from igtassist.errors import FileError
 from igtassist.igt.model import Place, Sentence, Status
 from igtassist.models.conventions import Conventions
@@ -113,6 +113,7 @@ class Sitting:
             if worker.is_alive():
                 worker.join()
         self.save(at_once=True)
+        stop_worker()
 
     @property
     def is_closed(self) -> bool:
