@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from functools import lru_cache
+from sys import intern
+from typing import NamedTuple, TypeVar
 
 from igtassist import limits
 from igtassist.igt import language_tags, leipzig, spelling
@@ -52,6 +54,9 @@ class Token(NamedTuple):
         return self.key.strip(CLITIC)
 
 
+Shared = TypeVar("Shared", Parse, Token)
+
+
 class Example(NamedTuple):
     tokens: tuple[Token, ...]
     translation: tuple[str, ...]  # its words
@@ -83,10 +88,17 @@ def fits(parse: Parse, given: Parse) -> bool:
 def parse_of(morphemes: Sequence[Morpheme]) -> Parse:
     leads = [morphemes[0].lead, *map(leipzig.joint, morphemes, morphemes[1:])]
     last = morphemes[-1]
-    return tuple(
+    parts = (
         Part(fold(m.form), nfc(m.gloss) if m.status is Status.HUMAN else "", lead, m.trail if m is last else "")
         for m, lead in zip(morphemes, leads, strict=True)
     )
+    return _shared(tuple(parts))
+
+
+@lru_cache(maxsize=2**17)
+def _shared(value: Shared) -> Shared:
+    """A large corpus repeats its words and analyses, and need hold each only once."""
+    return value
 
 
 def too_long(word: Word) -> bool:
@@ -105,7 +117,7 @@ def wants_morphemes(sentences: Sequence[Sentence]) -> bool:
 
 def translation_words(translation: str) -> tuple[str, ...]:
     words = spelling.translation_words(translation[: 30 * _TRANSLATION_WORDS])[:_TRANSLATION_WORDS]
-    return tuple(word[:-2] if word.endswith(("'s", "’s")) else word for word in words)
+    return tuple(intern(word[:-2] if word.endswith(("'s", "’s")) else word) for word in words)
 
 
 def example_of(
@@ -143,7 +155,7 @@ def _token(position: int, word: Word, punctuation: str, segmented: bool, orthogr
         parse = given if word.analysed and any(forms_of(given)) else None
         if any(m.category for m in word.morphemes):
             categories = tuple(m.category for m in word.morphemes)
-    return Token(position, text, key, before[-1:] or punctuation, after[:1], parse, given, categories)
+    return _shared(Token(position, text, key, before[-1:] or punctuation, after[:1], parse, given, categories))
 
 
 def as_question(example: Example, *, keep_segmentation: bool, keep_categories: bool = True) -> Example:

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from igtassist import files
+from igtassist.collector import release_memory
 from igtassist.errors import FileError
 from igtassist.models.settings import Progress
 
@@ -70,4 +71,5 @@ def trained(glosser: "Glosser", progress: Progress, *, keep: bool = True) -> "Gl
         shutil.rmtree(folder, ignore_errors=True)
         (Path(staging) / "model").rename(folder)
     clear(keep=LIMIT)
+    release_memory()
     return glosser

@@ -287,3 +287,14 @@ def test_auto_carries_on_with_the_cpu_when_the_card_fails(monkeypatch, fault, st
     monkeypatch.setattr(RankingEngine, step, failing_at_first)
     assert glosses(best(Glosser.untrained(corpus()).train(), corpus()[:1])) == gold(corpus()[:1])
     assert devices == ["auto", "cpu"]
+
+
+def test_a_corpus_that_is_counted_in_pieces_gives_the_same_model(monkeypatch):
+    def counted():
+        tallies = igtassist.train(EXAMPLES / "turkish.txt").engines[0].counts.tallies
+        return {name: [array.tolist() for array in (tally.keys, tally.counts)] for name, tally in tallies.items()}
+
+    monkeypatch.setattr("igtassist.project.cache.trained", lambda glosser, progress, keep: glosser.train(progress))
+    whole = counted()
+    monkeypatch.setattr("igtassist.models.ranking.counts.corpus._AT_ONCE", 40)
+    assert counted() == whole

@@ -32,6 +32,7 @@ Result = TypeVar("Result")
 _STRETCH = 6000  # words that are read as one text, which bounds the memory that is needed
 _WORTH_A_CARD = 200_000  # words; for fewer, starting torch and CUDA takes longer than the CPU does
 _WORKERS = 2  # each holds a stretch's arrays, and a third finds Python's lock taken
+_FILLS_MEMORY = 300_000  # glossed words, beside which a laptop has room for only one
 
 
 class RankingEngine(Engine):
@@ -66,6 +67,7 @@ class RankingEngine(Engine):
     def train(self, examples: Sequence[Example], lexicon: Sequence[Entry], progress: Progress) -> None:
         progress("Counting", 0, 1)
         self.counts = counts = count_corpus(examples, lexicon, segmented=self.segmented)
+        release_memory()
         blocks = blocks_of(examples)
         if blocks and not self.settings.prior:
             from igtassist.models.ranking.ranker.training import Lesson, train_network
@@ -74,10 +76,12 @@ class RankingEngine(Engine):
             self.ranker = self._ranker(train_network(lessons, 4, self.settings.seed, progress))
         if blocks and self.settings.adaptation:
             rounds: dict[int, list[Practice]] = {}
-            for block, practice in zip(blocks, _each(self._practise, blocks, "Adapting", progress), strict=True):
+            for block, practice in zip(blocks, self._each(self._practise, blocks, "Adapting", progress), strict=True):
                 rounds.setdefault(block.round, []).append(practice)
             with _one_thread_each().limit(limits=1):
                 self.ranker = self.ranker.adapted(list(rounds.values()), self.settings.seed)
+            rounds.clear()
+            release_memory()
 
     def _practise(self, block: Block) -> Practice:
         quiz = quiz_on(self.counts, block)
@@ -102,7 +106,7 @@ class RankingEngine(Engine):
         cuts = np.searchsorted(words, np.linspace(0, size, size // _STRETCH + 2)[1:-1]).tolist()
         stretches = [examples[start:end] for start, end in zip([0, *cuts], [*cuts, len(examples)], strict=True)]
         on_card = self._uses_card(size)
-        found = _each(lambda stretch: self._gloss(stretch, most, on_card), stretches, "Glossing", progress)
+        found = self._each(lambda stretch: self._gloss(stretch, most, on_card), stretches, "Glossing", progress)
         return [ranking for rankings in found for ranking in rankings]
 
     def _gloss(self, examples: Sequence[Example], most: int, on_card: bool) -> list[Ranking]:
@@ -117,6 +121,22 @@ class RankingEngine(Engine):
         for token, prediction in zip(facts.token[choices].tolist(), predictions, strict=True):
             by_token[token].append(prediction)
         return rankings
+
+    def _each(
+        self, work: Callable[[Job], Result], jobs: Sequence[Job], stage: str, progress: Progress
+    ) -> Iterator[Result]:
+        """Whole jobs go side by side. Threads inside one matrix product would stall whenever ELAN has a core."""
+        progress(stage, 0, len(jobs))
+        pool = ThreadPoolExecutor(1 if self.counts.words > _FILLS_MEMORY else min(_WORKERS, cpu_count() or 1))
+        try:
+            with _one_thread_each().limit(limits=1):
+                for done, result in enumerate(pool.map(work, jobs), 1):
+                    progress(stage, done, len(jobs))
+                    if len(jobs) > 1:
+                        release_memory()
+                    yield result
+        finally:
+            pool.shutdown(cancel_futures=True)
 
     def state(self) -> State:
         state, ranker = storage.state_of(self.counts), self.ranker
@@ -140,18 +160,3 @@ class RankingEngine(Engine):
 @cache
 def _one_thread_each() -> ThreadpoolController:
     return ThreadpoolController().select(user_api="blas")
-
-
-def _each(work: Callable[[Job], Result], jobs: Sequence[Job], stage: str, progress: Progress) -> Iterator[Result]:
-    """Whole jobs go side by side. Threads inside one matrix product would stall whenever ELAN has a core."""
-    progress(stage, 0, len(jobs))
-    pool = ThreadPoolExecutor(min(_WORKERS, cpu_count() or 1))
-    try:
-        with _one_thread_each().limit(limits=1):
-            for done, result in enumerate(pool.map(work, jobs), 1):
-                progress(stage, done, len(jobs))
-                if len(jobs) > 1:
-                    release_memory()
-                yield result
-    finally:
-        pool.shutdown(cancel_futures=True)

@@ -2,6 +2,7 @@
 
 import sys
 from collections import defaultdict
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -60,16 +61,22 @@ _FIELDS = {
 }
 
 
+@lru_cache(maxsize=2**16)
+def _shared(values: tuple[str, ...]) -> tuple[str, ...]:
+    """Most of a project is morphs that link to the same few objects."""
+    return values
+
+
 def _value(field: Element) -> Any:
     """Links as a tuple of guids, a formatted string as a list of its runs, other strings by writing system, or text."""
     if not len(field):
         return field.get("val", "")
     if field[0].tag == "objsur":
-        return tuple([sys.intern(link.get("guid", "").lower()) for link in field])
+        return _shared(tuple([sys.intern(link.get("guid", "").lower()) for link in field]))
     if field[0].tag == "Str":
-        return [(sys.intern(run.get("ws", "")), run.text or "") for run in field[0]]
+        return [_shared((sys.intern(run.get("ws", "")), run.text or "")) for run in field[0]]
     texts = {s.get("ws", ""): "".join([run.text or "" for run in s]) if len(s) else s.text or "" for s in field}
-    return texts.get("", {ws: text for ws, text in texts.items() if not is_audio(ws)})
+    return texts.get("", {sys.intern(ws): text for ws, text in texts.items() if not is_audio(ws)})
 
 
 def number(value: object) -> int:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -22,6 +23,7 @@ from igtassist.models.ranking.counts.translation_words import language_of
 ANY = mix(0)  # the context under which a relation's outcomes are counted all together
 ANCHORED = 0.4  # a word so like a gloss is taken to be its translation
 PASSAGE = 12  # sentences
+_AT_ONCE = 50_000  # words that are counted in one go, which bounds the memory that is needed
 Events = dict[str, Relation]
 
 
@@ -100,7 +102,11 @@ class Counts:
 def count_corpus(examples: Sequence[Example], entries: Sequence[Entry], *, segmented: bool) -> Counts:
     language = language_of(word for example in examples[:: len(examples) // 500 + 1] for word in example.translation)
     counts = Counts(Inventory(1 + segmented), language).with_types(Aligner().align(examples))
-    return counts.plus(examples, 1, 0).with_entries(entries)
+    words = np.cumsum([len(example.tokens) for example in examples])
+    cuts = np.searchsorted(words, np.arange(_AT_ONCE, words[-1] if examples else 0, _AT_ONCE)).tolist()
+    for start, end in pairwise([0, *cuts, len(examples)]):
+        counts = counts.plus(examples[start:end], 1, start)
+    return counts.with_entries(entries)
 
 
 def glossed_types(inventory: Inventory, text: Text) -> tuple[Array, Array]:
