@@ -140,6 +140,8 @@ def joint(left: Morpheme, right: Morpheme) -> str:
 
 def join(morphemes: Sequence[Morpheme], values: Sequence[str], *, spelled: bool = False) -> str:
     """One value for each morpheme, joined by the morphemes' marks. `spelled` says that the values are the forms."""
+    if len(morphemes) == len(values) == 1:
+        return morphemes[0].lead + values[0] + morphemes[0].trail
     hosts: list[Morpheme] = []
     texts: list[str] = []
     added = 0  # letters of infixes that the last host has taken in

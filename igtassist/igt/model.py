@@ -303,14 +303,8 @@ class Analysis:
         )
 
     def with_lines_of(self, word: Word) -> "Analysis":
-        return replace(
-            self,
-            morphemes=word.morphemes,
-            gloss=word.gloss,
-            category=word.category,
-            corrected=word.corrected,
-            other_glosses=word.other_glosses,
-        )
+        about = (self.confidence, self.source, self.uses, self.attention)
+        return Analysis(word.morphemes, word.gloss, *about, word.category, word.corrected, word.other_glosses)
 
 
 @dataclass(slots=True)

@@ -1,8 +1,10 @@
 """A word's analysis as slots, so that status, the record and the read-back check need know no line by name."""
 
 from collections.abc import Callable, Container, Iterable
-from dataclasses import replace
-from typing import NamedTuple
+from dataclasses import fields
+from functools import cache, lru_cache
+from operator import attrgetter
+from typing import Any, NamedTuple, TypeVar
 
 from igtassist.igt import leipzig
 from igtassist.igt.model import Analysis, Line, Morpheme, Status, Word
@@ -15,6 +17,7 @@ class Slot(NamedTuple):
     morpheme: int | None = None  # None on a line that has one cell for the word
 
 
+Part = TypeVar("Part", Word, Morpheme)
 SEGMENTATION = Slot(Line.MORPH.value)
 WORD_GLOSS = Slot(Line.WORD_GLOSS.value)
 _GLOSS = Line.GLOSS.value
@@ -25,18 +28,27 @@ def main_line(analysis: Analysis) -> str:
     return _GLOSS if analysis.morphemes else WORD_GLOSS.line
 
 
+_slot = lru_cache(maxsize=2**12)(Slot)  # they are asked for millions of times, and are slow to make
+
+
 def values(word: Word) -> dict[Slot, str]:
     """What each filled slot holds."""
-    found = {SEGMENTATION: leipzig.segmentation(word.morphemes)} if word.morphemes else {}
+    return _beneath(word, {SEGMENTATION: leipzig.segmentation(word.morphemes)} if word.morphemes else {})
+
+
+def _beneath(word: Word, found: dict[Slot, str]) -> dict[Slot, str]:
+    """Add the slots other than the segmentation."""
     for index, morpheme in enumerate(word.morphemes):
         if morpheme.gloss:
-            found[Slot(_GLOSS, index)] = morpheme.gloss
-        for line, value in morpheme.details.items():
-            found[Slot(line, index)] = value
+            found[_slot(_GLOSS, index)] = morpheme.gloss
+        if morpheme.category or morpheme.citation or morpheme.homograph or morpheme.type or morpheme.other_glosses:
+            for line, value in morpheme.details.items():
+                found[_slot(line, index)] = value
     if word.gloss:
         found[WORD_GLOSS] = word.gloss
-    for line, value in word.details.items():
-        found[Slot(line)] = value
+    if word.category or word.corrected or word.other_glosses:
+        for line, value in word.details.items():
+            found[_slot(line)] = value
     return found
 
 
@@ -77,15 +89,28 @@ def set_status(word: Word, slots: Iterable[Slot], its: Status) -> None:
 
 
 def copy(word: Word) -> Word:
-    return replace(word, morphemes=[replace(morpheme) for morpheme in word.morphemes])
+    twin = _twin(word)
+    twin.morphemes = list(map(_twin, word.morphemes))
+    return twin
+
+
+def _twin(part: Part) -> Part:
+    """As `replace` with no changes, in a third of its time."""
+    return type(part)(*_fields_of(type(part))(part))
+
+
+@cache
+def _fields_of(kind: Any) -> Callable[[object], tuple[Any, ...]]:
+    return attrgetter(*(field.name for field in fields(kind)))
 
 
 def changed(analysis: Analysis, change: Callable[[str, str], str]) -> Analysis:
     """An analysis with `change(line, value)` in each slot but the segmentation. An empty result empties the slot."""
+    old = _beneath(analysis.as_word(), {})
+    new = {slot: own for slot, value in old.items() if (own := change(slot.line, value)) != value}
     word = copy(analysis.as_word())
-    for slot, value in values(word).items():
-        if slot != SEGMENTATION and (new := change(slot.line, value)) != value:
-            put(word, slot, new)
+    for slot, value in new.items():
+        put(word, slot, value)
     return analysis.with_lines_of(word)
 
 
@@ -103,8 +128,8 @@ def merge(word: Word, analysis: Analysis) -> tuple[Word, list[Slot]]:
         filled.segmentation_status = Status.SUGGESTED
         written.append(SEGMENTATION)
     theirs = with_status(filled, Status.HUMAN)
-    for slot, value in values(analysis.as_word()).items():
-        if slot != SEGMENTATION and slot not in theirs:
+    for slot, value in _beneath(analysis.as_word(), {}).items():
+        if slot not in theirs:
             put(filled, slot, value, Status.SUGGESTED)
             written.append(slot)
             if slot.line == _GLOSS and slot.morpheme is not None:
