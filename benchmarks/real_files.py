@@ -32,7 +32,7 @@ def held_out(label: str, gold: Path, stripped: Path, **options: object) -> None:
         if word.analysed:
             known.setdefault(fold(word.form), Counter())[glosses(word)] += 1
     filled = stripped.with_stem("filled")
-    assert not igtassist.suggest(stripped, output=filled, **options).failed
+    assert not igtassist.suggest(stripped, output=filled, overwrite=True, **options).failed
     pairs = [
         (right, ours)
         for right, ours in zip(words(gold), words(filled), strict=True)
