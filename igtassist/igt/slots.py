@@ -96,7 +96,9 @@ def copy(word: Word) -> Word:
 
 def _twin(part: Part) -> Part:
     """As `replace` with no changes, in a third of its time."""
-    return type(part)(*_fields_of(type(part))(part))
+    kind: Any = type(part)
+    twin: Part = kind(*_fields_of(kind)(part))
+    return twin
 
 
 @cache

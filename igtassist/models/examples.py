@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from sys import intern
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar, cast
 
 from igtassist import limits
 from igtassist.igt import language_tags, leipzig, spelling
@@ -95,10 +95,12 @@ def parse_of(morphemes: Sequence[Morpheme]) -> Parse:
     return _shared(tuple(parts))
 
 
-@lru_cache(maxsize=2**17)
 def _shared(value: Shared) -> Shared:
     """A large corpus repeats its words and analyses, and need hold each only once."""
-    return value
+    return cast(Shared, _first_seen(value))
+
+
+_first_seen = lru_cache(maxsize=2**17)(lambda value: value)
 
 
 def too_long(word: Word) -> bool:
