@@ -347,3 +347,12 @@ def test_annotations_that_hide_markup_are_filled_and_restored(run, example):
     assert "filled" in run("suggest", path, "--engine", "lookup").stdout and path.read_bytes() != data
     run("reject", path)
     assert path.read_bytes() == data
+
+
+@pytest.mark.parametrize("codec", ["utf-16", "utf-32"])
+def test_an_elan_file_in_a_wide_encoding_is_filled_and_restored(run, example, codec):
+    path = example("eaf")
+    path.write_bytes(data := path.read_text("utf-8").replace("UTF-8", codec.upper(), 1).encode(codec))
+    assert "filled 38 words" in run("suggest", path, "--engine", "lookup").stdout
+    run("reject", path)
+    assert path.read_bytes() == data

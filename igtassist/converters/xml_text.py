@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, Protocol, TypeAlias
 from lxml import etree
 
 from igtassist import limits
+from igtassist.converters.encoding import codec_of
 from igtassist.errors import FormatError
 
 Element: TypeAlias = etree._Element
@@ -31,7 +32,10 @@ def parse(data: bytes, streamed: str = "", take: Callable[[Element], None] = lam
 
 
 def _without(tag: str, data: bytes, take: Callable[[Element], None]) -> Element:
-    events = etree.iterparse(io.BytesIO(data), tag=tag, **_SAFELY)
+    # Unlike `fromstring`, this must be told of UTF-32.
+    wide = {"utf-32-le": "UTF-32LE", "utf-32-be": "UTF-32BE"}.get(codec_of(data))
+    source = io.BytesIO(data.removeprefix("\ufeff".encode(wide)) if wide else data)
+    events = etree.iterparse(source, tag=tag, encoding=wide, **_SAFELY)
     previous = None
     for _, element in events:
         take(element)
