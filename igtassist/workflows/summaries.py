@@ -62,35 +62,35 @@ def _learning(learned: "Learned", *, several: bool) -> Iterator[str]:
         parts.append(f"with glosses in {learned.gloss_language!r}")
     if several:
         parts.append(f"for the language of {learned.files[0]}")
-    yield (", ".join(parts) + ".")
+    yield ", ".join(parts) + "."
     for path in learned.dictionaries:
-        yield (f"Used the dictionary in {path}.")
+        yield f"Used the dictionary in {path}."
 
 
 def _filling(file: "FileReport", *, dry_run: bool) -> Iterator[str]:
     unit = "wordform" if file.format == "fwdata" else "word"
     done = f"{'would fill' if dry_run else 'filled'} {count(file.filled, unit)} ({file.unsure:,} unsure)"
-    yield (f"{file.path}: {done}, skipped {file.left.total():,}.")
+    yield f"{file.path}: {done}, skipped {file.left.total():,}."
     for reason, number in file.left.most_common():
-        yield (f"  Skipped {count(number, unit)} {reason}.")
+        yield f"  Skipped {count(number, unit)} {reason}."
     if file.unlinked:
-        yield (f"  {file.unlinked:,} have a morpheme that the lexicon lacks: see their glosses on the Word Gloss line.")
+        yield f"  {file.unlinked:,} have a morpheme that the lexicon lacks: see their glosses on the Word Gloss line."
     if file.guesses:
         remedy = "; --replace-guesses replaces them" if file.format == "flextext" else ""
-        yield (f"  Kept another program's guess for {count(file.guesses, 'word')}{remedy}.")
+        yield f"  Kept another program's guess for {count(file.guesses, 'word')}{remedy}."
     if file.doubtful:
-        yield (f"  {count(file.doubtful, 'flagged word')} no longer match their record, and stay unreviewed.")
+        yield f"  {count(file.doubtful, 'flagged word')} no longer match their record, and stay unreviewed."
     if file.waiting:
-        yield (f"  {count(file.waiting, 'earlier suggestion')} still to review; --refresh makes them anew.")
+        yield f"  {count(file.waiting, 'earlier suggestion')} still to review; --refresh makes them anew."
     if file.losses:
-        yield (f"  Not carried over to {file.format}: {'; '.join(map(str, file.losses))}.")
+        yield f"  Not carried over to {file.format}: {'; '.join(map(str, file.losses))}."
     for label, path in (
         ("Written to", file.written if file.written != file.path else None),
         ("Backup", file.backup),
         ("To import into FLEx", file.notes),
     ):
         if path:
-            yield (f"  {label}: {path}")
+            yield f"  {label}: {path}"
 
 
 def describe_settling(report: "SettleReport", verb: str, *, dry_run: bool) -> Iterator[str]:
@@ -98,28 +98,28 @@ def describe_settling(report: "SettleReport", verb: str, *, dry_run: bool) -> It
         done = f"would {verb}" if dry_run else verb.removesuffix("e") + "ed"
         kept = f", kept {count(file.edited, 'word')} that you edited" if file.edited else ""
         waiting = f"; {file.waiting:,} still to review" if file.waiting else ""
-        yield (f"{file.path}: {done} {count(file.settled, 'suggestion')}{kept}{waiting}.")
+        yield f"{file.path}: {done} {count(file.settled, 'suggestion')}{kept}{waiting}."
         if file.doubtful:
-            yield (f"  Left {count(file.doubtful, 'flagged word')} unreviewed: they no longer match their record.")
+            yield f"  Left {count(file.doubtful, 'flagged word')} unreviewed: they no longer match their record."
         if file.guesses:
             yield (
                 f"  Left {count(file.guesses, 'flagged word')} alone: another program's guesses, or broken suggestions."
             )
         for label, path in (("Backup", file.backup), ("To import into FLEx", file.for_flex)):
             if path:
-                yield (f"  {label}: {path}")
+                yield f"  {label}: {path}"
     if any(file.format == "eaf" and file.backup for file in report.files):
-        yield ("If a file is open in ELAN, close it without saving and open it again.")
+        yield "If a file is open in ELAN, close it without saving and open it again."
     if report.missing:
         yield (
             f"\nNo lexicon entry is known for {count(len(report.missing), 'morpheme')}, "
             "and FLEx drops the gloss of a morpheme that has none:"
         )
-        yield ("  " + ", ".join(f"{m.marked} ‘{m.gloss}’" for m in report.missing))
+        yield "  " + ", ".join(f"{m.marked} ‘{m.gloss}’" for m in report.missing)
     if report.lift:
-        yield (f"Import {report.lift} into FLEx first (File > Import > LIFT Lexicon).")
+        yield f"Import {report.lift} into FLEx first (File > Import > LIFT Lexicon)."
     if any(file.for_flex for file in report.files):
-        yield ("\n" + HOW_TO_IMPORT)
+        yield "\n" + HOW_TO_IMPORT
 
 
 def describe_conversion(report: "ConvertReport", folder: object) -> Iterator[str]:
@@ -131,19 +131,19 @@ def describe_conversion(report: "ConvertReport", folder: object) -> Iterator[str
     )
     lossy = [file for file in report.converted if file.losses]
     if lossy:
-        yield ("Not carried over, or changed on the way (with the number of values):")
+        yield "Not carried over, or changed on the way (with the number of values):"
     for file in lossy[:_FILES]:
         if len(report.converted) > 1:
-            yield (f"  {file.output}")
+            yield f"  {file.output}"
         for loss in file.lost:
-            yield (f"  - {loss}")
+            yield f"  - {loss}"
     rest: Counter[str] = Counter()
     for what, _, number in (loss for file in lossy[_FILES:] for loss in file.losses):
         rest[what] += number
     if rest:
-        yield (f"  In {count(len(lossy) - _FILES, 'more file')}, which --json lists one by one:")
+        yield f"  In {count(len(lossy) - _FILES, 'more file')}, which --json lists one by one:"
         for what, number in rest.most_common(20):
-            yield (f"  - {what}: {number:,}")
+            yield f"  - {what}: {number:,}"
 
 
 def describe_trial(trial: "Trial") -> Iterator[str]:
@@ -156,22 +156,22 @@ def describe_trial(trial: "Trial") -> Iterator[str]:
         f"About {100 * scores['word_accuracy']:.0f} in 100 suggestions will be fully right. "
         f"FLEx-style guessing (lookup) gets {100 * lookup['word_accuracy']:.0f}.\n"
     )
-    yield (f"{'':28}{'words':>7}{'igtassist':>11}{'lookup':>8}")
+    yield f"{'':28}{'words':>7}{'igtassist':>11}{'lookup':>8}"
     for label, kind in (("glossed somewhere before", "seen"), ("never glossed before", "unseen")):
         if scores[f"{kind}_words"]:
             yield (
                 f"  {label:26}{scores[f'{kind}_words']:>7,}{scores[f'{kind}_word_accuracy']:>11.0%}"
                 f"{lookup[f'{kind}_word_accuracy']:>8.0%}"
             )
-    yield (f"\nThe right analysis was among the first three for {scores['top_three_accuracy']:.0%} of the words.")
+    yield f"\nThe right analysis was among the first three for {scores['top_three_accuracy']:.0%} of the words."
     if scores["sure_share"]:
         yield (
             f"{scores['sure_share']:.0%} of the words were not flagged unsure, "
             f"and {scores['sure_word_accuracy']:.0%} of those were right."
         )
     if scores["words"] < 200:
-        yield ("So few words give only a rough idea.")
+        yield "So few words give only a rough idea."
     if trial.confusions:
-        yield ("\nThe commonest confusions:")
+        yield "\nThe commonest confusions:"
     for right, ours, number in trial.confusions:
-        yield (f"  {number:>4} × {ours} where you have {right}")
+        yield f"  {number:>4} × {ours} where you have {right}"
