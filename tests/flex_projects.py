@@ -125,6 +125,15 @@ class Project:
             tokens = [self.wordform(word) if isinstance(word, str) else self.analysis(*word) for word in words]
             return self.add("Segment", paragraph, "Segments", Analyses=tokens, FreeTranslation={"en": translation})
 
+    def paragraph(self, *runs):
+        """One that FLEx has not split. A run is its text, or its text and its attributes."""
+        paragraph = self.add("StTxtPara", self.text, "Paragraphs")
+        contents = etree.SubElement(etree.SubElement(paragraph, "Contents"), "Str")
+        for run in runs:
+            text, attributes = (run, {}) if isinstance(run, str) else run
+            etree.SubElement(contents, "Run", {"ws": self.ws} | attributes).text = nfd(text)
+        return paragraph
+
     def data(self):
         """As FLEx saves it: an element to a line, with the fields in alphabetical order."""
         for record in self.root:

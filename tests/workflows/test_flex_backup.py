@@ -12,8 +12,8 @@ from lxml import etree
 
 import igtassist
 from tests import flex_projects, toy
-from tests.flex_projects import COMPUTER, data_of, nfd, records_of, saved, targets
-from tests.helpers import CORPORA, needs_shared
+from tests.flex_projects import COMPUTER, Project, data_of, nfd, records_of, saved, targets
+from tests.helpers import CORPORA, needs_shared, words
 
 _CLASSES = {
     "Analyses": "WfiAnalysis",
@@ -205,6 +205,60 @@ def test_reject_spares_what_has_been_used_judged_or_edited_after_flex_has_saved(
     saved(etree.tostring(root, encoding="utf-8"), output(filled))
     run("reject", output(filled))
     assert {a.get("guid") for a in new_analyses(filled)[1]} == {a.get("guid") for a in (used, judged, edited)}
+
+
+def with_letters(path, exemplars):
+    name = "WritingSystemStore/qaa.ldml"
+    ldml = (
+        f"<ldml><characters><exemplarCharacters>{exemplars}</exemplarCharacters>"
+        '<exemplarCharacters type="punctuation">[,—]</exemplarCharacters></characters></ldml>'
+    )
+    if path.suffix == ".fwdata":
+        (path.parent / name).parent.mkdir()
+        (path.parent / name).write_text(ldml, "utf-8")
+    else:
+        with zipfile.ZipFile(path, "a") as backup:
+            backup.writestr(name, ldml)
+    return path
+
+
+@pytest.mark.parametrize("name", ["p.fwbackup", "p.fwdata"])
+@pytest.mark.parametrize(
+    ("exemplars", "expected"),
+    [
+        ("[a-z]", "ka ti mo ná su pe lo ʔa2^"),
+        (r"['\-A-Za-z]", "ka-ti mo'ná su pe lo ʔa2^"),
+        (r"[a - z {\u0027-} \U0000003A]", "ka ti mo'ná su:pe lo ʔa2^"),
+        (r"[\u0027-\u002D]", "ka-ti mo'ná su pe,lo ʔa2^"),
+        ("[a-z-]", "ka-ti mo ná su pe lo ʔa2^"),
+        ("<damaged", "ka ti mo ná su pe lo ʔa2^"),
+    ],
+)
+def test_unsplit_text_is_cut_by_the_letters_of_its_writing_system(tmp_path, name, exemplars, expected):
+    project = Project()
+    project.paragraph("ka-ti mo'ná su:pe,lo—ʔa2^.")
+    path = with_letters(project.save(tmp_path / name), exemplars)
+    assert [word.form for word in words(path)] == expected.split()
+
+
+def test_labels_and_foreign_runs_are_no_words_and_no_parts_of_words(tmp_path):
+    project = Project()
+    chapter, verse = ({"namedStyle": f"{name} Number"} for name in ("Chapter", "Verse"))
+    runs = ("3", chapter), ("1a", verse), "𐐨ka", ("ti", {"bold": "invert"}), ". mo", ("bus", {"ws": "en"}), "na"
+    paragraph = project.paragraph(*runs)
+    for offset in (0, 11):
+        project.add("Segment", paragraph, "Segments", BeginOffset=offset)
+    project.paragraph(("Only English", {"ws": "en"}))
+    [text] = igtassist.read(project.save(tmp_path / "p.fwbackup"))
+    found = [[word.form for word in sentence.words if word.is_word] for sentence in text.sentences]
+    assert found == [["𐐨kati"], ["mo", "na"], []]
+
+
+def test_no_new_wordform_spans_several_words(run, tmp_path):
+    project = flex_projects.with_hard_cases(Project())
+    project.paragraph("dóxum—wenthqq,zuvak", ("12", {"namedStyle": "Verse Number"}), "wenth-qq")
+    run("suggest", path := project.save(tmp_path / "p.fwbackup"))
+    assert guesses(path).keys() - project.wordforms.keys() == {"wenthqq", "zuvak"}
 
 
 def test_our_guesses_are_not_learned_from_and_refresh_renews_them(run, filled, tmp_path):

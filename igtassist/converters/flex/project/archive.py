@@ -54,6 +54,22 @@ def opened(path: Path) -> Iterator[IO[bytes]]:
             yield source
 
 
+def writing_system(path: Path, tag: str) -> bytes:
+    """A writing system's LDML file, which is empty if the project came without it."""
+    name = f"WritingSystemStore/{Path(tag).name}.ldml"
+    if not is_backup(path):
+        return _content(path.parent / name)
+    with _unpacked(path) as (backup, member):
+        return _content(zipfile.Path(backup, member.filename).parent / name)
+
+
+def _content(path: Path | zipfile.Path) -> bytes:
+    if not path.is_file():
+        return b""
+    with path.open("rb") as file:
+        return file.read(limits.FILE_BYTES)
+
+
 def pieces(source: IO[bytes]) -> Iterator[bytes]:
     """A project in pieces that hold whole objects."""
     rest = b""

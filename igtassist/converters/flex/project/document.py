@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache, cached_property
 from pathlib import Path
@@ -10,12 +11,13 @@ from typing import NamedTuple
 from igtassist import files
 from igtassist.converters.document import Document, ReadOptions
 from igtassist.converters.flex.items import is_audio
+from igtassist.converters.flex.project import archive
 from igtassist.converters.flex.project.lexicon import Link, ProjectLexicon
 from igtassist.converters.flex.project.objects import Objects, Record, number, string
+from igtassist.converters.flex.project.words import cut, letters_of, non_word
 from igtassist.converters.patching.flag_text import NOTE_PREFIX
 from igtassist.igt import language_tags
-from igtassist.igt.model import Extra, Kind, Lexicon, Morpheme, Sentence, Status, Text, Word
-from igtassist.igt.orthography import Orthography
+from igtassist.igt.model import Extra, Lexicon, Morpheme, Sentence, Status, Text, Word
 from igtassist.igt.spelling import join_words, kind_of, nfc
 
 
@@ -52,6 +54,7 @@ class ProjectDocument(Document):
         )
         self.senses = ProjectLexicon(objects, self._gloss_language)
         self._morpheme, self._word = cache(self.senses.morpheme), cache(self._token)
+        self._letters = cache(lambda ws: letters_of(archive.writing_system(path, ws)))
         people = [agent for agent in objects.all("CmAgent") if agent.get("Human") == "True"]
         self.approvals, self.rejections = (
             {e for a in people for e in a.get(name) or ()} for name in ("Approves", "Disapproves")
@@ -123,13 +126,16 @@ class ProjectDocument(Document):
             sizes = Counter[str]()
             for ws, run in runs:
                 sizes[ws] += len(run) * (ws in self.vernaculars or not self.vernaculars)
-            ws = next((ws for ws, size in sizes.most_common() if size), self.language)
+            ws = next((ws for ws, size in sizes.most_common() if ws and size), self.language)
             segments = self.objects.links(paragraph, "Segments") or [{}]
             starts = [2 * number(segment.get("BeginOffset")) for segment in segments]
             for segment, start, end in zip(segments, starts, [*starts[1:], len(units)], strict=True):
                 baseline = nfc(units[start:end].decode("utf-16-le", "replace")).strip()
                 if baseline or segment:
-                    text.sentences.append(self._sentence(segment, baseline, ws))
+                    sentence = self._sentence(segment, baseline, ws)
+                    if not segment.get("Analyses"):
+                        sentence.words = cut(_characters(runs, start, end), ws, self._letters(ws))
+                    text.sentences.append(sentence)
         systems = [tokens.writing_system for tokens in self.tokens[first:]]
         text.language = max(systems[:200], key=systems[:200].count, default=self.language)
         for sentence, ws in zip(text.sentences, systems, strict=True):
@@ -143,7 +149,6 @@ class ProjectDocument(Document):
         self._damaged += len(pointed) - len(guids)
         self.tokens.append(Tokens(ws, guids))
         words = _as_in_baseline([self._word(guid, ws) for guid in guids], baseline)
-        words = words if pointed else Orthography().tokenise(baseline)
         sentence = Sentence(baseline or join_words(words), words, guid=segment.get("guid", ""))
         tags = sorted(segment.get("FreeTranslation") or (), key=lambda tag: tag != language)
         sentence.translations = {
@@ -164,8 +169,7 @@ class ProjectDocument(Document):
         objects, language = self.objects, self._gloss_language
         record, gloss, analysis = objects.records[guid], "", Record()
         if record["class"] == "PunctuationForm":
-            form = string(record, "Form", "")
-            return Word(form, kind=Kind.PUNCTUATION if kind_of(form) is Kind.PUNCTUATION else Kind.FILLER)
+            return non_word(string(record, "Form", ""))
         if record["class"] == "WfiGloss":
             gloss, record = string(record, "Form", language, strictly=True), objects.owner(record)
         if record.get("class") == "WfiAnalysis":
@@ -193,6 +197,17 @@ class ProjectDocument(Document):
             found["subsenses"] += objects.owner(sense).get("class") == "LexSense"
             found["variants"] += bool(sense and morph) and self.senses.entry_of(sense) is not objects.owner(morph)
         return +found
+
+
+def _characters(runs: list[tuple[str, str]], start: int, end: int) -> Iterator[tuple[str, str]]:
+    """Each character with its writing system, between two offsets into a paragraph's UTF-16 bytes."""
+    offset = 0
+    for ws, run in runs:
+        units = run.encode("utf-16-le")
+        part = units[max(start - offset, 0) : max(end - offset, 0)]
+        for character in part.decode("utf-16-le", "replace"):
+            yield ws, character
+        offset += len(units)
 
 
 def _as_in_baseline(words: list[Word], baseline: str) -> list[Word]:

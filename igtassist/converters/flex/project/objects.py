@@ -16,6 +16,7 @@ from igtassist.igt.spelling import nfc
 
 Record = dict[str, Any]  # an object's `class`, `guid` and `owner`, and the fields named below
 _ALLOMORPH, _PARAGRAPH = "Form MorphType IsAbstract", "Contents Segments"
+_LABELS = ("Chapter Number", "Verse Number")  # the styles of runs that FLEx never reads as words
 _FIELDS = {
     name: frozenset(fields.split())
     for name, fields in {
@@ -67,6 +68,12 @@ def _shared(values: tuple[str, ...]) -> tuple[str, ...]:
     return values
 
 
+def _run(run: Element) -> tuple[str, ...]:
+    """A run's writing system and its text. A label counts as being in no writing system."""
+    ws = "" if run.get("namedStyle") in _LABELS else run.get("ws", "")
+    return _shared((sys.intern(ws), run.text or ""))
+
+
 def _value(field: Element) -> Any:
     """Links as a tuple of guids, a formatted string as a list of its runs, other strings by writing system, or text."""
     if not len(field):
@@ -74,7 +81,7 @@ def _value(field: Element) -> Any:
     if field[0].tag == "objsur":
         return _shared(tuple([sys.intern(link.get("guid", "").lower()) for link in field]))
     if field[0].tag == "Str":
-        return [_shared((sys.intern(run.get("ws", "")), run.text or "")) for run in field[0]]
+        return list(map(_run, field[0]))
     texts = {s.get("ws", ""): "".join([run.text or "" for run in s]) if len(s) else s.text or "" for s in field}
     return texts.get("", {sys.intern(ws): text for ws, text in texts.items() if not is_audio(ws)})
 
