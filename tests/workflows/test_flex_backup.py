@@ -11,9 +11,11 @@ import pytest
 from lxml import etree
 
 import igtassist
+from igtassist.converters.flex.project.guesses import Linker
+from igtassist.igt.model import Analysis, Morpheme
 from tests import flex_projects, toy
 from tests.flex_projects import COMPUTER, Project, data_of, nfd, records_of, saved, targets
-from tests.helpers import CORPORA, needs_shared, words
+from tests.helpers import CORPORA, document, needs_shared, words
 
 _CLASSES = {
     "Analyses": "WfiAnalysis",
@@ -179,6 +181,13 @@ def test_a_word_gloss_is_added_only_where_a_morph_has_no_sense(filled):
     records, analyses = new_analyses(filled)
     glossed = [records[a.get("ownerguid")].findtext("Form/AUni") for a in analyses if targets(a, "Meanings")]
     assert "xilofqq" in glossed and all(min(map(len, guesses(filled)[form])) == 1 for form in glossed)
+
+
+@pytest.mark.parametrize(("gloss", "expected"), [("lizard", {"en": "lizard-QQ"}), ("", {})])
+def test_there_is_no_word_gloss_if_a_morph_has_no_gloss(tmp_path, gloss, expected):
+    analysis = Analysis([Morpheme("xilof", gloss), Morpheme("qq", "QQ", "-")])
+    guess = Linker(document(toy_backup(tmp_path))).guess("", "xilofqq", "qaa", analysis)
+    assert guess.glosses == expected and [bundle.form for bundle in guess.bundles] == ["xilof", "qq"]
 
 
 @needs_shared

@@ -95,7 +95,7 @@ class Linker:
         gloss = leipzig.glosses(analysis.morphemes) or analysis.gloss
         guess.shown = f"{leipzig.segmentation(analysis.morphemes)} ‘{gloss}’".strip()
         # With a word gloss FLEx colours a guess like one from the linguist's own work, so it gets one only at need.
-        if not guess.is_linked and gloss:
+        if not guess.is_linked and gloss and leipzig.EMPTY not in gloss:
             guess.glosses[self._project.gloss_language] = nfd(gloss)
         return guess
 
