@@ -155,6 +155,59 @@ def saved(data, path):
     return path
 
 
+class Restored(Project):
+    """A backup's project, which changes as FLEx would change it."""
+
+    def __init__(self, path):
+        self.ws, self.root, self._numbers = "qaa", etree.fromstring(data_of(path)), count(10**6)
+
+    def get(self, guid):
+        return self.root.find(f"rt[@guid='{guid}']")
+
+    def linked(self, record, field):
+        return list(map(self.get, targets(record, field)))
+
+    def owner(self, record):
+        return self.get(record.get("ownerguid"))
+
+    def sense(self, gloss):
+        return self.root.xpath("rt[Gloss/AUni=$gloss]", gloss=gloss)[0]
+
+    def guess(self, form):
+        [wordform] = self.root.xpath("rt[@class='WfiWordform'][Form/AUni=$form]", form=nfd(form))
+        return self.linked(wordform, "Analyses")[-1]
+
+    def bundle(self, form, number=0):
+        return self.linked(self.guess(form), "MorphBundles")[number]
+
+    def replace(self, record, field, value):
+        etree.strip_elements(record, field)
+        self.set(record, field, value)
+
+    def delete(self, record, heir=None):
+        """With an heir it is a merge. A bundle that loses its allomorph gets that one's forms."""
+        for guid in record.xpath("*/objsur[@t='o']/@guid"):
+            self.delete(self.get(guid))
+        for link in self.root.xpath("rt/*/objsur[@guid=$guid]", guid=record.get("guid")):
+            field = link.getparent()
+            if heir is not None and link.get("t") == "r":
+                link.set("guid", heir.get("guid"))
+                continue
+            field.remove(link)
+            if field.tag == "Morph":
+                self.replace(field.getparent(), "Form", {form.get("ws"): form.text for form in record.find("Form")})
+        self.root.remove(record)
+
+    def recategorise(self, sense):
+        """The sense and its bundles move to new grammatical info. Returns the old."""
+        [old] = self.linked(sense, "MorphoSyntaxAnalysis")
+        new = self.add(old.get("class"), self.owner(old), "MorphoSyntaxAnalyses")
+        self.replace(sense, "MorphoSyntaxAnalysis", [new])
+        for bundle in self.root.xpath("rt[Sense/objsur/@guid=$guid]", guid=sense.get("guid")):
+            self.replace(bundle, "Msa", [new])
+        return old
+
+
 def data_of(path):
     with zipfile.ZipFile(path) as backup:
         return backup.read(next(name for name in backup.namelist() if name.endswith(".fwdata")))

@@ -3,19 +3,23 @@
 import errno
 import os
 import re
+import shutil
 import subprocess
 import sys
 import zipfile
+from pathlib import Path
 
 import pytest
 from lxml import etree
 
 import igtassist
+from igtassist.converters.flex.project import archive, splicing
 from igtassist.converters.flex.project.guesses import Linker
+from igtassist.converters.flex.project.guids import guid_of
 from igtassist.igt.model import Analysis, Morpheme
 from tests import flex_projects, toy
-from tests.flex_projects import COMPUTER, Project, data_of, nfd, records_of, saved, targets
-from tests.helpers import CORPORA, document, needs_shared, words
+from tests.flex_projects import COMPUTER, Project, Restored, data_of, nfd, records_of, saved, targets
+from tests.helpers import CORPORA, ROOT, document, needs_shared, words
 
 _CLASSES = {
     "Analyses": "WfiAnalysis",
@@ -214,6 +218,137 @@ def test_reject_spares_what_has_been_used_judged_or_edited_after_flex_has_saved(
     saved(etree.tostring(root, encoding="utf-8"), output(filled))
     run("reject", output(filled))
     assert {a.get("guid") for a in new_analyses(filled)[1]} == {a.get("guid") for a in (used, judged, edited)}
+
+
+def planned(path):
+    """For the wordforms of the hard cases: a guess that is linked throughout, one that is not, and a new wordform."""
+    project = document(path)
+    linker, suffix = Linker(project), Morpheme("qq", "QQ", "-")
+    known = {record["Form"]["qaa"]: record["guid"] for record in project.objects.all("WfiWordform")}
+    analyses = {
+        "dóxumqq": Analysis([Morpheme("dóxum", "wander"), suffix], category="v"),
+        "xilofqq": Analysis([Morpheme("xilof", "lizard"), suffix]),
+        "wenthqq": Analysis([Morpheme("wenth", "go.PST"), suffix]),
+    }
+    guids = {form: known.get(nfd(form), guid_of("qaa", form)) for form in analyses}
+    return project, [linker.guess(guids[form], form, "qaa", analysis) for form, analysis in analyses.items()]
+
+
+@pytest.fixture
+def bare(tmp_path):
+    return flex_projects.with_hard_cases(Project()).save(tmp_path / "p.fwbackup")
+
+
+@pytest.fixture
+def guessed(bare):
+    project, new = planned(bare)
+    with output(bare).open("wb") as file:
+        archive.rewrite(bare, file, splicing.change(project, new, set()))
+    return output(bare)
+
+
+@pytest.fixture
+def released(tmp_path):
+    return Path(shutil.copy(ROOT / "tests/released/2/flagged.fwbackup", tmp_path))
+
+
+def spared(run, path, edit):
+    """The wordforms whose guesses are still there after an edit and `reject`."""
+    edit(project := Restored(path))
+    run("reject", project.save(path))
+    project = Restored(path)
+    ours = project.root.xpath("rt[@class='WfiAnalysis'][substring(@guid, 15, 1)='5']")
+    return [project.owner(analysis).findtext("Form/AUni") for analysis in ours]
+
+
+def category(project, name):
+    return project.root.xpath("rt[Abbreviation/AUni=$name]", name=name)[0]
+
+
+def allomorph(project, gloss):
+    return project.linked(project.owner(project.sense(gloss)), "LexemeForm")[0]
+
+
+def merge_entries(project):
+    project.delete(allomorph(project, "QQ"), allomorph(project, "camel"))
+    project.delete(project.sense("QQ"), project.sense("camel"))
+
+
+def respell(project):
+    for record in (allomorph(project, "go"), project.bundle("dóxumqq")):
+        project.replace(record, "Form", {"qaa": "doxum"})
+
+
+def retype_after_deleting(project):
+    project.delete(project.owner(project.sense("go")))
+    project.replace(project.bundle("dóxumqq"), "Form", {"qaa": "dóx"})
+
+
+LEXICON_EDITS = {
+    "new category": lambda p: p.delete(p.recategorise(p.sense("QQ"))),
+    "sense deleted": lambda p: p.delete(p.sense("wander")),
+    "senses merged": lambda p: p.delete(p.sense("wander"), p.sense("go")),
+    "entry deleted": lambda p: p.delete(p.owner(p.sense("go"))),
+    "entries merged": merge_entries,
+    "category deleted": lambda p: p.delete(category(p, "v")),
+    "categories merged": lambda p: p.delete(category(p, "v"), category(p, "n")),
+    "allomorph respelled": respell,
+}
+USER_EDITS = {
+    "other sense": ("dóxumqq", lambda p: p.replace(p.bundle("dóxumqq"), "Sense", [p.sense("go")])),
+    "no sense": ("dóxumqq", lambda p: p.replace(p.bundle("dóxumqq"), "Sense", [])),
+    "other allomorph": ("dóxumqq", lambda p: p.replace(p.bundle("dóxumqq"), "Morph", [allomorph(p, "spit")])),
+    "other category": ("dóxumqq", lambda p: p.replace(p.guess("dóxumqq"), "Category", [category(p, "n")])),
+    "first category": ("xilofqq", lambda p: p.replace(p.guess("xilofqq"), "Category", [category(p, "n")])),
+    "first sense": ("xilofqq", lambda p: p.replace(p.bundle("xilofqq"), "Sense", [p.sense("camel")])),
+    "no inflection": ("wenthqq", lambda p: p.replace(p.bundle("wenthqq"), "InflType", [])),
+    "form retyped": ("xilofqq", lambda p: p.replace(p.bundle("xilofqq"), "Form", {"qaa": "xilo"})),
+    "form added": ("xilofqq", lambda p: p.replace(p.bundle("xilofqq"), "Form", {"qaa": "xilof", "qaa-fonipa": "x"})),
+    "gloss retyped": ("xilofqq", lambda p: p.replace(*p.linked(p.guess("xilofqq"), "Meanings"), "Form", {"en": "x"})),
+    "gloss removed": ("xilofqq", lambda p: p.delete(*p.linked(p.guess("xilofqq"), "Meanings"))),
+    "gloss added": ("wenthqq", lambda p: p.add("WfiGloss", p.guess("wenthqq"), "Meanings", Form={"en": "went"})),
+    "bundle added": ("wenthqq", lambda p: p.add("WfiMorphBundle", p.guess("wenthqq"), "MorphBundles")),
+    "bundle removed": ("wenthqq", lambda p: p.delete(p.bundle("wenthqq", 1))),
+    "bundles swapped": ("wenthqq", lambda p: (links := p.guess("wenthqq").find("MorphBundles")).append(links[0])),
+    "form of a lost entry retyped": ("dóxumqq", retype_after_deleting),
+}
+
+
+@pytest.mark.parametrize("name", LEXICON_EDITS)
+def test_a_guess_stays_ours_when_the_lexicon_changes(run, guessed, name):
+    assert spared(run, guessed, LEXICON_EDITS[name]) == []
+
+
+@pytest.mark.parametrize("name", USER_EDITS)
+def test_an_edited_guess_is_spared_though_the_lexicon_has_changed_too(run, guessed, name):
+    form, edit = USER_EDITS[name]
+    assert spared(run, guessed, lambda p: (LEXICON_EDITS["new category"](p), edit(p))) == [nfd(form)]
+
+
+def test_a_guess_that_was_edited_and_rejected_does_not_share_its_guid_with_a_new_one(guessed):
+    project = Restored(guessed)
+    USER_EDITS["other sense"][1](project)
+    old = project.guess("dóxumqq")
+    project.link(old, "Evaluations", project.root.xpath("string(rt/Disapproves/objsur/@guid)"))
+    _, [new, *_] = planned(project.save(guessed))
+    assert new.wordform == old.get("ownerguid") and new.guid != old.get("guid")
+
+
+def test_released_guesses_are_removed_byte_for_byte(run, released):
+    before = data_of(ROOT / "tests/released/2/before.fwbackup")
+    assert data_of(released) != before
+    run("reject", released)
+    assert data_of(released) == before
+
+
+def test_released_guesses_stay_ours_while_their_old_grammatical_info_exists(run, released):
+    assert spared(run, released, lambda p: p.recategorise(p.sense("wander"))) == []
+
+
+@pytest.mark.parametrize("name", USER_EDITS)
+def test_released_guesses_are_spared_if_edited(run, released, name):
+    form, edit = USER_EDITS[name]
+    assert nfd(form) in spared(run, released, lambda p: (p.recategorise(p.sense("QQ")), edit(p)))
 
 
 def with_letters(path, exemplars):

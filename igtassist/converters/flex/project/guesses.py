@@ -1,20 +1,20 @@
 """Suggestions as FLEx's own guesses: analyses that only its computer agent approves.
 
-An analysis has no field for a mark. So its guid is worked out from its content, and if that still gives the same guid,
-the analysis is ours and nobody has edited it.
+An analysis has no field to say whose it is. So its guid and those of its parts are worked out from their content, and
+show later that it is ours, and whether anybody has edited it.
 """
 
 import re
-import unicodedata
-import uuid
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import islice, product
 from pathlib import Path
 from typing import NamedTuple
 
 from igtassist.converters.flex.project import archive
 from igtassist.converters.flex.project.document import ProjectDocument
+from igtassist.converters.flex.project.guids import guid_of, mark, marked, marks_in, nfd
 from igtassist.converters.flex.project.lexicon import Link
 from igtassist.converters.flex.project.objects import Record
 from igtassist.igt import leipzig
@@ -22,20 +22,11 @@ from igtassist.igt.model import Analysis, Morpheme
 from igtassist.igt.spelling import fold
 
 COMPUTER = "67e9b8bf-c312-458e-89c3-6e9326e48aa0"  # the agent
-_OURS = uuid.uuid5(uuid.NAMESPACE_URL, "igtassist:guess")
+OUR_APPROVAL = guid_of(COMPUTER)  # for a project whose computer agent has never approved anything
 _OUR_KIND = rb"[0-9a-f]{8}-[0-9a-f]{4}-5[0-9a-f]{3}-[0-9a-f]{4}-[0-9a-f]{12}"
 _REFERENCE = re.compile(rb'<objsur (?:guid="(%s)" t="r"|t="r" guid="(%s)")' % (_OUR_KIND, _OUR_KIND))
-
-
-def nfd(text: str) -> str:
-    return unicodedata.normalize("NFD", text)
-
-
-def guid_of(*content: str) -> str:
-    return str(uuid.uuid5(_OURS, nfd("\n".join(content))))
-
-
-OUR_APPROVAL = guid_of(COMPUTER)  # for a project whose computer agent has never approved anything
+_LINKED_CLASSES = ("LexSense", "MoStemAllomorph", "MoAffixAllomorph", "MoAffixProcess", "PartOfSpeech")
+_MOST_TRIES = 1000  # at finding the grammatical info that one analysis had
 
 
 class Bundle(NamedTuple):
@@ -52,16 +43,23 @@ class Guess:
     glosses: dict[str, str] = field(default_factory=dict)  # of the whole word, by writing system
     category: str = ""
     shown: str = ""  # for people
+    siblings: tuple[str, ...] = ()  # the wordform's judged analyses, of which one may once have been this very guess
 
     @property
     def guid(self) -> str:
-        # FLEx may rewrite the form of a bundle that has links.
-        bundles = (" ".join(link) if link.sense else form for form, link in self.bundles)
-        return guid_of(self.wordform, self.category, *bundles, *(f"{ws}={text}" for ws, text in self.glosses.items()))
+        plain = _plain_guid(self.wordform, len(self.bundles), self.glosses)
+        # The second mark is never read. It tells a wordform's analyses apart.
+        content = [text for form, link in self.bundles for text in (form, *link)]
+        return marked(plain, self.category, " ".join([*content, *self.siblings]))
 
     @property
     def bundle_guids(self) -> list[str]:
-        return [guid_of(self.guid, str(number)) for number in range(len(self.bundles))]
+        guid, guids = self.guid, []
+        for number, (form, link) in enumerate(self.bundles):
+            plain = guid_of(guid, str(number), link.inflection)
+            # Not the grammatical info: FLEx replaces that when a sense gets another category.
+            guids.append(marked(plain, f"{self.writing_system}={form}", link.morph, link.sense))
+        return guids
 
     @property
     def gloss_guid(self) -> str:
@@ -70,6 +68,11 @@ class Guess:
     @property
     def is_linked(self) -> bool:
         return bool(self.bundles) and all(bundle.link.sense for bundle in self.bundles)
+
+
+def _plain_guid(wordform: str, bundles: int, glosses: dict[str, str]) -> str:
+    """An analysis's guid without its marks."""
+    return guid_of(wordform, str(bundles), *(f"{ws}={text}" for ws, text in glosses.items()))
 
 
 class Linker:
@@ -92,12 +95,18 @@ class Linker:
     def guess(self, wordform: str, form: str, ws: str, analysis: Analysis) -> Guess:
         guess = Guess(wordform, nfd(form), ws, list(map(self._bundle, analysis.morphemes)))
         guess.category = self._categories.get(nfd(analysis.category), "")
+        guess.siblings = self._judged(wordform)
         gloss = leipzig.glosses(analysis.morphemes) or analysis.gloss
         guess.shown = f"{leipzig.segmentation(analysis.morphemes)} ‘{gloss}’".strip()
         # With a word gloss FLEx colours a guess like one from the linguist's own work, so it gets one only at need.
         if not guess.is_linked and gloss and leipzig.EMPTY not in gloss:
             guess.glosses[self._project.gloss_language] = nfd(gloss)
         return guess
+
+    def _judged(self, wordform: str) -> tuple[str, ...]:
+        objects, approved = self._project.objects, (approval_of(self._project),)
+        analyses = objects.links(objects.records.get(wordform, {}), "Analyses")
+        return tuple(sorted(analysis["guid"] for analysis in analyses if analysis.get("Evaluations") != approved))
 
     def _bundle(self, morpheme: Morpheme) -> Bundle:
         def fit(pair: tuple[Morpheme, Link]) -> tuple[bool, bool, bool, int]:
@@ -118,18 +127,72 @@ def approval_of(project: ProjectDocument) -> str:
     return next(iter(project.objects.records.get(COMPUTER, {}).get("Approves") or ()), "")
 
 
-def _as_stored(project: ProjectDocument, analysis: Record) -> Guess:
-    def only(texts: Iterable[str]) -> str:
-        return "\n".join(filter(None, texts))
+def _forms(record: Record) -> dict[str, str]:
+    return {ws: nfd(text) for ws, text in (record.get("Form") or {}).items() if text}
 
-    objects, stored = project.objects, Guess(analysis["owner"], "", "")
-    for bundle in objects.links(analysis, "MorphBundles"):
-        link = project.senses.link_of(bundle)
-        stored.bundles.append(Bundle(only([*(bundle.get("Form") or {}).values(), *link]), link))
-    for number, gloss in enumerate(objects.links(analysis, "Meanings")):
-        stored.glosses |= {ws + "+" * number: text for ws, text in (gloss.get("Form") or {}).items() if text}
-    stored.category = only(analysis.get("Category") or ())
-    return stored
+
+class _Recogniser:
+    """Tells our unedited analyses from all others. What FLEx does to them when the lexicon changes is no edit."""
+
+    def __init__(self, project: ProjectDocument) -> None:
+        self._objects, self._senses = project.objects, project.senses
+        self._existing = {mark(record["guid"]) for kind in _LINKED_CLASSES for record in project.objects.all(kind)}
+
+    def is_unedited(self, analysis: Record) -> bool:
+        guid = analysis["guid"]
+        bundles = self._objects.links(analysis, "MorphBundles")
+        meanings = self._objects.links(analysis, "Meanings")
+        if any(meaning["guid"] != guid_of(guid, "gloss") for meaning in meanings):
+            return False
+        glosses = _forms(meanings[0]) if meanings else {}
+        category = self._objects.linked(analysis, "Category").get("guid", "")
+        marks = marks_in(guid, _plain_guid(analysis["owner"], len(bundles), glosses))
+        if not marks:
+            return guid in self._unmarked_guids(analysis, category, bundles, glosses)
+        kept = (self._is_bundle_kept(bundle, guid, number) for number, bundle in enumerate(bundles))
+        return self._is_link_kept(marks[0], category) and all(kept)
+
+    def _is_link_kept(self, old: int, target: str) -> bool:
+        """FLEx empties or moves the links to an object that is deleted or merged."""
+        return old == mark(target) or (old != 0 and old not in self._existing)
+
+    def _is_bundle_kept(self, bundle: Record, analysis: str, number: int) -> bool:
+        link = self._senses.link_of(bundle)
+        marks = marks_in(bundle["guid"], guid_of(analysis, str(number), link.inflection))
+        if not marks:
+            return False
+        old_form, old_morph, old_sense = marks
+        forms = _forms(bundle)
+        form_marks = [mark(f"{ws}={text}") for ws, text in forms.items()]
+        if old_morph:
+            # FLEx may copy an allomorph's forms, in all writing systems, to the bundles that link to it.
+            allomorph = _forms(self._objects.linked(bundle, "Morph"))
+            is_form_kept = old_form in form_marks or (bool(forms) and forms.items() <= allomorph.items())
+        else:
+            is_form_kept = form_marks == [old_form]
+        return is_form_kept and self._is_link_kept(old_morph, link.morph) and self._is_link_kept(old_sense, link.sense)
+
+    def _unmarked_guids(
+        self, analysis: Record, category: str, bundles: list[Record], glosses: dict[str, str]
+    ) -> Iterator[str]:
+        """The guids that an earlier igtassist may have given an analysis: one digest of all its content.
+
+        That cannot show what has changed. So once something that it linked to is deleted, it passes for edited.
+        """
+        texts = [f"{ws}={text}" for ws, text in glosses.items()]
+        for contents in islice(product(*map(self._unmarked_contents, bundles)), _MOST_TRIES):
+            yield guid_of(analysis["owner"], category, *contents, *texts)
+
+    def _unmarked_contents(self, bundle: Record) -> list[str]:
+        """What a bundle may have put into that digest. Its sense may have had other grammatical info, or none."""
+        link = self._senses.link_of(bundle)
+        if not link.sense:
+            return ["\n".join(filter(None, [*_forms(bundle).values(), *link]))]
+        sense = self._objects.records[link.sense]
+        msas = [link.msa]
+        if sense.get("MorphoSyntaxAnalysis") == (link.msa,):
+            msas += [*(self._senses.entry_of(sense).get("MorphoSyntaxAnalyses") or ()), ""]
+        return [" ".join(link._replace(msa=msa)) for msa in dict.fromkeys(msas)]
 
 
 def untouched(project: ProjectDocument, path: Path) -> list[Record]:
@@ -138,7 +201,7 @@ def untouched(project: ProjectDocument, path: Path) -> list[Record]:
     alone = (
         a for a in project.objects.all("WfiAnalysis") if a["guid"][14:15] == "5" and a.get("Evaluations") == approved
     )
-    ours = [analysis for analysis in alone if _as_stored(project, analysis).guid == analysis["guid"]]
+    ours = list(filter(_Recogniser(project).is_unedited, alone))
     named = referenced(path) if ours else set()
     return [analysis for analysis in ours if named.isdisjoint(parts_of([analysis]))]
 

@@ -40,7 +40,7 @@ _FIELDS = {
         "WfiAnalysis": "MorphBundles Category Evaluations Meanings",
         "WfiGloss": "Form",
         "WfiMorphBundle": "Form Morph Msa Sense InflType",
-        "LexEntry": "LexemeForm AlternateForms Senses HomographNumber EntryRefs",
+        "LexEntry": "LexemeForm AlternateForms Senses HomographNumber EntryRefs MorphoSyntaxAnalyses",
         "LexEntryRef": "ComponentLexemes RefType VariantEntryTypes",
         "LexEntryInflType": "GlossAppend GlossPrepend",
         "LexSense": "Gloss Senses MorphoSyntaxAnalysis",

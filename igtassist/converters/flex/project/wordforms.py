@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from igtassist.converters.flex.project.document import ProjectDocument
-from igtassist.converters.flex.project.guesses import guid_of, nfd
+from igtassist.converters.flex.project.guids import guid_of, nfd
 from igtassist.converters.flex.project.objects import Record, string
 from igtassist.igt.model import Place
 from igtassist.igt.spelling import kind_of, lower
