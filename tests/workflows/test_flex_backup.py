@@ -7,14 +7,15 @@ import shutil
 import subprocess
 import sys
 import zipfile
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 from lxml import etree
 
 import igtassist
-from igtassist.converters.flex.project import archive, splicing
-from igtassist.converters.flex.project.guesses import Linker
+from igtassist.converters.flex.project import archive, splicing, writing
+from igtassist.converters.flex.project.guesses import Linker, untouched, with_what_they_own
 from igtassist.converters.flex.project.guids import guid_of
 from igtassist.igt.model import Analysis, Morpheme
 from tests import flex_projects, toy
@@ -239,11 +240,16 @@ def bare(tmp_path):
     return flex_projects.with_hard_cases(Project()).save(tmp_path / "p.fwbackup")
 
 
+def write(path, target, *, add=False, remove=False):
+    project, new = planned(path)
+    gone = with_what_they_own(project, path, untouched(project, path)) if remove else set()
+    with target.open("wb") as file:
+        return writing.write(project, path, new if add else [], gone, file)
+
+
 @pytest.fixture
 def guessed(bare):
-    project, new = planned(bare)
-    with output(bare).open("wb") as file:
-        archive.rewrite(bare, file, splicing.change(project, new, set()))
+    assert write(bare, output(bare), add=True)
     return output(bare)
 
 
@@ -349,6 +355,64 @@ def test_released_guesses_stay_ours_while_their_old_grammatical_info_exists(run,
 def test_released_guesses_are_spared_if_edited(run, released, name):
     form, edit = USER_EDITS[name]
     assert nfd(form) in spared(run, released, lambda p: (p.recategorise(p.sense("QQ")), edit(p)))
+
+
+def test_renewing_and_removing_prove_right(bare, guessed, tmp_path):
+    assert write(guessed, tmp_path / "renewed.fwbackup", add=True, remove=True)
+    assert data_of(tmp_path / "renewed.fwbackup") == data_of(guessed)
+    assert write(guessed, tmp_path / "removed.fwbackup", remove=True)
+    assert data_of(tmp_path / "removed.fwbackup") == data_of(bare)
+
+
+_OUR_GUID = rb'guid="\w{8}-\w{4}-5[-\w]+"'
+FAULTS = {
+    "bundle dropped": (rb'(?s)<rt class="WfiMorphBundle" %s.*?</rt>\r\n' % _OUR_GUID, b""),
+    "approval dropped": (rb'<rt class="CmAgentEvaluation" %s.*\n' % _OUR_GUID, b""),
+    "gloss doubled": (rb'(?s)<rt class="WfiGloss".*?</rt>\r\n', rb"\g<0>\g<0>"),
+    "gloss altered": (b"lizard-QQ", b"lizard"),
+    "new wordform altered": (b">wenthqq<", b">wenth<"),
+    "link from the wordform dropped": (rb'<Analyses>\r\n<objsur %s t="o" />\r\n</Analyses>\r\n' % _OUR_GUID, b""),
+    "link does not own": (rb'(<Meanings>\r\n<objsur %s) t="o"' % _OUR_GUID, rb'\1 t="r"'),
+    "bundles swapped": (rb"(<MorphBundles>\r\n)(<objsur %s.*\n)(.*\n)" % _OUR_GUID, rb"\1\3\2"),
+    "old wordform altered": (b">xilofqq<", b">xilof<"),
+    "sense dropped": (rb'(?s)<rt class="LexSense".*?</rt>\r\n', b""),
+    "cut short": (rb"</rt>\r\n</languageproject>", b""),
+}
+
+
+@pytest.mark.parametrize("name", FAULTS)
+def test_a_writer_that_drops_or_alters_an_object_is_caught(bare, monkeypatch, name):
+    splice = splicing.Change.__call__
+
+    def faulty(change, pieces):
+        data, count = re.subn(*FAULTS[name], b"".join(splice(change, pieces)), count=1)
+        assert count
+        return [data]
+
+    monkeypatch.setattr(splicing.Change, "__call__", faulty)
+    assert not write(bare, output(bare), add=True)
+
+
+@pytest.mark.parametrize("forgotten", ["gone", "owners"])
+def test_a_writer_that_leaves_an_object_or_a_link_behind_is_caught(guessed, tmp_path, monkeypatch, forgotten):
+    change = splicing.change
+    monkeypatch.setattr(splicing, "change", lambda *given: replace(change(*given), **{forgotten: set()}))
+    assert not write(guessed, tmp_path / "new.fwbackup", remove=True)
+
+
+def test_removing_what_a_token_points_at_is_caught(guessed, tmp_path):
+    project = Restored(guessed)
+    used = project.guess("xilofqq").get("guid")
+    project.link(project.root.find("rt[@class='Segment']"), "Analyses", used)
+    read = document(project.save(guessed))
+    gone = with_what_they_own(read, guessed, [read.objects.records[used]])
+    with (tmp_path / "new.fwbackup").open("wb") as file:
+        assert not writing.write(read, guessed, [], gone, file)
+
+
+def test_a_writer_that_alters_another_member_is_caught(bare, monkeypatch):
+    monkeypatch.setattr(archive.shutil, "copyfileobj", lambda source, copy: copy.write(source.read().upper()))
+    assert not write(bare, output(bare), add=True)
 
 
 def with_letters(path, exemplars):

@@ -1,5 +1,7 @@
 """The bytes of a project, whether they stand alone or in a backup's zip."""
 
+import hashlib
+import posixpath
 import shutil
 import zipfile
 import zlib
@@ -60,7 +62,7 @@ def writing_system(path: Path, tag: str) -> bytes:
     if not is_backup(path):
         return _content(path.parent / name)
     with _unpacked(path) as (backup, member):
-        return _content(zipfile.Path(backup, member.filename).parent / name)
+        return _content(zipfile.Path(backup, posixpath.join(posixpath.dirname(member.filename), name)))
 
 
 def _content(path: Path | zipfile.Path) -> bytes:
@@ -97,6 +99,19 @@ class _Nothing:
 
     def close(self) -> None:
         pass
+
+
+def other_members(path: Path) -> list[tuple[str, bytes]]:
+    """The names of a backup's members, each with a digest of its content. The project counts as empty."""
+    members = []
+    with _unpacked(path) as (backup, project):
+        for info in backup.infolist():
+            digest = hashlib.sha256()
+            with backup.open(info) as member:
+                while info is not project and (chunk := member.read(_CHUNK)):
+                    digest.update(chunk)
+            members.append((info.filename, digest.digest()))
+    return members
 
 
 def rewrite(path: Path, target: IO[bytes], change: Callable[[Iterable[bytes]], Iterable[bytes]]) -> None:

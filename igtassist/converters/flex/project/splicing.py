@@ -71,6 +71,22 @@ def _objects(guess: Guess, approval: str, *, with_wordform: bool) -> Iterator[st
         yield _object("WfiGloss", gloss, guid, _form(guess.glosses))
 
 
+def spans(piece: bytes, guids: Collection[bytes]) -> Iterator[tuple[bytes, int, int]]:
+    """The guid, start and end of each of these objects in a piece. An object's line break belongs to it."""
+    for start in _START.finditer(piece) if guids else ():
+        guid, end = start[1].lower(), start.end()
+        if guid in guids:
+            if not start[0].endswith(b"/>"):
+                end = piece.index(b"</rt>", end) + len(b"</rt>")
+            yield guid, start.start(), end + _line_break(piece, end)
+
+
+def without_links(record: bytes, guids: Collection[bytes]) -> bytes:
+    """An object without its links to some others, and without the fields that this leaves empty."""
+    record = _LINK.sub(lambda link: b"" if link[1] in guids else link[0], record)
+    return _EMPTIED.sub(b"", record)
+
+
 @dataclass
 class Change:
     """Called with a project's pieces, it gives those of the changed project."""
@@ -89,13 +105,9 @@ class Change:
         touched = self.gone | self.owners | self.added.keys()
         for piece in pieces:
             done, parts = 0, []
-            for start in _START.finditer(piece) if touched else ():
-                if (guid := start[1].lower()) in touched:
-                    end = (
-                        start.end() if start[0].endswith(b"/>") else piece.index(b"</rt>", start.end()) + len(b"</rt>")
-                    )
-                    parts += [piece[done : start.start()], self._changed(guid, piece[start.start() : end])]
-                    done = end + (_line_break(piece, end) if guid in self.gone else 0)
+            for guid, start, end in spans(piece, touched):
+                parts += [piece[done:start], self._changed(guid, piece[start:end])]
+                done = end
             before, closing, after = piece[done:].partition(_END)
             yield b"".join([*parts, before, self.new if closing else b"", closing, after])
 
@@ -103,7 +115,7 @@ class Change:
         if guid in self.gone:
             return b""
         if guid in self.owners:
-            record = _EMPTIED.sub(b"", _LINK.sub(lambda link: b"" if link[1] in self.gone else link[0], record))
+            record = without_links(record, self.gone)
         if guid in self.added:
             name, new = self.added[guid]
             holder, closing = _links(name, [new], "o").encode(), f"</{name}>".encode()
