@@ -1,5 +1,6 @@
 """Writing files so that a crash or a full disk leaves each one whole."""
 
+import errno
 import hashlib
 import os
 import secrets
@@ -19,6 +20,8 @@ from igtassist.errors import FileError
 # On Windows a virus scanner or a sync program can hold a new file for several seconds.
 RETRY_PAUSES = (0.05, 0.1, 0.25, 0.5, 1.0, 2.0, 3.0, 4.0, 5.0)
 _ABANDONED = 3600  # seconds after which a temporary file of ours cannot be one that is still being written
+_DISK_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.EROFS)
+_WINDOWS_DISK_ERRORS = (39, 1117, 1295, 1392, 1393)  # full, failing, over quota or corrupt; these have no errno
 
 Content = bytes | Callable[[IO[bytes]], None]  # what is too large to hold is given as a function that writes it
 
@@ -54,8 +57,16 @@ def explained(path: Path, doing: str) -> Iterator[None]:
         remedy = "Close it in any other program, and check that it and its folder are not read-only."
         raise FileError(path, f"it cannot be {doing}: permission denied.", remedy) from error
     except OSError as error:
-        remedy = "Check the name." if isinstance(error, FileNotFoundError) else "Check the disk and its free space."
-        raise FileError(path, f"it cannot be {doing}: {(error.strerror or str(error)).lower()}.", remedy) from error
+        reason = (error.strerror or str(error)).rstrip(".").lower()
+        raise FileError(path, f"it cannot be {doing}: {reason}.", _remedy(error)) from error
+
+
+def _remedy(error: OSError) -> str:
+    if isinstance(error, FileNotFoundError):
+        return "Check the name."
+    if error.errno in _DISK_ERRORS or getattr(error, "winerror", None) in _WINDOWS_DISK_ERRORS:
+        return "Check the disk and its free space."
+    return ""
 
 
 def _temporary_prefix(path: Path) -> str:
