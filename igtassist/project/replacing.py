@@ -49,8 +49,8 @@ def _check_replaceable(path: Path) -> None:
 def _keep_everything(path: Path, new: Path) -> None:
     try:
         permissions.copy_everything(path, new)
-    except PermissionError as error:
-        detail = "a new version could not have its owner and permissions, so it was left as it is."
+    except permissions.RightsError as error:
+        detail = f"{error}, so it was left as it is."
         raise FileError(path, detail, f"Have its owner run this. Or: {_COPY_INSTEAD}", "not-kept") from error
 
 
