@@ -130,7 +130,8 @@ def example_of(
     usable = not sentence.problem and len(sentence.words) <= limits.SENTENCE_WORDS
     punctuation = ""
     for position, word in enumerate(sentence.words if usable else []):
-        if word.is_word and not too_long(word):
+        # A `Word` that was made in Python is of the kind `WORD` whatever it holds.
+        if word.is_word and any(map(str.isalnum, word.form)) and not too_long(word):
             tokens.append(_token(position, word, punctuation, segmented, orthography))
             punctuation = ""
         else:

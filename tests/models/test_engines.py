@@ -138,6 +138,21 @@ def test_it_learns_ignores_its_batch_and_comes_back_from_disk(system, device, sm
     assert [a.confidence for a in again] == pytest.approx([a.confidence for a in found], abs=1e-3)
 
 
+@pytest.mark.parametrize("engine", [system for system in SYSTEMS if "/" not in system])
+def test_a_word_without_letters_is_neither_learned_nor_glossed(engine, small_recipes):
+    forms = ["", " ", "-", "=", "-=~", "...", "'", "\N{COMBINING ACUTE ACCENT}"]
+    odd = Sentence(words=[word((form, "ODD")) for form in forms])
+    glosser = Glosser.untrained([*corpus()[:4], odd], settings=Settings(engine, device="cpu")).train()
+    glosser.learn([odd])
+    assert len(glosser.examples) == 4
+
+    known = Word(corpus()[0].words[0].form)
+    beside, alone = glosser.suggest([Sentence(words=[*map(Word, forms), known]), Sentence(words=[Word("-")])])
+    assert list(map(bool, beside)) == [False] * len(forms) + [True]
+    assert alone == [[]]
+    assert glosser.suggest([Sentence(words=[Word("")])]) == [[[]]]
+
+
 def test_the_segmenters_marginals_and_best_cut_match_brute_force():
     torch.manual_seed(0)
     lengths, counts = torch.tensor([6, 4, 3, 1, 5]), torch.tensor([3, 2, 3, 1, 1])
