@@ -6,13 +6,16 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from igtassist.converters import extras
-from igtassist.igt import language_tags
+from igtassist.igt import language_tags, slots
 from igtassist.igt.leipzig import bare
 from igtassist.igt.model import Extra, Line, Sentence, Status, Text, Word
-from igtassist.igt.spelling import nfc
+from igtassist.igt.spelling import nfc, plain
 
 SUGGESTIONS = "suggestions"
 _EXTRA = "extra:"
+# Values are counted once more under these, by who they come from.
+_UNREVIEWED, _OWN_AMONG_UNREVIEWED = "status:unreviewed", "status:own"
+_DEMOTED = "marks on your own work in partly unreviewed words"
 _NAMES = {
     "text": "transcriptions",
     "word": "words",
@@ -83,6 +86,16 @@ def _of_sentence(sentence: Sentence, offset: int) -> Iterator[tuple[str, str]]:
     yield from _of_extras(sentence.extras)
     for word in sentence.words:
         yield from _of_word(word)
+        yield from _by_status(word)
+
+
+def _by_status(word: Word) -> Iterator[tuple[str, str]]:
+    if word.statuses <= {Status.HUMAN}:
+        return
+    for slot, value in slots.values(word).items():
+        is_own = slots.status(word, slot) is Status.HUMAN
+        # A format may change the spaces and marks in a value.
+        yield _OWN_AMONG_UNREVIEWED if is_own else _UNREVIEWED, plain(value) or value
 
 
 def _of_word(word: Word) -> Iterator[tuple[str, str]]:
@@ -113,6 +126,29 @@ def _tokens(value: str) -> list[str]:
 
 def losses(read: Values, held: Values, shown: str = "") -> list[Loss]:
     """`held` is what the output gives when it is read back. Output that cannot be read back is `shown` as text."""
+    found = _lost_values(_without_statuses(read), _without_statuses(held), shown)
+    demoted = _on_line(read, _OWN_AMONG_UNREVIEWED)
+    if not shown:  # a page marks each word as a whole, so there all of these are lost
+        demoted -= _on_line(held, _OWN_AMONG_UNREVIEWED)
+        demoted &= _on_line(held, _UNREVIEWED) - _on_line(read, _UNREVIEWED)
+    if demoted:
+        found.append(Loss(_DEMOTED, "", demoted.total()))
+    return found
+
+
+def _on_line(values: Values, wanted: str) -> Counter[str]:
+    found: Counter[str] = Counter()
+    for (line, _, value), number in values.items():
+        if line == wanted:
+            found[value] += number
+    return found
+
+
+def _without_statuses(values: Values) -> Values:
+    return Values({key: n for key, n in values.items() if key[0] not in (_UNREVIEWED, _OWN_AMONG_UNREVIEWED)})
+
+
+def _lost_values(read: Values, held: Values, shown: str) -> list[Loss]:
     left: Values = Counter()
     spare: Counter[tuple[str, str]] = Counter()
     for (line, _, value), number in held.items():

@@ -8,8 +8,8 @@ import openpyxl
 import pytest
 
 import igtassist
-from igtassist import limits
-from igtassist.igt import leipzig
+from igtassist import Morpheme, Sentence, Status, Text, Word, limits
+from igtassist.igt import leipzig, slots
 from tests import toy
 from tests.helpers import EXAMPLES, analyses, checked, words
 
@@ -161,6 +161,77 @@ def test_our_own_exports_keep_their_statuses(run, example, tmp_path, to, name):
         [(w.form, leipzig.gloss_of(w), w.glossed, w.confidence) for w in words(its)] for its in (path, tmp_path / name)
     )
     assert one == other
+
+
+def completed(rest=Status.SUGGESTED):
+    """A text whose first word has a person's segmentation and stem, and whose second has none of their work."""
+    cats = Word("kediler", [Morpheme("kedi", "KITTEN"), Morpheme("ler", "PL", "-", status=rest)])
+    came = Word("geldi", [Morpheme("gel", "come"), Morpheme("di", "PST", "-")])
+    slots.set_status(came, slots.values(came), rest)
+    if rest is Status.SUGGESTED:
+        cats.confidence = came.confidence = 0.5
+    return Text("A", [Sentence("kediler geldi", [cats, came], {"en": "The kittens came."})], "tr", "en")
+
+
+def exported(text, folder, to):
+    """The path to read it from."""
+    path = folder / ("a" if to == "cldf" else f"a.{to}")
+    igtassist.write([text], path, to=to)
+    return path / "Generic-metadata.json" if to == "cldf" else path
+
+
+def by_slot(own):
+    return [{slot: (value, slots.status(w, slot)) for slot, value in slots.values(w).items()} for w in own]
+
+
+@pytest.mark.parametrize("to", ["csv", "tsv", "xlsx", "cldf"])
+@pytest.mark.parametrize("rest", [Status.SUGGESTED, Status.GUESS])
+def test_each_slot_keeps_its_status_and_reject_takes_only_ours(run, tmp_path, to, rest):
+    text = completed(rest)
+    path = exported(text, tmp_path, to)
+    assert by_slot(words(path)) == by_slot(text.sentences[0].words)
+    run("convert", path, "--to", "flextext", "-o", back := tmp_path / "back.flextext")
+    run("reject", back)
+    left = ["KITTEN-***", ""] if rest is Status.SUGGESTED else ["KITTEN-PL", "come-PST"]
+    assert list(map(leipzig.gloss_of, words(back))) == left
+
+
+def test_further_lines_keep_their_statuses(tmp_path):
+    text = completed()
+    cats, came = text.sentences[0].words
+    cats.gloss = "kittens"
+    cats.set_detail("word-category", "n", Status.GUESS)
+    cats.morphemes[0].set_detail("gloss:es", "gatito", Status.SUGGESTED)
+    cats.morphemes[1].set_detail("gloss:es", "PL")
+    came.morphemes, came.gloss = [], "came"
+    came.segmentation_status = Status.HUMAN
+    came.set_detail("word-category", "v", Status.SUGGESTED)
+    assert by_slot(words(exported(text, tmp_path, "csv"))) == by_slot([cats, came])
+    assert words(exported(text, tmp_path, "cldf"))[1].glossed
+
+
+def test_the_status_column_alone_still_decides(tmp_path):
+    rows = list(csv.reader(exported(completed(), tmp_path, "csv").read_text("utf-8-sig").splitlines()))
+    assert [row[-1] for row in rows[:3]] == ["slot_status", "morph=human,gloss=human", "morph=human,gloss=suggested"]
+    earlier_export = saved(tmp_path / "old.csv", [row[:-1] for row in rows])
+    assert [word.statuses for word in words(earlier_export)] == [{Status.SUGGESTED}] * 2
+    reviewed = saved(tmp_path / "seen.csv", [[cell.replace("unsure", "human") for cell in row] for row in rows])
+    assert [word.glossed for word in words(reviewed)] == [True, True]
+
+
+@pytest.mark.parametrize(("to", "name"), [("csv", "a.csv"), ("cldf", "a/examples.csv")])
+def test_further_columns_are_there_only_if_needed(tmp_path, to, name):
+    exported(completed(Status.HUMAN), tmp_path, to)
+    assert (tmp_path / name).read_text("utf-8").splitlines()[0].endswith((",translation", ",Confidence"))
+
+
+@pytest.mark.parametrize("to", ["csv", "cldf", "flextext", "eaf", "toolbox", "backslash", "html", "latex"])
+@pytest.mark.parametrize("rest", [Status.SUGGESTED, Status.GUESS])
+def test_own_work_that_a_format_cannot_keep_apart_is_a_loss(run, tmp_path, to, rest):
+    result = run("convert", exported(completed(rest), tmp_path, "json"), "--to", to, "-o", tmp_path / "out")
+    flags_whole_words = ["html", "latex", *(["eaf", "toolbox", "backslash"] if rest is Status.GUESS else [])]
+    assert ("partly unreviewed words: 2" in " ".join(result.output.split())) == (to in flags_whole_words)
+    assert ("partly" in result.output) == (to in flags_whole_words)
 
 
 @pytest.mark.parametrize(("to", "name"), [("xlsx", "a.xlsx"), ("cldf", "a"), ("csv", "a.csv")])

@@ -8,17 +8,31 @@ from typing import Any
 
 import msgspec
 
+from igtassist.converters import extras
 from igtassist.converters.document import Document, ReadOptions
 from igtassist.converters.opening import file_bytes
 from igtassist.converters.tables.cells import write_separated
 from igtassist.converters.tables.document import TableDocument
-from igtassist.converters.tables.writer import status_of
+from igtassist.converters.tables.statuses import mixed_slots, slot_cell, status_of
 from igtassist.errors import FormatError
 from igtassist.igt import leipzig
-from igtassist.igt.model import Text
+from igtassist.igt.model import Line, Sentence, Text, Word
 
 EXAMPLES = "examples.csv"
 _TERMS = "http://cldf.clld.org/v1.0/terms.rdf#"
+# The columns that are always there, each with its term if CLDF has one.
+_COLUMNS = {
+    "ID": "id",
+    "Language_ID": "languageReference",
+    "Primary_Text": "primaryText",
+    "Analyzed_Word": "analyzedWord",
+    "Gloss": "gloss",
+    "Translated_Text": "translatedText",
+    "Comment": "comment",
+    **dict.fromkeys(("Status", "Text", "Speaker", "Start", "End", "Confidence"), ""),
+}
+_SLOT_STATUS, _TOKENS = "Slot_Status", "Written_Tokens"  # these follow them if they are needed
+_NONE = "none"  # keeps a list in step with the words
 
 
 class _Table(msgspec.Struct):
@@ -57,41 +71,53 @@ def _table(url: str, component: str, columns: dict[str, str], lists: Sequence[st
     }
 
 
-def write_cldf(texts: Sequence[Text]) -> dict[str, bytes]:
-    columns = {
-        "ID": "id",
-        "Language_ID": "languageReference",
-        "Primary_Text": "primaryText",
-        "Analyzed_Word": "analyzedWord",
+def _slot_statuses(word: Word) -> str:
+    gloss_line = Line.GLOSS if word.morphemes else Line.WORD_GLOSS
+    held = (slot for slot in mixed_slots(word) if slot.line in (Line.MORPH, gloss_line))
+    return slot_cell(word, held, numbered=True)
+
+
+def _word_cells(sentence: Sentence) -> dict[str, str]:
+    """The cells that have an item for each word."""
+    words = [leipzig.on_a_line(word) for word in sentence.words]
+    lines = {
+        "Analyzed_Word": [leipzig.segmentation(word.morphemes) or word.form for word in words],
+        "Gloss": [leipzig.gloss_of(word) or (leipzig.EMPTY if word.is_word else word.form) for word in words],
+        "Status": [status_of(word) or _NONE for word in sentence.words],
     }
-    columns |= {"Gloss": "gloss", "Translated_Text": "translatedText", "Comment": "comment"}
-    columns |= dict.fromkeys(("Status", "Text", "Speaker", "Start", "End", "Confidence"), "")
+    if any(word.suggested for word in sentence.words):
+        lines["Confidence"] = [str(word.confidence or 0) for word in sentence.words]
+    if any(by_slot := list(map(_slot_statuses, sentence.words))):
+        lines[_SLOT_STATUS] = [cell or _NONE for cell in by_slot]
+    if extras.transcription(sentence):  # else the words are read from the text
+        lines[_TOKENS] = [word.form for word in words]
+    return {name: "\t".join(items) for name, items in lines.items()}
+
+
+def write_cldf(texts: Sequence[Text]) -> dict[str, bytes]:
     languages: dict[str, str] = {}
-    rows: list[Sequence[object]] = [list(columns)]
+    records: list[dict[str, object]] = []
     for count, text in enumerate(texts, 1):
         for number, sentence in enumerate(text.sentences, 1):
             tag = sentence.language or text.language or "und"
             language = re.sub(r"[^A-Za-z0-9_-]", "_", tag)
             languages[language] = tag
-            words = [leipzig.on_a_line(word) for word in sentence.words]
-            lines = (
-                [leipzig.segmentation(word.morphemes) or word.form for word in words],
-                [leipzig.gloss_of(word) or (leipzig.EMPTY if word.is_word else word.form) for word in words],
-                [status_of(word) or "none" for word in sentence.words],
-            )
-            analysed, glosses, statuses = ("\t".join(line) for line in lines)
-            rest = [
-                sentence.translation(),
-                "; ".join(sentence.notes),
-                statuses,
-                text.title,
-                sentence.speaker,
-                sentence.start,
-                sentence.end,
-                "\t".join(str(word.confidence or 0) for word in sentence.words) * any(word.suggested for word in words),
-            ]
-            rows.append([f"{count}-{number}", language, sentence.text or "…", analysed, glosses, *rest])
-    examples = _table(EXAMPLES, "ExampleTable", columns, ("Analyzed_Word", "Gloss", "Status", "Confidence"))
+            record: dict[str, object] = {
+                "ID": f"{count}-{number}",
+                "Language_ID": language,
+                "Primary_Text": sentence.text or "…",
+                "Translated_Text": sentence.translation(),
+                "Comment": "; ".join(sentence.notes),
+                "Text": text.title,
+                "Speaker": sentence.speaker,
+                "Start": sentence.start,
+                "End": sentence.end,
+            }
+            records.append(record | _word_cells(sentence))
+    needed = [name for name in (_SLOT_STATUS, _TOKENS) if any(name in record for record in records)]
+    columns = _COLUMNS | dict.fromkeys(needed, "")
+    rows: list[Sequence[object]] = [list(columns), *([record.get(name) for name in columns] for record in records)]
+    examples = _table(EXAMPLES, "ExampleTable", columns, ("Analyzed_Word", "Gloss", "Status", "Confidence", *needed))
     reference = {"resource": "languages.csv", "columnReference": ["ID"]}
     examples["tableSchema"]["foreignKeys"] = [{"columnReference": ["Language_ID"], "reference": reference}]
     metadata = {

@@ -9,12 +9,14 @@ from igtassist.converters.tables import examples, morpheme_rows
 from igtassist.converters.tables.cells import Rows, sheets
 from igtassist.converters.tables.columns import NUMBER, columns_of, has_sentence_rows
 from igtassist.converters.tables.headings import Heading, headed, heading
-from igtassist.converters.tables.rows import Row, describe, set_status
+from igtassist.converters.tables.rows import Row, describe
+from igtassist.converters.tables.statuses import read_slot_cell, set_status
 from igtassist.errors import NotATextError
 from igtassist.igt import language_tags
 from igtassist.igt.model import Extra, Line, Sentence, Text, words_of
 
-_READ = {"text", "translation", "note", "id", "speaker", "start", "end", "title", "status", "confidence", NUMBER}
+_READ = {"text", "translation", "note", "id", "speaker", "start", "end", "title", NUMBER}
+_READ |= {"status", "slot status", "confidence", "written tokens"}
 _LINES = tuple(Line)
 _ROLES = {"text", "word", "translation", "note", "id", *Line}
 
@@ -87,7 +89,7 @@ class TableDocument(Document):
         if is_cut or (not text and lines.keys() == {MORPH, GLOSS} and "\t" not in lines[MORPH]):
             sentence = examples.with_cut_text(text or lines[MORPH], lines[GLOSS], self.orthography)
         else:
-            sentence = examples.sentence_of(text, lines, self.orthography)
+            sentence = examples.sentence_of(text, lines, self.orthography, row["written tokens"].split())
         statuses = row["status"].split()
         words = sentence.words if len(statuses) == len(sentence.words) else [w for w in sentence.words if w.is_word]
         if len(statuses) != len(words):  # then the least trusted one goes for all
@@ -95,8 +97,10 @@ class TableDocument(Document):
                 words
             )
         confidences = iter(row["confidence"].split())
+        listed = row["slot status"].split()
+        cells = iter(listed if len(listed) == len(words) else ())
         for word, status in zip(words, statuses, strict=True):
-            set_status(word, status, next(confidences, ""))
+            set_status(word, status, next(confidences, ""), read_slot_cell(next(cells, ""), gloss_language))
         return sentence
 
     def _describe(self, columns: list[Heading]) -> None:

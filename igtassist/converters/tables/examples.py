@@ -1,6 +1,6 @@
 """A sentence from its lines as people type them, in a spreadsheet's row or in a paper."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from igtassist.converters.lines.bundle import GLOSS, MORPH, Bundle, unsegmented
 from igtassist.converters.lines.columns import Style
@@ -22,8 +22,11 @@ def is_cut(text: str, glosses: str) -> bool:
     return 2 * alike > sum(size > 1 for size in sizes[1]) or max(sizes[1], default=1) == 1
 
 
-def sentence_of(text: str, lines: Mapping[str, str], orthography: Orthography) -> Sentence:
-    """`lines` are those of its analysis. With tabs between their words, they are taken as they stand."""
+def sentence_of(text: str, lines: Mapping[str, str], orthography: Orthography, tokens: Sequence[str] = ()) -> Sentence:
+    """`lines` are those of its analysis. With tabs between their words, they are taken as they stand.
+
+    `tokens` are its words, where those are given apart from its text.
+    """
     lines = {line: value for line, value in lines.items() if value.strip()}
     if not lines:
         return Sentence(text, orthography.tokenise(text))
@@ -37,7 +40,7 @@ def sentence_of(text: str, lines: Mapping[str, str], orthography: Orthography) -
     separator = "\t" if is_tabbed else " "
     # The words are those of the text, with their punctuation apart or not, or else those that the morphemes spell.
     spelled = [unsegmented(token) for token in lines.get(MORPH, "").split(separator) if token]
-    for words in ([word.form for word in orthography.tokenise(text)], text.split(), spelled):
+    for words in (tokens, [word.form for word in orthography.tokenise(text)], text.split(), spelled):
         bundle = Bundle(separator.join(words), lines, Style(separator=separator))
         if words and not bundle.problem:
             return Sentence(text or join_words(bundle.words), bundle.words)

@@ -40,7 +40,9 @@ _KINDS = {
     "note": "note comment remark nota comentario",
     "boundary": "boundary",
     "status": "status",
+    "slot status": "slotstatus",
     "confidence": "confidence",
+    "written tokens": "writtentoken",
     "language": "language languageid",
     "gloss language": "metalanguageid glosslanguage",
 }

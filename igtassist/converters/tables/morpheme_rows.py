@@ -4,11 +4,12 @@ from collections.abc import Iterator, Sequence
 
 from igtassist.converters.lines import bundle
 from igtassist.converters.tables.columns import NUMBER
-from igtassist.converters.tables.rows import Row, set_status
+from igtassist.converters.tables.rows import Row
+from igtassist.converters.tables.statuses import read_slot_cell, set_status
 from igtassist.converters.tables.writer import BOUNDARIES
 from igtassist.errors import FormatError
 from igtassist.igt import leipzig, slots
-from igtassist.igt.model import Line, Morpheme, Sentence, Word
+from igtassist.igt.model import Line, Morpheme, Sentence, Status, Word
 from igtassist.igt.slots import Slot
 from igtassist.igt.spelling import join_words, kind_of, plain
 
@@ -87,7 +88,12 @@ def _continues(rows: list[Row], row: Row, *, has_words: bool, repeats_words: boo
 
 def _word(rows: list[Row], gloss_language: str) -> Word:
     first = rows[0]
-    morphemes = [m for row in rows if row["morph"] or row["morpheme number"] for m in _morphemes(row, gloss_language)]
+    morphemes: list[Morpheme] = []
+    by_slot: dict[Slot, Status] = {}
+    for row in rows:
+        by_slot |= read_slot_cell(row["slot status"], gloss_language, len(morphemes))
+        if row["morph"] or row["morpheme number"]:
+            morphemes += _morphemes(row, gloss_language)
     form = first["word"] or "".join(morpheme.form for morpheme in morphemes) or first["morph"]
     word = Word(form, morphemes, kind=kind_of(form))
     lines = {line: value for row in rows for line, value in row.lines(_OF_WORDS, gloss_language).items()}
@@ -100,7 +106,7 @@ def _word(rows: list[Row], gloss_language: str) -> Word:
     for line, value in lines.items():
         slots.put(word, Slot(line), leipzig.value(value))
     bundle.drop_trivial(word)
-    set_status(word, first["status"], first["confidence"])
+    set_status(word, first["status"], first["confidence"], by_slot)
     return word
 
 

@@ -5,8 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from igtassist.converters.tables.headings import Heading
 from igtassist.converters.tables.writer import EXTRA
-from igtassist.igt import slots
-from igtassist.igt.model import SURE, Extra, Sentence, Status, Word
+from igtassist.igt.model import Extra, Sentence
 
 _QUOTES = re.compile(r"""(?s)[‘“«„`'"](.*)[’”»“'"](\W?)""")
 
@@ -62,13 +61,3 @@ def describe(sentence: Sentence, rows: Sequence[Row], *, whole_numbers_are_ms: b
         elif kind in ("start", "end"):
             setattr(sentence, kind, time := milliseconds(cell, name, whole_numbers_are_ms=whole_numbers_are_ms))
             sentence.extras += (Extra(name, cell),) * (time is None)
-
-
-def set_status(word: Word, status: str, confidence: str) -> None:
-    status = status.lower()
-    if status == Status.GUESS:
-        slots.mark_as_guess(word)
-    elif status in (Status.SUGGESTED, "unsure"):
-        slots.set_status(word, slots.values(word), Status.SUGGESTED)
-        is_given = re.fullmatch(r"0([.,]\d+)?|1([.,]0+)?", confidence)
-        word.confidence = float(confidence.replace(",", ".")) if is_given else SURE * (status != "unsure")

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from igtassist.converters import extras
 from igtassist.converters.tables.cells import write_separated, write_workbook
-from igtassist.igt.model import SETTING, Extra, Line, Morpheme, Sentence, Status, Text, Word
+from igtassist.converters.tables.statuses import SLOT_STATUS, mixed_slots, slot_cell, status_of
+from igtassist.igt.model import SETTING, Extra, Line, Morpheme, Sentence, Text, Word
 from igtassist.igt.spelling import join_words
 
 # These are always there. Others follow them if they are needed.
@@ -25,13 +26,6 @@ EXTRA = "other: "  # before the name of a column that could be taken for one of 
 _Row = dict[str, object]
 
 
-def status_of(word: Word) -> str:
-    """The least trusted thing that a word holds."""
-    if word.unsure:
-        return "unsure"
-    return next((str(its) for its in (Status.SUGGESTED, Status.GUESS, Status.HUMAN) if its in word.statuses), "")
-
-
 def _boundary(morpheme: Morpheme) -> str:
     names = {marks: name for name, marks in BOUNDARIES.items()} | {("", "~"): "reduplicant"}
     return names.get((morpheme.lead, morpheme.trail)) or names.get((morpheme.lead, ""), "")
@@ -46,12 +40,14 @@ def _of_word(word: Word) -> Iterator[_Row]:
     lines = {line.replace("-", "_", 1): value for line, value in word.details.items()}
     own: _Row = {"word": word.form, "word_gloss": word.gloss, **lines, **extra_cells(word.extras)}
     own |= {"status": status_of(word), "confidence": word.confidence}
+    mixed = mixed_slots(word)
     for number, m in enumerate(word.morphemes, 1):
         cells = {"morpheme_number": number, "morpheme": m.form, "boundary": _boundary(m), "gloss": m.gloss}
+        cells[SLOT_STATUS] = slot_cell(word, (slot for slot in mixed if slot.morpheme in (None, number - 1)))
         yield own | cells | m.details | extra_cells(m.extras)
     if not word.morphemes:
         category = own.pop(Line.WORD_CATEGORY.replace("-", "_"), "")
-        yield own | {"category": category}
+        yield own | {"category": category, SLOT_STATUS: slot_cell(word, mixed)}
 
 
 def _of_sentence(sentence: Sentence, own: list[Extra]) -> _Row:
