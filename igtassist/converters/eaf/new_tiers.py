@@ -122,14 +122,15 @@ class NewTiers:
         tag = line.partition(":")[2]
         attributes = dict(template.language) if template else {}
         if not attributes and language_tags.primary(tag) and re.fullmatch(r"[A-Za-z][\w-]*", tag):
-            attributes = {"LANG_ID": tag}
+            attributes = {"LANG_ID": tag, "LANG_LABEL": tag}
         name = attributes.get("LANG_ID")
         if not name or self._file.root.get("FORMAT", "") < "2.8":  # older versions have no content languages
             return None
         if name not in self._file.languages:
             if name in self._file.locales:
                 return None  # the two share one pool of ids
-            self.languages[name] = attributes
+            # ELAN drops a language that has no definition. Any text will do, and its own FLEx import repeats the id.
+            self.languages[name] = attributes | {"LANG_DEF": attributes.get("LANG_DEF") or name}
         return name
 
 
