@@ -138,7 +138,7 @@ class Morpheme(Detailed):
     homograph: str = ""
     category: str = ""
     type: str = ""  # FLEx's morph type
-    typed_gloss: str = ""  # the gloss with the marks that the linguist typed into it, if any
+    typed_gloss: str = ""  # the gloss as it was read, if the linguist typed marks into it; write `marked_gloss`
     other_glosses: dict[str, str] = field(default_factory=dict)  # by language
     detail_status: dict[str, Status] = field(default_factory=dict)  # of the lines that are not a person's
     inside: int | None = None  # for an infix in angle brackets: its place in the letters of the morpheme before
@@ -147,6 +147,14 @@ class Morpheme(Detailed):
     @property
     def marked(self) -> str:
         return self.lead + self.form + self.trail
+
+    @property
+    def marked_gloss(self) -> str:
+        """The gloss as it is now, within the boundary marks that it was typed with."""
+        if not self.gloss:
+            return ""
+        as_read = self.typed_gloss.strip(MARKS).strip()
+        return self.typed_gloss.replace(as_read, self.gloss, 1) if as_read else self.gloss
 
 
 @dataclass(slots=True)

@@ -35,7 +35,8 @@ def _key(morpheme: Morpheme) -> tuple[str, str]:
 
 def _variant(m: Morpheme) -> _Variant:
     details = tuple(item for item in m.details.items() if item[0] not in m.detail_status)
-    return _Variant(m.form, m.lead, m.trail, m.typed_gloss, -1 if m.inside is None else m.inside, details)
+    typed_gloss = m.marked_gloss if m.typed_gloss else ""
+    return _Variant(m.form, m.lead, m.trail, typed_gloss, -1 if m.inside is None else m.inside, details)
 
 
 def entry_of(morpheme: Morpheme) -> Entry:

@@ -138,7 +138,7 @@ class _Writer:
     def morpheme(self, lane: _Lane, morphs: str, parent: str, m: Morpheme) -> None:
         language = self.gloss_language
         for name, value, role in (
-            (f"gls-{language}", m.typed_gloss or m.gloss, Role.GLOSS),
+            (f"gls-{language}", m.marked_gloss, Role.GLOSS),
             *((f"gls-{tag}", gloss, f"{Role.GLOSS}:{tag}") for tag, gloss in m.other_glosses.items()),
             (f"cf-{lane.language}", m.citation, Role.CITATION),
             (f"hn-{language}", m.homograph, Role.HOMOGRAPH),

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from html import escape, unescape
 
+from igtassist.converters import extras
 from igtassist.igt import leipzig
 from igtassist.igt.model import Sentence, Status, Text, Word
 
@@ -96,7 +97,9 @@ def _html_sentence(sentence: Sentence) -> str:
         words.append(f'<span class="word{" unreviewed" * _unreviewed(word)}">{rows}</span>')
     lines = [f'<p dir="auto">‘{escape(translation)}’</p>' for translation in sentence.translations.values()]
     lines += [f'<p class="about" dir="auto">{escape(note)}</p>' for note in (sentence.speaker, *sentence.notes) if note]
-    return f'<li><div class="words" dir="auto">{"".join(words)}</div>{"".join(lines)}</li>'
+    text = extras.transcription(sentence)
+    above = f'<p class="form" dir="auto">{escape(text)}</p>' if text else ""
+    return f'<li>{above}<div class="words" dir="auto">{"".join(words)}</div>{"".join(lines)}</li>'
 
 
 def write_html(texts: Sequence[Text]) -> bytes:

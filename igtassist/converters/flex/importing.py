@@ -17,7 +17,7 @@ def _as_in_the_lexicon(morpheme: Morpheme) -> Morpheme:
         return unicodedata.normalize("NFD", text)
 
     form = "*" * morpheme.type.startswith("bound") + nfd(morpheme.form)
-    found = replace(morpheme, form=form, gloss=nfd(morpheme.gloss), typed_gloss=nfd(morpheme.typed_gloss))
+    found = replace(morpheme, form=form, gloss=nfd(morpheme.gloss))
     for line, value in morpheme.details.items():
         found.set_detail(line, nfd(value))
     return found

@@ -57,7 +57,7 @@ def type_by_marks(morpheme: Morpheme) -> str:
 
 def sense_gloss(morpheme: Morpheme) -> str:
     """The gloss as the lexicon has it: with any hyphen that the linguist typed, without the exporter's `=`."""
-    typed = morpheme.typed_gloss.strip(CLITIC)
+    typed = morpheme.marked_gloss.strip(CLITIC)
     return typed if typed.strip(AFFIX) == morpheme.gloss else morpheme.gloss
 
 
