@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 from igtassist.igt import leipzig, slots
 from igtassist.igt.model import AFFIX, Analysis, Line, Morpheme, Respelled, Status, Word
 from igtassist.igt.slots import Slot
-from igtassist.igt.spelling import fold, lower, nfc, peel
+from igtassist.igt.spelling import fold, nfc, peel
+from igtassist.models.capitals import Capitals
 from igtassist.models.examples import Entry, Parse, Part, gloss_line, parse_of
 from igtassist.models.table import Table
 
@@ -63,11 +64,13 @@ class Conventions:
         self._variants: Table[tuple[str, str], _Variant] = Table()
         # The lines of whole words, by line, word and glosses. With less known of the word, the last two are cut down.
         self._words: Table[tuple[str, str, str], str] = Table()
+        self._capitals = Capitals()
         self._commonest: dict[tuple[str, str, str, str], Morpheme | None] = {}
 
     def copy(self) -> "Conventions":
         twin = Conventions()
         twin._variants, twin._words = self._variants.copy(), self._words.copy()
+        twin._capitals.counts = self._capitals.counts.copy()
         return twin
 
     def add_entries(self, entries: Iterable[Morpheme]) -> None:
@@ -78,6 +81,7 @@ class Conventions:
     def add_words(self, words: Iterable[Word], step: int = 1) -> None:
         self._commonest.clear()
         for word in (word for word in words if word.glossed):
+            self._capitals.add(word, step)
             own = {line: value for line, value in word.details.items() if line not in word.detail_status}
             own |= {Line.WORD_GLOSS.value: word.gloss} if word.has_word_gloss else {}
             lines = set(own)
@@ -120,13 +124,15 @@ class Conventions:
             return form
         return before + (spelled[0].upper() if letters[:1].isupper() else spelled[0]) + spelled[1:] + after
 
-    def morphemes(self, text: str, parse: Parse) -> list[Morpheme]:
-        """An analysis of the word `text`, written the project's way."""
-        morphemes = []
+    def morphemes(self, text: str, parse: Parse, *, may_open: bool) -> list[Morpheme]:
+        """An analysis of the word `text`, written the project's way. `may_open`: a sentence can start with it."""
+        morphemes, are_known = [], []
         for index, part in enumerate(parse):
             following = parse[index + 1].lead if index + 1 < len(parse) else part.trail
             known = self.known(part.form, part.gloss, part.lead, following)
-            morphemes.append(known or Morpheme(_as_written(part, text), part.gloss))
+            morphemes.append(known or Morpheme(part.form, part.gloss))
+            are_known.append(known is not None)
+        self._capitals.respell(text, morphemes, are_known, may_open=may_open)
         morphemes[0].lead, morphemes[0].inside = parse[0].lead, None
         if morphemes[-1].inside is None:
             morphemes[-1].trail = parse[-1].trail
@@ -187,7 +193,11 @@ class Conventions:
         return sorted(found, key=lambda row: -row[2])
 
     def to_json(self) -> dict[str, Any]:
-        tables: dict[str, Table[Any, Any]] = {"morphemes": self._variants, "words": self._words}
+        tables: dict[str, Table[Any, Any]] = {
+            "morphemes": self._variants,
+            "words": self._words,
+            "capitals": self._capitals.counts,
+        }
         return {
             name: [[key, *item] for key, row in table.rows.items() for item in row.items()]
             for name, table in tables.items()
@@ -200,6 +210,8 @@ class Conventions:
             conventions._variants.add((form, gloss), _Variant._make([*spelling, tuple(map(tuple, details))]), count)
         for (line, form, glosses), value, count in data["words"]:
             conventions._words.add((line, form, glosses), value, count)
+        for (place, letter), agree, count in data.get("capitals", ()):  # which earlier releases did not count
+            conventions._capitals.counts.add((place, letter), agree, count)
         return conventions
 
 
@@ -220,12 +232,3 @@ def _place_of_infix(infix: Morpheme, host: Morpheme, text: str) -> int:
     places = range(len(host.form))
     spelled = (at for at in places if fold(host.form[:at] + infix.form + host.form[at:]) in fold(text))
     return next(spelled, min(infix.inside or 0, len(host.form)))
-
-
-def _as_written(part: Part, text: str) -> str:
-    """A new form with the word's own apostrophes and, if it is a name, its capital."""
-    start = fold(text).find(part.form)
-    if start < 0 or len(fold(text)) != len(text):
-        return part.form
-    written = text[start : start + len(part.form)]
-    return written if part.gloss.istitle() else lower(written)

@@ -227,7 +227,9 @@ class Glosser:
         analysis = Analysis([], line, prediction.confidence, prediction.source, self._uses[token.key, line])
         analysis.attention = list(zip(translation, prediction.attention, strict=False))
         if self.segmented:
-            analysis.morphemes, analysis.gloss = self.conventions.morphemes(token.text, parse), ""
+            may_open = token.position == 0 or bool(token.before)
+            analysis.morphemes = self.conventions.morphemes(token.text, parse, may_open=may_open)
+            analysis.gloss = ""
         self.conventions.complete(analysis, form, parse, made_up=all(part.gloss for part in parse))
         return analysis
 
