@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from igtassist.version import VERSION as __version__
 
 if TYPE_CHECKING:
-    from igtassist.api import accept, load, read, reject, save, suggest, train, write
+    from igtassist.api import accept, correct, load, read, reject, save, suggest, train, undo, write
     from igtassist.errors import IgtError
     from igtassist.igt.model import Analysis, Morpheme, Sentence, Status, Text, Word
 
@@ -20,12 +20,14 @@ __all__ = [
     "Word",
     "__version__",
     "accept",
+    "correct",
     "load",
     "read",
     "reject",
     "save",
     "suggest",
     "train",
+    "undo",
     "write",
 ]
 

@@ -6,33 +6,38 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from igtassist.converters import registry
+from igtassist.converters.document import ReadOptions
 from igtassist.converters.whole import whole_texts
 from igtassist.errors import FileError, FormatError
 from igtassist.igt.model import Text
 from igtassist.project import corpus, settings_file
 from igtassist.project.corpus import Paths
+from igtassist.workflows.correct import CorrectReport, correct_file
 from igtassist.workflows.new_files import NewFile
 from igtassist.workflows.options import LEARNING, SELECTING, Options
 from igtassist.workflows.settle import SettleReport, accept_files, reject_files
 from igtassist.workflows.suggest import Request, SuggestReport, suggest_files
 from igtassist.workflows.train import train_model
+from igtassist.workflows.undo import UndoReport, undo_files
 
 if TYPE_CHECKING:
     from igtassist.models.glosser import Glosser
+
+
+def _reading(
+    paths: Paths, gloss_lang: str | None, encoding: str | None, tiers: Mapping[str, str] | None
+) -> ReadOptions:
+    tier = None if tiers is None else [settings_file.tier_setting(f"{role}={name}") for role, name in tiers.items()]
+    return Options(paths, {"gloss_lang": gloss_lang, "encoding": encoding, "tier": tier}).reading
 
 
 def read(
     paths: Paths, *, gloss_lang: str | None = None, encoding: str | None = None, tiers: Mapping[str, str] | None = None
 ) -> list[Text]:
     """The texts in files or folders. Raises IgtError if a file cannot be read."""
-    tier = (
-        None if tiers is None else [settings_file.tier_setting(f"{role}={pattern}") for role, pattern in tiers.items()]
-    )
-    options = Options(paths := corpus.as_paths(paths), {"gloss_lang": gloss_lang, "encoding": encoding, "tier": tier})
+    reading = _reading(paths := corpus.as_paths(paths), gloss_lang, encoding, tiers)
     return [
-        text
-        for source in corpus.read_all(paths, options.reading)
-        for text in whole_texts(source.document, source.path.parent)
+        text for source in corpus.read_all(paths, reading) for text in whole_texts(source.document, source.path.parent)
     ]
 
 
@@ -119,3 +124,26 @@ def accept(paths: Paths, *, min_confidence: float = 0.0) -> SettleReport:
 def reject(paths: Paths) -> SettleReport:
     options = Options(paths := corpus.as_paths(paths), SELECTING)
     return reject_files(paths, options.selection, options.reading)
+
+
+def correct(
+    path: str | Path,
+    texts: Sequence[Text],
+    *,
+    gloss_lang: str | None = None,
+    encoding: str | None = None,
+    tiers: Mapping[str, str] | None = None,
+) -> CorrectReport:
+    """Write the analyses that were changed in `texts` into the file that they were read from, as a person's work.
+
+    The options must be those that it was read with. A word that the file cannot hold is in the report's `refused`.
+    """
+    try:
+        return correct_file(Path(path), texts, _reading(path, gloss_lang, encoding, tiers))
+    except FormatError as error:
+        raise FileError.of(error.at(Path(path))) from error
+
+
+def undo(paths: Paths) -> UndoReport:
+    """Take back the last command or review that changed these files, as `igtassist undo` does."""
+    return undo_files(paths)

@@ -1,6 +1,7 @@
 """Ways to strip and inspect files that do not go through igtassist's own writers."""
 
 import csv
+import itertools
 import json
 import re
 import zlib
@@ -103,6 +104,61 @@ def strip_toolbox(source, target, markers="mb|ge|gr|gf|ps"):
     )
     target.write_bytes(b"".join(stripped))
     return target
+
+
+def without_some_translations(path):
+    """Every third goes, and in XML every seventh is left blank."""
+    if path.suffix not in (".eaf", ".flextext", ".xml"):
+        counter = itertools.count()
+        path.write_bytes(re.sub(rb"(?m)^\\ft\b.*\n", lambda ft: ft[0] if next(counter) % 3 else b"", path.read_bytes()))
+        return path
+    root, names = etree.parse(path).getroot(), document(path).roles.get("translation", [])
+    parents = set(root.xpath("//@ANNOTATION_REF"))
+    found = [a for name in names for a in root.xpath("TIER[@TIER_ID=$name]/ANNOTATION", name=name)]
+    found = [a for a in found if a[0].get("ANNOTATION_ID") not in parents and not a[0].get("PREVIOUS_ANNOTATION")]
+    for number, element in enumerate(found or root.xpath("//phrases/*/item[@type='gls']")):
+        if number % 3 == 0:
+            element.getparent().remove(element)
+        elif number % 7 == 0:
+            [*element.iter()][-1].text = None
+    return write_xml(root, path)
+
+
+def real_files():
+    """The real files that can be filled in place."""
+    found = [
+        CORPORA / folder / row["file"] for folder in ("flex", "elan", "doreco", "toolbox") for row in sources(folder)
+    ]
+    found += [CORPORA / "daakaka/texts.sfm"] * CORPORA.is_dir()
+    return [path for path in found if not re.search(r"\.lift|\.fwbackup", path.name)]
+
+
+def stripped(source, folder):
+    """A copy of a real file with every fifth sentence unglossed, and without some translations."""
+    path = folder / source.name
+    if source.suffix == ".eaf":
+        strip_eaf(source, path)
+    elif source.suffix in (".flextext", ".xml"):
+        strip_flextext(source, path)
+    else:
+        records = re.split(r"(?m)^(?=\\ref)", source.read_bytes().decode("utf-8", "ignore"))
+        # Daakaka changes its style on the way, so its excerpt has records of both.
+        path.write_bytes("".join(records[:250] + records[500:750] if source.suffix == ".sfm" else records).encode())
+        strip_toolbox(path, path, "mb|ge|gl|gr|gf|gn|ps")
+    return without_some_translations(path)
+
+
+def teacher_for(path):
+    """For a file with no glosses of a person's: a file to learn from, in which its words have generated ones."""
+    found = words(path)
+    if any(word.glossed for word in found):
+        return []
+    forms = [word.form for word in found if word.form.isalnum()][:300]
+    cut = [(f"{form[:-2]}-{form[-2:]}", f"stem{len(form)}-SFX") if len(form) > 4 else (form, "short") for form in forms]
+    teacher = path.with_name("teacher.txt")
+    blocks = (f"\\t {form}\n\\m {morphs}\n\\g {gloss}\n" for form, (morphs, gloss) in zip(forms, cut, strict=True))
+    teacher.write_text("\n".join(blocks), "utf-8")
+    return [teacher]
 
 
 @cache

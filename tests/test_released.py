@@ -71,3 +71,16 @@ def test_a_json_export_still_gives_back_its_file(run, tmp_path):
     stored = ROOT / "tests/released/2"
     run("convert", shutil.copy(stored / "flagged.json", tmp_path), "--to", "eaf", "-o", tmp_path / "again.eaf")
     assert (tmp_path / "again.eaf").read_bytes() == (stored / "flagged.eaf").read_bytes()
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("name", ["decided", "stale"])
+def test_a_correction_and_a_rejection_are_still_read_from_a_file_or_its_journal(run, tmp_path, name, kind):
+    path = shutil.copytree(ROOT / "tests/released/3", tmp_path / "3") / f"{name}{kind}"
+    corrected, rejected = (
+        word for word in words(path) if word.form.lower() in ("yolda", "atlar") and not word.suggested
+    )
+    assert (leipzig.gloss_of(corrected), corrected.glossed, rejected.declined) == ("path-LOC", True, True)
+    if name == "stale":
+        run("undo", path)
+        assert sum(word.suggested for word in words(path)) == 6

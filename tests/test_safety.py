@@ -100,8 +100,8 @@ def test_ctrl_c_harms_nothing(run, example, monkeypatch):
 
 
 def test_a_write_that_would_lose_human_work_is_refused(run, example, monkeypatch):
-    fill = FlexDocument.fill
-    monkeypatch.setattr(FlexDocument, "fill", lambda *arguments: fill(*arguments).replace(b">village<", b">town<", 1))
+    apply = FlexDocument.apply
+    monkeypatch.setattr(FlexDocument, "apply", lambda *arguments: apply(*arguments).replace(b">village<", b">town<", 1))
     assert "left as it is" in refused(run, example("flextext"))
 
 
@@ -284,27 +284,27 @@ def test_renamed_side_files_are_no_input(example, tmp_path, name):
 
 
 def test_an_unexpected_error_is_logged_where_the_message_says(run, example, monkeypatch):
-    monkeypatch.setattr(FlexDocument, "fill", lambda *_: 1 / 0)
+    monkeypatch.setattr(FlexDocument, "apply", lambda *_: 1 / 0)
     log = Path(refused(run, example("flextext")).partition("details in ")[2].strip())
     assert "ZeroDivisionError" in log.read_text("utf-8") and "Traceback" in log.read_text("utf-8")
 
 
 def test_a_sentence_that_would_be_harmed_does_not_stop_the_others(run, example, monkeypatch):
-    fill = FlexDocument.fill
+    apply = FlexDocument.apply
 
-    def faulty(self, fills, asides):
-        data = fill(self, fills, asides)
-        return data.replace(b"Yesterday", b"Today") if any(place.sentence == 100 for place in fills) else data
+    def faulty(self, edits):
+        data = apply(self, edits)
+        return data.replace(b"Yesterday", b"Today") if any(edit.place.sentence == 100 for edit in edits) else data
 
-    monkeypatch.setattr(FlexDocument, "fill", faulty)
+    monkeypatch.setattr(FlexDocument, "apply", faulty)
     assert "cannot hold" in run("suggest", path := example("flextext"), *LOOKUP).stdout
     assert b"Yesterday" in path.read_bytes() and any(word.suggested for word in words(path))
 
 
 def test_a_write_that_would_lose_a_category_is_refused(run, tmp_path, monkeypatch):
     (path := tmp_path / "a.flextext").write_text(toy.flextext(toy.sentences(3) * 2, 3), "utf-8")
-    fill = FlexDocument.fill
-    monkeypatch.setattr(FlexDocument, "fill", lambda *arguments: fill(*arguments).replace(b">sfx<", b">n<", 1))
+    apply = FlexDocument.apply
+    monkeypatch.setattr(FlexDocument, "apply", lambda *arguments: apply(*arguments).replace(b">sfx<", b">n<", 1))
     assert "left as it is" in refused(run, path)
 
 

@@ -74,6 +74,8 @@ class Api:
         workspace, name = self._workspace, request["name"]
         if name == "copy":
             workspace.start("Making suggestions", partial(workspace.fill_copy, self._offers.taken(request["id"])))
+        elif name == "withdraw" and workspace.sitting:
+            workspace.start("Taking decisions out", partial(workspace.withdraw, workspace.sitting))
         elif name == "export":
             workspace.start("Exporting", partial(workspace.export, _one_of(request["to"], WRITABLE)))
         else:
@@ -85,6 +87,7 @@ class Api:
                 "review": ("Getting the review ready", workspace.review),
                 "accept": ("Accepting", partial(workspace.accept, SURE)),
                 "reject": ("Taking suggestions out", workspace.reject),
+                "undo": ("Undoing", workspace.undo),
             }
             workspace.start(*plain[name])
 

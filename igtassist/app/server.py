@@ -15,10 +15,10 @@ import bottle
 
 from igtassist.app.api import Api
 from igtassist.app.browsing import NotOfferedError
-from igtassist.app.review import media
 from igtassist.app.workspace import Workspace
 from igtassist.errors import IgtError
 from igtassist.project.outcome import logged
+from igtassist.workflows.review import media
 
 _STATIC = Path(__file__).parent / "static"
 # Named here because Windows can have scripts registered as plain text.

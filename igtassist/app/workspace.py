@@ -3,9 +3,10 @@
 import gc
 import shutil
 import threading
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -13,8 +14,7 @@ import platformdirs
 
 from igtassist import files
 from igtassist.app.jobs import Job
-from igtassist.app.review.opening import carry_over, open_sitting
-from igtassist.app.review.sitting import Sitting
+from igtassist.converters.advice import HOW_TO_IMPORT
 from igtassist.converters.document import OTHER_ROLES
 from igtassist.converters.opening import NOT_A_TEXT
 from igtassist.errors import IgtError
@@ -22,14 +22,18 @@ from igtassist.models.settings import Progress
 from igtassist.plugins import installer
 from igtassist.project import recent, settings_file
 from igtassist.project.dictionaries import load_lexicon
+from igtassist.project.journal import Action, Command
 from igtassist.project.outcome import Outcome
 from igtassist.workflows import summaries
 from igtassist.workflows.check import CheckReport, check_files
 from igtassist.workflows.convert import Conversion, convert_files
 from igtassist.workflows.evaluate import try_corpus
 from igtassist.workflows.options import LEARNING, SELECTING, Options
+from igtassist.workflows.review.opening import open_sitting
+from igtassist.workflows.review.sitting import Sitting
 from igtassist.workflows.settle import accept_files, reject_files
 from igtassist.workflows.suggest import Request, suggest_files
+from igtassist.workflows.undo import take_back, undo_files
 
 PROJECTS = "projects"
 _EXAMPLE = "turkish.eaf"
@@ -90,7 +94,7 @@ class Workspace:
         self.reviewed: dict[Path, list[str]] = {}  # what the last sitting on each file has written
         self.troubles: list[str] = []  # and what the last one could not
         self._given: Mapping[str, Any] = {}
-        self._unsettled: Sitting | None = None  # one with decisions that are not in its files
+        self._command = Command.start(Action.REVIEW)  # that the latest sitting is part of
         self._starting = threading.Lock()
 
     @property
@@ -136,7 +140,6 @@ class Workspace:
     def choose(self, paths: list[Path], given: Mapping[str, Any] | None = None) -> None:
         """`given` are options that were typed, which overrule the project's own."""
         self.paths, self._given, self.report = [path.absolute() for path in paths], given or {}, None
-        self._unsettled = None
         self.projects += 1
 
     def open(self, paths: list[Path], progress: Progress) -> None:
@@ -214,6 +217,12 @@ class Workspace:
         self.result = _result("Taken out", summaries.describe_settling(report, "remove", dry_run=False), report)
         self._recount()
 
+    def undo(self, progress: Progress) -> None:
+        report = undo_files(self.paths)
+        self.result = _result("Undone", summaries.describe_undoing(report), report)
+        self.reviewed = {}
+        self._recount()
+
     def _recount(self) -> None:
         """Files have changed, so this cannot be cancelled."""
         with suppress(IgtError):
@@ -241,14 +250,21 @@ class Workspace:
         removed = [f"Removed {path}." for path in installer(program).uninstall(folder)]
         self.result = Result("Plugin", removed or ["It is not installed there."])
 
-    def review(self, progress: Progress) -> Outcome:
+    def review(self, progress: Progress, *, after: Sitting | None = None, notices: Sequence[str] = ()) -> Outcome:
+        """`after` is the sitting that this one goes on from, as part of the same review."""
         options = self._options
-        sitting, outcome = open_sitting(self.paths, options.learning, options.selection, progress)
-        sitting.notices += _result("", (), outcome).problems
+        if not after:
+            self._command = Command.start(Action.REVIEW)
+        sitting, outcome = open_sitting(self.paths, options.learning, options.selection, self._command, progress)
+        changed = [file.path.name for file in after.files if file.changed_on_disk] if after else []
+        sitting.notices += [f"Another program changed {name}, so it was read again." for name in changed]
+        sitting.notices += [*notices, *_result("", (), outcome).problems]
         sitting.resume(recent.place_in(self.paths))
-        if self._unsettled:
-            carry_over(self._unsettled, sitting)
-        self._unsettled, self.troubles = None, []
+        self.troubles = []
+        for file in sitting.files if after else ():
+            if file.source.restoration:
+                file.source.restoration.is_a_change = False
+        sitting.save(at_once=True)
         sitting.after_saving = lambda: self._after_saving(sitting)
         sitting.start()
         recent.remember(PROJECTS, self.paths)
@@ -262,7 +278,16 @@ class Workspace:
         recent.keep_place(self.paths, sitting.bookmark)
         if any(file.changed_on_disk for file in sitting.files) and not sitting.is_closed:
             with suppress(IgtError):
-                self.start("Another program has changed a file", self.review)
+                self.start("Another program has changed a file", partial(self.review, after=sitting))
+
+    def withdraw(self, sitting: Sitting, progress: Progress) -> None:
+        """Take out the decisions that the journal had put back when a sitting began, and go on with the review."""
+        refused = []
+        for file in sitting.files:
+            if file.restored and file.restored.edits:
+                self.reviewed.pop(file.path, None)
+                refused += take_back(file.path, [file.restored]).refused
+        self.review(progress, after=sitting, notices=[f"Not taken out: {refusal}" for refusal in refused])
 
     def _end_review(self) -> None:
         sitting, self.sitting = self.sitting, None
@@ -272,11 +297,12 @@ class Workspace:
         sitting.close()
         recent.keep_place(self.paths, sitting.bookmark)
         for file in sitting.files:
-            if file.backup:
-                saved = summaries.count(len(file.saved), "decision")
+            if file.backup and file.written:
+                saved = summaries.count(len(file.written), "decision")
                 self.reviewed[file.path] = [f"{file.path}: saved {saved}. Backup: {file.backup}"]
                 if file.for_flex:
-                    self.reviewed[file.path] += [f"  To import into FLEx: {file.for_flex}", summaries.HOW_TO_IMPORT]
-        self.troubles = [file.trouble for file in sitting.files if file.trouble and file.decisions]
-        self._unsettled = sitting if self.troubles or any(file.changed_on_disk for file in sitting.files) else None
+                    self.reviewed[file.path] += [f"  To import into FLEx: {file.for_flex}", HOW_TO_IMPORT]
+        waiting = "your decisions are kept, and go into it when igtassist next opens it for a review."
+        self.troubles = [file.trouble or f"{file.path}: {waiting}" for file in sitting.files if file.is_behind]
+        self.troubles += [file.trouble for file in sitting.files if file.refused and not file.is_behind]
         self.report = None

@@ -1,5 +1,7 @@
 """The command line: the only part that prints. Commands import their work late, so that help is quick."""
 
+import atexit
+import gc
 import io
 import sys
 
@@ -43,6 +45,7 @@ class _Commands(click.Group):
         tool_commands.review,
         files_commands.accept,
         files_commands.reject,
+        files_commands.undo,
         files_commands.convert,
         glossing_commands.train,
         tool_commands.plugin,
@@ -62,5 +65,6 @@ def main() -> None:
         # Windows would write redirected output in a code page that has no IPA.
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    atexit.register(gc.freeze)  # Python would otherwise scan the whole corpus for garbage just before it ends
     # Wildcards are expanded later and only in paths, so that `--tier gloss=ge@*` stays as typed.
     igtassist(prog_name="igtassist", windows_expand_args=False)

@@ -141,6 +141,20 @@ def reject(**values: Any) -> None:
     output.finish(report)
 
 
+@click.command(short_help="Take back the last command or review.")
+@options.paths
+def undo(paths: tuple[str, ...]) -> None:
+    """Take back the last command or review that changed the files in PATH. Run it again for the one before.
+
+    A word that has been changed since stays as it is, and is named.
+    """
+    from igtassist.workflows.undo import undo_files
+
+    report = undo_files(paths)
+    output.say_all(summaries.describe_undoing(report))
+    output.finish(report)
+
+
 @click.command(short_help="Convert files or whole folders to another format.")
 @options.paths
 @click.option(

@@ -1,34 +1,42 @@
 """A file that has been read, and what every format that can be filled in place must offer."""
 
-import unicodedata
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from enum import Enum, auto
-from functools import cache, cached_property
-from typing import NamedTuple
+from functools import cached_property
+from typing import Any, NamedTuple, Self
 
-from igtassist.converters.patching import record, trust
 from igtassist.converters.patching.record import Entry
+from igtassist.converters.patching.recorded import Recorded
 from igtassist.converters.roles.precedents import Precedents
 from igtassist.converters.roles.survey import Guidance, Survey
-from igtassist.igt import language_tags, slots
-from igtassist.igt.leipzig import ZERO
-from igtassist.igt.model import Analysis, Kind, Lexicon, Original, Place, Sentence, Text, Word, sentences_of
+from igtassist.igt import language_tags, leipzig, slots
+from igtassist.igt.edits import Edit, by_sentence, same
+from igtassist.igt.model import (
+    Analysis,
+    Kind,
+    Lexicon,
+    Line,
+    Original,
+    Place,
+    Sentence,
+    Status,
+    Text,
+    Word,
+    sentences_of,
+)
 from igtassist.igt.orthography import Orthography, orthography_of
+from igtassist.igt.slots import SEGMENTATION
+from igtassist.igt.unicode_forms import UnicodeForms
 
+CHANGED_SINCE = "it has been changed since."
+NO_ROOM = "the file's layout has no room for this analysis."
 OTHER_ROLES = "it holds suggestions that were made with other --tier options. Accept or reject those first."
 UNMARKED_GUESSES = (
     "it marks no guesses, and may come from a FLEx older than 9.2, which exported its own guesses as if you had "
     "approved them."
 )
-
-
-class Verdict(Enum):
-    ACCEPT = auto()  # the values stay, and the flag goes
-    REMOVE = auto()  # both go, and what they replaced comes back
-    DECLINE = auto()  # the values go, and the flag stays
 
 
 class Template(NamedTuple):
@@ -64,6 +72,11 @@ class Document:
 
     format = ""
     replaces_guesses = False  # whether another program's guess can give way to our suggestion, and come back
+    knows_choices = False  # it shows which analyses a person chose, so it overrules an export of the same sentence
+    takes_more_languages = False  # it can be given glosses in a further language
+    # What to do with one that cannot be changed in place.
+    how_to_fill = "Have `igtassist suggest` write a copy with -o, as in -o story.eaf or -o story.xlsx."
+    how_to_settle = ""
 
     def __init__(self, data: bytes, options: ReadOptions) -> None:
         self.data = data
@@ -134,11 +147,14 @@ class Document:
 
 
 class Fillable(Document, ABC):
-    """Never changes: `fill` and `settle` give the bytes of a changed file, to be read anew."""
+    """A document that can be changed in place. It never changes itself: `apply` gives new bytes, to be read anew."""
 
-    def __init__(self, data: bytes, options: ReadOptions) -> None:
-        super().__init__(data, options)
-        self.entries: dict[Place, Entry] = {}  # the words that we have on record
+    recorded: Recorded[Any]
+
+    @property
+    def entries(self) -> dict[Place, Entry]:
+        """The words that we have on record."""
+        return self.recorded.entries
 
     @property
     def as_read(self) -> ReadOptions:
@@ -151,81 +167,110 @@ class Fillable(Document, ABC):
             pinned=self.survey.pins if self.survey else {},
         )
 
-    def fit(self, fills: Mapping[Place, Analysis], usual: Collection[str] | None = None) -> dict[Place, Analysis]:
-        """The analyses as this file can hold them, without those that it cannot.
-
-        Further lines are filled where the file has them, and added where they are `usual`. None adds them all.
-        """
-
-        @cache
-        def own_name(line: str) -> str:
-            """What this file calls a line, or "" if it is not to be filled. `es` and `spa` are one language."""
-            kind, _, tag = line.partition(":")
-            alike = (
-                own
-                for own in sorted(self.lines)
-                if own.startswith(kind + ":") and language_tags.same(own[len(kind) + 1 :], tag)
-            )
-            return line if line in self.lines else next(alike, line if usual is None or line in usual else "")
-
-        return self._fit({place: self._in_own_spelling(analysis, own_name) for place, analysis in fills.items()})
-
     @property
     @abstractmethod
     def lines(self) -> Collection[str]:
         """The lines of an analysis that the file has a place for, empty or not."""
 
-    def can_recut(self, place: Place) -> bool:
-        """Whether a word's morphemes can be replaced with nothing lost but their analysis."""
-        return True
+    @abstractmethod
+    def apply(self, edits: Sequence[Edit]) -> bytes:
+        """The file with edits that it does not refuse, and without whatever of ours is then left with no use."""
 
     @abstractmethod
-    def _fit(self, fills: Mapping[Place, Analysis]) -> dict[Place, Analysis]: ...
+    def keeps_the_rest(self, new: Self, edits: Sequence[Edit]) -> bool:
+        """Whether another version has all else as it is here, also what igtassist does not understand."""
 
     @abstractmethod
-    def fill(self, fills: Mapping[Place, Analysis], asides: Mapping[Place, str]) -> bytes:
-        """Write fitted analyses as flagged suggestions. `asides` go into notes, where the format has them."""
+    def _refusals(self, number: int, edits: Mapping[int, Edit]) -> dict[int, str]:
+        """Why this format cannot hold some edits of one sentence, by word."""
 
     @abstractmethod
-    def settle(self, verdicts: Mapping[Place, Verdict]) -> bytes:
-        """Apply verdicts to words on record, and take away whatever of ours is then left without use."""
+    def _fit(self, place: Place, word: Word, analysis: Analysis) -> Analysis | None:
+        """An analysis in the shape that the layout has at this place. It may change `analysis`."""
 
-    def merged(self, place: Place, analysis: Analysis) -> tuple[Word, list[slots.Slot], Entry]:
-        """A word with an analysis in its empty slots, those slots, and their entry."""
-        word, written = slots.merge(self.word(place), analysis)
-        percent = int(100 * analysis.confidence + 1e-9)
-        return word, written, record.entry_for(word, written, percent, self._attested)
+    def refusals(self, edits: Iterable[Edit]) -> dict[Place, str]:
+        """Why some edits cannot be written exactly as given. Of two that exclude each other, the later is refused."""
+        found: dict[Place, str] = {}
+        for number, own in by_sentence(edits).items():
+            reasons = {index: reason for index, edit in own.items() if (reason := self._obstacle(edit))}
+            reasons |= self._refusals(number, {index: edit for index, edit in own.items() if index not in reasons})
+            found |= {Place(number, index): reason for index, reason in reasons.items()}
+        return found
+
+    def _obstacle(self, edit: Edit) -> str:
+        """What stands in an edit's way in any format."""
+        if problem := self.sentences[edit.place.sentence].problem:
+            return f"its sentence is left as it is: {problem}."
+        if (word := self.word(edit.place)) is not edit.old and not same(word, edit.old):
+            return CHANGED_SINCE
+        if edit.old.doubtful and edit.place not in self.entries:
+            return "it has a flag that another program has carried over. Delete that flag there first."
+        values = slots.values(edit.new)
+        for slot in (slot for slot in edit.changed if slot in values):
+            value = values[slot]
+            if slot == SEGMENTATION:
+                is_plain = all(m.form and leipzig.morpheme(m.marked).form == m.form for m in edit.new.morphemes)
+            else:
+                is_plain = value == (leipzig.bare(value) if slot.line.startswith(Line.GLOSS) else leipzig.value(value))
+            if not is_plain or min(value) < " ":
+                return f"“{value}” has a mark, a space or a line break where a file would not keep it."
+        return ""
+
+    def removals(self, numbers: Container[int] | None = None) -> list[Edit]:
+        """The edits that take out our untouched suggestions: all, or those in some sentences."""
+        places = (place for place in self.entries if numbers is None or place.sentence in numbers)
+        return [Edit(p, self.word(p), self.without_suggestion(p)) for p in places if self.word(p).suggested]
+
+    def without_suggestion(self, place: Place) -> Word:
+        """A word as it is to be once our suggestion is out. One in doubt loses all that is in doubt."""
+        word = self.word(place)
+        return word.keeping(Status.HUMAN) if word.doubtful else word.keeping(Status.HUMAN, Status.GUESS)
+
+    def fit(self, place: Place, word: Word, analysis: Analysis, usual: Collection[str] | None) -> Analysis | None:
+        """A model's analysis of a word in this file's own terms, or None if there is no place for it.
+
+        Further lines are filled where the file has them, and added where they are `usual`. None adds them all.
+        """
+        new, main = slots.copy(analysis.as_word(word.form)), slots.main_line(analysis)
+        values = slots.values(new)
+        for slot, value in values.items():
+            if slot.line in (main, Line.MORPH) or (line := self._own_name(slot.line, usual)) == slot.line:
+                continue
+            slots.put(new, slot, "")
+            # A second line in one language must not take the place of the first.
+            if line and slot._replace(line=line) not in values:
+                slots.put(new, slot._replace(line=line), value)
+        for morpheme in new.morphemes:
+            morpheme.form = morpheme.form if morpheme.marked else leipzig.ZERO
+        self.respell(new)
+        return self._fit(place, word, analysis.with_lines_of(new))
+
+    def _own_name(self, line: str, usual: Collection[str] | None) -> str:
+        """What this file calls a line, or "" if it is not to be filled. `es` and `spa` are one language."""
+        if line in self.lines:
+            return line
+        kind, _, tag = line.partition(":")
+        for own in sorted(self.lines) if tag else ():
+            if own.startswith(kind + ":") and language_tags.same(own.partition(":")[2], tag):
+                return own
+        return line if usual is None or line in usual else ""
+
+    def respell(self, word: Word) -> None:
+        """Give a new analysis the Unicode form that this file uses."""
+        for morpheme in word.morphemes:
+            if not morpheme.form.isascii():
+                morpheme.form = self._unicode_forms.spell(morpheme.form, Line.MORPH, word.form)
+        for slot, value in slots.values(word).items():
+            if slot != SEGMENTATION and not value.isascii():
+                spelled = self._unicode_forms.spell(value, slot.line, word.form)
+                slots.put(word, slot, spelled, slots.status(word, slot))
 
     @cached_property
-    def _attested(self) -> set[tuple[str, str, int]]:
-        return trust.uses_in(word for sentence in self.sentences for word in sentence.words if word.glossed)
+    def _spaced(self) -> set[str]:
+        """The values with a space in them that people have given, such as `do, make`."""
+        glossed = (word for sentence in self.sentences for word in sentence.words if word.glossed)
+        return {value for word in glossed for value in slots.values(word).values() if " " in value}
 
     @cached_property
-    def _decomposed(self) -> bool:
-        forms = " ".join(word.form for sentence in self.sentences for word in sentence.words)
-        return unicodedata.is_normalized("NFD", forms) and not unicodedata.is_normalized("NFC", forms)
-
-    def _in_own_spelling(self, analysis: Analysis, own_name: Callable[[str], str]) -> Analysis:
-        def spell(text: str) -> str:
-            return unicodedata.normalize("NFD" if self._decomposed else "NFC", text)
-
-        word, main = slots.copy(analysis.as_word()), slots.main_line(analysis)
-        for slot, value in (values := slots.values(word)).items():
-            line = slot.line if slot.line == main else own_name(slot.line)
-            if slot != slots.SEGMENTATION:
-                slots.put(word, slot, "")
-                # A second line in one language must not take the place of the first.
-                if line == slot.line or (line and slot._replace(line=line) not in values):
-                    slots.put(word, slot._replace(line=line), spell(value))
-        analysis = analysis.with_lines_of(word)
-        for morpheme in analysis.morphemes:
-            morpheme.form = spell(morpheme.form) if morpheme.marked else ZERO
-            morpheme.typed_gloss = spell(morpheme.typed_gloss)
-        return analysis
-
-
-def by_sentence(places: Iterable[Place]) -> dict[int, list[Place]]:
-    grouped: dict[int, list[Place]] = {}
-    for place in sorted(places):
-        grouped.setdefault(place.sentence, []).append(place)
-    return grouped
+    def _unicode_forms(self) -> UnicodeForms:
+        return UnicodeForms(self.sentences)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from igtassist.errors import FormatError
 
-Edit = tuple[int, int, str]  # a span of text, and what replaces it
+Replacement = tuple[int, int, str]  # a span of text, and what replaces it
 
 
 def codec_of(data: bytes) -> str:
@@ -35,7 +35,7 @@ def decode(data: bytes, encoding: str = "") -> tuple[str, str]:
         raise FormatError(f"it is neither Unicode nor {encoding}. Name its code page with --encoding.") from error
 
 
-def pieces_of(text: str, edits: Iterable[Edit]) -> Iterator[str]:
+def pieces_of(text: str, edits: Iterable[Replacement]) -> Iterator[str]:
     """The edited text. An insertion comes before a cut that starts at its place, and a cut swallows the edits in it."""
     done = 0
     for start, end, new in sorted(edits, key=lambda edit: (edit[0], edit[1] > edit[0], -edit[1])):
@@ -45,5 +45,5 @@ def pieces_of(text: str, edits: Iterable[Edit]) -> Iterator[str]:
     yield text[done:]
 
 
-def edited(text: str, edits: Iterable[Edit]) -> str:
+def edited(text: str, edits: Iterable[Replacement]) -> str:
     return "".join(pieces_of(text, edits))

@@ -10,6 +10,9 @@ from dataclasses import dataclass
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from igtassist.converters import advice
+from igtassist.converters.advice import Advice
+
 if TYPE_CHECKING:
     from igtassist.igt.model import Text
 
@@ -36,6 +39,13 @@ class Format:
     named_only: bool = False  # a file that lies in a folder is not taken for one
     streamed: bool = False
     own_suffixes: bool = False  # no other kind of file has them, so one that is not recognised is damaged
+    copied: bool = False  # a file that stays in this format need not be understood
+    holds_all: bool = False  # nothing is ever lost in it
+    holds_only_suggestions: bool = False
+    names_entries: bool = False  # its morphemes are linked to a lexicon by the entries that they name
+    imported: bool = False  # by FLEx, which cannot make all of a project's links again
+    side_files: bool = False  # its program takes suggestions and decisions from files beside it
+    advice: Advice = Advice()  # noqa: RUF009 (it never changes)
 
     @property
     def suffix(self) -> str:
@@ -102,30 +112,71 @@ _SFM = "sfm.document:SfmDocument"
 _FLEX = "flex.document:FlexDocument"
 _EAF = "eaf.document:EafDocument"
 _PROJECT = "flex.project.document:ProjectDocument"
+_JSON = "exports.json_file:"
 _PRINTABLE = "exports.printable:"
 _ROWS = (
     Format(
-        "flextext", (".flextext",), _is_flextext, _FLEX, "flex.writer:write_flextext", patch=True, own_suffixes=True
+        "flextext",
+        (".flextext",),
+        _is_flextext,
+        _FLEX,
+        "flex.writer:write_flextext",
+        patch=True,
+        own_suffixes=True,
+        names_entries=True,
+        side_files=True,
+        advice=advice.FLEX_TEXT,
     ),
-    Format("eaf", (".eaf",), _is_eaf, _EAF, "eaf.writer:write_eaf", patch=True, own_suffixes=True, offsets=True),
-    Format("fwdata", (".fwdata", ".fwbackup"), _is_project, _PROJECT, streamed=True, own_suffixes=True),
     Format(
-        "json", (".json",), _is_json, "exports.json_file:JsonDocument", "exports.json_file:write_json", offsets=True
+        "eaf",
+        (".eaf",),
+        _is_eaf,
+        _EAF,
+        "eaf.writer:write_eaf",
+        patch=True,
+        own_suffixes=True,
+        offsets=True,
+        copied=True,
+        advice=advice.ELAN,
     ),
+    Format(
+        "fwdata",
+        (".fwdata", ".fwbackup"),
+        _is_project,
+        _PROJECT,
+        streamed=True,
+        own_suffixes=True,
+        advice=advice.FLEX_BACKUP,
+    ),
+    Format("json", (".json",), _is_json, _JSON + "JsonDocument", _JSON + "write_json", offsets=True, holds_all=True),
     Format("lift", (), lambda start: start.root == "lift", lexicon="lexicons.lift:read_lift"),
     Format("elan-lexicon", (), lambda start: start.root == "lexicon", lexicon="lexicons.elan:read_elan_lexicon"),
     _table("csv", (".csv",), "write_csv"),
     _table("tsv", (".tsv", ".tab"), "write_tsv"),
     _table("xlsx", (".xlsx",), "write_xlsx"),
     Format("mdf", (), _is_toolbox_dictionary, lexicon="lexicons.toolbox:read_toolbox_dictionary"),
-    Format("backslash", (".txt",), _has_markers, _SFM, "sfm.writer:write_backslash", patch=True),
-    Format("toolbox", (".txt", ".sfm", ".tbt"), _has_markers, _SFM, "sfm.writer:write_toolbox", patch=True),
+    Format("backslash", (".txt",), _has_markers, _SFM, "sfm.writer:write_backslash", patch=True, advice=advice.TOOLBOX),
+    Format(
+        "toolbox",
+        (".txt", ".sfm", ".tbt"),
+        _has_markers,
+        _SFM,
+        "sfm.writer:write_toolbox",
+        patch=True,
+        advice=advice.TOOLBOX,
+    ),
     Format("cldf", (), _is_cldf, "tables.cldf:read_cldf", "tables.cldf:write_cldf", streamed=True, named_only=True),
     Format("plain", (), _is_plain, "tables.plain_text:PlainDocument", named_only=True),
     Format("latex", (".tex",), write=_PRINTABLE + "write_latex", shown=_PRINTABLE + "shown_by_latex"),
     Format("html", (".html",), write=_PRINTABLE + "write_html", shown=_PRINTABLE + "shown_by_html"),
-    Format("flex-notes", (".notes.flextext",), write="flex.notes:write_notes", shown="flex.notes:shown_by_notes"),
-    Format("flex-import", (".import.flextext",), read=_FLEX, write="flex.importing:write_import"),
+    Format(
+        "flex-notes",
+        (".notes.flextext",),
+        write="flex.notes:write_notes",
+        shown="flex.notes:shown_by_notes",
+        holds_only_suggestions=True,
+    ),
+    Format("flex-import", (".import.flextext",), read=_FLEX, write="flex.importing:write_import", imported=True),
 )
 FORMATS = {row.name: row for row in _ROWS}
 WRITABLE = tuple(row.name for row in _ROWS if row.write)

@@ -27,13 +27,17 @@ _TAGS_WITH_LINKS = re.compile(r"<(?:MEDIA_DESCRIPTOR|LINKED_FILE_DESCRIPTOR|medi
 def whole_texts(document: Document, folder: Path, adjust: Callable[[Text], None] = lambda _: None) -> list[Text]:
     """`adjust` adds to each text what the file does not say."""
     document.attach_extras()
-    originals, file = iter(document.originals()), hashlib.sha256(document.data).hexdigest()[:16]
+    originals, file = iter(document.originals()), digest_of(document.data)
     for text in document.texts:
         original = next(originals, None) or (text.original if is_as_read(text) else None)
         adjust(text)
         text.folder = str(folder.absolute())
         text.original = original and changed(original, file=original.file or file, seal=_seal(text))
     return document.texts
+
+
+def digest_of(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:16]
 
 
 def _seal(text: Text) -> str:

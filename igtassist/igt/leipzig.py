@@ -25,9 +25,9 @@ def line_form(form: str) -> str:
     return _INNER_MARK.sub("\N{NON-BREAKING HYPHEN}", one_token(form)) or ZERO
 
 
-def line_gloss(gloss: str) -> str:
-    """The same for a gloss, by Leipzig rule 4."""
-    return _INNER_MARK.sub(".", one_token(gloss)) or EMPTY
+def without_marks(gloss: str) -> str:
+    """A gloss with a full stop for each boundary mark in it, by Leipzig rule 4."""
+    return _INNER_MARK.sub(".", gloss)
 
 
 def value(text: str) -> str:
@@ -180,7 +180,7 @@ def gloss_of(word: Word) -> str:
 def on_a_line(word: Word) -> Word:
     """A word with one gloss, and with nothing in it that would shift a line's alignment."""
     morphemes = [
-        replace(m, form=line_form(m.form), gloss=m.gloss and line_gloss(m.gloss), typed_gloss="")
+        replace(m, form=line_form(m.form), gloss=without_marks(one_token(m.gloss)), typed_gloss="")
         for m in word.morphemes
     ]
     gloss = "" if morphemes and not word.misaligned else one_token(word.gloss)

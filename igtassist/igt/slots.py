@@ -1,6 +1,6 @@
 """A word's analysis as slots, so that status, the record and the read-back check need know no line by name."""
 
-from collections.abc import Callable, Container, Iterable
+from collections.abc import Callable, Container, Iterable, Sequence
 from dataclasses import fields
 from functools import cache, lru_cache
 from operator import attrgetter
@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from igtassist.igt import leipzig
 from igtassist.igt.model import Analysis, Line, Morpheme, Status, Word
+from igtassist.igt.spelling import nfc
 
 
 class Slot(NamedTuple):
@@ -15,6 +16,11 @@ class Slot(NamedTuple):
 
     line: str
     morpheme: int | None = None  # None on a line that has one cell for the word
+
+    @property
+    def is_of_morphemes(self) -> bool:
+        """Whether it is the segmentation, or stands under one of its morphemes."""
+        return self.morpheme is not None or self.line == Line.MORPH
 
 
 Part = TypeVar("Part", Word, Morpheme)
@@ -116,27 +122,50 @@ def changed(analysis: Analysis, change: Callable[[str, str], str]) -> Analysis:
     return analysis.with_lines_of(word)
 
 
+def _spellings(word: Word) -> dict[Slot, str]:
+    """The values of a word's slots, with each morph by itself."""
+    return _beneath(word, {_slot(SEGMENTATION.line, index): m.form for index, m in enumerate(word.morphemes)})
+
+
+def respelled(word: Word, spell: Callable[[Slot, str], str]) -> Word:
+    """A copy with `spell` applied to each morph and each value."""
+    new = copy(word)
+    for slot, value in _spellings(word).items():
+        if slot.line == SEGMENTATION.line:
+            new.morphemes[slot.morpheme or 0].form = spell(slot, value)
+        else:
+            put(new, slot, spell(slot, value), status(word, slot))
+    return new
+
+
+def spelled_as(word: Word, versions: Sequence[Word]) -> Word:
+    """A copy in which accents are encoded as in the first of some versions that has the same value in that slot."""
+    known: dict[tuple[Slot, str], str] = {}
+    for version in versions:
+        for slot, value in _spellings(version).items():
+            known.setdefault((slot, nfc(value)), value)
+    return respelled(word, lambda slot, value: known.get((slot, nfc(value)), value))
+
+
 def only(analysis: Analysis, lines: Container[str]) -> Analysis:
     return changed(analysis, lambda line, value: value if line in lines else "")
 
 
-def merge(word: Word, analysis: Analysis) -> tuple[Word, list[Slot]]:
-    """The word with an analysis as a suggestion in whatever slots hold no human work, and those slots."""
+def merge(word: Word, analysis: Analysis) -> Word:
+    """The word with an analysis as a suggestion in whatever slots hold no human work."""
     filled = copy(word)
-    filled.aside, filled.confidence = "", analysis.confidence
-    written = []
     if analysis.morphemes and not (word.morphemes and word.segmentation_status is Status.HUMAN):
         filled.morphemes = [Morpheme(m.form, "", m.lead, m.trail, inside=m.inside) for m in analysis.morphemes]
         filled.segmentation_status = Status.SUGGESTED
-        written.append(SEGMENTATION)
-    theirs = with_status(filled, Status.HUMAN)
+    theirs = with_status(word, Status.HUMAN)
     for slot, value in _beneath(analysis.as_word(), {}).items():
         if slot not in theirs:
             put(filled, slot, value, Status.SUGGESTED)
-            written.append(slot)
             if slot.line == _GLOSS and slot.morpheme is not None:
                 filled.morphemes[slot.morpheme].typed_gloss = analysis.morphemes[slot.morpheme].typed_gloss
-    return filled, written
+    if filled.suggested:
+        filled.aside, filled.confidence, filled.declined = "", analysis.confidence, False
+    return filled
 
 
 def mark_as_guess(word: Word, *, doubtful: bool = False) -> None:

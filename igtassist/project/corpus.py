@@ -9,13 +9,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from igtassist.collector import paused_collector
-from igtassist.converters.document import Document, ReadOptions
+from igtassist.converters.document import Document, Fillable, ReadOptions
 from igtassist.converters.opening import read_document
 from igtassist.converters.roles import names, precedents
 from igtassist.errors import FileError, IgtError, Problem
 from igtassist.models.settings import Progress, silent
 from igtassist.project.outcome import Outcome
 from igtassist.project.replacing import BACKUPS
+from igtassist.project.restoring import Restoration, restore
 
 Paths = Iterable[str | os.PathLike[str]] | str | os.PathLike[str]
 # Ours, ELAN's automatic backups, and what editors leave behind.
@@ -35,10 +36,17 @@ class Input(NamedTuple):
 class Source:
     input: Input
     document: Document
+    restoration: Restoration | None = None  # what its journal has added to the document
 
     @property
     def path(self) -> Path:
         return self.input.path
+
+    def follow_journal(self, outcome: Outcome) -> None:
+        """Give the document the decisions that its file lacks."""
+        if isinstance(self.document, Fillable) and (restoration := restore(self.path, self.document)):
+            self.document, self.restoration = restoration.document, restoration
+            outcome.notes += restoration.notes
 
     def reread(self, options: ReadOptions) -> None:
         """Read the same bytes in another way. A FLEx project keeps none, and is streamed again."""
@@ -110,6 +118,9 @@ def load(inputs: Sequence[Input], options: ReadOptions, outcome: Outcome, progre
         with outcome.attempt(source.path):
             if survey.differs_with(others):
                 source.reread(source.document.options)
+    for source in sources:
+        with outcome.attempt(source.path):
+            source.follow_journal(outcome)
     return sources
 
 

@@ -83,7 +83,7 @@ def sort_by_glosses(sources: Sequence[Source], wanted: str, fallback: str = "") 
         document = source.document
         is_glossed = bool(document.gloss_counts.total() or (isinstance(document, Fillable) and document.entries))
         # In a file of lines, a second gloss language would need a line that its other records lack.
-        takes_more = bool(wanted) and document.format in ("flextext", "eaf", "fwdata")
+        takes_more = bool(wanted) and document.takes_more_languages
         if not language_tags.agree(document.gloss_language, tag) and (
             takes_more or not is_glossed or _has_glosses_in(document, tag)
         ):

@@ -15,7 +15,7 @@ from igtassist.errors import FileError
 
 BACKUPS = "igtassist-backups"
 LOCK_SECONDS = 60.0
-_COPY_INSTEAD = "`igtassist suggest` can write a copy with -o."
+_COPY_INSTEAD = "work on a copy, such as `igtassist suggest` writes with -o."
 
 
 @contextmanager
@@ -54,18 +54,36 @@ def _keep_everything(path: Path, new: Path) -> None:
         raise FileError(path, detail, f"Have its owner run this. Or: {_COPY_INSTEAD}", "not-kept") from error
 
 
-def _back_up(path: Path, old: bytes | files.Stamp) -> Path:
+def make_folder(folder: Path) -> None:
+    """With the rights of the folder above it: whoever shares the corpus must be able to make backups too."""
+    if not folder.exists():
+        folder.mkdir(exist_ok=True)
+        with suppress(OSError):
+            folder.chmod(stat.S_IMODE(folder.parent.stat().st_mode))
+
+
+def content_of(path: Path) -> files.Content:
+    """For a file that may be too large to hold in memory."""
+
     def copy(file: IO[bytes]) -> None:
         with path.open("rb") as source:
             shutil.copyfileobj(source, file)
 
+    return copy
+
+
+def _back_up(path: Path, old: bytes | files.Stamp) -> Path:
+    content = old if isinstance(old, bytes) else content_of(path)
     folder = path.parent / BACKUPS
-    if not folder.exists():
-        folder.mkdir(exist_ok=True)
-        with suppress(OSError):  # whoever shares the corpus must be able to make backups too
-            folder.chmod(stat.S_IMODE(path.parent.stat().st_mode))
-    with files.staged(path, old if isinstance(old, bytes) else copy, partial(permissions.copy_access, path)) as saved:
+    make_folder(folder)
+    with files.staged(path, content, partial(permissions.copy_access, path)) as saved:
         return files.move(saved, files.free_name(folder / path.name, ".bak"))
+
+
+def back_up(path: Path, data: bytes) -> Path:
+    """Keep a version of a file that is to be changed later."""
+    with files.explained(path, "backed up"), _turn(path.resolve()):
+        return _back_up(path.resolve() if path.is_symlink() else path, data)
 
 
 def change(path: Path, old: bytes | files.Stamp, new: files.Content, *, backup: bool = True) -> Path | None:

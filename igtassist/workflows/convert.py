@@ -20,10 +20,11 @@ from igtassist.igt.spelling import fold
 from igtassist.models.conventions import Conventions
 from igtassist.models.settings import Progress, silent
 from igtassist.project import corpus, gloss_languages
-from igtassist.project.corpus import Input, Paths
+from igtassist.project.corpus import Input, Paths, Source
 from igtassist.project.dictionaries import load_lexicon
+from igtassist.project.journal import Journal
 from igtassist.project.outcome import Outcome
-from igtassist.workflows import commit, updating
+from igtassist.workflows import copies, updating
 from igtassist.workflows.new_files import NewFile
 
 _WORTH_WORKERS = 4 * 2**20  # bytes that have to be understood; below this, starting processes takes longer
@@ -62,7 +63,8 @@ class Conversion:
 
 def _texts(document: Document, item: Input, conversion: Conversion, entries: Conventions | None) -> list[Text]:
     """A file that is not understood can still be kept whole."""
-    is_kept_whole = conversion.to in ("json", document.format) and bool(document.texts)
+    target = FORMATS[conversion.to]
+    is_kept_whole = (target.holds_all or target.name == document.format) and bool(document.texts)
     if document.doubt and not is_kept_whole:
         raise FileError(item.path, document.doubt)
     if not document.sentences and not is_kept_whole:
@@ -79,7 +81,7 @@ def _texts(document: Document, item: Input, conversion: Conversion, entries: Con
 
     texts = whole.whole_texts(document, item.path.parent, adjust)
     # FLEx needs those links, so FLExText is written anew with them.
-    return [replace(text, original=None) for text in texts] if is_linked and conversion.to == "flextext" else texts
+    return [replace(text, original=None) for text in texts] if is_linked and target.names_entries else texts
 
 
 def _split_names(texts: Sequence[Text], folder: Path, suffix: str) -> list[Path]:
@@ -88,18 +90,25 @@ def _split_names(texts: Sequence[Text], folder: Path, suffix: str) -> list[Path]
 
 
 def _is_copy(item: Input, conversion: Conversion) -> bool:
-    """An EAF file that stays one need not be understood."""
-    return conversion.to == "eaf" == format_of(item.path).name
+    target = FORMATS[conversion.to]
+    return target.copied and target is format_of(item.path)
 
 
 def _new_files(
-    item: Input, output: Path, conversion: Conversion, entries: Conventions | None
+    item: Input, output: Path, conversion: Conversion, entries: Conventions | None, outcome: Outcome
 ) -> list[tuple[NewFile, list[Loss]]]:
     to, suffix = conversion.to, FORMATS[conversion.to].suffix
+
+    def read() -> Document:
+        source = Source(item, read_document(item.path, conversion.reading, named=item.named))
+        source.follow_journal(outcome)
+        return source.document
+
     if _is_copy(item, conversion):
-        data = whole.with_links(source_of(file_bytes(item.path)), whole.relinker(item.path.parent, output.parent))
+        content = read().data if Journal(item.path).open_changes() else file_bytes(item.path)
+        data = whole.with_links(source_of(content), whole.relinker(item.path.parent, output.parent))
         return [(NewFile(output, FORMATS[to], [], {output: data.encode()}), [])]
-    document = read_document(item.path, conversion.reading, named=item.named)
+    document = read()
     texts = _texts(document, item, conversion, entries)
     if not conversion.split or len(texts) == 1:
         return [(new := NewFile.of(texts, output, to), new.losses(document))]
@@ -120,8 +129,8 @@ def _check_free(path: Path, data: bytes, source: Path, conversion: Conversion, i
         return
     if not conversion.update:
         raise FileError(path, "it exists already.", "Choose another name, or pass --update or --overwrite.")
-    if not commit.receipt(source, path).exists() and path.read_bytes() != data:
-        raise commit.occupied(path)
+    if not copies.receipt(source, path).exists() and path.read_bytes() != data:
+        raise copies.occupied(path)
 
 
 def _convert(
@@ -131,9 +140,10 @@ def _convert(
     with report.attempt(item.path, named=item.named):
         settings = replace(conversion, overwrite=False, strict=False, update=False)
         lexicons = list(map(files.stamp, corpus.as_paths(conversion.lexicon)))
-        note = updating.note_for(item.path, output, settings, lexicons)
+        decided = [(change.number, len(change.edits)) for change in Journal(item.path).open_changes()]
+        note = updating.note_for(item.path, output, settings, lexicons, decided)
         earlier = updating.made_before(note) if conversion.update else []
-        made = [] if earlier else _new_files(item, output, conversion, entries)
+        made = [] if earlier else _new_files(item, output, conversion, entries, report)
         outputs = earlier or [(str(new.path.absolute()), losses) for new, losses in made]
         if conversion.strict and (lost := [str(loss) for _, losses in outputs for loss in losses]):
             remedy = "Leave --strict out, or convert to json, which keeps everything."
@@ -145,7 +155,7 @@ def _convert(
             _check_free(path, data, item.path, conversion, inputs)
         files.write_together(contents, made_from=item.path)
         for path in contents:
-            commit.give_receipt(item.path, path)
+            copies.give_receipt(item.path, path)
         updating.remember(note, outputs)
         report.unchanged += [Converted(item.path, Path(name), losses) for name, losses in earlier]
         report.converted += [Converted(item.path, new.path, losses) for new, losses in made]
@@ -227,5 +237,6 @@ def convert_files(
         report.converted += result.converted
         report.unchanged += result.unchanged
         report.skipped += result.skipped
+        report.notes += result.notes
         report.failed += result.failed
     return report

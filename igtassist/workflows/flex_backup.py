@@ -11,7 +11,7 @@ from typing import IO, TYPE_CHECKING
 
 from igtassist import files
 from igtassist.converters.document import ReadOptions
-from igtassist.converters.flex.project import archive, guesses, splicing, wordforms
+from igtassist.converters.flex.project import archive, guesses, splicing, wordforms, writing
 from igtassist.converters.flex.project.document import ProjectDocument
 from igtassist.converters.flex.project.guesses import Guess, Linker
 from igtassist.converters.flex.project.wordforms import Wordform
@@ -19,8 +19,9 @@ from igtassist.errors import FormatError
 from igtassist.igt import leipzig
 from igtassist.igt.model import SURE, Analysis, Sentence, Word
 from igtassist.models.settings import Progress
-from igtassist.project import replacing
-from igtassist.workflows import commit
+from igtassist.project import replacing, transaction
+from igtassist.project.journal import Command, Journal
+from igtassist.workflows import copies
 
 if TYPE_CHECKING:
     from igtassist.models.glosser import Glosser
@@ -100,7 +101,7 @@ def _chosen(linker: Linker, wordform: Wordform, opinions: Sequence[list[Analysis
         votes[lines] = votes.get(lines, 0.0) + analysis.confidence / len(opinions)
         analyses.setdefault(lines, analysis)
     for lines in sorted(votes, key=votes.__getitem__, reverse=True)[:1]:
-        if lines[1]:
+        if lines[1] and (lines[0] or leipzig.EMPTY not in lines[1]):
             return linker.guess(wordform.guid, wordform.form, wordform.writing_system, analyses[lines]), votes[lines]
     return None, 0.0
 
@@ -128,34 +129,30 @@ def _bare_digest(project: ProjectDocument, path: Path) -> bytes:
 
 def check_replaceable(output: Path, project: ProjectDocument, path: Path) -> None:
     """A backup that is there already may be replaced only if it is this one with untouched guesses."""
-    if output.exists() and not commit.receipt(path, output).exists():
+    if output.exists() and not copies.receipt(path, output).exists():
         with suppress(FormatError):
             if _bare_digest(ProjectDocument(output, ReadOptions()), output) == _bare_digest(project, path):
                 return
-        raise commit.occupied(output)
+        raise copies.occupied(output)
 
 
 def _write(project: ProjectDocument, path: Path, plan: GuessPlan, file: IO[bytes]) -> None:
-    """The new bytes are read back: without what was added, they must be the old ones without what was removed."""
-    change = splicing.change(project, plan.guesses, plan.gone)
-    archive.rewrite(path, file, change)
-    file.flush()
-    with archive.opened(path) as old, archive.opened(Path(file.name)) as new:
-        expected = _digest(change.undone(splicing.change(project, [], plan.gone)(archive.pieces(old))))
-        if _digest(change.undone(archive.well_formed(archive.pieces(new)))) != expected:
-            raise commit.HarmError
+    if not writing.write(project, path, plan.guesses, plan.gone, file):
+        raise transaction.HarmError
 
 
-def save_copy(project: ProjectDocument, path: Path, plan: GuessPlan, output: Path) -> Path | None:
+def save_copy(project: ProjectDocument, path: Path, plan: GuessPlan, output: Path, command: Command) -> Path | None:
     """Returns the backup of what it has replaced, if that was not ours."""
     write, kept = partial(_write, project, path, plan), None
-    if output.exists():
-        kept = replacing.change(output, files.stamp(output), write, backup=not commit.receipt(path, output).exists())
-    else:
+    if not output.exists():
         files.write_together({output: write}, made_from=path)
-    commit.give_receipt(path, output)
+    elif copies.receipt(path, output).exists():
+        replacing.change(output, files.stamp(output), write, backup=False)
+    else:
+        kept = transaction.commit(output, files.stamp(output), write, Journal(output).begin(command))
+    copies.give_receipt(path, output)
     return kept
 
 
-def save_in_place(project: ProjectDocument, path: Path, plan: GuessPlan) -> Path | None:
-    return replacing.change(path, project.stamp, partial(_write, project, path, plan))
+def save_in_place(project: ProjectDocument, path: Path, plan: GuessPlan, command: Command) -> Path | None:
+    return transaction.commit(path, project.stamp, partial(_write, project, path, plan), Journal(path).begin(command))

@@ -9,10 +9,15 @@ from pathlib import Path
 
 from igtassist import files
 from igtassist.converters.document import Document
+from igtassist.converters.flex.importing import write_import
 from igtassist.converters.flex.notes import write_notes
+from igtassist.converters.registry import FORMATS
 from igtassist.errors import FormatError
+from igtassist.igt.edits import Edit
 from igtassist.igt.model import Lexicon, Place, Text, Word, words_of
 from igtassist.models.conventions import Conventions
+
+_IMPORT = ".import.flextext"
 
 
 def _side_file(path: Path, ending: str) -> Path:
@@ -24,7 +29,7 @@ def _side_file(path: Path, ending: str) -> Path:
 def notes_of(document: Document) -> bytes | None:
     """The notes-only file for a FLEx export, if it has suggestions."""
     with suppress(FormatError):
-        return write_notes(document.texts) if document.format == "flextext" else None
+        return write_notes(document.texts) if FORMATS[document.format].side_files else None
     return None
 
 
@@ -43,9 +48,27 @@ def put_notes(path: Path, data: bytes | None) -> Path | None:
     return target
 
 
+def keep_notes(path: Path, document: Document) -> Path | None:
+    return put_notes(path, notes_of(document)) if FORMATS[document.format].side_files else None
+
+
+def import_of(document: Document, edits: Sequence[Edit]) -> bytes | None:
+    """The file that brings a person's decisions in a FLEx export into FLEx, if there are any."""
+    accepted = {edit.place for edit in edits if edit.new.glossed} if FORMATS[document.format].side_files else None
+    return write_import(accepted_texts(document, accepted)) if accepted else None
+
+
+def remove_import(path: Path, name: str) -> None:
+    """Its analyses have been taken back."""
+    target = path.with_name(Path(name).name)
+    if target.name.endswith(_IMPORT):
+        with files.explained(target, "removed"):
+            target.unlink(missing_ok=True)
+
+
 def import_name(path: Path) -> Path:
     """A name that is free: an earlier file may not have been imported yet."""
-    return files.free_name(_side_file(path, ""), ".import.flextext")
+    return files.free_name(_side_file(path, ""), _IMPORT)
 
 
 def accepted_texts(document: Document, accepted: Collection[Place], lexicons: Sequence[Lexicon] = ()) -> list[Text]:

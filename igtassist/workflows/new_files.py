@@ -1,20 +1,58 @@
 """Texts as a new file in any format, and what that file has lost of them."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from igtassist import files
 from igtassist.collector import paused_collector
 from igtassist.converters import whole
-from igtassist.converters.document import Document, ReadOptions
+from igtassist.converters.document import Document, Fillable, ReadOptions
 from igtassist.converters.flex.project.document import ProjectDocument
 from igtassist.converters.losses import SUGGESTIONS, Loss, Values, losses, values_of
 from igtassist.converters.registry import FORMATS, WRITABLE, Format
 from igtassist.converters.tables.cldf import EXAMPLES
 from igtassist.errors import FileError, FormatError, IgtError
-from igtassist.igt.model import Text
-from igtassist.workflows import commit
+from igtassist.igt import edits, slots
+from igtassist.igt.model import Analysis, Place, Sentence, Status, Text, Word, sentences_of
+from igtassist.project import transaction
+
+
+def _written(texts: Sequence[Text], target: Format) -> bytes | dict[str, bytes]:
+    """Texts in a format. Where that can be filled, suggestions go in as they always do: flagged, and on record."""
+    sentences = list(sentences_of(texts))
+    pending = {Place(n, i): w for n, s in enumerate(sentences) for i, w in enumerate(s.words) if w.suggested}
+    # A suggestion that cannot go on record is left in the texts, and so is flagged as a guess.
+    for _ in range(2 if pending and target.patch else 0):
+        with suppress(FormatError):
+            data = target.written(_without(texts, pending.values()))
+            document: Fillable = target.reader(data, ReadOptions(gloss_language=texts[0].gloss_language))
+            if [len(s.words) for s in document.sentences] != [len(s.words) for s in sentences]:
+                break
+            fitted = {p: document.fit(p, document.word(p), _suggestion(word), None) for p, word in pending.items()}
+            made = [edits.suggestion(p, document.word(p), analysis) for p, analysis in fitted.items() if analysis]
+            draft = transaction.draft(document, [edit for edit in made if edit.new.suggested])
+            if len(draft.edits) == len(pending):
+                return draft.new.data
+            pending = {edit.place: pending[edit.place] for edit in draft.edits}
+    return target.written(texts)
+
+
+def _without(texts: Sequence[Text], suggested: Iterable[Word]) -> list[Text]:
+    chosen = set(map(id, suggested))
+
+    def cleared(sentence: Sentence) -> Sentence:
+        words = [w.keeping(Status.HUMAN, Status.GUESS) if id(w) in chosen else w for w in sentence.words]
+        return replace(sentence, words=words)
+
+    return [replace(text, sentences=list(map(cleared, text.sentences))) for text in texts]
+
+
+def _suggestion(word: Word) -> Analysis:
+    by_morpheme = any(slot.is_of_morphemes for slot in slots.with_status(word, Status.SUGGESTED))
+    analysis = Analysis(confidence=word.confidence or 0.0).with_lines_of(word)
+    return replace(analysis, morphemes=word.morphemes if by_morpheme else [])
 
 
 @dataclass
@@ -37,9 +75,9 @@ class NewFile:
         if same := whole.joined_originals(texts, to):
             return cls(path, target, texts, {path: same}, is_whole=True)
         texts = texts if target.offsets else list(map(whole.with_plain_links, texts))
-        data = commit.new_file(texts, target)
+        data = _written(texts, target)
         contents = {path / name: part for name, part in data.items()} if isinstance(data, dict) else {path: data}
-        return cls(path, target, texts, contents, is_whole=to == "json")
+        return cls(path, target, texts, contents, is_whole=target.holds_all)
 
     @paused_collector()
     def losses(self, source: Document, first: int = 0) -> list[Loss]:
@@ -48,12 +86,12 @@ class NewFile:
             return []
         read = values_of(self.texts, lambda number, line: source.name_of(first + number, line))
         data = self.contents.get(self.path) or self.contents.get(self.path / EXAMPLES, b"")
-        if self.target.name == "flex-notes":  # which is meant to hold nothing else
+        if self.target.holds_only_suggestions:
             read = Values({key: number for key, number in read.items() if key[0] == SUGGESTIONS})
         if self.target.shown:
             return losses(read, Values(), self.target.shown_by(data))
         found = losses(read, self._held(data))
-        if self.target.name == "flex-import" and isinstance(source, ProjectDocument):
+        if self.target.imported and isinstance(source, ProjectDocument):
             kinds = source.unimportable().items()
             found += [Loss(f"links to {kind}, which only `suggest` on a backup keeps", "", n) for kind, n in kinds]
         return found

@@ -1,10 +1,13 @@
 """What may be written to a document: write-back rule 1."""
 
-from dataclasses import dataclass, field
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
 
 from igtassist import limits
+from igtassist.converters.document import Fillable
 from igtassist.converters.flex.notes import describe
 from igtassist.igt import leipzig, slots
+from igtassist.igt.edits import Edit, suggestion
 from igtassist.igt.model import Analysis, Place, Sentence, Status, Word
 from igtassist.igt.spelling import nfc
 from igtassist.models.examples import too_long
@@ -65,6 +68,18 @@ class Plan:
                 self.asides[place] = ours
         else:
             self.fills[place] = analysis if replace_guesses else beside_guesses(word, analysis)
+
+    def edits(self, document: Fillable, usual_lines: Collection[str]) -> list[Edit]:
+        """Without the analyses of which nothing is left once they are in the file's own terms."""
+        found = []
+        for place, analysis in self.fills.items():
+            word = document.word(place)
+            fitted = document.fit(place, word, analysis, usual_lines)
+            if fitted and says_something(word, fitted):
+                found.append(suggestion(place, word, fitted))
+        for place, aside in self.asides.items():
+            found.append(Edit(place, document.word(place), replace(document.word(place), aside=aside)))
+        return found
 
 
 def beside_guesses(word: Word, analysis: Analysis) -> Analysis:

@@ -5,21 +5,27 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from igtassist import files
-from igtassist.converters.document import Fillable, ReadOptions, Verdict
+from igtassist.converters.document import Fillable, ReadOptions
 from igtassist.converters.flex.importing import write_import
 from igtassist.converters.flex.items import sense_gloss
 from igtassist.converters.flex.project.document import ProjectDocument
 from igtassist.converters.lexicons.entries import headword
 from igtassist.converters.lexicons.lift import write_lift
+from igtassist.converters.registry import FORMATS
 from igtassist.errors import FileError, NoFilesError, Problem
+from igtassist.igt.edits import Edit, approved
 from igtassist.igt.model import Morpheme, Place, Status, Text, Word, words_of
-from igtassist.project import corpus
+from igtassist.project import corpus, transaction
 from igtassist.project.corpus import Paths, Source
 from igtassist.project.dictionaries import load_lexicon
+from igtassist.project.journal import Action, Command
 from igtassist.project.outcome import Outcome
-from igtassist.workflows import commit, flex_backup
+from igtassist.project.transaction import Draft, Refusal
+from igtassist.workflows import flex_backup, saving
 from igtassist.workflows.for_flex import accepted_texts, import_name
 from igtassist.workflows.targets import Selection
+
+Settling = Callable[[Fillable, Place], Word | None]  # what an open word is to become, if anything
 
 
 @dataclass
@@ -33,6 +39,7 @@ class FileSettled:
     guesses: int = 0  # flagged words that are not known to be ours
     backup: Path | None = None
     for_flex: Path | None = None  # the accepted analyses, to be imported as a new text
+    refused: list[Refusal] = field(default_factory=list)
 
 
 @dataclass
@@ -43,13 +50,12 @@ class SettleReport(Outcome):
 
 
 @dataclass
-class _Change:
+class _Pending:
     """What is to happen to one file. Nothing has been written yet."""
 
     result: FileSettled
-    old: Fillable
-    new: Fillable
-    verdicts: dict[Place, Verdict]
+    source: Source
+    draft: Draft
 
 
 def _load(paths: Paths, selection: Selection, reading: ReadOptions, report: SettleReport) -> list[Source]:
@@ -60,36 +66,42 @@ def _load(paths: Paths, selection: Selection, reading: ReadOptions, report: Sett
     return sources
 
 
-def _plan(
-    sources: list[Source], verdict_for: Callable[[Word], Verdict | None], selection: Selection, report: SettleReport
-) -> list[_Change]:
+def _edits(document: Fillable, selected: set[int], settled: Settling) -> list[Edit]:
+    edits, waiting = {}, set()
+    for place in (place for place in document.entries if place.sentence in selected):
+        word = document.word(place)
+        if _is_open(word) and (new := settled(document, place)):
+            edits[place] = Edit(place, word, new)
+        elif _is_open(word):
+            waiting.add(place.sentence)
+        elif not word.declined:
+            edits[place] = Edit(place, word, word)  # it is the linguist's already, and only loses its flag
+    # Our analysis beside another program's guess goes with its sentence's last suggestion.
+    for number in selected - waiting:
+        for index, word in enumerate(document.sentences[number].words):
+            if word.aside:
+                edits[Place(number, index)] = Edit(Place(number, index), word, replace(word, aside=""))
+    return list(edits.values())
+
+
+def _plan(sources: list[Source], settled: Settling, selection: Selection, report: SettleReport) -> list[_Pending]:
     changes = []
     for source in sources:
         document = source.document
         if not isinstance(document, Fillable):
-            remedy = "Approve its guesses in FLEx, or name the backup to `igtassist reject`." * (
-                document.format == "fwdata"
-            )
-            report.skipped.append(Problem(source.path, "it was left as it is: it has no flags to take off.", remedy))
+            detail = "it was left as it is: it has no flags to take off."
+            report.skipped.append(Problem(source.path, detail, document.how_to_settle))
             continue
-        selected, verdicts = selection.numbers(document), {}
-        for place in document.entries:
-            word = document.word(place)
-            # An edited word is the linguist's already, and a declined one stays declined.
-            verdict = verdict_for(word) if _is_open(word) else None if word.declined else Verdict.ACCEPT
-            if verdict and place.sentence in selected:
-                verdicts[place] = verdict
         with report.attempt(source.path):
-            changed = commit.settle(document, verdicts)
-            verdicts = {place: verdict for place, verdict in verdicts.items() if place not in changed.entries}
-            left = list(words_of(changed.texts))
-            result = FileSettled(source.path, document.format)
-            result.settled = sum(_is_open(document.word(place)) for place in verdicts)
-            result.edited = len(verdicts) - result.settled
+            draft = transaction.draft(document, _edits(document, selection.numbers(document), settled)).checked()
+            left = list(words_of(draft.new.texts))
+            result = FileSettled(source.path, document.format, refused=draft.refused)
+            result.settled = sum(_is_open(edit.old) for edit in draft.edits)
+            result.edited = sum(edit.old is edit.new for edit in draft.edits)
             result.waiting = sum(word.suggested for word in left)
             result.doubtful = sum(word.doubtful for word in left)
             result.guesses = sum(Status.GUESS in word.statuses for word in left) - result.doubtful
-            changes.append(_Change(result, document, changed, verdicts))
+            changes.append(_Pending(result, source, draft))
     return changes
 
 
@@ -97,35 +109,42 @@ def _is_open(word: Word) -> bool:
     return word.suggested or word.doubtful
 
 
-def _save(changes: list[_Change], report: SettleReport, *, dry_run: bool) -> None:
+def _save(changes: list[_Pending], report: SettleReport, command: Command, *, dry_run: bool) -> None:
     for change in changes:
         result = change.result
         with report.attempt(result.path):
             try:
-                if change.new is not change.old and not dry_run:
-                    result.backup = commit.save(result.path, change.old.data, change.new).backup
+                if not dry_run:
+                    result.backup = saving.save(change.source, change.draft, command, result.for_flex).backup
             except FileError:
-                if result.for_flex and result.path.read_bytes() != change.new.data:
+                if result.for_flex and result.path.read_bytes() != change.draft.new.data:
                     result.for_flex.unlink()  # its words have not been accepted after all
                 raise
             report.files.append(result)
 
 
 def reject_files(paths: Paths, selection: Selection, reading: ReadOptions, *, dry_run: bool = False) -> SettleReport:
-    report, others = SettleReport(), []
+    report, others, command = SettleReport(), [], Command.start(Action.REJECT)
     for source in _load(paths, selection, reading, report):
         if source.input.named and isinstance(project := source.document, ProjectDocument):
             with report.attempt(source.path):
                 flex_backup.check_backup(project, source.path)
                 plan = flex_backup.plan_removal(project, source.path, selection.numbers(project))
-                backup = flex_backup.save_in_place(project, source.path, plan) if plan.gone and not dry_run else None
+                backup = (
+                    flex_backup.save_in_place(project, source.path, plan, command)
+                    if plan.gone and not dry_run
+                    else None
+                )
                 report.files.append(
                     FileSettled(source.path, project.format, plan.removed, waiting=plan.waiting, backup=backup)
                 )
         else:
             others.append(source)
-    changes = _plan(others, lambda word: None if word.doubtful else Verdict.REMOVE, selection, report)
-    _save(changes, report, dry_run=dry_run)
+
+    def removed(document: Fillable, place: Place) -> Word | None:
+        return None if document.word(place).doubtful else document.without_suggestion(place)
+
+    _save(_plan(others, removed, selection, report), report, command, dry_run=dry_run)
     return report
 
 
@@ -143,17 +162,20 @@ def accept_files(
         raise FileError(Path(lift), "it exists already, and may be your lexicon.", "Give --lift a new name.")
     lexicons = [load_lexicon(path, reading) for path in corpus.as_paths(lexicon)]
 
-    def verdict_for(word: Word) -> Verdict | None:
-        return Verdict.ACCEPT if (word.confidence or 0.0) >= min_confidence else None
+    def confirmed(document: Fillable, place: Place) -> Word | None:
+        word = document.word(place)
+        return approved(word) if (word.confidence or 0.0) >= min_confidence else None
 
     report = SettleReport()
-    changes = _plan(_load(paths, selection, reading, report), verdict_for, selection, report)
+    changes = _plan(_load(paths, selection, reading, report), confirmed, selection, report)
     missing: dict[tuple[str, str], Morpheme] = {}
     like = Text()
     for_flex: dict[Path, tuple[Path, bytes]] = {}
     for change in changes:
-        result, document, accepted = change.result, change.new, change.verdicts
-        if accepted and (document.format == "flextext" or lift):
+        result, document = change.result, change.draft.new
+        accepted = {edit.place for edit in change.draft.edits if not edit.old.aside}
+        has_side_files = FORMATS[document.format].side_files
+        if accepted and (has_side_files or lift):
             texts = accepted_texts(document, accepted, lexicons)
             for morpheme in (
                 m for word in words_of(texts) for m in word.morphemes if not m.citation and m.form and m.gloss
@@ -162,7 +184,7 @@ def accept_files(
                 missing.setdefault((morpheme.marked, sense_gloss(morpheme)), replace(morpheme))
                 morpheme.citation = headword(morpheme) if lift else ""
             like = texts[0]
-            if document.format == "flextext" and not dry_run:
+            if has_side_files and not dry_run:
                 result.for_flex = import_name(result.path)
                 for_flex[result.for_flex] = result.path, write_import(texts)
     report.missing = list(missing.values())
@@ -175,5 +197,5 @@ def accept_files(
         )
     for path, (source, data) in for_flex.items():
         files.write_together({path: data}, made_from=source)
-    _save(changes, report, dry_run=dry_run)
+    _save(changes, report, Command.start(Action.ACCEPT), dry_run=dry_run)
     return report

@@ -1,27 +1,32 @@
 """`suggest`: learn from what is glossed, and fill in the rest."""
 
+import gc
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from igtassist.converters.document import Document, Fillable, Verdict
+from igtassist.collector import paused_collector
+from igtassist.converters.document import Document, Fillable
 from igtassist.converters.flex.project.document import ProjectDocument
 from igtassist.converters.losses import Loss
 from igtassist.converters.registry import by_file_name
 from igtassist.converters.whole import whole_texts
 from igtassist.errors import FileError, NoFilesError, NothingToLearnError
-from igtassist.igt import slots
+from igtassist.igt import edits, slots
+from igtassist.igt.edits import Edit
 from igtassist.igt.model import Place, Sentence, Status, words_of
 from igtassist.models.conventions import usual_lines
 from igtassist.models.examples import wants_morphemes
 from igtassist.models.settings import Progress, silent
-from igtassist.project import corpus
+from igtassist.project import corpus, transaction
 from igtassist.project.corpus import Paths, Source
+from igtassist.project.journal import Action, Command
 from igtassist.project.languages import Voice, voices_of
 from igtassist.project.outcome import Outcome
-from igtassist.workflows import commit, flex_backup
+from igtassist.project.transaction import Draft
+from igtassist.workflows import copies, flex_backup, saving
 from igtassist.workflows.flex_backup import GuessPlan
 from igtassist.workflows.new_files import NewFile
 from igtassist.workflows.plan import Plan, is_guessed, obstacle, says_something
@@ -43,6 +48,7 @@ class Request:
     replace_guesses: bool = False
     min_confidence: float = 0.0
     selection: Selection = field(default_factory=Selection)
+    command: Command = field(default_factory=lambda: Command.start(Action.SUGGEST))
 
 
 @dataclass
@@ -86,11 +92,13 @@ class _Target:
     document: Document  # without the suggestions that --refresh replaces
     selected: set[int]
     report: FileReport
+    removals: list[Edit] = field(default_factory=list)  # of those suggestions
     plan: Plan = field(default_factory=Plan)
     usual_lines: set[str] = field(default_factory=set)  # those that the corpus keeps
     served: set[int] = field(default_factory=set)  # sentences that a model has looked at
 
 
+@paused_collector()
 def suggest_files(paths: Paths, learning: Learning, request: Request, progress: Progress = silent) -> SuggestReport:
     report = SuggestReport()
     output = Path(request.output) if request.output else None
@@ -114,12 +122,14 @@ def suggest_files(paths: Paths, learning: Learning, request: Request, progress: 
     for source, document in fillable([source for source in sources if source not in (*backups, *formats)], report):
         with report.attempt(source.path):
             if not request.overwrite and not _is_in_place(source, destinations[source]):
-                commit.check_replaceable(destinations[source], source.path, document)
+                copies.check_replaceable(destinations[source], source.path, document)
             targets[source] = _prepare(source, document, request)
     for project in able_projects(projects, list(targets), learning):
         _plan(project, targets, learning, request, report, progress)
     for done, (source, target) in enumerate(targets.items()):
         progress("Writing", done, len(targets))
+        if done:
+            gc.collect(0)  # what was read back from the file before
         _note_unserved(target, learning, report)
         with report.attempt(source.path):
             if target.served:
@@ -189,7 +199,7 @@ def _fill_backup(
     file.unlinked = sum(not guess.is_linked for guess in plan.guesses)
     if not request.dry_run:
         progress("Writing", 0, 1)
-        file.written, file.backup = output, flex_backup.save_copy(document, path, plan, output)
+        file.written, file.backup = output, flex_backup.save_copy(document, path, plan, output, request.command)
     report.files.append(file)
 
 
@@ -217,19 +227,21 @@ def _is_in_place(source: Source, destination: Path) -> bool:
 
 
 def _prepare(source: Source, document: Fillable, request: Request) -> _Target:
-    selected, cleared = request.selection.numbers(document), document
+    target = _Target(
+        source, document, document, request.selection.numbers(document), FileReport(source.path, document.format)
+    )
     if request.refresh:
-        ours = (place for place in document.entries if place.sentence in selected and document.word(place).suggested)
-        cleared = commit.settle(document, dict.fromkeys(ours, Verdict.REMOVE))
-    return _Target(source, document, cleared, selected, FileReport(source.path, document.format))
+        cleared = transaction.draft(document, document.removals(target.selected)).checked()
+        target.document, target.removals = cleared.new, cleared.edits
+    return target
 
 
 def _prepare_new(source: Source, to: str, destination: Path, request: Request) -> _Target:
     document = source.document
     if document.doubt:
         raise FileError(source.path, document.doubt)
-    if destination.exists() and not request.overwrite and not commit.receipt(source.path, destination).exists():
-        raise commit.occupied(destination)
+    if destination.exists() and not request.overwrite and not copies.receipt(source.path, destination).exists():
+        raise copies.occupied(destination)
     selected = request.selection.numbers(document)
     whole_texts(document, source.path.parent)
     for sentence in (document.sentences[number] for number in selected if request.refresh):
@@ -309,18 +321,21 @@ def _note_unserved(target: _Target, learning: Learning, report: SuggestReport) -
 
 def _write(target: _Target, destination: Path, request: Request) -> None:
     assert target.original and isinstance(target.document, Fillable)
-    report, source, fills = target.report, target.source, target.document.fit(target.plan.fills, target.usual_lines)
-    changed = commit.fill(target.document, fills, target.plan.asides)
-    filled = [word for place in fills if place in changed.entries and (word := changed.word(place)).suggested]
+    report, source, plan = target.report, target.source, target.plan
+    draft = Draft(target.document, target.document, [])
+    if planned := plan.edits(target.document, target.usual_lines):
+        draft = transaction.draft(target.document, planned).checked()
+    filled = [edit.new for edit in draft.edits if edit.new.suggested]
     report.filled, report.unsure = len(filled), sum(word.unsure for word in filled)
-    if unfit := len(target.plan.fills) - len(filled):
+    if unfit := len(plan.fills) - len(filled):
         report.left["that the file's layout or encoding cannot hold"] += unfit
     if request.dry_run:
         return
     if _is_in_place(source, destination):
-        saved = commit.save(destination, target.original.data, changed)
+        made = edits.net([*target.removals, *draft.edits]) if target.removals else draft.edits
+        saved = saving.save(source, Draft(target.original, draft.new, made), request.command)
     else:
-        saved = commit.save_copy(destination, source.path, changed)
+        saved = copies.save_copy(destination, source.path, draft.new, request.command)
     report.written, report.backup, report.notes = saved.written, saved.backup, saved.notes
 
 
@@ -329,11 +344,11 @@ def _write_new(target: _Target, destination: Path, request: Request) -> None:
     for (number, index), analysis in target.plan.fills.items():
         kept = target.usual_lines | {slots.main_line(analysis)}
         words = document.sentences[number].words
-        words[index] = slots.merge(words[index], slots.only(analysis, kept))[0]
+        words[index] = slots.merge(words[index], slots.only(analysis, kept))
         report.filled, report.unsure = report.filled + 1, report.unsure + words[index].unsure
     new = NewFile.of([replace(text, original=None) for text in document.texts], destination, report.format)
     report.losses = new.losses(document)
     if not request.dry_run:
         new.save(overwrite=True, made_from=target.source.path)
-        commit.give_receipt(target.source.path, destination)
+        copies.give_receipt(target.source.path, destination)
         report.written = destination

@@ -1,37 +1,21 @@
 """Reports in words, a line at a time. The commands print them, and the app shows them."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
+
+from igtassist.converters.advice import HOW_TO_IMPORT, HOW_TO_MERGE_NOTES
+from igtassist.converters.registry import FORMATS
 
 if TYPE_CHECKING:
     from igtassist.workflows.convert import ConvertReport
     from igtassist.workflows.evaluate import Trial
     from igtassist.workflows.settle import SettleReport
     from igtassist.workflows.suggest import FileReport, Learned, SuggestReport
+    from igtassist.workflows.undo import UndoReport
 
 _FILES = 10  # that are listed
-_HOW_TO_SEE = {
-    "eaf": "In ELAN: close the file without saving if it is open, and open it again. Each filled word has `suggested` "
-    "or `unsure` on the review tier. Correct the word, or change its flag to `ok`, to confirm it.",
-    "notes": "In FLEx: back up, import the .notes.flextext file (File > Import > FLExText Interlinear), "
-    "answer Yes to merging, and show the Note line (Tools > Configure > Interlinear). "
-    "Do not import the filled export itself: that merge can change your analyses.",
-    "fwdata": "In FLEx: File > Project Management > Restore a Project, choose the new backup, and give the project "
-    "a NEW name. Under its old name it would replace your project, and all work since the backup. The suggestions show "
-    "as FLEx's own guesses; approve one as you would any other. The restored project is a separate copy: work in it "
-    "reaches neither your original nor your Send/Receive partners. `igtassist reject` takes unused guesses out again.",
-    "flextext": (
-        "For FLEx: `igtassist convert FILE --to flex-import -o FOLDER` makes a new text with the suggestions as notes."
-    ),
-    "toolbox": "In Toolbox or an editor: open the file again. Each record's \\rev line lists the filled words. "
-    "Correct a word, or delete the \\rev line, to confirm.",
-}
-HOW_TO_IMPORT = (
-    "In FLEx: back up, then import the .import.flextext file (File > Import > FLExText Interlinear; "
-    "FLEx 9.2.3 or later). It comes in as a new text and changes none of yours; "
-    "FLEx then offers its analyses in your own texts. Do not import the filled export itself."
-)
+_UNDONE = {"review": "the review", "correct": "the corrections", "restore": "the decisions that had been applied again"}
 
 
 def count(number: int, noun: str) -> str:
@@ -46,10 +30,10 @@ def describe_suggesting(report: "SuggestReport", *, dry_run: bool = False) -> It
     if dry_run:
         yield "This was a dry run: nothing was written."
         return
-    filled = (file for file in report.files if file.filled or (file.written and file.notes))
-    kinds = {"notes" if file.notes else file.format.replace("backslash", "toolbox") for file in filled}
-    yield from ("\n" + _HOW_TO_SEE[kind] for kind in _HOW_TO_SEE if kind in kinds)
-    if kinds & _HOW_TO_SEE.keys() - {"fwdata"}:
+    filled = [file for file in report.files if file.filled or (file.written and file.notes)]
+    ways = (HOW_TO_MERGE_NOTES if file.notes else FORMATS[file.format].advice.how_to_see for file in filled)
+    yield from ("\n" + way for way in dict.fromkeys(ways) if way)
+    if any(FORMATS[file.format].patch for file in filled):
         yield (
             "\nOr use `igtassist review` to go through them in your browser. `igtassist accept` keeps them; "
             "`igtassist reject` removes them."
@@ -68,7 +52,8 @@ def _learning(learned: "Learned", *, several: bool) -> Iterator[str]:
 
 
 def _filling(file: "FileReport", *, dry_run: bool) -> Iterator[str]:
-    unit = "wordform" if file.format == "fwdata" else "word"
+    advice = FORMATS[file.format].advice
+    unit = advice.unit
     done = f"{'would fill' if dry_run else 'filled'} {count(file.filled, unit)} ({file.unsure:,} unsure)"
     yield f"{file.path}: {done}, skipped {file.left.total():,}."
     for reason, number in file.left.most_common():
@@ -76,8 +61,7 @@ def _filling(file: "FileReport", *, dry_run: bool) -> Iterator[str]:
     if file.unlinked:
         yield f"  {file.unlinked:,} have a morpheme that the lexicon lacks: see their glosses on the Word Gloss line."
     if file.guesses:
-        remedy = "; --replace-guesses replaces them" if file.format == "flextext" else ""
-        yield f"  Kept another program's guess for {count(file.guesses, 'word')}{remedy}."
+        yield f"  Kept another program's guess for {count(file.guesses, 'word')}{advice.how_to_replace_guesses}."
     if file.doubtful:
         yield f"  {count(file.doubtful, 'flagged word')} no longer match their record, and stay unreviewed."
     if file.waiting:
@@ -105,11 +89,11 @@ def describe_settling(report: "SettleReport", verb: str, *, dry_run: bool) -> It
             yield (
                 f"  Left {count(file.guesses, 'flagged word')} alone: another program's guesses, or broken suggestions."
             )
+        yield from _refusals(file.refused)
         for label, path in (("Backup", file.backup), ("To import into FLEx", file.for_flex)):
             if path:
                 yield f"  {label}: {path}"
-    if any(file.format == "eaf" and file.backup for file in report.files):
-        yield "If a file is open in ELAN, close it without saving and open it again."
+    yield from filter(None, {FORMATS[file.format].advice.after_change: None for file in report.files if file.backup})
     if report.missing:
         yield (
             f"\nNo lexicon entry is known for {count(len(report.missing), 'morpheme')}, "
@@ -120,6 +104,27 @@ def describe_settling(report: "SettleReport", verb: str, *, dry_run: bool) -> It
         yield f"Import {report.lift} into FLEx first (File > Import > LIFT Lexicon)."
     if any(file.for_flex for file in report.files):
         yield "\n" + HOW_TO_IMPORT
+
+
+def _refusals(refused: Sequence[object]) -> Iterator[str]:
+    yield from (f"  Left {refusal}" for refusal in refused[:_FILES])
+    if len(refused) > _FILES:
+        yield f"  Left {count(len(refused) - _FILES, 'more word')} as they are."
+
+
+def describe_undoing(report: "UndoReport") -> Iterator[str]:
+    if not report.action and not report.failed:
+        yield "There is nothing to undo."
+    what = _UNDONE.get(report.action, f"`{report.action}`")
+    for file in report.files:
+        words = f" in {count(file.undone, 'word')}" if file.undone or not file.backup else ""
+        if file.refused and not file.undone:
+            yield f"{file.path}: nothing of {what} could be taken back."
+        else:
+            yield f"{file.path}: took back {what}{words}."
+        yield from _refusals(file.refused)
+        if file.backup:
+            yield f"  Backup: {file.backup}"
 
 
 def describe_conversion(report: "ConvertReport", folder: object) -> Iterator[str]:

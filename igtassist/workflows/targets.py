@@ -6,6 +6,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 
 from igtassist.converters.document import Document, Fillable
+from igtassist.converters.flex.project.document import ProjectDocument
 from igtassist.converters.registry import FORMATS, by_file_name
 from igtassist.errors import IgtError, NothingToLearnError, NoTranscriptionError, Problem
 from igtassist.igt.spelling import fold
@@ -54,7 +55,7 @@ def new_format(source: Source, destination: Path) -> str:
     if destination.resolve() == source.path.resolve() or not document.sentences:
         return ""
     if not isinstance(document, Fillable):
-        return named.name if named and (source.input.named or document.format != "fwdata") else ""
+        return named.name if named and (source.input.named or not isinstance(document, ProjectDocument)) else ""
     is_own = not named or destination.suffix.lower() in (source.path.suffix.lower(), *FORMATS[document.format].suffixes)
     return named.name if named and not is_own else document.format if document.unfillable else ""
 
@@ -65,12 +66,7 @@ def fillable(sources: Sequence[Source], outcome: Outcome) -> list[tuple[Source, 
     for source in sources:
         document = source.document
         if not isinstance(document, Fillable):
-            remedy = (
-                "Name a backup to `igtassist suggest` to get a new one with guesses, or export texts as FLExText."
-                if document.format == "fwdata"
-                else "Have `igtassist suggest` write a copy with -o, as in -o story.eaf or -o story.xlsx."
-            )
-            note = Problem(source.path, "it is learned from, but never written to.", remedy)
+            note = Problem(source.path, "it is learned from, but never written to.", document.how_to_fill)
             (outcome.failed if len(sources) == 1 else outcome.skipped).append(note)
         elif document.doubt:
             outcome.failed.append(Problem(source.path, document.doubt, kind="format"))

@@ -66,9 +66,9 @@ class Project:
         """
         found: list[Sentence] = []
         holders: dict[object, Source] = {}
-        for voice in sorted(self.voices, key=lambda voice: voice.source.document.format != "fwdata"):
+        for voice in sorted(self.voices, key=lambda voice: not voice.source.document.knows_choices):
             for sentence in voice.sentences:
-                if voice.source.document.format == "fwdata":
+                if voice.source.document.knows_choices:
                     holders.setdefault(sentence.guid, voice.source)
                 if any(word.glossed for word in sentence.words):
                     content = tuple((fold(peel(w.form)[1]), leipzig.gloss_of(w)) for w in sentence.words if w.is_word)
@@ -158,7 +158,7 @@ def _unmask_guesses(sources: Sequence[Source], outcome: Outcome) -> None:
     """FLEx before 9.2 exported its own guesses like approved work. Only the project can tell them apart."""
     backups = [source.document for source in sources if isinstance(source.document, ProjectDocument)]
     bare = frozenset(record["guid"] for backup in backups for record in backup.objects.all("WfiWordform"))
-    exports = [source for source in sources if source.document.format == "flextext"]
+    exports = [source for source in sources if source.document.replaces_guesses]
     for source in exports if bare else ():
         source.reread(replace(source.document.options, bare_wordforms=bare))
     if old := [source.path for source in exports if source.document.may_hide_guesses]:

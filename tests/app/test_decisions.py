@@ -88,19 +88,12 @@ def test_evidence_comes_from_the_files_and_not_from_an_older_model(example, serv
     assert (offers["yesterday"]["uses"], offers["yesterday"]["examples"]) == (0, [])
 
 
-def test_a_decision_on_a_word_that_someone_else_has_changed_is_kept_in_a_copy(example, serve):
+def test_a_request_for_a_sitting_that_has_ended_is_not_carried_out(example, serve):
     path = example("txt")
-    theirs = path.read_bytes().replace("Dün dedemle".encode(), "Dün ninemle".encode())
     address = serve(path)
-    accept(address, typed([OPEN, 1], "dede-m-le", "elder-my-with"), typed([OPEN + 1, 0], "göl", "pond"))
-    path.write_bytes(theirs)
+    path.write_bytes(path.read_bytes().replace(b"dedemle", b"ninemle"))
     until(lambda: call(address, "state").get("sitting") == 2)
     assert call(address, "reject", spot=[OPEN, 0], sitting=1) == {"gone": True}
-    (notice,) = call(address, "order", useful=False)["notices"]
-    (copy,) = path.parent.glob("igtassist-backups/*.reviewed.txt")
-    assert "1 decision did not" in notice and str(copy) in notice
-    assert ("dedemle", "dede-m-le", "elder-my-with") in analyses(copy)
-    assert {("ninemle", "", ""), ("Göl", "göl", "pond")} <= set(analyses(path))
 
 
 def test_what_another_program_undid_on_purpose_stays_undone(example, serve):
@@ -110,11 +103,11 @@ def test_what_another_program_undid_on_purpose_stays_undone(example, serve):
     path.write_bytes(theirs := path.read_bytes().replace(b"pond", b"pool"))
     until(lambda: call(address, "state").get("sitting") == 2)
     serve.stop()
-    assert path.read_bytes() == theirs and not list(path.parent.glob("*/*.reviewed.*"))
+    assert path.read_bytes() == theirs
 
 
 def test_a_large_file_is_patched_in_another_process(run, example, serve, monkeypatch, tmp_path):
-    monkeypatch.setattr("igtassist.app.review.saving._LARGE", 0)
+    monkeypatch.setattr("igtassist.workflows.review.reviewed_file._LARGE", 0)
     path = example("flextext")
     assert not accept(serve(path), typed([OPEN, 0], "dün", "eve"))
     assert lines(document(path.with_suffix(".import.flextext")).sentences[0].words[0])[1] == "eve"

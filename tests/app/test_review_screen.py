@@ -177,26 +177,26 @@ def test_decisions_survive_another_programs_save(example, serve, visit, suffix):
     press(page, "Enter")
     saved(page)
     path.write_bytes(theirs)  # it had the file open all along
-    page.wait_for_selector("#message:has-text('1 decision of yours went into the new version')")
+    page.wait_for_selector("#message:has-text('applied again')")
     saved(page)
     assert b"ESTERDAY" in path.read_bytes() and lines(sentence(path, OPEN)[0])[1] == "the.day.before"
-    assert page.text_content("#word") == "dedemle" and not list(path.parent.glob("*/*.reviewed.*"))
+    assert page.text_content("#word") == "dedemle"
 
 
 @each_format
-def test_decisions_on_a_read_only_file_are_kept_in_a_copy(example, serve, visit, suffix):
+def test_decisions_on_a_read_only_file_go_in_once_it_is_writable(example, serve, visit, suffix):
     path = example(suffix)
     path.chmod(0o444)
+    before = path.read_bytes()
     page = visit(serve(path))
     press(page, "Enter")
     page.wait_for_selector("#trouble:has-text('read-only')")
-    (copy,) = path.parent.glob("igtassist-backups/*.reviewed.*")
-    assert str(copy) in page.text_content("#trouble") and " -o" not in page.text_content("#trouble")
-    assert page.text_content("#saved") == "Not saved" and new_words(copy)[0].glossed
-    path.chmod(0o644)
+    assert "decisions are kept" in page.text_content("#trouble") and " -o" not in page.text_content("#trouble")
     saved(page)
+    assert new_words(path)[0].glossed and path.read_bytes() == before
+    path.chmod(0o644)
     page.wait_for_selector("#trouble", state="hidden")
-    assert new_words(path)[0].glossed and not copy.exists()
+    assert new_words(path)[0].glossed and path.read_bytes() != before
 
 
 def test_a_fault_in_ranking_is_shown_and_saving_goes_on(example, serve, visit, monkeypatch):

@@ -1,1 +1,1 @@
-"""The review screen: going through words, and saving each decision into its file."""
+"""What the review screen can ask for, and what it is told."""

@@ -4,17 +4,18 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import chain, islice
 
-from igtassist.app.review import choices, index, views
-from igtassist.app.review.board import Spot, signature
-from igtassist.app.review.sitting import Sitting, Tab
-from igtassist.app.review.typed import Typed
+from igtassist.app.review import views
 from igtassist.app.review.views import Json
 from igtassist.errors import IgtError
 from igtassist.igt import leipzig
-from igtassist.igt.model import SURE
+from igtassist.igt.edits import same
+from igtassist.igt.model import SURE, Word
 from igtassist.igt.slots import Slot
 from igtassist.igt.spelling import fold
-from igtassist.workflows.deciding import Decision
+from igtassist.workflows.review import choices, index
+from igtassist.workflows.review.board import Spot
+from igtassist.workflows.review.sitting import Sitting, Tab
+from igtassist.workflows.review.typed import Typed
 
 WINDOW = 40  # sentences that the page draws, so that a large corpus opens as fast as a small one
 _HITS, _LIKE_WORDS = 50, 300  # that are listed at a time
@@ -101,7 +102,7 @@ def _typed(content: Json) -> Typed:
     return Typed(str(content["morphs"]), str(content["gloss"]), cells)
 
 
-def _chosen(sitting: Sitting, word: Json) -> tuple[Spot, Decision]:
+def _chosen(sitting: Sitting, word: Json) -> tuple[Spot, Word]:
     """A word comes with the two `lines` that were shown, or with what was `typed`."""
     spot = _spot(sitting, word["spot"])
     if "typed" in word:
@@ -109,10 +110,8 @@ def _chosen(sitting: Sitting, word: Json) -> tuple[Spot, Decision]:
     return spot, choices.seen(sitting, spot, word["lines"])
 
 
-def _decide(sitting: Sitting, request: Json, decisions: dict[Spot, Decision]) -> Json:
-    if any(file.changed_on_disk for file in sitting.files):
-        raise IgtError("Another program has changed a file. Wait a moment while it is read again.")
-    if new := {spot: its for spot, its in decisions.items() if its is not sitting.board.decision(spot)}:
+def _decide(sitting: Sitting, request: Json, decisions: dict[Spot, Word]) -> Json:
+    if new := {spot: word for spot, word in decisions.items() if not same(word, sitting.board.current(spot))}:
         sitting.decide(new, _tab(sitting, request))
     return {"count": len(decisions)}
 
@@ -120,36 +119,31 @@ def _decide(sitting: Sitting, request: Json, decisions: dict[Spot, Decision]) ->
 def _accept(sitting: Sitting, request: Json) -> Json:
     """The first word must go through. `alike` are the spots that are to get its analysis too."""
     spot, first = _chosen(sitting, request["words"][0])
-    decisions = {spot: first}
+    decisions, refused = {spot: first}, []
+    emptied = choices.emptied_slots(sitting, spot, first)
     for word in request["words"][1:]:
-        with suppress(IgtError):  # it stays open, and the cursor stops there
+        try:
             decisions.update([_chosen(sitting, word)])
+        except choices.UnfitError as error:
+            refused.append(str(error))
     for other in (_spot(sitting, other) for other in request.get("alike", ())):
-        if decision := choices.for_like_word(sitting, other, first.analysis):
-            decisions[other] = decision
-    if not sitting.board.decision(spot) and not choices.would_change(sitting, spot, first.analysis):  # noqa: SIM102
-        if "typed" not in request["words"][0]:
-            del decisions[spot]
-    return _decide(sitting, request, decisions)
+        try:
+            decisions[other] = choices.applying(sitting, other, first, emptied)
+        except choices.UnfitError as error:
+            refused.append(str(error))
+    return _decide(sitting, request, decisions) | {"refused": refused}
 
 
 def _like_words(sitting: Sitting, request: Json) -> Json:
     """The other occurrences that would change. Those that people analysed in another way are not chosen at first."""
-    spot, decision = _chosen(sitting, request["word"])
-    board, old = sitting.board, sitting.board.word(spot)
-    others = (
-        other for other in choices.like_words(sitting, spot) if choices.would_change(sitting, other, decision.analysis)
-    )
+    spot, word = _chosen(sitting, request["word"])
+    emptied = choices.emptied_slots(sitting, spot, word)
+    others = (other for other in choices.like_words(sitting, spot) if choices.differs(sitting, other, word, emptied))
     listed = list(islice(others, _LIKE_WORDS + 1))
-
-    def is_chosen(other: Spot) -> bool:
-        now = board.rows[other[0]].human.words[other[1]]
-        if now.glossed:
-            return signature(now) in (signature(old) if old.glossed else None, signature(decision.analysis))
-        is_open = other[1] in board.rows[other[0]].open
-        return is_open and not choices.applying(sitting, other, decision.analysis).corrects
-
-    hits = [views.hit(sitting, other) | {"chosen": is_chosen(other)} for other in listed[:_LIKE_WORDS]]
+    hits = [
+        views.hit(sitting, other) | {"chosen": choices.is_meant(sitting, spot, other, word)}
+        for other in listed[:_LIKE_WORDS]
+    ]
     return {"hits": hits, "more": len(listed) > _LIKE_WORDS}
 
 
@@ -176,7 +170,7 @@ def _complete(sitting: Sitting, request: Json) -> Json:
     """Completions for the part at the caret, and the further lines as they would be saved."""
     spot, table = _spot(sitting, request["spot"]), None
     with suppress(IgtError):
-        table = views.table(sitting, spot, choices.typed_analysis(sitting, spot, _typed(request["typed"])))
+        table = views.table(sitting, spot, choices.typed_word(sitting, spot, _typed(request["typed"])))
     found = views.completions(sitting, spot[0], request["form"], request["gloss"], request["field"])
     return {"completions": found, "table": table}
 

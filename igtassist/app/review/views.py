@@ -4,15 +4,14 @@ from collections import Counter
 from itertools import islice
 from typing import Any
 
-from igtassist.app.review import choices, typed
-from igtassist.app.review.board import Spot, key_of, lines_of, signature
-from igtassist.app.review.index import senses_of
-from igtassist.app.review.sitting import Sitting
 from igtassist.app.wording import for_the_app
 from igtassist.igt import leipzig, slots
 from igtassist.igt.model import SURE, Analysis, Line, Sentence, Status, Word, is_word_line
 from igtassist.igt.slots import Slot
 from igtassist.igt.spelling import fold
+from igtassist.workflows.review import choices, typed
+from igtassist.workflows.review.board import Spot, key_of, lines_of, senses_of, signature
+from igtassist.workflows.review.sitting import Sitting
 
 Json = dict[str, Any]
 _LINE_NAMES = {
@@ -36,17 +35,19 @@ def word_lines(analysis: Analysis | Word) -> Json:
 def _state(sitting: Sitting, spot: Spot) -> str:
     word, offers = sitting.board.word(spot), sitting.board.rows[spot[0]].offers.get(spot[1])
     if decision := sitting.board.decision(spot):
-        return "decided" if decision.accepted else "declined"
+        return "declined" if decision.declined else "decided"
     if offers is not None:
         return "empty" if not offers else "suggested" if offers[0].confidence >= SURE else "unsure"
     if not word.is_word:
         return "mark"
-    return "guess" if Status.GUESS in word.statuses else "declined" if word.declined else "human"
+    if word.declined:
+        return "declined"
+    return "guess" if Status.GUESS in word.statuses and not word.glossed else "human"
 
 
 def _word(sitting: Sitting, spot: Spot) -> Json:
     about = {"form": sitting.board.word(spot).form, "state": _state(sitting, spot), "changed": spot in sitting.changed}
-    return about | word_lines(sitting.board.rows[spot[0]].showing(spot[1]))
+    return about | word_lines(choices.showing(sitting, spot))
 
 
 def _label(sitting: Sitting, number: int) -> str:
@@ -71,15 +72,16 @@ def row_view(sitting: Sitting, number: int) -> Json:
 
 
 def status(sitting: Sitting) -> Json:
-    troubles = [sitting.ranking_trouble, *(file.trouble for file in sitting.files)]
+    troubles = [sitting.ranking_trouble, sitting.saving_trouble, *(file.trouble for file in sitting.files)]
     return {
         "version": sitting.version,
         "total": sitting.board.total,
         "done": sitting.board.done,
-        "saved": not sitting.unsaved and not any(file.misfits for file in sitting.files),
+        "saved": not sitting.unsaved and not any(file.refused for file in sitting.files),
         "busy": bool(sitting.ranking.stale) and not sitting.ranking_trouble,
         "trouble": [for_the_app(trouble) for trouble in troubles if trouble],
         "changed": len(sitting.changed),
+        "restored": sum(len(file.restored.edits) for file in sitting.files if file.restored),
     }
 
 
@@ -111,7 +113,7 @@ def hit(sitting: Sitting, spot: Spot) -> Json:
     row = sitting.board.rows[spot[0]]
     where = f"{sitting.origins[spot[0]].title} · {_label(sitting, spot[0])}"
     about = {"spot": spot, "where": where, "state": _state(sitting, spot)}
-    return about | in_context(row.source, spot[1], row.showing(spot[1]))
+    return about | in_context(row.source, spot[1], choices.showing(sitting, spot))
 
 
 def _examples(sitting: Sitting, spot: Spot, analysis: Analysis | Word) -> list[Json]:
@@ -167,7 +169,7 @@ def detail(sitting: Sitting, spot: Spot) -> Json:
     row = sitting.board.rows[spot[0]]
     return {
         "word": _word(sitting, spot),
-        "shown": _inspected(sitting, spot, row.showing(spot[1])),
+        "shown": _inspected(sitting, spot, choices.showing(sitting, spot)),
         "offers": [_inspected(sitting, spot, offer) for offer in choices.alternatives(sitting, spot)],
         "segmented": row.glosser.segmented,
     }

@@ -89,6 +89,7 @@ document.querySelector("header").addEventListener("click", (event) => review.mus
 $("to-start").onclick = () => inTurn(() => perform("state", {}, "start").then(() => showResult(null)));
 $("to-project").onclick = () => inTurn(() => (state.sitting || !state.project.files ? perform("run", { name: "check" }) : show("project")));
 $("to-review").onclick = () => (state.sitting ? act("state") : act("run", { name: "review" }));
+$("withdraw").onclick = () => review.mustFinishTyping() || act("run", { name: "withdraw" });
 $("quit").onclick = () => inTurn(quit);
 $("cancel").onclick = () => {
   $("cancel").disabled = true;

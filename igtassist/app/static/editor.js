@@ -28,6 +28,11 @@ export function open(word, analysis, { segmented, inGlosses, complete, save }) {
   show([]);
 }
 
+export function restore({ morphs: cut, gloss, cells }) {
+  [morphs.value, glosses.value] = [cut, gloss];
+  for (const cell of cells) session.cells.set(`${cell[0]} ${cell[1]}`, cell);
+}
+
 export function close() {
   if (form.contains(document.activeElement)) document.activeElement.blur();
   session = null;

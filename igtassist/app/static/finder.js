@@ -69,10 +69,19 @@ export function preview(form, { hits, more, lines }) {
     const ticked = () => hits.filter((item, at) => boxes[at].checked).map((item) => item.spot);
     const apply = button("", () => answer(ticked()), "main");
     const list = element("ul", "list", ...entries);
-    list.onchange = () => (apply.textContent = `Apply here and in ${count(ticked().length, "other place")}`);
+    const all = set(element("input", ""), { type: "checkbox" });
+    list.onchange = () => {
+      apply.textContent = `Apply here and in ${count(ticked().length, "other place")}`;
+      all.checked = boxes.every((box) => box.checked);
+    };
+    all.onchange = () => {
+      for (const box of boxes) box.checked = all.checked;
+      list.onchange();
+    };
     list.onchange();
     return [
       element("p", "quiet", "Each is shown as it stands now. Ticked are the open ones, and those with the analysis that you are correcting."),
+      element("label", "", all, " Tick all"),
       list,
       more && element("p", "quiet", "There are more. Do this again for the next ones."),
       buttons(apply, button("Cancel", () => answer(null))),

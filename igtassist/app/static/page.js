@@ -16,7 +16,8 @@ export class Gone extends Error {} // the sitting has ended, in another tab or b
 
 export async function ask(name, request = {}) {
   const answer = await post(name, { ...request, sitting: page.sitting, tab: TAB, since: page.version, shown: [...page.rows.keys()] });
-  if (answer.gone) throw new Gone();
+  if (answer.gone) throw new Gone(name);
+  const shown = page.spot && page.detail && JSON.stringify(currentWord());
   for (const row of answer.fresh) {
     // The word under the cursor never changes by itself: the next key is meant for what it shows now.
     const isHeld = ["status", "complete", "search", "texts"].includes(name) && row.number === page.spot?.[0];
@@ -25,6 +26,8 @@ export async function ask(name, request = {}) {
   }
   showStatus(answer.status);
   if (answer.error) say(answer.error, true);
+  // Another tab has decided on this word, so the panel, which says what Enter accepts, must follow.
+  if (name === "status" && shown && shown !== JSON.stringify(currentWord()) && !editor.isOpen()) await showDetail();
   return answer;
 }
 
@@ -54,6 +57,8 @@ function showStatus(status) {
   $("count").textContent = `${status.done.toLocaleString("en")} of ${count(status.total, "word")}`;
   $("next-changed").hidden = !status.changed;
   $("next-changed").lastChild.textContent = `↻ next of ${status.changed} changed`;
+  $("withdraw").hidden = !status.restored;
+  $("withdraw").textContent = `Take them out again (${count(status.restored, "decision")} applied again)`;
   Object.assign(page, { version: Math.max(page.version, status.version), saved: status.saved });
   showTrouble(status.trouble);
 }
@@ -103,9 +108,14 @@ export async function goTo(spot) {
   const isNearEnd = [...page.rows.keys()].indexOf(spot[0]) > WINDOW - 4 && page.start + WINDOW < page.total;
   if (!page.rows.has(spot[0]) || isNearEnd) await showWindow({ row: spot[0] });
   markCurrent().scrollIntoView({ block: "nearest" });
+  await showDetail();
+}
+
+async function showDetail() {
+  const spot = page.spot;
   page.detail = await ask("detail", { spot });
   const row = page.rows.get(spot[0]);
-  redraw({ ...row, words: row.words.with(spot[1], page.detail.word) });
+  if (row) redraw({ ...row, words: row.words.with(spot[1], page.detail.word) });
   $("word").textContent = page.detail.word.form;
   fill($("offers"), draw.offers(page.detail.offers));
   inspect(null);

@@ -75,6 +75,7 @@ function steps(files, { suggested }) {
         buttons(
           inPlace && asking("Accept the sure ones", "accept", "Every suggestion that is not flagged unsure becomes your own work, unseen. Some will be wrong. A backup is made.", suggested),
           asking("Take suggestions out", "reject", "Every suggestion that you have not confirmed or edited is removed. A backup is made.", suggested || !inPlace),
+          asking("Undo the last change", "undo", "The last filling, accepting, taking out or review is taken back. Words that have been changed since stay. A backup is made.", true),
         ),
       ),
     card("Export", "Writes copies in another format into your Documents folder.", buttons(format, button("Export", () => act("run", { name: "export", to: format.value })))),

@@ -8,6 +8,7 @@ import { inTurn, turns, whenIdle } from "./server.js";
 
 export { mustFinishTyping, showTrouble } from "./page.js";
 let whenGone;
+let unsent = null; // what was typed and entered for a sitting that had just ended
 
 // `gone` is called when this sitting has ended.
 export async function open(sitting, gone) {
@@ -17,6 +18,30 @@ export async function open(sitting, gone) {
   if (isNew) finder.close();
   Object.assign(page, { sitting, version: 0, spot: null, rows: new Map() });
   await reorder(isNew ? false : page.useful, true);
+  if (unsent) await resend();
+}
+
+const sentenceAt = ([number]) => page.rows.get(number)?.words.map((word) => word.form).join(" ");
+
+// The file has been read again. What was typed is saved if its sentence is as it was, and else handed back.
+async function resend() {
+  const { spot, form, sentence, typed } = unsent;
+  unsent = null;
+  if (sentenceAt(page.spot) !== sentence || page.spot[1] !== spot[1]) {
+    await showWindow({ start: Math.max(spot[0] - 4, 0) });
+    const same = [...page.rows.keys()].filter((number) => sentenceAt([number]) === sentence);
+    const number = same.toSorted((a, b) => Math.abs(a - spot[0]) - Math.abs(b - spot[0]))[0] ?? spot[0];
+    if (page.rows.get(number)?.words[spot[1]]?.form !== form) {
+      await goTo(page.spot);
+      return say(`“${form}” has been changed by another program, and was not saved. You typed: ${typed.morphs} / ${typed.gloss}`, true);
+    }
+    await goTo([number, spot[1]]);
+  }
+  const notice = $("message").textContent;
+  edit(true);
+  editor.restore(typed);
+  await accept(chosen());
+  if (!editor.isOpen()) say(notice, true);
 }
 
 export function close() {
@@ -27,6 +52,9 @@ export function close() {
 
 export async function recover(error) {
   if (!(error instanceof Gone)) return false;
+  // Typing is never interrupted. The new sitting is shown once the editor is closed, or its content is entered.
+  if (editor.isOpen() && error.message === "status") return true;
+  if (editor.isTypedIn()) unsent = { spot: page.spot, form: currentWord().form, sentence: sentenceAt(page.spot), typed: editor.typed() };
   close();
   await whenGone();
   return true;
@@ -61,7 +89,8 @@ async function decide(name, request) {
   // After a correction of earlier work, the user wants to see it, and not to be taken far away.
   const found = wasOpen ? await ask("find", { spot: page.spot, kind: "open" }) : { spot: page.spot };
   await goTo(found.spot ?? page.spot);
-  if (!found.spot) say(nothingLeft(found));
+  if (answer.refused?.length) say(answer.refused.slice(0, 5).join(" ") + (answer.refused.length > 5 ? ` Nor were ${answer.refused.length - 5} more.` : ""), true);
+  else if (!found.spot) say(nothingLeft(found));
   else if (request.alike) say(answer.count > 1 ? `Applied in ${answer.count} places.` : "Accepted. No other place was changed.");
 }
 

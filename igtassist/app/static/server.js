@@ -1,6 +1,6 @@
 // Talking to igtassist.
 
-export const NOT_ANSWERING = "igtassist is not answering. What was shown as saved is in your files. Start igtassist again to go on.";
+export const NOT_ANSWERING = "igtassist is not answering. What was shown as saved is kept. Start igtassist again to go on.";
 
 export async function post(name, request = {}) {
   const response = await fetch(`api/${name}`, { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(request) });

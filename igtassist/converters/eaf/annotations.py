@@ -7,13 +7,20 @@ from igtassist.converters.roles.tracks import Cell
 from igtassist.converters.xml_text import Element, parse
 
 TAG, ALIGNED = "ANNOTATION", "ALIGNABLE_ANNOTATION"
+_READ = {"ANNOTATION_ID", "ANNOTATION_REF", "PREVIOUS_ANNOTATION", "CVE_REF", "TIME_SLOT_REF1", "TIME_SLOT_REF2"}
+
+
+def _further(element: Element) -> tuple[object, ...]:
+    """The attributes that we never write, such as links to other files."""
+    return tuple(sorted(item for item in element.items() if item[0] not in _READ))
 
 
 class Annotation(Cell):
     __slots__ = (
         "end",
+        "entry",
         "external",
-        "has_entry",
+        "further",
         "id",
         "number",
         "previous",
@@ -33,8 +40,9 @@ class Annotation(Cell):
         self.refers_to = intern(get("ANNOTATION_REF", ""))
         self.previous: str | None = get("PREVIOUS_ANNOTATION")
         self.external: str | None = get("EXT_REF")
-        self.has_entry = bool(get("CVE_REF"))  # in a controlled vocabulary
+        self.entry: str | None = get("CVE_REF")  # in a controlled vocabulary
         self.slots = (get("TIME_SLOT_REF1"), get("TIME_SLOT_REF2")) if self.tag == ALIGNED else (None, None)
+        self.further = () if _READ.issuperset(element.keys()) else _further(element)
         self.parent = None
         self.start: int | None = None
         self.end: int | None = None

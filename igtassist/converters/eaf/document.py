@@ -2,34 +2,38 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from copy import deepcopy
 from dataclasses import replace
 from functools import cached_property
+from typing import Self
 
 import msgspec
 
-from igtassist.converters.document import OTHER_ROLES, Fillable, ReadOptions, Template, Verdict, by_sentence
-from igtassist.converters.eaf import extras, filling, header_record, settling
-from igtassist.converters.eaf.additions import Annotator, Rank
+from igtassist.converters.document import NO_ROOM, OTHER_ROLES, Fillable, ReadOptions, Template
+from igtassist.converters.eaf import declarations, extras, fitting, header_record, remainder
 from igtassist.converters.eaf.annotations import Annotation
-from igtassist.converters.eaf.header_record import PROPERTY, ElanRecord, ElanSentence, Recorded
+from igtassist.converters.eaf.annotator import Annotator, Rank
+from igtassist.converters.eaf.editing import Editor
+from igtassist.converters.eaf.header_record import PROPERTY, ElanRecord
 from igtassist.converters.eaf.layout import Layout, layout_of, survey_of
 from igtassist.converters.eaf.new_tiers import NewTiers, templates_of
 from igtassist.converters.eaf.reader import LEGEND, Reader
-from igtassist.converters.eaf.removals import Removals
 from igtassist.converters.eaf.tiers import Tier, TierFile
 from igtassist.converters.legend import Legend
-from igtassist.converters.lines import edits
+from igtassist.converters.lines import fitting as line_fitting
 from igtassist.converters.patching import record
 from igtassist.converters.patching.splice import Splice
 from igtassist.converters.roles import reporting
 from igtassist.converters.roles.names import Role
 from igtassist.converters.xml_text import Element, Node
-from igtassist.igt.model import Analysis, Line, Original, Place, Text
+from igtassist.igt.edits import Edit, by_sentence
+from igtassist.igt.model import Analysis, Line, Original, Place, Text, Word
 
 
 class EafDocument(Fillable):
     format = "eaf"
+    takes_more_languages = True
 
     def __init__(self, data: bytes, options: ReadOptions) -> None:
         super().__init__(data, options)
@@ -49,8 +53,7 @@ class EafDocument(Fillable):
         self._sources = Reader(file, self._layouts, options.orthography).sources
         self.texts = [self._text(survey.gloss_language or (stored.lang if stored else ""))]
         self._apply_orthography(source.sentence for source in self._sources if not (source.words or source.bundle))
-        self._recorded = Recorded(stored, self._sources)
-        self.entries = self._recorded.entries
+        self._record, self.recorded = header_record.match(stored, self._sources)
         self.gloss_counts = Counter(survey.gloss_sizes)
         self.doubt = self.doubt or reporting.doubt(survey)
         self._describe()
@@ -125,60 +128,70 @@ class EafDocument(Fillable):
         found = {line for layout in self._layouts for line, _ in layout.analysis_tiers()}
         return found | {line for layout in self._layouts for words in layout.words for line in words.lines}
 
-    def can_recut(self, place: Place) -> bool:
-        words = self._sources[place.sentence].words
-        own = words[place.word] if words else None
-        if not own or not own.morphs:
-            return not own or own.words.forms is not own.words.tier
-        morphs, lines = own.morphs.tier, {tier for tiers in own.morphs.lines.values() for tier in tiers}
-        others = [
-            tier for tier in self._file.tiers if tier is not morphs and tier.is_below(morphs) and tier not in lines
-        ]
-        notes = (a.value for part in own.parts for tier in others for a in morphs.related(part, tier))
-        return not morphs.timed and not any(notes)
+    def _fit(self, place: Place, word: Word, analysis: Analysis) -> Analysis | None:
+        source = self._sources[place.sentence]
+        if source.bundle:
+            return line_fitting.fit_in(source.bundle, word, analysis, self._spaced)
+        return fitting.fit(source, place.word, word, analysis)
 
-    def _fit(self, fills: Mapping[Place, Analysis]) -> dict[Place, Analysis]:
-        found: dict[Place, Analysis] = {}
-        for number, places in by_sentence(fills).items():
-            source = self._sources[number]
-            if not source.bundle:
-                found |= {place: fit for place in places if (fit := filling.fit(source, place.word, fills[place]))}
-            elif all(len(source.on(tier)) == 1 or not _needs_annotation(tier) for tier in source.layout.lines.values()):
-                fits = edits.fitted(source.bundle, {place.word: fills[place] for place in places})
-                found |= {Place(number, index): fit for index, fit in fits.items()}
-        return found
+    def _refusals(self, number: int, edits: Mapping[int, Edit]) -> dict[int, str]:
+        source = self._sources[number]
+        if not source.bundle:
+            return {i: reason for i, edit in edits.items() if (reason := fitting.refusal(source, i, edit))}
+        if any(tier.parent and tier.timed and len(source.on(tier)) != 1 for tier in source.layout.lines.values()):
+            return dict.fromkeys(edits, NO_ROOM)  # a new annotation there would need times
+        return line_fitting.refusals(source.bundle, edits)
 
-    def fill(self, fills: Mapping[Place, Analysis], asides: Mapping[Place, str]) -> bytes:
-        splice, language = self._file.splice(), self.gloss_language or self.options.gloss_language
-        annotator, new = Annotator(self._file, splice, self._ranks()), NewTiers(self._file, self._templates, language)
-        filler, entries, earlier = (
-            filling.Filler(annotator, new, self._layouts),
-            dict(self.entries),
-            by_sentence(self.entries),
-        )
-        changes: dict[int, ElanSentence] = {}
-        for number, places in by_sentence(fills).items():
-            source = self._sources[number]
-            merged = {place.word: self.merged(place, fills[place]) for place in places}
-            entries |= {place: merged[place.word][2] for place in places}
-            old = self._recorded.sentences.get(number) if number in earlier else None
-            changes[number] = own = msgspec.structs.replace(old) if old else ElanSentence()
-            if source.bundle:
-                filler.fill_lines(
-                    source, number, merged, own, [entries[p] for p in {*places, *earlier.get(number, ())}]
-                )
-            else:
-                filler.fill(source, number, merged, own)
-        renewed = self._recorded.renewed(entries, changes)
-        if not self.entries:
+    def apply(self, edits: Sequence[Edit]) -> bytes:
+        language = self.gloss_language or self.options.gloss_language
+        annotator, new = Annotator(self._file, self._ranks()), NewTiers(self._file, self._templates, language)
+        editor = Editor(annotator, new, self._layouts, self.entries)
+        grouped, entries = by_sentence(edits), self.recorded.after(edits)
+        whole = deepcopy(msgspec.structs.replace(self._record, sentences=[]))
+        if edits and not self.entries:
             # A file that was copied as a template has our old record, but its tiers are the linguist's now.
-            renewed = ElanRecord(sentences=renewed.sentences, header=renewed.header)
-        for layout in dict.fromkeys(self._sources[number].layout for number in changes):
-            renewed.roles |= self._pins(layout)
-        renewed.lang = language
-        annotator.finish(new, renewed)
-        self._write_record(splice, renewed)
-        return splice.result()
+            whole = ElanRecord(header=whole.header)
+        for number in sorted({*grouped, *entries, *self.recorded.set_aside}):
+            source, own = self._sources[number], entries.get(number, {})
+            if source.bundle and number in self.recorded.set_aside:
+                whole.sentences.append(self.recorded.set_aside[number])
+                continue
+            renewed = header_record.new_sentence(source)
+            if old := self.recorded.records.get(number):
+                renewed.made, renewed.undo = old.made, old.undo
+            if number in grouped:
+                edit = editor.edit_lines if source.bundle else editor.edit_words
+                edit(source, number, grouped[number], own, renewed)
+            if own:
+                renewed.set_entries(source.sentence.words, own)
+                whole.sentences.append(renewed)
+        for layout in dict.fromkeys(self._sources[number].layout for number in grouped if number in entries):
+            whole.roles |= self._pins(layout)
+            whole.lang = language
+        annotator.finish(whole.endings)
+        declarations.add(annotator, new, whole)
+        declarations.remove_unused(annotator, new, whole)
+        declarations.update_counter(annotator, whole)
+        self._write_record(annotator.splice, whole)
+        return annotator.splice.result()
+
+    def keeps_the_rest(self, new: Self, edits: Sequence[Edit]) -> bool:
+        def holder(document: EafDocument, place: Place) -> Annotation:
+            """The sentence stands for a word that has no annotation, before the edits or after them."""
+            source = document._sources[place.sentence]
+            has_words = self._sources[place.sentence].words and new._sources[place.sentence].words
+            return source.words[place.word].annotation if has_words else source.annotation
+
+        def annotations(document: EafDocument) -> remainder.Annotations:
+            changed = {holder(document, edit.place) for edit in edits}
+            recut = {holder(document, edit.place) for edit in edits if edit.recuts}
+            return remainder.annotations(document._file, remainder.analysis_tiers(document._layouts), changed, recut)
+
+        return (
+            remainder.keeps_declarations(self._file, self._record, new._file, remainder.analysis_tiers(new._layouts))
+            and remainder.rest(self._file) == remainder.rest(new._file)
+            and annotations(self).agrees_with(annotations(new))
+        )
 
     def _pins(self, layout: Layout) -> dict[str, str]:
         """Suggestions can only be told from edits on the tiers that they were written to."""
@@ -213,32 +226,3 @@ class EafDocument(Fillable):
             splice.set_ending(header, renewed.header)
         else:
             splice.remove(old)
-
-    def settle(self, verdicts: Mapping[Place, Verdict]) -> bytes:
-        if not verdicts and (self.entries or not self._recorded.is_there):
-            return self.data
-        splice = self._file.splice()
-        removals = Removals(self._file, splice)
-        staying = {p: entry for p, entry in self.entries.items() if verdicts.get(p, Verdict.DECLINE) is Verdict.DECLINE}
-        waiting = by_sentence(staying)
-        for number, places in by_sentence(verdicts).items():
-            source, recorded = self._sources[number], self._recorded.sentences.get(number) or ElanSentence()
-            if source.bundle:
-                own = {place.word: verdicts[place] for place in places}
-                settling.settle_lines(removals, source, own, recorded, done=number not in waiting)
-                continue
-            for place in places:
-                word, entry = self.word(place), self.entries[place]
-                settling.settle_word(
-                    removals, source.words[place.word], word, entry, verdicts[place], source.layout.hyphen
-                )
-            if recorded.made and number not in waiting:
-                settling.remove_words(removals, source, recorded)
-        renewed = self._recorded.renewed(staying, {})
-        removals.finish(renewed)
-        self._write_record(splice, renewed)
-        return splice.result()
-
-
-def _needs_annotation(tier: Tier) -> bool:
-    return tier.parent is not None and tier.timed

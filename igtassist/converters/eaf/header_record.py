@@ -3,16 +3,16 @@
 from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 
-import msgspec
 from msgspec import Struct
 
 from igtassist.converters.eaf.annotations import Annotation
 from igtassist.converters.eaf.reader import SentenceSource, holds_content
 from igtassist.converters.eaf.tiers import Tier, TierFile
 from igtassist.converters.lines import shapes
-from igtassist.converters.patching import flag_text, matching, record, trust, version_1
+from igtassist.converters.patching import flag_text, record, version_1
 from igtassist.converters.patching.matching import Claim
-from igtassist.converters.patching.record import GUESS, Entry, SentenceRecord
+from igtassist.converters.patching.record import GUESS, REJECTED, Entry, SentenceRecord
+from igtassist.converters.patching.recorded import Recorded
 from igtassist.converters.patching.version_1 import OldEntry
 from igtassist.igt import slots
 from igtassist.igt.model import Place, Status
@@ -22,7 +22,7 @@ PROPERTY = "igtassist"
 # In a note of what an annotation was, the shape of words that are still in it follows this. Else it is its XML.
 SHAPE = "~"
 CVE = "@"  # before the name of an annotation to which we added a reference to a vocabulary
-_VALUE_END = "</ANNOTATION_VALUE>"
+VALUE_END = "</ANNOTATION_VALUE>"
 
 
 class ElanSentence(SentenceRecord, omit_defaults=True, kw_only=True):
@@ -65,8 +65,8 @@ def read(file: TierFile) -> ElanRecord | _Version1 | None:
 
 def as_undo(ending: str) -> str:
     """How an annotation's value was written, without any words that it had."""
-    value = ending.removeprefix(">").removesuffix(_VALUE_END)
-    return SHAPE + shapes.shape_of(value) if ending.endswith(_VALUE_END) and shapes.words_in(value) else ending
+    value = ending.removeprefix(">").removesuffix(VALUE_END)
+    return SHAPE + shapes.shape_of(value) if ending.endswith(VALUE_END) and shapes.words_in(value) else ending
 
 
 def _addresses(annotation: Annotation, tier: Tier, path: str = "") -> dict[str, str]:
@@ -172,63 +172,43 @@ def _homes(sentences: Sequence[ElanSentence], sources: Sequence[SentenceSource],
     return homes
 
 
-class Recorded:
-    """The header's record, brought together with the flags on the review tiers. This sets the words' statuses."""
-
-    def __init__(self, stored: ElanRecord | _Version1 | None, sources: Sequence[SentenceSource]) -> None:
-        self._sources, sentences = sources, [source.sentence for source in sources]
-        reviewed = ((n, s) for n, s in enumerate(sources) if s.layout.review or any(w.review for w in s.layout.words))
-        flags = {Place(n, i): _flag_of(source, i) for n, source in reviewed for i in range(len(source.sentence.words))}
-        flags = {place: flag for place, flag in flags.items() if flag_text.is_flag(flag)}
-        flagged = {place for place, flag in flags.items() if flag.lower() != GUESS}
-        self.is_there = stored is not None
-        self.record = _migrated(stored, sources, flagged) if isinstance(stored, _Version1) else stored or ElanRecord()
-        numbers = {place.sentence for place in flagged}
-        homes = _homes(self.record.sentences, sources, numbers) if self.record.sentences else []
-        self.sentences: dict[int, ElanSentence] = {}
-        claims = []
-        for its, home in zip(self.record.sentences, homes, strict=True):
-            if home is None or not sources[home].bundle:
-                claims.append(Claim(its, home, flagged))
-            elif home in numbers:
-                claims.append(Claim(its, home))
-            if home is not None:
-                self.sentences.setdefault(home, its)
-        self.entries = trust.judge(sentences, matching.match(sentences, claims))
-        on_record = {place.sentence for place in self.entries}
-        for place in flags:
-            source, word = sources[place.sentence], sentences[place.sentence].words[place.word]
-            if place in self.entries:
-                _notice_work_beneath(source, place.word)
-            elif place not in flagged:
-                slots.mark_as_guess(word)
-            elif word.statuses and not (source.bundle and place.sentence in on_record):
-                self.entries[place] = trust.doubt(word)
-        for source in sources:
-            for text in map(source.value, source.layout.carried_flags):
-                if flag_text.looks_like_ours(text):
-                    flag_text.doubt_carried_flags(source.sentence, text)
-
-    def renewed(self, entries: Mapping[Place, Entry], changes: Mapping[int, ElanSentence]) -> ElanRecord:
-        """A copy of the record that holds these entries. `changes` are sentences that are being written to."""
-        grouped: dict[int, dict[int, Entry]] = {}
-        for place, entry in entries.items():
-            grouped.setdefault(place.sentence, {})[place.word] = entry
-        sentences = []
-        for number, source in enumerate(self._sources):
-            old = changes.get(number) or self.sentences.get(number)
-            if old and source.sentence.problem and source.bundle:
-                sentences.append(old)  # its words cannot be told apart just now
-            elif number in grouped:
-                sentences.append(new := new_sentence(source))
-                new.set_entries(source.sentence.words, grouped[number])
-                if old and (number in changes or old.text == new.text):
-                    new.made, new.undo = old.made, old.undo
-        return msgspec.structs.replace(self.copy(), sentences=sentences)
-
-    def copy(self) -> ElanRecord:
-        """Without its sentences."""
-        return msgspec.convert(msgspec.to_builtins(msgspec.structs.replace(self.record, sentences=[])), ElanRecord)
+def match(
+    stored: ElanRecord | _Version1 | None, sources: Sequence[SentenceSource]
+) -> tuple[ElanRecord, Recorded[ElanSentence]]:
+    """Bring the header's record together with the flags on the review tiers. This sets the words' statuses."""
+    sentences = [source.sentence for source in sources]
+    reviewed = ((n, s) for n, s in enumerate(sources) if s.layout.review or any(w.review for w in s.layout.words))
+    values = {Place(n, i): _flag_of(source, i) for n, source in reviewed for i in range(len(source.sentence.words))}
+    flags = {place: value.lower() for place, value in values.items() if flag_text.is_flag(value)}
+    flagged = {place for place, flag in flags.items() if flag != GUESS}
+    whole = _migrated(stored, sources, flagged) if isinstance(stored, _Version1) else stored or ElanRecord()
+    numbers = {place.sentence for place in flagged}
+    homes = _homes(whole.sentences, sources, numbers) if whole.sentences else []
+    claims = []
+    for its, home in zip(whole.sentences, homes, strict=True):
+        if home is None or not sources[home].bundle:
+            claims.append(Claim(its, home, flagged))
+        elif home in numbers:
+            claims.append(Claim(its, home))
+    recorded = Recorded(sentences, claims)
+    on_record = {place.sentence for place in recorded.entries}
+    for place, flag in flags.items():
+        source, word = sources[place.sentence], sentences[place.sentence].words[place.word]
+        if place in recorded.entries:
+            _notice_work_beneath(source, place.word)
+        elif flag == GUESS:
+            slots.mark_as_guess(word)
+        elif source.bundle and place.sentence in on_record:
+            continue  # the sentence's one flag is for its other words
+        elif flag == REJECTED:
+            word.declined = not word.glossed
+        else:
+            recorded.doubt([place])
+    for source in sources:
+        for text in map(source.value, source.layout.carried_flags):
+            if flag_text.looks_like_ours(text):
+                flag_text.doubt_carried_flags(source.sentence, text)
+    return whole, recorded
 
 
 def _notice_work_beneath(source: SentenceSource, index: int) -> None:

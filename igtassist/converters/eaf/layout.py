@@ -6,7 +6,7 @@ from typing import cast
 
 from igtassist.converters.eaf import time_links
 from igtassist.converters.eaf.tiers import Tier, TierFile
-from igtassist.converters.lines.edits import row_for
+from igtassist.converters.lines.fitting import row_for
 from igtassist.converters.roles import names
 from igtassist.converters.roles.assignment import Reading
 from igtassist.converters.roles.names import Role

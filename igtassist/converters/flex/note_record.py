@@ -1,16 +1,16 @@
 """The record in a sentence's `[igtassist]` note, and finding the words that it speaks of."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from igtassist.converters.flex.items import STATUS
 from igtassist.converters.flex.reader import PhraseSource, WordSource, is_guess
-from igtassist.converters.patching import matching, record, trust, version_1
+from igtassist.converters.patching import record, version_1
 from igtassist.converters.patching.flag_text import NOTE_PREFIX
 from igtassist.converters.patching.matching import Claim
 from igtassist.converters.patching.record import Entry, SentenceRecord
+from igtassist.converters.patching.recorded import Note, Recorded
 from igtassist.converters.patching.version_1 import OldEntry
 from igtassist.converters.xml_text import Element, text_of
 from igtassist.igt import slots
@@ -75,15 +75,6 @@ def _migrated(old: _Version1, phrase: PhraseSource, words: list[Word], shown: st
     return new
 
 
-@dataclass
-class Note:
-    """What one sentence's notes of ours say. It has several after two sentences have been joined."""
-
-    elements: list[Element] = field(default_factory=list)  # those with a record
-    record: FlexRecord | None = None  # if it still describes the sentence
-    remark: str = ""  # typed into our note
-
-
 def _flagged_slots(source: WordSource) -> list[Slot]:
     return [slot for slot, element in source.slots.items() if is_guess(element)]
 
@@ -94,67 +85,53 @@ def _may_be_ours(source: WordSource) -> bool:
     return bool(flagged) and not (SEGMENTATION in flagged and any(morph.get("guid") for morph in source.morphs))
 
 
-class Recorded:
-    """All our notes, brought together with the words. This sets the words' statuses."""
-
-    def __init__(self, phrases: Sequence[PhraseSource], sentences: Sequence[Sentence], language: str) -> None:
-        self.notes: dict[int, Note] = {}
-        noted = [number for number, phrase in enumerate(phrases) if phrase.notes]
-        numbered = (
-            (Place(n, i), word)
-            for n, phrase in enumerate(phrases if noted else ())
-            for i, word in enumerate(phrase.words)
-        )
-        flagged = {place for place, source in numbered if _may_be_ours(source)}
-        claims, damaged = [], []
-        for number in noted:
-            for element in phrases[number].notes:
-                own = self._read(element, number, phrases[number], sentences[number], language)
-                if own:
-                    claims.append(Claim(own, number, flagged))
-                elif own is not None or record.START in text_of(element):
-                    damaged.append(number)
-        matches = matching.match(sentences, claims)
-        self.entries: dict[Place, Entry] = trust.judge(sentences, matches)
-        # A flagged word beside a record that has lost a word may be that one, retyped.
-        for number in (*damaged, *matches.displaced):
-            for index, word in enumerate(sentences[number].words):
-                place = Place(number, index)
-                if (
-                    place in flagged
-                    and place not in self.entries
-                    and (number in damaged or not self.notes[number].record)
-                ):
-                    self.entries[place] = trust.doubt(word, None, slots.with_status(word, Status.GUESS))
-        for place, entry in self.entries.items():
-            _confirm(phrases[place.sentence].words[place.word], sentences[place.sentence].words[place.word], entry)
-        self.outdated = matches.displaced | {
-            place.sentence for place in self.entries if place.sentence not in self.notes
-        }
-        for number, note in self.notes.items():
-            words = sentences[number].words
-            sentences[number].notes += [note.remark] if note.remark else []
-            for key, aside in note.record.asides.items() if note.record else ():
-                if key.isdecimal() and 0 < int(key[:6]) <= len(words) and Status.GUESS in words[int(key) - 1].statuses:
-                    words[int(key) - 1].aside = aside
-
-    def _read(
-        self, element: Element, number: int, phrase: PhraseSource, sentence: Sentence, language: str
-    ) -> FlexRecord | None:
-        stored = record.find(text_of(element))
-        if stored is None:
-            return None
+def match(
+    phrases: Sequence[PhraseSource], sentences: Sequence[Sentence], language: str
+) -> tuple[dict[int, Note[Element]], Recorded[FlexRecord]]:
+    """Bring our notes together with the words. This sets the words' statuses."""
+    noted = [(number, element) for number, phrase in enumerate(phrases) for element in phrase.notes]
+    numbered = (
+        (Place(n, i), word) for n, phrase in enumerate(phrases if noted else ()) for i, word in enumerate(phrase.words)
+    )
+    flagged = {place for place, source in numbered if _may_be_ours(source)}
+    notes: dict[int, Note[Element]] = {}
+    claims: list[Claim[FlexRecord]] = []
+    for number, element in noted:
+        if not (stored := record.find(text_of(element))):
+            continue
         old = stored.read(_Version1) if stored.version == 1 else None
-        own = _migrated(old, phrase, sentence.words, stored.before, language) if old else stored.read(FlexRecord)
-        note = self.notes.setdefault(number, Note())
-        note.elements.append(element)
+        own = (
+            _migrated(old, phrases[number], sentences[number].words, stored.before, language)
+            if old
+            else stored.read(FlexRecord)
+        )
         # The readable part counts as the linguist's once they have changed it.
         is_ours = not own or own.shown == record.digest(stored.before.split())
-        remarks = (note.remark, "" if is_ours else stored.before.removeprefix(NOTE_PREFIX).strip(), stored.after)
-        note.remark = " ".join(filter(None, remarks))
-        if own and own.text == record.digest(word.form for word in sentence.words):
-            note.record = own
-        return own
+        typed = "" if is_ours else stored.before.removeprefix(NOTE_PREFIX).strip()
+        notes.setdefault(number, Note()).add(element, typed, stored.after)
+        if own:
+            # A rejected word has nothing to carry a flag, so its entry is its only mark.
+            rejections = [entry for entry in own.words if entry.is_rejection]
+            own.words = [entry for entry in own.words if not entry.is_rejection]
+            claims += [Claim(own, number, flagged)]
+            claims += [Claim(structs.replace(own, words=rejections), number)] if rejections else []
+    recorded = Recorded(sentences, claims)
+    # A flagged word beside a record that is damaged, or has lost a word, may be that one, retyped.
+    unexplained = notes.keys() - recorded.records.keys()
+    recorded.doubt(sorted(place for place in flagged if place.sentence in unexplained))
+    for (number, index), entry in recorded.entries.items():
+        if phrases[number].words:
+            _confirm(phrases[number].words[index], sentences[number].words[index], entry)
+    for number, note in notes.items():
+        sentences[number].notes += [note.remark] if note.remark else []
+    for number, own in recorded.records.items():
+        words = sentences[number].words
+        for key, aside in own.asides.items():
+            if key.isdecimal() and 0 < int(key[:6]) <= len(words) and Status.GUESS in words[int(key) - 1].statuses:
+                words[int(key) - 1].aside = aside
+    in_use = {place.sentence for place in recorded.entries}
+    recorded.outdated |= {n for n in notes.keys() - in_use if not any(word.aside for word in sentences[n].words)}
+    return notes, recorded
 
 
 def _confirm(source: WordSource, word: Word, entry: Entry) -> None:

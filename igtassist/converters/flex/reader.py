@@ -52,7 +52,9 @@ def count_glosses(root: Element) -> Counter[str]:
     counts: Counter[str] = Counter()
     for element in root.iter("item"):
         parent = element.getparent() if element.get("type") == "gls" else None
-        if parent is not None and text_of(element) and parent.find("words") is None and parent.tag != "phrase":
+        if parent is None or parent.tag == "phrase" or not text_of(element):
+            continue
+        if parent.tag == "morph" or parent.find("words") is None:
             human = not is_guess(element) and not is_guess(parent.getparent())
             counts[element.get("lang", "")] += human
     return counts
@@ -156,7 +158,7 @@ class Reader:
                     source.notes.append(note)
         for child in element.iterfind("words/word"):
             source.words.append(WordSource(child, self._language))
-            sentence.words.append(self._word(source.words[-1]))
+            sentence.words.append(self.word(source.words[-1]))
         if not source.words:
             sentence.words = self._orthography.tokenise(text)
         tags = {word.language for word, read in zip(source.words, sentence.words, strict=False) if read.is_word} or {
@@ -167,7 +169,7 @@ class Reader:
         sentence.text = text or join_words(sentence.words)
         return sentence
 
-    def _word(self, source: WordSource) -> Word:
+    def word(self, source: WordSource) -> Word:
         items = self._items(source.element, "word")
         form, source.language = self._pick(items.get("txt"), self._language)
         word = Word(form, kind=kind_of(form))

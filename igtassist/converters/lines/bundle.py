@@ -1,6 +1,7 @@
 """Reading interlinear text that is kept as whole lines, one under another."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from itertools import compress
 
 from igtassist import limits
@@ -30,11 +31,25 @@ def word_line_for(line: str) -> str:
     return "word-" + line if line.startswith((GLOSS, Line.CATEGORY)) else ""
 
 
+def _style_of(text: str, lines: Mapping[str, str], usual: Style) -> Style:
+    """A Toolbox corpus that has grown over the years may have records of both styles."""
+    morphs, glosses = lines.get(MORPH, "").split(), lines.get(GLOSS, "").split()
+    if not usual.padded or not morphs:
+        return usual
+    if any(len(token) > 1 and "-" in (token[0], token[-1]) for token in morphs):
+        return replace(usual, columns=True) if len(morphs) > len(text.split()) else usual
+    is_cut = [any(len(leipzig.cut(token)) > 1 for token in tokens) for tokens in (morphs, glosses)]
+    is_hyphenated = is_cut[0] and (is_cut[1] or not any(map(leipzig.value, glosses)))
+    return replace(usual, columns=False) if is_hyphenated and len(morphs) == len(text.split()) else usual
+
+
 class Bundle:
     """A line of words, and the lines of its analysis by their names. Any of those may be blank."""
 
     def __init__(self, text: str, lines: Mapping[str, str], style: Style) -> None:
-        self.text, self.lines, self.style = text, lines, style
+        """`style` is that of its file."""
+        self.text, self.lines, self.usual_style = text, lines, style
+        self.style = style = _style_of(text, lines, style)
         self.problem = ""
         self.heads = cells(text, style)
         self.words = [Word(head.text, kind=kind_of(head.text)) for head in self.heads]

@@ -1,13 +1,13 @@
 """Changing single words in whole lines. Every other cell stays, and only the spaces between cells may change."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from igtassist.converters.lines.bundle import GLOSS, MORPH, UNKNOWN, Bundle, word_line_for
-from igtassist.converters.lines.columns import Cell, Style, joined
+from igtassist.converters.lines.columns import Cell, Style, cells, joined
 from igtassist.igt import leipzig, slots
 from igtassist.igt.leipzig import EMPTY
-from igtassist.igt.model import AFFIX, Word, is_word_line
+from igtassist.igt.model import AFFIX, Morpheme, Word, is_word_line
 from igtassist.igt.slots import Slot
 
 TEXT = "text"  # the name of the line of words
@@ -52,7 +52,7 @@ def _pieces(bundle: Bundle, line: str, index: int, new: Word | None) -> list[_Pi
     if not old.is_word and new is None:
         has_morph_cell = any(bundle.cells[MORPH][index]) if MORPH in bundle.cells else not bundle.cells
         return as_it_is if line in bundle.cells or not has_morph_cell else [_Piece(old.form)]
-    recut = new is not None and leipzig.segmentation(old.morphemes) != leipzig.segmentation(new.morphemes)
+    recut = new is not None and _cut_of(old) != _cut_of(new)
     if line in bundle.cells and not recut and (new is None or _values(old, line, bundle) == _values(new, line, bundle)):
         return as_it_is
     filled = [cell for cell in own if cell]
@@ -67,8 +67,22 @@ def _pieces(bundle: Bundle, line: str, index: int, new: Word | None) -> list[_Pi
         token = leipzig.join(word.morphemes, [value or EMPTY for value in values], spelled=line == MORPH)
         return [_Piece(token.replace(AFFIX, bundle.style.hyphen) if any(values) else EMPTY, whole)]
     if recut:
-        return [_Piece(m.lead + (value or EMPTY) + m.trail) for m, value in zip(word.morphemes, values, strict=True)]
+        return _marked(word.morphemes, values)
     return _under_morph_cells(bundle, index, own, _values(old, line, bundle), values)
+
+
+def _cut_of(word: Word) -> tuple[str, int]:
+    return leipzig.segmentation(word.morphemes), len(word.morphemes)
+
+
+def _marked(morphemes: Sequence[Morpheme], values: Sequence[str]) -> list[_Piece]:
+    """In columns only marks hold a word together, so there is one between any two morphemes."""
+    pieces, is_joined = [], True
+    for morpheme, value in zip(morphemes, values, strict=True):
+        lead = morpheme.lead or ("" if is_joined else AFFIX)
+        pieces.append(_Piece(lead + (value or EMPTY) + morpheme.trail))
+        is_joined = bool(morpheme.trail)
+    return pieces
 
 
 def _values(word: Word, line: str, bundle: Bundle) -> list[str]:
@@ -81,11 +95,11 @@ def _values(word: Word, line: str, bundle: Bundle) -> list[str]:
 
 
 def _under_morph_cells(
-    bundle: Bundle, index: int, cells: list[Cell | None], before: list[str], after: list[str]
+    bundle: Bundle, index: int, own: list[Cell | None], before: list[str], after: list[str]
 ) -> list[_Piece]:
     morphs = bundle.cells[MORPH][index]
     pieces, values = [], zip(before, after, strict=True)
-    for morph, cell in zip(morphs, cells or [None] * len(morphs), strict=True):
+    for morph, cell in zip(morphs, own or [None] * len(morphs), strict=True):
         assert morph
         if leipzig.is_lone_mark(morph.text) and len(morphs) > 1:
             pieces.append(_Piece((cell or morph).text, cell))
@@ -132,16 +146,34 @@ def _in_columns(bundle: Bundle, grid: list[dict[str, list[_Piece]]], old: Mappin
     rows = {line: _Row(style) for line in (TEXT, *(grid[0] if grid else ()))}
     of_morphs = [row for line, row in rows.items() if line == MORPH or (line != TEXT and not is_word_line(line))]
     wraps = "\n" in bundle.text or "\r" in bundle.text
-    for head, word in zip(bundle.heads, grid, strict=True):
+    moves: dict[int, int] = {}  # for the old column of each morpheme, how far it has moved
+    for index, (head, word) in enumerate(zip(bundle.heads, grid, strict=True)):
+        morphs = bundle.cells[MORPH][index] if MORPH in bundle.cells else []
+        starts = [style.width(bundle.lines[MORPH][: cell.start]) for cell in morphs if cell]
         # Room that the line of words already has is kept, so that its bytes change only where they must.
         column = max(0 if wraps else style.width(bundle.text[: head.start]), *(row.next_free for row in rows.values()))
         rows[TEXT].put(head.text, column)
         for place in range(max(map(len, word.values()), default=0)):
             if place:
                 column = max(column + 1, *(row.next_free for row in of_morphs))
-            if place < len(word.get(MORPH, ())) and (cell := word[MORPH][place].old) and place:
-                column = max(column, style.width(bundle.lines[MORPH][: cell.start]))
+            if place and place < len(word.get(MORPH, ())) and word[MORPH][place].old:
+                column = max(column, starts[place])
+            if place < len(starts):
+                moves[starts[place]] = column - starts[place]
             for line, pieces in word.items():
                 if place < len(pieces):
                     rows[line].put(pieces[place].text, column)
+    if any(moves.values()):
+        unread = (line for line in bundle.lines if bundle.is_unreadable(line) and line not in rows)
+        rows |= {line: _moved(bundle.lines[line], moves, style) for line in unread}
     return {line: row.text + _ending(old.get(line, "")) for line, row in rows.items() if row.text}
+
+
+def _moved(line: str, moves: Mapping[int, int], style: Style) -> _Row:
+    """A line that cannot be paired with the morphemes, as when its cells touch. Each cell follows the nearest one."""
+    row = _Row(style)
+    for cell in cells(line, style):
+        column = style.width(line[: cell.start])
+        nearest = min(moves, key=lambda start: abs(start - column))
+        row.put(cell.text, max(column + moves[nearest], row.next_free))
+    return row

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from rapidfuzz.distance import Indel
 
 from igtassist.converters.patching import record
-from igtassist.converters.patching.record import CONFIRMED, GUESS, SUGGESTED, UNSURE, Entry
+from igtassist.converters.patching.record import CONFIRMED, GUESS, REJECTED, SUGGESTED, UNSURE, Entry
 from igtassist.igt import slots
 from igtassist.igt.model import Sentence
 from igtassist.igt.spelling import plain
@@ -14,16 +14,16 @@ from igtassist.igt.spelling import plain
 NOTE_PREFIX = "[igtassist]"
 REVIEW_ITEM = "review"  # the type of item that ELAN's FLEx export makes of our flags
 _REMARK = "note:"  # before what someone typed into a flag that has been taken off
-FLAGS = (SUGGESTED, UNSURE, GUESS)
+FLAGS = (SUGGESTED, UNSURE, REJECTED, GUESS)
 _SPELLS = 0.7
 _NUMBERS = re.compile(r"([^\W\d]*)[:?\s]*((?:\d{1,6}[\s,]*)+)")
-_OUR_LISTS = re.compile(rf"\b({SUGGESTED}|{UNSURE}|{CONFIRMED}):[\d\s,]*;?", re.IGNORECASE)
-_OUR_FLAG = re.compile(rf"^(\s*({SUGGESTED}|{UNSURE})\b)+[\s\-–—:;,.]*", re.IGNORECASE)
+_OUR_LISTS = re.compile(rf"\b({SUGGESTED}|{UNSURE}|{REJECTED}|{CONFIRMED}):[\d\s,]*;?", re.IGNORECASE)
+_OUR_FLAG = re.compile(rf"^(\s*({'|'.join(FLAGS)})\b)+[\s\-–—:;,.]*", re.IGNORECASE)
 _ANY_FLAG = re.compile(rf"({'|'.join(FLAGS)})(:[\d\s,]*;?|$)|{re.escape(NOTE_PREFIX)}", re.IGNORECASE)
 
 
 def lists(entries: Mapping[int, Entry]) -> str:
-    numbers = {flag: [str(i + 1) for i in sorted(entries) if entries[i].flag == flag] for flag in (SUGGESTED, UNSURE)}
+    numbers = {flag: [str(i + 1) for i in sorted(entries) if entries[i].flag == flag] for flag in FLAGS}
     return "; ".join(f"{flag}: {' '.join(own)}" for flag, own in numbers.items() if own)
 
 
@@ -32,7 +32,7 @@ def flagged_numbers(text: str, *, beside_record: bool) -> set[int]:
     return {
         int(number)
         for label, numbers in _NUMBERS.findall(text.partition("{")[0].lower())
-        if (label != CONFIRMED if beside_record else label in FLAGS)
+        if (label != CONFIRMED if beside_record else label in (SUGGESTED, UNSURE, GUESS))
         for number in re.findall(r"\d+", numbers)
     }
 
@@ -69,12 +69,13 @@ def doubt_carried_flags(sentence: Sentence, text: str) -> None:
     numbers = flagged_numbers(text, beside_record=bool(stored)) if not text.startswith(NOTE_PREFIX) else set()
     names = set()
     if stored and (own := stored.read(record.SentenceRecord)):
-        unchanged = own.text == record.digest(word.form for word in sentence.words)
-        listed = [entry for entry in own.words if not numbers or entry.number in numbers]
+        unchanged = own.describes(sentence.words)
+        listed = [entry for entry in own.words if not entry.is_rejection and (not numbers or entry.number in numbers)]
+        numbers -= {entry.number for entry in own.words if entry.is_rejection}
         numbers |= {entry.number for entry in listed if unchanged}
         names = {entry.surroundings.word for entry in listed if not unchanged}
     shown = re.findall(r"(?:\]|\|) (\S+): ", text)  # a note names each word that it is about
-    whole = not (numbers or names or shown or ":" in text)
+    whole = not (numbers or names or shown or ":" in text or text.lower() == REJECTED)
     around = record.surroundings(sentence.words)
     for index, word in enumerate(sentence.words):
         # An import by columns may have put one word's morphemes under another.

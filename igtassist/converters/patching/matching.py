@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
-from typing import NamedTuple
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from igtassist.converters.patching import record
 from igtassist.converters.patching.record import Entry, SentenceRecord
@@ -14,9 +14,13 @@ from igtassist.igt.slots import SEGMENTATION, WORD_GLOSS
 _WAITING = 50  # like words that are tried for an entry, so that the search stays linear
 _REACH = 4  # sentences on either side into which a split may have moved a word
 
+Record = TypeVar("Record", bound=SentenceRecord)
 
-class Claim(NamedTuple):
-    record: SentenceRecord
+
+class Claim(NamedTuple, Generic[Record]):
+    """A record, and where to look for the words that it speaks of."""
+
+    record: Record
     home: int | None  # the sentence that it stands in, or whose time it has
     # Where each word has a flag of its own, only flagged words can be ours. None: the record is the only flag.
     flagged: Collection[Place] | None = None
@@ -34,6 +38,8 @@ class Matches:
 
 def holds(word: Word, entry: Entry) -> bool:
     """Whether a word has the segmentation and the glosses that we wrote."""
+    if entry.is_rejection:
+        return not word.glossed
     now = slots.values(word)
     main = [
         item for item in entry.prints.items() if item[0] in (SEGMENTATION, WORD_GLOSS) or item[0].line == Line.GLOSS
@@ -59,21 +65,19 @@ class _Matcher:
         now, then = self._around(place.sentence)[place.word], entry.surroundings
         return (now.before == then.before) + (now.after == then.after)
 
-    def free(self, number: int, claim: Claim) -> Iterator[Place]:
+    def free(self, number: int, claim: Claim[Any]) -> Iterator[Place]:
         places = (Place(number, index) for index in range(len(self.sentences[number].words)))
         return (p for p in places if p not in self.found and (claim.flagged is None or p in claim.flagged))
 
     def name(self, place: Place) -> str:
         return str(self._around(place.sentence)[place.word].word)
 
-    def in_unchanged_sentence(self, claim: Claim) -> bool:
+    def in_unchanged_sentence(self, claim: Claim[Any]) -> bool:
         if claim.home is None:
             return False
         words = self.sentences[claim.home].words
         places = {Place(claim.home, entry.number - 1): entry for entry in claim.record.words}
-        if claim.record.text != record.digest(word.form for word in words) or any(
-            place.word >= len(words) or place in self.found for place in places
-        ):
+        if not claim.record.describes(words) or any(p.word >= len(words) or p in self.found for p in places):
             return False
         self.found.certain |= {p: entry for p, entry in places.items() if claim.flagged is None or p in claim.flagged}
         return True
@@ -83,13 +87,13 @@ class _Matcher:
         best = max((self.neighbours(place, entry) for place in places), default=0)
         return [place for place in places if self.neighbours(place, entry) == best], best
 
-    def _alike(self, claim: Claim, entry: Entry) -> tuple[list[Place], bool]:
+    def _alike(self, claim: Claim[Any], entry: Entry) -> tuple[list[Place], bool]:
         """The free words of its sentence that are spelled like the entry's, and whether one such has gone."""
         places = self.free(claim.home, claim) if claim.home is not None else ()
         alike = [place for place in places if self.name(place) == entry.surroundings.word]
         return alike, not alike or self._around(alike[0].sentence)[alike[0].word].twins < entry.surroundings.twins
 
-    def unchanged_at_home(self, claim: Claim, entry: Entry) -> bool:
+    def unchanged_at_home(self, claim: Claim[Any], entry: Entry) -> bool:
         alike, one_has_gone = self._alike(claim, entry)
         likeliest, neighbours = self._likeliest([place for place in alike if holds(self.word(place), entry)], entry)
         if not likeliest:
@@ -102,7 +106,7 @@ class _Matcher:
             self.found.uncertain |= dict.fromkeys(likeliest, entry)
         return True
 
-    def edited_at_home(self, claim: Claim, entry: Entry) -> bool:
+    def edited_at_home(self, claim: Claim[Any], entry: Entry) -> bool:
         alike, one_has_gone = self._alike(claim, entry)
         likeliest, neighbours = self._likeliest(alike, entry)
         if one_has_gone:
@@ -114,7 +118,7 @@ class _Matcher:
             self.found.uncertain |= dict.fromkeys(likeliest, entry)
         return True
 
-    def nearby(self, claim: Claim, entry: Entry) -> bool:
+    def nearby(self, claim: Claim[Any], entry: Entry) -> bool:
         """Without a flag of its own, a word in another sentence could be a person's look-alike."""
         assert claim.home is not None
         numbers = range(max(claim.home - _REACH, 0), min(claim.home + _REACH + 1, len(self.sentences)))
@@ -124,15 +128,17 @@ class _Matcher:
         self.found.uncertain |= {place: entry for place in same if ranks[place] == max(ranks.values())}
         return bool(same)
 
-    def retyped(self, claim: Claim, entry: Entry) -> None:
+    def retyped(self, claim: Claim[Any], entry: Entry) -> None:
         """A word with another spelling that has our glosses under it."""
         assert claim.home is not None
+        if entry.is_rejection:
+            return  # there is nothing to know it by
         for place in self.free(claim.home, claim):
             word = self.word(place)
             if holds(word, entry) or (_has_glosses_of(word, entry) and self.neighbours(place, entry)):
                 self.found.uncertain[place] = entry
 
-    def among_flagged(self, homeless: list[tuple[Claim, Entry]]) -> Iterator[tuple[Claim, Entry]]:
+    def among_flagged(self, homeless: list[tuple[Claim[Any], Entry]]) -> Iterator[tuple[Claim[Any], Entry]]:
         """A flag says that its word is ours, so it is looked for by content, wherever it has gone. Yields the rest."""
         by_name: dict[str, list[Place]] = {}
         for flagged in {id(claim.flagged): claim.flagged or () for claim, _ in homeless}.values():
@@ -150,7 +156,7 @@ class _Matcher:
                 yield claim, entry
 
 
-def match(sentences: Sequence[Sentence], claims: Sequence[Claim]) -> Matches:
+def match(sentences: Sequence[Sentence], claims: Sequence[Claim[Any]]) -> Matches:
     matcher = _Matcher(sentences)
     changed = [claim for claim in claims if not matcher.in_unchanged_sentence(claim)]
     pending = [(claim, entry) for claim in changed for entry in claim.record.words]

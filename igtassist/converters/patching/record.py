@@ -14,12 +14,12 @@ from msgspec import Meta, Struct
 
 from igtassist.errors import FormatError
 from igtassist.igt import slots
-from igtassist.igt.model import SURE, Line, Word, is_word_line
+from igtassist.igt.model import SURE, Line, Status, Word, is_word_line
 from igtassist.igt.slots import Slot
 from igtassist.igt.spelling import fold, nfc
 
 VERSION = 2
-SUGGESTED, UNSURE = "suggested", "unsure"
+SUGGESTED, UNSURE, REJECTED = "suggested", "unsure", "rejected"
 CONFIRMED = "ok"  # any other value of a flag leaves its word flagged
 GUESS = "guess"  # the flag for another program's guess, in a format that has none of its own
 IN_DOUBT = -1  # stands for the confidence of a word that no longer matched its record
@@ -102,7 +102,14 @@ class Entry(Struct, array_like=True, omit_defaults=True):
         return dict(_unpack(self.content[4:]))
 
     @property
+    def is_rejection(self) -> bool:
+        """Whether we have written nothing, and only note that the word is not to be filled."""
+        return "," not in self.content
+
+    @property
     def flag(self) -> str:
+        if self.is_rejection:
+            return REJECTED
         return SUGGESTED if self.percent / 100 >= SURE else UNSURE
 
     def at(self, index: int, around: Surroundings) -> "Entry":
@@ -122,9 +129,10 @@ def _unpack(packed: str) -> tuple[tuple[Slot, Print], ...]:
     return tuple(found)
 
 
-def pack(prints: Mapping[Slot, Print], check: str) -> str:
+@lru_cache(maxsize=2**14)
+def pack(prints: tuple[tuple[Slot, Print], ...], check: str) -> str:
     lines: dict[str, str] = {}
-    for slot, its in sorted(prints.items(), key=lambda item: item[0].morpheme or 0):
+    for slot, its in sorted(prints, key=lambda item: item[0].morpheme or 0):
         so_far = lines.get(slot.line, "").ljust(_WIDTH * (slot.morpheme or 0), ".")
         lines[slot.line] = so_far + _encode(its.fingerprint << 1 | its.attested, _WIDTH)
     named = ((*line.partition(":"), packed) for line, packed in lines.items())
@@ -150,12 +158,25 @@ def entry_for(
     ours = {slot: now[slot] for slot in written if slot in now}
     numbers = {slot: fingerprint(value) for slot, value in ours.items()}
     prints = {slot: Print(number, (*use_of(word, slot), number) in attested) for slot, number in numbers.items()}
-    return Entry(1, ".....0", percent, pack(prints, check_of(ours.values())), {})
+    return Entry(1, ".....0", percent, pack(tuple(prints.items()), check_of(ours.values())), {})
+
+
+def entry_of(word: Word, attested: Container[tuple[str, str, int]]) -> Entry | None:
+    """The entry by which a word will be read with the statuses that it has, if it needs one."""
+    if word.doubtful:
+        return entry_for(word, slots.with_status(word, Status.GUESS), IN_DOUBT)
+    if word.suggested:
+        percent = int(100 * (word.confidence or 0.0) + 1e-9)
+        return entry_for(word, slots.with_status(word, Status.SUGGESTED), percent, attested)
+    return entry_for(word, (), 0) if word.declined else None
 
 
 class SentenceRecord(Struct, omit_defaults=True, kw_only=True):
     text: str = ""  # a digest of the sentence's tokens
     words: list[Entry] = []
+
+    def describes(self, words: Sequence[Word]) -> bool:
+        return self.text == digest(word.form for word in words)
 
     def set_entries(self, words: Sequence[Word], entries: Mapping[int, Entry]) -> None:
         around = surroundings(words)

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from lxml import etree
 
-from igtassist.converters.encoding import Edit, codec_of, pieces_of
+from igtassist.converters.encoding import Replacement, codec_of, pieces_of
 from igtassist.converters.xml_text import Element, Node, Renderable, escape
 from igtassist.errors import FormatError
 
@@ -59,7 +59,7 @@ class Splice:
         self._numbers = {element: number for number, element in enumerate(root.iter(etree.Element))}
         if len(self._located) != 3 * len(self._numbers) or len(self._streamed) != 2 * count:
             raise FormatError("it builds elements from XML entities, so it cannot be changed safely. Export it again.")
-        self._edits: list[Edit] = []
+        self._edits: list[Replacement] = []
         first = next(root.iterchildren(etree.Element), None)
         nested = root.find("*/*")
         outer, inner = (self._margin(element) if element is not None else "" for element in (first, nested))

@@ -9,9 +9,9 @@ from igtassist.converters.patching.record import IN_DOUBT, PRINT_RANGE, Entry, P
 from igtassist.igt import leipzig, slots
 from igtassist.igt.model import Line, Place, Sentence, Status, Word
 from igtassist.igt.slots import SEGMENTATION, WORD_GLOSS, Slot
+from igtassist.igt.spelling import translation_words
 
-# The same change to so many suggestions is taken for a replacement throughout, and not for corrections one by one.
-_SAME_LABEL, _SAME_WORD = 2, 3
+_REPEATED = 2  # the same change to a label in so many suggestions is taken for a replacement throughout
 
 
 class _Change(NamedTuple):
@@ -45,27 +45,40 @@ def _on_todays_lines(prints: dict[Slot, Print], now: Mapping[Slot, str]) -> dict
     return {Slot(moved[slot.line], slot.morpheme): its for slot, its in prints.items()}
 
 
+def _is_label_change(group: list[_Change], sentences: Sequence[Sentence]) -> bool:
+    """Whether one change, made in several places, was to a label. The old value is known only by its fingerprint."""
+    first = group[0]
+    is_label = [is_label for piece, is_label in leipzig.label_runs(first.new) if piece.isalnum()]
+    if len(group) < _REPEATED or not any(is_label):
+        return False
+    if len({change.use for change in group}) > 1:
+        return True
+    # A new stem gets its gloss from the translation or, if it is a name, from its own spelling.
+    sentence = sentences[first.place.sentence]
+    sources = [first.use[1], *translation_words(" ".join(sentence.translations.values()))]
+    guessed = {record.fingerprint(gloss) for source in sources for gloss in (source, source.lower(), source.title())}
+    return all(is_label) and first.old.fingerprint not in guessed
+
+
 def _replaced_throughout(changes: list[_Change], sentences: Sequence[Sentence]) -> set[_Change]:
-    """The changes that look like one label having been replaced everywhere, which reviews no word."""
+    """The changes that look like a label, or a gloss of the linguist's, having been replaced everywhere.
+
+    That reviews no word. Correcting a gloss that only we had given does, in however many places.
+    """
     groups: dict[tuple[str, int], list[_Change]] = {}
     for change in changes:
         shift = (record.fingerprint(change.new) - change.old.fingerprint) % PRINT_RANGE
         groups.setdefault((change.use[0], shift), []).append(change)
-    suspects = []
-    for group in groups.values():
-        is_label = any(is_label for _, is_label in leipzig.label_runs(group[0].new))
-        if any(change.old.attested for change in group) or len(group) >= (_SAME_LABEL if is_label else _SAME_WORD):
-            suspects.append(group)
+    suspects = [
+        group
+        for group in groups.values()
+        if any(change.old.attested for change in group) or _is_label_change(group, sentences)
+    ]
     if not suspects:
         return set()
     left = uses_in(word for sentence in sentences for word in sentence.words)
     gone = (group for group in suspects if not any((*change.use, change.old.fingerprint) in left for change in group))
     return {change for group in gone for change in group}
-
-
-def without_ours(word: Word) -> Word:
-    """A word as it is to be once our suggestion is out. One in doubt loses all that is in doubt."""
-    return word.keeping(Status.HUMAN) if word.doubtful else word.keeping(Status.HUMAN, Status.GUESS)
 
 
 def doubt(word: Word, entry: Entry | None = None, ours: Iterable[Slot] | None = None) -> Entry:
@@ -107,7 +120,9 @@ def judge(sentences: Sequence[Sentence], matches: Matches) -> dict[Place, Entry]
         word = word_at(place)
         now = slots.values(word)
         intact = all(record.fingerprint(now.get(slot, "")) == its.fingerprint for slot, its in entry.prints.items())
-        if now:
+        if entry.is_rejection:
+            entries[place], word.declined = entry, not word.glossed
+        elif now:
             entries[place] = doubt(word, entry, entry.prints if intact else None)
     return entries
 
@@ -115,7 +130,9 @@ def judge(sentences: Sequence[Sentence], matches: Matches) -> dict[Place, Entry]
 def _set_statuses(word: Word, entry: Entry, ours: list[Slot], now: Mapping[Slot, str], *, edited: bool) -> None:
     # The other lines are extras: deleting one of them says nothing about the analysis.
     essential = [slot for slot in ours if slot == SEGMENTATION or slot.line == Line.GLOSS] or [WORD_GLOSS]
-    if edited:
+    if entry.is_rejection:
+        word.declined = not word.glossed
+    elif edited:
         slots.set_status(word, now if SEGMENTATION in ours else ours, Status.HUMAN)
         word.declined = not (word.gloss if essential == [WORD_GLOSS] else word.analysed)
     elif not all(slot in now for slot in essential if slot in ours) or not any(slot in now for slot in ours):

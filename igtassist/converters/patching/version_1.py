@@ -37,7 +37,8 @@ class OldEntry(Struct, array_like=True):
                 extras = (its for its in now if its.morpheme is not None and its.line != Line.GLOSS)
                 prints |= {its: Print(record.fingerprint(now[its]), False) for its in extras}
         check = record.check_of(now[slot] for slot in prints if slot in now)
-        return Entry(1, ".....0", min(max(self.percent, 0), 100), record.pack(prints, check), dict(self.replaced))
+        content = record.pack(tuple(prints.items()), check)
+        return Entry(1, ".....0", min(max(self.percent, 0), 100), content, dict(self.replaced))
 
 
 def slot_named(name: str) -> Slot:

@@ -3,27 +3,30 @@
 import re
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
+from typing import Self
 
-from igtassist.converters.document import OTHER_ROLES, Fillable, ReadOptions, Template, Verdict, by_sentence
-from igtassist.converters.encoding import Edit, decode, edited
+from igtassist.converters.document import NO_ROOM, OTHER_ROLES, Fillable, ReadOptions, Template
+from igtassist.converters.encoding import Replacement, decode, edited
 from igtassist.converters.legend import Legend
-from igtassist.converters.lines import edits, shapes
+from igtassist.converters.lines import fitting, shapes
 from igtassist.converters.lines.bundle import CORRECTED, GLOSS, MORPH, UNKNOWN, word_line_for
-from igtassist.converters.lines.rewriting import TEXT, line_of, rewritten
-from igtassist.converters.patching import flag_text, record, trust
-from igtassist.converters.patching.record import Entry
+from igtassist.converters.lines.rewriting import TEXT, line_of
+from igtassist.converters.patching import flag_text, record
+from igtassist.converters.patching.record import GUESS, Entry
+from igtassist.converters.patching.recorded import Note
 from igtassist.converters.roles import names, reporting
 from igtassist.converters.sfm import extras, review_lines
 from igtassist.converters.sfm.fields import LEGEND, REVIEW, Field, read_fields, usual_marker
 from igtassist.converters.sfm.markers import markers_of, survey_of
 from igtassist.converters.sfm.reader import END, MEDIA, SPEAKER, START, Part, Reader
-from igtassist.converters.sfm.review_lines import Recorded, Review, ToolboxRecord, field_name
+from igtassist.converters.sfm.review_lines import ReviewLines, ToolboxRecord, field_name
 from igtassist.errors import FormatError
 from igtassist.igt import slots
-from igtassist.igt.model import Analysis, Line, Original, Place, Status
+from igtassist.igt.edits import Edit, by_sentence
+from igtassist.igt.model import Analysis, Line, Original, Place, Status, Word
 
 
 class SfmDocument(Fillable):
@@ -49,8 +52,8 @@ class SfmDocument(Fillable):
         for f in (f for f in fields if f.marker == MEDIA and f.value.strip() and self.texts):
             self.texts[max(bisect_right(starts, f.start) - 1, 0)].media.append(f.value.strip())
         self._apply_orthography()
-        self._recorded = Recorded(self._sources, self.sentences, self._markers)
-        self.entries, self.gloss_counts = self._recorded.entries, Counter(survey.gloss_sizes)
+        self._reviews = ReviewLines(self._sources, self.sentences, self._markers)
+        self.recorded, self.gloss_counts = self._reviews.recorded, Counter(survey.gloss_sizes)
         self.doubt = self.doubt or reporting.doubt(survey)
         self._describe(fields)
 
@@ -113,72 +116,89 @@ class SfmDocument(Fillable):
         )
         return next(marker for marker in candidates if marker not in self._taken)
 
-    def _fit(self, fills: Mapping[Place, Analysis]) -> dict[Place, Analysis]:
-        found: dict[Place, Analysis] = {}
-        for number, places in by_sentence(fills).items():
-            for part in self._sources[number].parts:
-                own = {
-                    i: fit for i, place in _within(part, places).items() if (fit := self._writable(part, fills[place]))
-                }
-                found |= {Place(number, part.first + i): fit for i, fit in edits.fitted(part.bundle, own).items()}
-        return found
+    def _is_encodable(self, text: str) -> bool:
+        return self._codec.startswith("utf") or text.encode(self._codec, "ignore").decode(self._codec) == text
 
-    def _writable(self, part: Part, analysis: Analysis) -> Analysis | None:
-        def is_encodable(text: str) -> bool:
-            return self._codec.startswith("utf") or text.encode(self._codec, "ignore").decode(self._codec) == text
+    def _has_room(self, line: str, part: Part, word: Word) -> bool:
+        if line == CORRECTED and part.head != self._markers.text:
+            return False  # that line holds the words themselves here
+        if self.format == "toolbox" or line in self.lines or (self.format, line) in self.options.templates:
+            return True
+        # The shared task's programs know a line by its first letter, so no other can be added there.
+        return line in (MORPH, GLOSS, Line.CATEGORY) or (line == Line.WORD_GLOSS and not word.morphemes)
+
+    def _fit(self, place: Place, word: Word, analysis: Analysis) -> Analysis | None:
+        part = next(part for part in reversed(self._sources[place.sentence].parts) if part.first <= place.word)
+        as_word, main = analysis.as_word(), slots.main_line(analysis)
 
         def kept(line: str, value: str) -> str:
-            is_known = line in self.lines or (self.format, line) in self.options.templates
-            # The shared task's programs know a line by its first letter, so no other can be added there.
-            has_room = self.format == "toolbox" or is_known or line in (slots.main_line(analysis), Line.CATEGORY)
-            is_the_head = line == CORRECTED and part.head != self._markers.text
-            return value if has_room and is_encodable(value) and not is_the_head else ""
+            return value if line == main or (self._has_room(line, part, as_word) and self._is_encodable(value)) else ""
 
-        main = analysis.gloss if not analysis.morphemes else "".join(m.form + m.gloss for m in analysis.morphemes)
-        return slots.changed(analysis, kept) if is_encodable(main) else None
+        return fitting.fit_in(part.bundle, word, slots.changed(analysis, kept), self._spaced)
 
-    def fill(self, fills: Mapping[Place, Analysis], asides: Mapping[Place, str]) -> bytes:
-        changes: list[Edit] = []
-        grouped, entries = by_sentence(fills), dict(self.entries)
-        shapes_of: dict[int, dict[str, str]] = {}
-        for number, places in grouped.items():
-            review = self._recorded.reviews.get(number)
-            shapes_of[number] = was = dict(review.record.was) if review and review.record else {}
-            for index, part in enumerate(self._sources[number].parts):
-                words = {}
-                for position, place in _within(part, places).items():
-                    words[position], _, entries[place] = self.merged(place, fills[place])
-                lines = rewritten(part.bundle, words) if words else {}
-                ours = {
-                    line_of(s, w, part.bundle)
-                    for w in part.bundle.words
-                    for s in slots.with_status(w, Status.SUGGESTED)
-                }
-                for line in lines:
-                    f = part.fields.get(self._marker(line, part))
-                    if f and (not ours or (line not in ours and field_name(f.marker, index) not in was)):
-                        was[field_name(f.marker, index)] = shapes.shape_of(self._text[f.opened : f.end])
-                changes += self._line_edits(part, {line: " " + text for line, text in lines.items()})
-        return self._edited([*changes, *self._review_edits(set(grouped), entries, shapes_of)])
+    def _refusals(self, number: int, edits: Mapping[int, Edit]) -> dict[int, str]:
+        found: dict[int, str] = {}
+        for part in self._sources[number].parts:
+            own = _within(part, edits)
+            reasons = {index: reason for index, edit in own.items() if (reason := self._refusal(part, edit))}
+            reasons |= fitting.refusals(part.bundle, {i: edit for i, edit in own.items() if i not in reasons})
+            found |= {part.first + index: reason for index, reason in reasons.items()}
+        return found
 
-    def settle(self, verdicts: Mapping[Place, Verdict]) -> bytes:
-        changes: list[Edit] = []
-        grouped = by_sentence(verdicts)
-        for number, places in grouped.items():
-            review = self._recorded.reviews.get(number)
-            recorded = review.record.was if review and review.record else {}
-            for index, part in enumerate(self._sources[number].parts):
-                own = _within(part, places).items()
-                words = {i: trust.without_ours(self.word(p)) for i, p in own if verdicts[p] is not Verdict.ACCEPT}
-                named = {line: field_name(self._marker(line, part), index) for line in (TEXT, *part.bundle.lines)}
-                was = {line: recorded[name] for line, name in named.items() if name in recorded}
-                changes += self._line_edits(part, edits.cleared(part.bundle, words, was) if words else {})
-        staying = {p: entry for p, entry in self.entries.items() if verdicts.get(p, Verdict.DECLINE) is Verdict.DECLINE}
-        if not verdicts and self.entries:
-            return self.data
-        return self._edited([*changes, *self._review_edits(set(grouped), staying, {})])
+    def _refusal(self, part: Part, edit: Edit) -> str:
+        old = slots.values(edit.old)
+        for slot, value in slots.values(edit.new).items():
+            if not self._is_encodable(value):
+                return f"the file's encoding, {self._codec}, cannot hold “{value}”."
+            if slot not in old and not self._has_room(slot.line, part, edit.new):
+                return NO_ROOM
+        return ""
 
-    def _line_edits(self, part: Part, tails: Mapping[str, str | None]) -> Iterator[Edit]:
+    def apply(self, edits: Sequence[Edit]) -> bytes:
+        if self._text.encode(self._codec) != self.data:
+            raise FormatError(f"text in {self._codec} cannot be changed safely. Save the file as UTF-8.")
+        grouped, before, after = by_sentence(edits), self.recorded.after(()), self.recorded.after(edits)
+        replacements: list[Replacement] = []
+        for number in grouped.keys() | self.recorded.outdated:
+            item, own, old = self._sources[number], grouped.get(number, {}), self.recorded.records.get(number)
+            new = ToolboxRecord(was=dict(old.was) if old else {})
+            values = {f.start: (f.marker, f.value) for f in item.fields}  # as they are to be
+            added: dict[str, str] = {}
+            for index, part in enumerate(item.parts):
+                tails = self._tails(part, index, _within(part, own), new.was)
+                replacements += self._line_edits(part, tails)
+                for line, tail in tails.items():
+                    marker = self._marker(line, part)
+                    f = part.fields.get(marker)
+                    values[f.start if f else -len(values)] = marker, tail or ""
+                    added |= {} if f or line == TEXT or line.startswith(UNKNOWN) else {line: marker}
+            entries = after.get(number, {})
+            if entries:
+                markers = replace(self._markers, lines=self._markers.lines | added) if added else self._markers
+                new.beneath = review_lines.tokens_beneath(values.values(), markers, entries.values())
+                new.beneath -= self._reviews.added_beneath(item, old, before.get(number, {}))
+                new.roles = self._roles(entries)
+                new.set_entries(self.sentences[number].words, entries)
+            replacements += self._review_edits(number, new, entries)
+            replacements += self._guess_edits(number, own)
+        return edited(self._text, replacements).encode(self._codec)
+
+    def _tails(self, part: Part, index: int, edits: Mapping[int, Edit], was: dict[str, str]) -> dict[str, str | None]:
+        """What is to follow the marker of each line that changes. `was` gets the shapes that suggestions disturb."""
+        if not edits:
+            return {}
+        bundle = part.bundle
+        named = {line: field_name(self._marker(line, part), index) for line in (TEXT, *bundle.lines)}
+        tails = fitting.patched(bundle, edits, {line: was[name] for line, name in named.items() if name in was})
+        if any(edit.new.suggested for edit in edits.values()):
+            suggested = ((word, slots.with_status(word, Status.SUGGESTED)) for word in bundle.words)
+            ours = {line_of(slot, word, bundle) for word, own in suggested for slot in own}
+            for line in (line for line in tails if line not in ours):
+                if (f := part.fields.get(self._marker(line, part))) and not (ours and named[line] in was):
+                    was[named[line]] = shapes.shape_of(self._text[f.opened : f.end])
+        return tails
+
+    def _line_edits(self, part: Part, tails: Mapping[str, str | None]) -> Iterator[Replacement]:
         """`tails` are what is to follow each line's marker. None takes the line out."""
         usual = [CORRECTED, MORPH, *([Line.CATEGORY] if self.format == "backslash" else []), GLOSS]
         order = [*self._markers.lines]
@@ -195,37 +215,37 @@ class SfmDocument(Fillable):
                 yield anchor.end, anchor.end, f"{self._newline}\\{marker}{tail}"
             anchor = max(filter(None, (anchor, old)), key=lambda f: f.end, default=None)
 
-    def _removal(self, f: Field) -> Edit:
+    def _removal(self, f: Field) -> Replacement:
         before = self._text[max(f.start - 40, 0) : f.start]
         return f.start - len(before) + len(re.sub(r"(\r\n|\r|\n)[ \t]*\Z", "", before)), f.end, ""
 
-    def _review_edits(
-        self, touched: set[int], entries: Mapping[Place, Entry], shapes_of: Mapping[int, dict[str, str]]
-    ) -> Iterator[Edit]:
-        grouped = by_sentence(entries)
-        for number in touched | self._recorded.outdated:
-            review = self._recorded.reviews.get(number) or Review()
-            own = {place.word: entries[place] for place in grouped.get(number, ())}
-            text = review.remark
-            if own:
-                was = shapes_of.get(number, review.record.was if review.record else {})
-                text = f"{flag_text.lists(own)} {record.dumps(self._record(number, own, was, review))} {text}".strip()
-            kept = review.fields[:1] if text else []
-            yield from (self._removal(f) for f in review.fields[len(kept) :])
-            if kept:
-                yield kept[0].opened, kept[0].end, " " + text
-            elif text:
-                end = self._sources[number].fields[-1].end
-                yield end, end, f"{self._newline}\\{REVIEW} {text}"
+    def _review_edits(self, number: int, new: ToolboxRecord, entries: Mapping[int, Entry]) -> Iterator[Replacement]:
+        note = self._reviews.notes.get(number) or Note()
+        text = f"{flag_text.lists(entries)} {record.dumps(new)} {note.remark}".strip() if entries else note.remark
+        kept = note.holders[:1] if text else []
+        yield from (self._removal(f) for f in note.holders[len(kept) :])
+        if kept:
+            yield kept[0].opened, kept[0].end, " " + text
+        elif text:
+            end = self._sources[number].fields[-1].end
+            yield end, end, f"{self._newline}\\{REVIEW} {text}"
 
-    def _record(self, number: int, entries: dict[int, Entry], was: dict[str, str], review: Review) -> ToolboxRecord:
-        beneath = review_lines.tokens_beneath(self._sources[number], self._markers, entries.values())
-        new = ToolboxRecord(was=was, beneath=min(beneath, review.record.beneath) if review.record else beneath)
-        new.set_entries(self.sentences[number].words, entries)
+    def _guess_edits(self, number: int, edits: Mapping[int, Edit]) -> Iterator[Replacement]:
+        """Take the words that are no longer guesses off the list of those."""
+        decided = {index + 1 for index, edit in edits.items() if Status.GUESS not in edit.new.statuses}
+        for f in filter(review_lines.lists_guesses, self._sources[number].fields):
+            listed = flag_text.flagged_numbers(f.value, beside_record=False)
+            if listed & decided:
+                left = " ".join(map(str, sorted(listed - decided)))
+                yield (f.opened, f.end, f" {GUESS}: {left}") if left else self._removal(f)
+
+    def _roles(self, entries: Mapping[int, Entry]) -> dict[str, str]:
+        """Those of the markers that we have written to whose names do not say what they hold."""
+        roles = {}
         written = dict.fromkeys(slot.line for entry in entries.values() for slot in entry.prints)
         has_morph_line = MORPH in written or MORPH in self._markers.lines
         rows = {
-            edits.row_for(line, has_morph_line=line in self._markers.lines or (has_morph_line and MORPH in written))
+            fitting.row_for(line, has_morph_line=line in self._markers.lines or (has_morph_line and MORPH in written))
             for line in written
         }
         pins = {self._markers.text: TEXT} | {self._marker(line): line for line in sorted(rows)}
@@ -238,14 +258,34 @@ class SfmDocument(Fillable):
                 and line not in (Line.CITATION, Line.HOMOGRAPH, Line.TYPE)  # which look much like other lines
             )
             if not is_plain and not (":" in line and marker in self._taken):
-                new.roles[marker] = line
-        return new
+                roles[marker] = line
+        return roles
 
-    def _edited(self, changes: list[Edit]) -> bytes:
-        if self._text.encode(self._codec) != self.data:
-            raise FormatError(f"text in {self._codec} cannot be changed safely. Save the file as UTF-8.")
-        return edited(self._text, changes).encode(self._codec)
+    def keeps_the_rest(self, new: Self, edits: Sequence[Edit]) -> bool:
+        numbers = {edit.place.sentence for edit in edits}
+        return list(self._remainder(numbers)) == list(new._remainder(numbers))
+
+    def _remainder(self, edited_sentences: set[int]) -> Iterator[object]:
+        read: dict[int, bool] = {}  # for the start of each interlinear line of those: whether its words may change
+        for number in edited_sentences:
+            for part in self._sources[number].parts:
+                for line in (TEXT, *part.bundle.lines):
+                    if f := part.fields.get(self._marker(line, part)):
+                        is_analysis = line != TEXT and line[0] != UNKNOWN and not part.bundle.is_unreadable(line)
+                        read[f.start] = is_analysis
+        notes = self._reviews.notes.values()
+        remarks = {f.start: "" if index else note.remark for note in notes for index, f in enumerate(note.holders)}
+        yield self._text[: self._fields[0].start]
+        for f in self._fields:
+            if f.marker == REVIEW:
+                yield from () if review_lines.lists_guesses(f) else remarks.get(f.start, f.value).split()
+            elif f.start not in read:
+                yield f.typed_marker, f.value
+            elif not read[f.start]:
+                yield f.typed_marker, f.value.split()  # the spaces between its cells keep the columns aligned
 
 
-def _within(part: Part, places: list[Place]) -> dict[int, Place]:
-    return {place.word - part.first: place for place in places if 0 <= place.word - part.first < len(part.bundle.words)}
+def _within(part: Part, edits: Mapping[int, Edit]) -> dict[int, Edit]:
+    """Those of a sentence's edits that are in one of its bundles, by their word's position there."""
+    size = len(part.bundle.words)
+    return {index - part.first: edit for index, edit in edits.items() if 0 <= index - part.first < size}

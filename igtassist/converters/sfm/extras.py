@@ -6,7 +6,7 @@ from copy import copy
 from dataclasses import replace
 from itertools import accumulate
 
-from igtassist.converters.encoding import Edit, edited
+from igtassist.converters.encoding import Replacement, edited
 from igtassist.converters.lines.bundle import UNKNOWN
 from igtassist.converters.lines.rewriting import TEXT, rewritten
 from igtassist.converters.sfm.fields import TITLE, Field
@@ -60,7 +60,7 @@ def _attach_to_sentence(sentence: Sentence, source: Source, markers: Markers) ->
     sentence.extras = tuple(_extra(field) for field in left if field.value.strip())
 
 
-def _realigned(part: Part, markers: Markers) -> Iterator[Edit]:
+def _realigned(part: Part, markers: Markers) -> Iterator[Replacement]:
     """Toolbox and ELAN pair lines by their columns, counted in the bytes of UTF-8."""
     bundle = copy(part.bundle)
     if bundle.problem or not bundle.style.padded or not bundle.cells:

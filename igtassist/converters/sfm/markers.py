@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from igtassist.converters.lines.edits import row_for
+from igtassist.converters.lines.fitting import row_for
 from igtassist.converters.patching import flag_text
 from igtassist.converters.roles import measures, names
 from igtassist.converters.roles.names import Role

@@ -1,7 +1,7 @@
 """Reading a backslash-marked file's sentences, keeping hold of the fields behind each."""
 
 import re
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from igtassist.converters.lines.bundle import CORRECTED, GLOSS, MORPH, UNKNOWN, Bundle
 from igtassist.converters.lines.columns import Style
@@ -53,22 +53,6 @@ class Reader:
             return Style(separator="\t")
         # Toolbox counts its columns in bytes, which in an older code page are the characters.
         return Style(columns=not is_hyphenated, padded=self.format == "toolbox", in_bytes=is_unicode)
-
-    def _style_of(self, text: str, lines: dict[str, str]) -> Style:
-        """A corpus that has grown over the years may have records of both styles."""
-        morphs = lines.get(MORPH, "").split()
-        is_loose = any(len(token) > 1 and "-" in (token[0], token[-1]) for token in morphs)
-        if not self.style.padded or not morphs:
-            return self.style
-        if is_loose and len(morphs) > len(text.split()):
-            return replace(self.style, columns=True)
-        if (
-            not is_loose
-            and len(morphs) == len(text.split())
-            and all(measures.hyphenated(lines.get(line, "").split()) for line in (MORPH, GLOSS))
-        ):
-            return replace(self.style, columns=False)
-        return self.style
 
     def _split(self, fields: list[Field]) -> list[tuple[str, list[list[Field]]]]:
         """Texts, each with its title and its sentences' fields."""
@@ -157,7 +141,7 @@ class Reader:
         for marker, f in group.items() if self.style.padded else ():
             if marker not in markers.used and "  " in f.value.strip() and len(f.value.split()) in sizes:
                 lines[UNKNOWN + marker] = f.value
-        return Part(group, first, head, Bundle(text, lines, self._style_of(text, lines)))
+        return Part(group, first, head, Bundle(text, lines, self.style))
 
     def _line_of(self, f: Field) -> int:
         start, line = self._counted

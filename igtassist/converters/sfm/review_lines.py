@@ -1,16 +1,16 @@
 """The `\\rev` lines, which flag a record's words and hold our record of them."""
 
-from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping, Sequence
 
 from msgspec import Struct
 
 from igtassist.converters.lines import shapes
 from igtassist.converters.lines.bundle import GLOSS, MORPH
-from igtassist.converters.lines.edits import row_for
-from igtassist.converters.patching import flag_text, matching, record, trust, version_1
+from igtassist.converters.lines.fitting import row_for
+from igtassist.converters.patching import flag_text, record, version_1
 from igtassist.converters.patching.matching import Claim
 from igtassist.converters.patching.record import GUESS, Entry, SentenceRecord
+from igtassist.converters.patching.recorded import Note, Recorded
 from igtassist.converters.patching.version_1 import OldEntry
 from igtassist.converters.roles import names
 from igtassist.converters.roles.names import Role
@@ -20,7 +20,6 @@ from igtassist.converters.sfm.reader import Source
 from igtassist.igt import slots
 from igtassist.igt.leipzig import EMPTY
 from igtassist.igt.model import Place, Sentence, Status
-from igtassist.igt.slots import SEGMENTATION
 
 
 class ToolboxRecord(SentenceRecord, omit_defaults=True, kw_only=True):
@@ -50,99 +49,84 @@ def recorded_roles(fields: Iterable[Field]) -> dict[str, str]:
     return roles
 
 
-def tokens_beneath(item: Source, markers: Markers, entries: Iterable[Entry]) -> int:
-    """Tokens on the lines that may say something about single morphemes, apart from those that we wrote to."""
+def tokens_beneath(fields: Iterable[tuple[str, str]], markers: Markers, entries: Iterable[Entry]) -> int:
+    """Tokens on the lines that may say something about single morphemes, apart from those that we wrote to.
+
+    `fields` are a record's markers, each with its value.
+    """
     written = {slot.line for entry in entries for slot in entry.prints}
     written |= {row_for(line, has_morph_line=False) for line in written} | {MORPH, GLOSS}
     others = markers.used - {marker for line, marker in markers.lines.items() if line not in written}
     analytic = (None, Role.CATEGORY, Role.GLOSS, Role.CITATION)
     return sum(
         EMPTY not in token
-        for f in item.fields
-        if f.marker not in others and names.suggested_role(f.marker) in analytic
-        for token in f.value.split()
+        for marker, value in fields
+        if marker not in others and names.suggested_role(marker) in analytic
+        for token in value.split()
     )
 
 
-@dataclass
-class Review:
-    """What one sentence's lines say. It has several after two records have been joined."""
-
-    fields: list[Field] = field(default_factory=list)
-    record: ToolboxRecord | None = None  # if it still describes the sentence
-    remark: str = ""  # typed into our line
+def lists_guesses(f: Field) -> bool:
+    """Whether a field is what `convert` makes of another program's guesses: `\\rev guess: 1 3`."""
+    return f.marker == REVIEW and f.value.lower().startswith(GUESS) and record.START not in f.value
 
 
-class Recorded:
-    """All `\\rev` lines, brought together with the words. This sets the words' statuses."""
+class ReviewLines:
+    """Reading them sets the words' statuses."""
 
     def __init__(self, sources: Sequence[Source], sentences: Sequence[Sentence], markers: Markers) -> None:
-        self.reviews: dict[int, Review] = {}
-        self._markers, self._claims = markers, list[Claim]()
-        self._lost: list[tuple[int, Collection[int]]] = []  # flags with no record that can be used
+        self.notes: dict[int, Note[Field]] = {}
+        self._markers, self._claims = markers, list[Claim[ToolboxRecord]]()
+        self._unexplained: list[Place] = []  # flagged, with no record that can be used
         for number, item in enumerate(sources):
             for f in item.fields:
                 if f.marker == REVIEW:
                     self._read(f, number, sentences[number])
                 elif f.marker in (*markers.flags, *markers.notes) and flag_text.looks_like_ours(f.value.split(" ")[0]):
-                    flag_text.doubt_carried_flags(
-                        sentences[number],
-                        f.value.split()[0] if f.marker in markers.flags and ":" not in f.value else f.value,
-                    )
-        matches = matching.match(sentences, self._claims)
-        entries = trust.judge(sentences, matches)
-        for number, flagged in self._lost:
-            for index, word in enumerate(sentences[number].words):
-                if (
-                    index + 1 in flagged
-                    and word.statuses
-                    and (sentences[number].problem or (number, index) not in entries)
-                ):
-                    entries[Place(number, index)] = trust.doubt(word)
-        self.entries = {place: entry for place, entry in entries.items() if not sentences[place.sentence].problem}
-        on_record = {place.sentence for place in self.entries}
-        # Sentences whose lines are out of date, and are renewed whenever the file is written to.
-        outdated = matches.displaced | (self.reviews.keys() - on_record)
-        self.outdated = {number for number in outdated if not sentences[number].problem}
-        for number, review in self.reviews.items():
-            own = {
-                i: self.entries[p]
-                for i in range(len(sentences[number].words))
-                if (p := Place(number, i)) in self.entries
-            }
-            if review.record and tokens_beneath(sources[number], markers, own.values()) > review.record.beneath:
-                _keep_segmentations(sentences[number], own)
+                    is_one_word = f.marker in markers.flags and ":" not in f.value
+                    flag_text.doubt_carried_flags(sentences[number], f.value.split()[0] if is_one_word else f.value)
+        self.recorded = recorded = Recorded(sentences, self._claims)
+        # Where lines do not align, the words are all in doubt, and the record stays as it is until they do.
+        misaligned = {number for number, sentence in enumerate(sentences) if sentence.problem}
+        recorded.doubt(place for place in self._unexplained if place.sentence not in misaligned)
+        for number, index in (place for place in self._unexplained if place.sentence in misaligned):
+            slots.mark_as_guess(sentences[number].words[index], doubtful=True)
+        recorded.entries = {place: its for place, its in recorded.entries.items() if place.sentence not in misaligned}
+        entries = recorded.after(())
+        recorded.outdated = (recorded.outdated | (self.notes.keys() - entries.keys())) - misaligned
+        for number, own in entries.items():
+            if self.added_beneath(sources[number], recorded.records.get(number), own):
+                for word in (sentences[number].words[index] for index in own):
+                    if word.segmentation_status is Status.SUGGESTED:
+                        word.segmentation_status = Status.HUMAN
+
+    def added_beneath(self, item: Source, own: ToolboxRecord | None, entries: Mapping[int, Entry]) -> int:
+        """How many tokens someone has added under our morphemes, which are then no longer ours to take away."""
+        fields = ((f.marker, f.value) for f in item.fields)
+        return max(tokens_beneath(fields, self._markers, entries.values()) - own.beneath, 0) if own else 0
 
     def _read(self, f: Field, number: int, sentence: Sentence) -> None:
-        stored = record.find(f.value)
+        stored, size = record.find(f.value), len(sentence.words)
         flagged = flag_text.flagged_numbers(f.value, beside_record=stored is not None)
-        if stored is None and (not flagged or f.value.lower().startswith(GUESS)):
-            for index in (flag - 1 for flag in flagged if 0 < flag <= len(sentence.words)):
+        if stored is None and (not flagged or lists_guesses(f)):
+            for index in (flag - 1 for flag in flagged if 0 < flag <= size):
                 slots.mark_as_guess(sentence.words[index])
             return
-        review = self.reviews.setdefault(number, Review())
-        review.fields.append(f)
-        remarks = (
-            review.remark,
-            flag_text.remark_in_lists(stored.before if stored else f.value),
-            stored.after if stored else "",
-        )
-        review.remark = " ".join(filter(None, remarks))
-        own = stored and (
-            self._migrated(stored.read(_Version1), sentence, flagged)
-            if stored.version == 1
-            else stored.read(ToolboxRecord)
-        )
+        before, after = (stored.before, stored.after) if stored else (f.value, "")
+        self.notes.setdefault(number, Note()).add(f, flag_text.remark_in_lists(before), after)
+        own = None
+        if stored and stored.version == 1:
+            own = self._migrated(stored.read(_Version1), sentence, flagged)
+        elif stored:
+            own = stored.read(ToolboxRecord)
         if not own or sentence.problem:
-            self._lost.append((number, flagged if own or _fits(flagged, sentence) else range(len(sentence.words) + 1)))
-        if not own:
-            return
-        is_unchanged = own.text == record.digest(word.form for word in sentence.words)
-        # Once words have come or gone, the numbers may have been put right by hand.
-        if is_unchanged or len(flagged) < len(own.words):
-            own.words = [entry for entry in own.words if entry.number in flagged]
-        self._claims.append(Claim(own, number))
-        review.record = own if is_unchanged else review.record
+            is_usable = own or max(flagged, default=0) <= size
+            self._unexplained += [Place(number, i) for i in range(size) if i + 1 in flagged or not is_usable]
+        if own:
+            # Once words have come or gone, the numbers may have been put right by hand.
+            if own.describes(sentence.words) or len(flagged) < len(own.words):
+                own.words = [entry for entry in own.words if entry.number in flagged]
+            self._claims.append(Claim(own, number))
 
     def _migrated(self, old: _Version1 | None, sentence: Sentence, flagged: set[int]) -> ToolboxRecord | None:
         if old is None:
@@ -161,14 +145,3 @@ class Recorded:
                 field_name(marker, part): shapes.shape_of(tail) for marker, tail in lines if marker and tail is not None
             }
         return new
-
-
-def _fits(flagged: Collection[int], sentence: Sentence) -> bool:
-    return all(number <= len(sentence.words) for number in flagged)
-
-
-def _keep_segmentations(sentence: Sentence, entries: dict[int, Entry]) -> None:
-    """Someone has added something under our morphemes, so these are no longer ours to take away."""
-    for index, entry in entries.items():
-        if SEGMENTATION in entry.prints and sentence.words[index].segmentation_status is Status.SUGGESTED:
-            sentence.words[index].segmentation_status = Status.HUMAN

@@ -7,7 +7,7 @@ from itertools import count
 
 from igtassist.converters import extras
 from igtassist.converters.legend import Legend
-from igtassist.converters.lines import edits
+from igtassist.converters.lines import fitting
 from igtassist.converters.lines.bundle import Bundle
 from igtassist.converters.lines.columns import Style
 from igtassist.converters.lines.rewriting import TEXT, rewritten
@@ -46,7 +46,7 @@ def _lines(sentence: Sentence, style: Style, wanted: Callable[[str], bool]) -> d
         is_whole = not word.morphemes or word.misaligned
         analysis = Analysis().with_lines_of(replace(word, morphemes=[]) if is_whole else word)
         analysis = slots.changed(analysis, lambda line, value: value if wanted(line) else "")
-        if slots.values(analysis.as_word()) and (fit := edits.fit(Word(word.form), analysis, style)):
+        if slots.values(analysis.as_word()) and (fit := fitting.fit(Word(word.form), analysis, style)):
             changes[index] = replace(fit.as_word(word.form), kind=word.kind)
     return {TEXT: bundle.text} | rewritten(bundle, changes)
 

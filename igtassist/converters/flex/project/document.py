@@ -30,6 +30,9 @@ class Tokens(NamedTuple):
 
 class ProjectDocument(Document):
     format = "fwdata"
+    knows_choices = takes_more_languages = True
+    how_to_fill = "Name a backup to `igtassist suggest` to get a new one with guesses, or export texts as FLExText."
+    how_to_settle = "Approve its guesses in FLEx, or name the backup to `igtassist reject`."
 
     def __init__(self, path: Path, options: ReadOptions) -> None:
         super().__init__(b"", options)

@@ -96,11 +96,6 @@ class Change:
     added: dict[bytes, tuple[str, str]] = field(default_factory=dict)  # by owner: a field, and a guid to put into it
     new: bytes = b""  # objects
 
-    @property
-    def undone(self) -> "Change":
-        """What takes the additions out again."""
-        return Change({start[1] for start in _START.finditer(self.new)}, set(self.added))
-
     def __call__(self, pieces: Iterable[bytes]) -> Iterator[bytes]:
         touched = self.gone | self.owners | self.added.keys()
         for piece in pieces:

@@ -8,18 +8,17 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import NamedTuple
 
-from igtassist.app.review.board import Board, Row, Spot
-from igtassist.app.review.index import Search, Sense, Usage, senses_of
-from igtassist.app.review.media import Recording
-from igtassist.app.review.ranking import Ranking
-from igtassist.app.review.saving import ReviewedFile, stop_worker
 from igtassist.errors import FileError
-from igtassist.igt.model import Place, Sentence, Status
+from igtassist.igt.model import Place, Sentence, Word
 from igtassist.models.conventions import Conventions
 from igtassist.models.settings import Progress, silent
 from igtassist.project.outcome import logged
 from igtassist.project.recent import Bookmark
-from igtassist.workflows.deciding import Decision
+from igtassist.workflows.review.board import Board, Row, Sense, Spot, senses_of
+from igtassist.workflows.review.index import Search, Usage
+from igtassist.workflows.review.media import Recording
+from igtassist.workflows.review.ranking import Ranking
+from igtassist.workflows.review.reviewed_file import ReviewedFile, stop_worker
 
 _QUIET = 0.04  # seconds without a request before ranking goes on, since one key makes several requests
 _WORTH_WAITING = 0.06  # seconds that a word may wait for its new ranking
@@ -47,8 +46,8 @@ class Knowledge(NamedTuple):
 class Step:
     """What one key did."""
 
-    before: dict[Spot, Decision | None]
-    after: dict[Spot, Decision | None]
+    before: dict[Spot, Word | None]
+    after: dict[Spot, Word | None]
     lessons: int = 0  # that the model had had by then
     novel: set[Sense] = field(default_factory=set)  # what it brought in that the model had not offered
 
@@ -75,8 +74,6 @@ class Sitting:
         """`elsewhere` has the glossed sentences that are only learned from, by the `id` of their model."""
         self.board, self.origins = Board(rows), origins
         self.files = list(dict.fromkeys(origin.file for origin in origins))
-        self.ranking = Ranking(self.board)
-        self.ranking.rank(range(len(rows)), progress)
         glossers = {id(row.glosser): row.glosser for row in rows}
         self._knowledge = {key: Knowledge(Usage(), own.conventions.copy()) for key, own in glossers.items()}
         for key, knowledge in self._knowledge.items():
@@ -86,13 +83,18 @@ class Sitting:
             if not number % 1000:
                 progress("Indexing", number, len(rows))
             self.knowledge(number).usage.put(number, row.human)
+        self.ranking = Ranking(
+            self.board, lambda row, sense: bool(self._knowledge[id(row.glosser)].usage.of_sense(sense))
+        )
+        stored = {(n, i) for n, row in enumerate(rows) for i, offers in row.offers.items() if offers}
+        # The words whose suggestion a correction has changed.
+        self.changed: set[Spot] = stored.intersection(self.ranking.rank(range(len(rows)), progress))
         self.search = Search(rows)
         self.place: Spot | None = None  # of the cursor, in whichever tab moved last
         self.notices: list[str] = []  # for the user, on arrival
         self.version = 0
         self.touched: dict[int, int] = {}  # the version in which each row last changed
-        self.changed: set[Spot] = set()  # words whose suggestion a correction has changed
-        self.ranking_trouble = ""
+        self.ranking_trouble = self.saving_trouble = ""
         self.after_saving: Callable[[], None] = lambda: None
         self._tabs: dict[str, Tab] = {}
         self._turn = threading.Condition(threading.Lock())
@@ -150,7 +152,7 @@ class Sitting:
     def unsaved(self) -> bool:
         return any(file.version != file.saved_version for file in self.files)
 
-    def decide(self, decisions: Mapping[Spot, Decision], tab: Tab) -> None:
+    def decide(self, decisions: Mapping[Spot, Word], tab: Tab) -> None:
         step = Step({spot: self.board.decision(spot) for spot in decisions}, dict(decisions))
         self._do(step)
         tab.done.append(step)
@@ -160,7 +162,7 @@ class Sitting:
         step.lessons = self.ranking.lessons
         for (number, index), decision in step.after.items():
             offered = {s for offer in self.board.rows[number].offers.get(index, ()) for s in senses_of(offer)}
-            step.novel |= set(senses_of(decision.analysis)) - offered if decision else set()
+            step.novel |= set(senses_of(decision)) - offered if decision else set()
         self._apply(step.after)
 
     def undo(self, tab: Tab) -> list[Spot]:
@@ -194,14 +196,13 @@ class Sitting:
             self._touch(number)
         self.ranking.stale |= dict.fromkeys(self.ranking.behind(since))
 
-    def _apply(self, decisions: Mapping[Spot, Decision | None]) -> None:
+    def _apply(self, decisions: Mapping[Spot, Word | None]) -> None:
         now = time.monotonic()
         self._unsaved_since, self._decided_at = self._unsaved_since if self.unsaved else now, now
         before = self.board.apply(decisions)
         for spot, decision in decisions.items():
-            (file, place), word = self.place_of(spot), self.board.word(spot)
-            # Declining our analysis says nothing about another program's guess, which stays.
-            if decision and (decision.accepted or Status.GUESS not in word.statuses or word.doubtful):
+            file, place = self.place_of(spot)
+            if decision:
                 file.decisions[place] = decision
             else:
                 file.decisions.pop(place, None)
@@ -269,37 +270,37 @@ class Sitting:
             now = time.monotonic()
             if now - self._decided_at > _PAUSE or now - self._unsaved_since > _LONGEST_WAIT:
                 self.save()
-                self.after_saving()
+                try:
+                    self.after_saving()
+                    self.saving_trouble = ""
+                except Exception as error:  # whatever it is, saving must go on
+                    self.saving_trouble = self.saving_trouble or f"igtassist failed ({error!r:.120}). {logged(error)}"
                 if any(file.trouble for file in self.files):
                     self._closed.wait(_RETRY)
 
     def save(self, *, at_once: bool = False) -> None:
         for file in self.files:
             with self._turn:
-                decisions, version, self._unsaved_since = dict(file.decisions), file.version, time.monotonic()
+                decisions, version = dict(file.decisions), file.version
+                self._unsaved_since = time.monotonic()
+            is_kept = False
             try:
-                file.trouble = _save(file, decisions, version, at_once=at_once)
+                file.keep(decisions)
+                is_kept = True
+                file.write(at_once=at_once)
+                refused = "; ".join(map(str, file.refused[:5]))
+                file.trouble = refused and f"{file.path.name} cannot hold {refused} Change that, or undo it."
             except Exception as error:  # whatever it is, the page must not go on saying that it is saving
-                fault = "" if isinstance(error, FileError) else f"{file.path}: not saved ({error!r}). {logged(error)}"
-                file.trouble = fault or str(error)
+                file.trouble = _explained(file, error, is_kept=is_kept)
+            if is_kept:
+                file.saved_version = version
 
 
-def _save(file: ReviewedFile, decisions: dict[Place, Decision], version: int, *, at_once: bool) -> str:
-    """Returns what the user must know."""
-    try:
-        file.watch()
-        if file.changed_on_disk:
-            raise FileError(file.path, "another program has changed it.")
-        if version != file.saved_version:
-            file.save(decisions, at_once=at_once)
-            file.saved_version = version
-    except FileError as error:
-        if not decisions or (decisions is file.saved and not file.changed_on_disk):
-            raise
-        file.keep_in_copy(decisions, at_once=at_once)
-        remedy = "They go into the file as soon as it can be written." * (not file.changed_on_disk)
-        return (
-            f"{error.problem.path}: {error.problem.detail} Your decisions are kept in {file.rescue}. {remedy}".strip()
-        )
-    words = [f"{file.original.word(place).form} in sentence {place.sentence + 1}" for place in sorted(file.misfits)]
-    return f"{file.path.name} cannot hold the analysis of {', '.join(words[:5])}. Change it, or undo it." * bool(words)
+def _explained(file: ReviewedFile, error: Exception, *, is_kept: bool) -> str:
+    if not isinstance(error, FileError):
+        cause = f"{file.path}: igtassist failed on it ({error!r:.120}). {logged(error)}."
+    elif error.problem.kind == "changed":
+        return ""  # that is waited for
+    else:
+        cause = f"{error.problem.path}: {error.problem.detail}" if is_kept else str(error)
+    return f"{cause} Your decisions are kept, and go into the file as soon as it can be written." if is_kept else cause

@@ -1,7 +1,7 @@
 """The words under review: their alternatives, and the decisions on them."""
 
 from collections import defaultdict
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -9,10 +9,11 @@ from igtassist.igt import leipzig
 from igtassist.igt.model import Analysis, Sentence, Status, Word
 from igtassist.igt.spelling import fold, nfc, peel, plain
 from igtassist.models.glosser import Glosser
-from igtassist.workflows.deciding import Decision
 from igtassist.workflows.plan import obstacle
 
 Spot = tuple[int, int]  # a row, and a word's position in it
+Sense = tuple[str, str]  # a morpheme's folded form, and its gloss
+IsUsed = Callable[["Row", Sense], bool]  # whether people have used a sense in a row's language
 _START, _COMPANY = 4, 5  # letters that words must share, and rows that are brought in for a word
 _NEAREST = 200  # rows that are ranked again after a decision; the others wait until they come into view
 
@@ -31,6 +32,12 @@ def signature(analysis: Analysis | Word) -> tuple[str, str]:
     return fold(forms), nfc(glosses)
 
 
+def senses_of(analysis: Analysis | Word) -> list[Sense]:
+    """A word that is glossed as a whole has labels without forms."""
+    whole = [("", nfc(label)) for _, label, _ in leipzig.cut(analysis.gloss)] if analysis.gloss else []
+    return [(fold(m.form), nfc(m.gloss)) for m in analysis.morphemes] or whole
+
+
 @dataclass(eq=False)
 class Row:
     """A sentence. `human` is how it stands with only people's work in it, this sitting's included."""
@@ -40,7 +47,8 @@ class Row:
     human: Sentence
     offers: dict[int, list[Analysis]] = field(default_factory=dict)  # for each word that waits for review
     shown: dict[int, list[Analysis]] = field(default_factory=dict)  # the offers that the page has listed
-    decided: dict[int, Decision] = field(default_factory=dict)
+    decided: dict[int, Word] = field(default_factory=dict)  # each word as it is to be
+    earlier: dict[int, list[Word]] = field(default_factory=dict)  # the decisions that later ones have replaced
 
     @property
     def open(self) -> list[int]:
@@ -49,7 +57,7 @@ class Row:
     def showing(self, index: int) -> Analysis | Word:
         """What stands under a word."""
         if index in self.decided:
-            return self.human.words[index]
+            return self.decided[index]
         return next(iter(self.offers.get(index, ())), self.source.words[index])
 
 
@@ -83,26 +91,34 @@ class Board:
         """As its file had it when the sitting began."""
         return self.rows[spot[0]].source.words[spot[1]]
 
-    def decision(self, spot: Spot) -> Decision | None:
+    def decision(self, spot: Spot) -> Word | None:
         return self.rows[spot[0]].decided.get(spot[1])
 
-    def apply(self, decisions: Mapping[Spot, Decision | None]) -> dict[int, Sentence]:
+    def current(self, spot: Spot) -> Word:
+        return self.decision(spot) or self.word(spot)
+
+    def versions(self, spot: Spot) -> list[Word]:
+        """The analyses that people have given a word, before this sitting and in it."""
+        words = (self.word(spot), *self.rows[spot[0]].earlier.get(spot[1], ()), self.current(spot))
+        return [word.keeping(Status.HUMAN) for word in words if word.glossed]
+
+    def apply(self, decisions: Mapping[Spot, Word | None]) -> dict[int, Sentence]:
         """None takes a decision back. Returns the rows that have changed, as they were."""
         before = {number: self.rows[number].human for number, _ in decisions}
         for (number, index), decision in decisions.items():
-            row, word = self.rows[number], self.word((number, index))
+            row = self.rows[number]
             if index in row.offers:
                 self.done += (decision is not None) - (index in row.decided)
-            words = list(row.human.words)
+            if replaced := row.decided.pop(index, None):
+                row.earlier.setdefault(index, []).append(replaced)
             if decision:
-                row.decided[index], words[index] = decision, decision.applied_to(word)
-            else:
-                row.decided.pop(index, None)
-                words[index] = word.keeping(Status.HUMAN)
+                row.decided[index] = decision
+            words = list(row.human.words)
+            words[index] = self.current((number, index)).keeping(Status.HUMAN)
             row.human = replace(row.human, words=words)
         return before
 
-    def offer(self, number: int, ranked: Sequence[Sequence[Analysis]]) -> list[Spot]:
+    def offer(self, number: int, ranked: Sequence[Sequence[Analysis]], is_used: IsUsed) -> list[Spot]:
         """Take in a new ranking of a row. Returns the words whose best analysis has changed."""
         row, changed = self.rows[number], []
         for index in row.open:
@@ -110,8 +126,13 @@ class Board:
             new = [analysis for n, analysis in enumerate(ranked[index]) if n < 5 or analysis.confidence > 0.005]
             old = row.offers[index]
             if old and old[0].source == "file":
-                twin = next((analysis for analysis in new if signature(analysis) == signature(old[0])), old[0])
-                new = [twin, *(analysis for analysis in new if analysis is not twin)][:9]
+                others = [analysis for analysis in new if signature(analysis) != signature(old[0])]
+                twin = next((analysis for analysis in new if analysis not in others), old[0])
+                if new and new[0] is not twin and _is_outdated(row, index, new[0], is_used):
+                    new = [others[0], twin, *others[1:]][:9]
+                    changed.append((number, index))
+                else:
+                    new = [twin, *others][:9]
             elif new and not (old and signature(old[0]) == signature(new[0])):
                 changed.append((number, index))
             row.offers[index] = new
@@ -137,9 +158,8 @@ class Board:
         """The rows that decisions on these words bear on, the nearest first: their own, and those with like words."""
         found = dict.fromkeys(number for number, _ in spots)
         for key, (number, index) in {key_of(self.word(spot)): spot for spot in reversed(spots)}.items():
-            decision = self.decision((number, index))
-            analysis, offers = decision.analysis if decision else None, self.rows[number].offers.get(index)
-            if analysis and offers and analysis.uses > 2 and signature(analysis) == signature(offers[0]):
+            analysis, offers = self.decision((number, index)), self.rows[number].offers.get(index)
+            if analysis and offers and offers[0].uses > 2 and signature(analysis) == signature(offers[0]):
                 continue  # one more use of a word's usual analysis changes nothing
             stem = _stem(key, analysis)
             alike = [self._waiting.get(key, []), *(own for letters, own in self._letters if stem and stem in letters)]
@@ -160,7 +180,14 @@ class Board:
         return list(dict.fromkeys([*telling, *sorted(range(len(self.rows)), key=lambda n: not self.rows[n].open)]))
 
 
-def _stem(key: str, analysis: Analysis | None) -> str:
+def _is_outdated(row: Row, index: int, best: Analysis, is_used: IsUsed) -> bool:
+    """Whether people's work now speaks for another analysis than the file's suggestion, as after a correction."""
+    word = row.source.words[index]
+    news = set(senses_of(best)) - set(senses_of(word))
+    return word.suggested and bool(news) and all(is_used(row, sense) for sense in news)
+
+
+def _stem(key: str, analysis: Analysis | Word | None) -> str:
     """What other forms of a word will hold: its longest lexical morpheme, less a last letter that may change."""
     morphemes = analysis.morphemes if analysis else []
     lexical = [m for m in morphemes if not leipzig.is_label(m.gloss)] or morphemes

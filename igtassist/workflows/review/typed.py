@@ -1,14 +1,15 @@
 """An analysis from what the linguist typed. Nothing typed is altered; only lines that they left alone are filled in."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
+from igtassist.converters.document import Fillable
 from igtassist.errors import IgtError
 from igtassist.igt import leipzig, slots
-from igtassist.igt.model import AFFIX, CLITIC, MARKS, Analysis, Line, Morpheme, Word
-from igtassist.igt.slots import SEGMENTATION, Slot
-from igtassist.igt.spelling import fold, nfc, peel
+from igtassist.igt.model import AFFIX, CLITIC, MARKS, Analysis, Line, Morpheme, Word, is_word_line
+from igtassist.igt.slots import Slot
+from igtassist.igt.spelling import nfc, peel
 from igtassist.models.conventions import Conventions
 from igtassist.models.examples import Part, parse_of, too_long
 
@@ -44,12 +45,12 @@ def _paired(segmentation: str, glosses: str) -> list[Morpheme]:
     if not morphemes or not all(m.form for m in morphemes):
         hint = " To keep a hyphen inside a gloss, type \\- for it." * (len(labels) > len(forms))
         raise IgtError(
-            f"Give each morpheme one gloss: there are {len(forms)} morphemes and {len(labels)} glosses.{hint}"
+            f"give each morpheme one gloss: there are {len(forms)} morphemes and {len(labels)} glosses.{hint}"
         )
     if not all(m.gloss for m in morphemes):
-        raise IgtError(f"Give each morpheme a gloss, also in place of {leipzig.EMPTY}.")
+        raise IgtError(f"give each morpheme a gloss, also in place of {leipzig.EMPTY}.")
     if len(forms) > 1 and [lead for lead, _, _ in forms[1:]] != [lead for lead, _, _ in labels[1:]]:
-        raise IgtError("The two lines have different marks between their parts. Use the same - or = in both.")
+        raise IgtError("the two lines have different marks between their parts. Use the same - or = in both.")
     restored = str.maketrans(_STAND_INS, _CUTTING)
     return [replace(m, form=m.form.translate(restored), gloss=m.gloss.translate(restored)) for m in morphemes]
 
@@ -70,17 +71,16 @@ def _place_marks(morphemes: Sequence[Morpheme], known: Sequence[Morpheme | None]
 
 
 def _dressed(typed: list[Morpheme], shown: Word, theirs: Word, conventions: Conventions) -> list[Morpheme]:
-    """Each morpheme with its further lines: as they were shown, else as the corpus has them."""
+    """Each morpheme with its marks and its further lines: as they were shown, else as the corpus has them."""
     parse, as_shown = parse_of(typed), {(nfc(m.form), nfc(m.gloss)): m for m in shown.morphemes}
     following = [*(part.lead for part in parse[1:]), parse[-1].trail]
     known = [
         as_shown.get((m.form, m.gloss)) or conventions.known(part.form, part.gloss, part.lead, mark)
         for m, part, mark in zip(typed, parse, following, strict=True)
     ]
-    # With only its gloss corrected, a person's morpheme keeps its marks, and the lines that nothing replaces.
-    is_cut_alike = nfc(leipzig.segmentation(theirs.morphemes)) == leipzig.segmentation(typed)
-    if is_cut_alike and len(typed) == len(theirs.morphemes):
-        typed = [replace(own, gloss=m.gloss, typed_gloss="") for own, m in zip(theirs.morphemes, typed, strict=True)]
+    if _is_cut_alike(theirs.morphemes, typed):
+        for morpheme, own in zip(typed, theirs.morphemes, strict=True):
+            morpheme.lead, morpheme.trail = own.lead, own.trail
     else:
         _place_marks(typed, known)
     for morpheme, its in zip(typed, known, strict=True):
@@ -89,53 +89,72 @@ def _dressed(typed: list[Morpheme], shown: Word, theirs: Word, conventions: Conv
             for line, value in its.details.items():
                 morpheme.set_detail(line, value)
         elif its:
-            morpheme.category = morpheme.category or its.category
+            morpheme.category = its.category
     return typed
 
 
-def analysis_of(
+def _is_cut_alike(one: Sequence[Morpheme], other: Sequence[Morpheme]) -> bool:
+    return len(one) == len(other) and nfc(leipzig.segmentation(one)) == nfc(leipzig.segmentation(other))
+
+
+def proposal(
     typed: Typed, shown: Word, theirs: Word, conventions: Conventions, *, segmented: bool, lines: set[str]
-) -> Analysis:
-    """`shown` stood under the word, `theirs` is people's work in it, and `lines` are those that its file keeps."""
+) -> Word:
+    """The two typed lines, with the further lines that follow from them.
+
+    `shown` stood under the word, `theirs` is people's work in it, and `lines` are those that its file keeps.
+    """
     segmentation, glosses = nfc(typed.morphs.strip()), nfc(typed.gloss.strip())
     if not leipzig.value(glosses) or any(c < " " for c in "".join((segmentation, glosses, *typed.cells.values()))):
-        raise IgtError("Type a gloss, on one line.")
+        raise IgtError("type a gloss, on one line.")
     if segmented:
         morphemes = _dressed(_paired(segmentation or peel(theirs.form)[1], glosses), shown, theirs, conventions)
-        analysis, parse = Analysis(morphemes, source="typed"), parse_of(morphemes)
+        analysis, parse = Analysis(morphemes), parse_of(morphemes)
     else:
-        analysis, parse = Analysis(theirs.morphemes, glosses, source="typed"), (Part("", glosses),)
+        analysis, parse = Analysis([], glosses), (Part("", glosses),)
     if too_long(analysis.as_word()):
-        raise IgtError("That is past the limits on the length of a word.")
+        raise IgtError("that is past the limits on the length of a word.")
     conventions.complete(analysis, theirs.form, parse, made_up=False)
-    word = slots.copy(slots.only(analysis, {*lines, slots.main_line(analysis), Line.WORD_GLOSS}).as_word(theirs.form))
-    is_as_shown = tuple(map(nfc, to_edit(shown))) == (segmentation, glosses)
-    kept = slots.values(shown) if is_as_shown else {}
-    for slot, value in (kept | slots.values(theirs)).items():
-        if slot.morpheme is None and slot != SEGMENTATION and (segmented or slot != slots.WORD_GLOSS):
-            slots.put(word, slot, value)
-    if segmented and Line.WORD_GLOSS not in lines:
-        word.gloss = ""
-    for morpheme in word.morphemes if Line.TYPE in lines and not theirs.morphemes else ():
+    word = slots.copy(analysis.as_word(theirs.form))
+    if tuple(map(nfc, to_edit(shown))) == (segmentation, glosses):
+        for slot, value in slots.values(shown).items():
+            if not slot.is_of_morphemes:
+                slots.put(word, slot, value)
+    for morpheme in word.morphemes if not _is_cut_alike(theirs.morphemes, word.morphemes) else ():
         morpheme.type = morpheme.type or _TYPES.get((morpheme.lead, morpheme.trail), "")
+    return slots.only(analysis.with_lines_of(word), {*lines, slots.main_line(analysis)}).as_word(theirs.form)
+
+
+def in_own_terms(word: Word, form: str, document: Fillable, fit: Callable[[Word, Analysis], Analysis | None]) -> Word:
+    """Its morphemes and their glosses as they are, and its further lines as a file can hold them."""
+    analysis = Analysis().with_lines_of(word)
+    fitted = fit(Word(form), analysis)
+    if fitted and word.morphemes and not fitted.morphemes:
+        return fitted.as_word(form)  # the file has only glosses of whole words
+    new = slots.only(analysis, {slots.main_line(analysis)}).as_word(form)
+    if fitted and len(fitted.morphemes) == len(new.morphemes):
+        for slot, value in slots.values(fitted.as_word()).items():
+            if slot.line not in (Line.MORPH, slots.main_line(analysis)):
+                slots.put(new, slot, value)
+    document.respell(new)
+    return new
+
+
+def put_cells(word: Word, typed: Typed, theirs: Word, lines: set[str]) -> set[Slot]:
+    """Put what was typed into the further lines of a proposal. Returns the slots in which it overrules `theirs`."""
+    main = slots.main_line(Analysis().with_lines_of(word))
+    overruling = {slot for slot in slots.values(word) if slot.line in (Line.MORPH, main)}
+    is_cut_alike = _is_cut_alike(theirs.morphemes, word.morphemes)
+    for index, (old, new) in enumerate(zip(theirs.morphemes, word.morphemes, strict=True) if is_cut_alike else ()):
+        if new.citation and nfc(new.gloss) != nfc(old.gloss):  # these name the entry that has the gloss
+            overruling |= {Slot(Line.CITATION.value, index), Slot(Line.HOMOGRAPH.value, index)}
+    # In a word that is finished, a line that is empty has been left so on purpose.
+    for slot in slots.values(word).keys() - overruling if theirs.glossed else ():
+        if (is_cut_alike or not slot.is_of_morphemes) and bool(theirs.morphemes) == bool(word.morphemes):
+            slots.put(word, slot, "")
     for slot, value in typed.cells.items():
-        if slot.line in lines and (slot.morpheme or 0) < max(len(word.morphemes), slot.morpheme is None):
+        is_there = is_word_line(slot.line) if slot.morpheme is None else slot.morpheme < len(word.morphemes)
+        if slot.line in lines and is_there:
             slots.put(word, slot, nfc(value.strip()))
-    return analysis.with_lines_of(word)
-
-
-def check_held(typed: Typed, analysis: Analysis, held: Analysis, theirs: Word) -> None:
-    """Say why, if the file would not give back what was typed."""
-    wanted, there = slots.values(analysis.as_word()), slots.values(theirs) | slots.values(held.as_word())
-    if not held.morphemes and fold(held.gloss) == fold(leipzig.glosses(analysis.morphemes)):
-        return  # its tier has glosses of whole words
-    main = (slot for slot in wanted if slot.line == slots.main_line(analysis))
-    pairs: Mapping[str, str] = {
-        **{m.form: its.form for m, its in zip(analysis.morphemes, held.morphemes, strict=False)},
-        **{wanted[slot]: there.get(slot, "") for slot in (*main, *typed.cells) if slot in wanted},
-    }
-    for own, its in pairs.items():
-        if not its:
-            raise IgtError(f"This file has no place for “{own}” on that line.")
-        if nfc(its) != nfc(own):
-            raise IgtError(f"This file keeps its lines in step by spaces and hyphens. For “{own}”, type “{its}”.")
+            overruling.add(slot)
+    return overruling

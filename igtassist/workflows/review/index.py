@@ -4,21 +4,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
-from igtassist.app.review.board import Row, key_of, signature
-from igtassist.igt import leipzig
 from igtassist.igt.model import Analysis, Sentence, Word
 from igtassist.igt.spelling import fold, nfc
+from igtassist.workflows.review.board import Row, Sense, key_of, senses_of, signature
 
 FIELDS = ("word", "morpheme", "gloss", "translation")
-Sense = tuple[str, str]  # a morpheme's folded form, and its gloss
 Key = TypeVar("Key")
 _GAP = "\x1f"  # between cells, so that nothing is found across two
-
-
-def senses_of(analysis: Analysis | Word) -> list[Sense]:
-    """A word that is glossed as a whole has labels without forms."""
-    whole = [("", nfc(label)) for _, label, _ in leipzig.cut(analysis.gloss)] if analysis.gloss else []
-    return [(fold(m.form), nfc(m.gloss)) for m in analysis.morphemes] or whole
 
 
 class Usage:

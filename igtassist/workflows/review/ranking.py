@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from igtassist.app.review.board import Board, Spot
 from igtassist.igt import slots
 from igtassist.igt.model import Analysis, Sentence
 from igtassist.models.glosser import Glosser
 from igtassist.models.settings import Progress, silent
+from igtassist.workflows.review.board import Board, IsUsed, Spot
 
 Rankings = dict[int, list[list[Analysis]]]
 
@@ -36,8 +36,8 @@ class Question:
 class Ranking:
     """Which rows are behind the decisions."""
 
-    def __init__(self, board: Board) -> None:
-        self._board = board
+    def __init__(self, board: Board, is_used: IsUsed = lambda row, sense: False) -> None:
+        self._board, self._is_used = board, is_used
         self._untaught: dict[int, Sentence] = {}  # rows with new decisions, as the model still has them
         self.stale: dict[int, None] = {}  # the most urgent first
         self.lessons = 0  # decisions so far
@@ -68,9 +68,11 @@ class Ranking:
     def take(self, rankings: Rankings, lessons: int) -> list[Spot]:
         """`lessons` are those that the rankings have profited from. Returns the words that have a new best analysis."""
         self.ranked |= dict.fromkeys(rankings, lessons)
-        return [spot for number, ranked in rankings.items() for spot in self._board.offer(number, ranked)]
+        return [
+            spot for number, ranked in rankings.items() for spot in self._board.offer(number, ranked, self._is_used)
+        ]
 
-    def rank(self, numbers: Sequence[int], progress: Progress = silent) -> None:
+    def rank(self, numbers: Sequence[int], progress: Progress = silent) -> list[Spot]:
         """All in one go, for when nobody else is using the board."""
-        for question in self.questions(numbers):
-            self.take(question.answer(progress), self.lessons)
+        answers = (question.answer(progress) for question in self.questions(numbers))
+        return [spot for rankings in answers for spot in self.take(rankings, self.lessons)]

@@ -1,0 +1,103 @@
+"""What the tiers under a word can hold."""
+
+from dataclasses import replace
+
+from igtassist.converters.document import NO_ROOM
+from igtassist.converters.eaf.layout import Layout, Words
+from igtassist.converters.eaf.reader import SentenceSource, WordSource, holds_content
+from igtassist.converters.eaf.tiers import Tier
+from igtassist.converters.lines import bundle, fitting
+from igtassist.converters.lines.bundle import GLOSS
+from igtassist.converters.lines.columns import Style
+from igtassist.converters.roles.names import FLEX_NAME
+from igtassist.igt import leipzig, slots
+from igtassist.igt.edits import Edit
+from igtassist.igt.model import Analysis, Line, Status, Word
+
+_DEPENDED_ON = "other annotations or times depend on these morphemes, so cut them anew in ELAN."
+
+
+def word_tier_for(layout: Layout) -> Words | None:
+    """Where new words go. A time-aligned tier is no place for them: their times are not known."""
+    return next((words for words in layout.words if not words.tier.timed and words.tier.divides), None)
+
+
+def above_words(layout: Layout) -> Tier | None:
+    return layout.words[0].tier.parent if layout.words else layout.text
+
+
+def _tiers_of(source: SentenceSource, index: int) -> Words | None:
+    return source.words[index].words if source.words else word_tier_for(source.layout)
+
+
+def _is_hyphenated(words: Words) -> bool:
+    return bool(words.forms or GLOSS in words.lines)
+
+
+def fit(source: SentenceSource, index: int, word: Word, analysis: Analysis) -> Analysis | None:
+    """An analysis in the shape that the tiers of a word have."""
+    words = _tiers_of(source, index)
+    if words and _is_hyphenated(words):
+        is_taken = word.gloss and Line.WORD_GLOSS not in words.lines
+        return None if is_taken else fitting.fit(word, analysis, Style())
+    whole = words.lines.get(Line.WORD_GLOSS) if words and not words.morphs else None
+    if whole and (whole[0].filled or not FLEX_NAME.fullmatch(whole[0].name)):
+        gloss = analysis.gloss or leipzig.glosses(analysis.morphemes)
+        return None if word.gloss else replace(analysis, morphemes=[], gloss=gloss)
+    for morpheme in analysis.morphemes:
+        morpheme.inside = None
+    return analysis
+
+
+def refusal(source: SentenceSource, index: int, edit: Edit) -> str:
+    """Why the tiers of a word cannot take an edit, or "" if they can."""
+    words, own = _tiers_of(source, index), source.words[index] if source.words else None
+    if not own and (len(source.on(above_words(source.layout))) != 1 or (words and words.forms is words.tier)):
+        return NO_ROOM
+    if own and own.morphs and edit.recuts and edit.new.morphemes and _is_depended_on(own, edit):
+        return _DEPENDED_ON
+    if own and not edit.recuts and _respells_a_blank_morph(own, edit):
+        return "its morpheme is spelled only by its citation form, so change that in ELAN."
+    if not words or not _is_hyphenated(words):
+        return (
+            fitting.why_not(edit, Style(columns=True)) if any(m.inside is not None for m in edit.new.morphemes) else ""
+        )
+    cut = leipzig.segmentation(edit.new.morphemes)
+    if words.forms is words.tier and cut != leipzig.segmentation(edit.old.morphemes):
+        return "its hyphens are part of the word itself here, so cut it anew in ELAN."
+    if edit.new.morphemes and edit.new.gloss and Line.WORD_GLOSS not in words.lines and GLOSS not in words.lines:
+        return NO_ROOM
+    return "" if _reads_back(edit.new, has_morph_tier=not words.forms) else fitting.why_not(edit, Style())
+
+
+def _respells_a_blank_morph(own: WordSource, edit: Edit) -> bool:
+    blank = {index for index, part in enumerate(own.parts) if not part.value}
+    return any(slot.line == Line.CITATION and slot.morpheme in blank for slot in edit.changed)
+
+
+def _is_depended_on(own: WordSource, edit: Edit) -> bool:
+    """Whether new morphs would take over times or notes that were meant for others."""
+    assert own.morphs
+    tier, there = own.morphs.tier, own.on(own.morphs.tier)
+    if not edit.old.morphemes:
+        return any(holds_content(blank, tier) for blank in there)
+    if len(there) == len(edit.new.morphemes) == 1 or edit.old.segmentation_status is Status.SUGGESTED:
+        return False
+    known = tuple(tier for tiers in own.morphs.lines.values() for tier in tiers)
+    return tier.timed or any(holds_content(part, tier, but=known) for part in there)
+
+
+def _reads_back(word: Word, *, has_morph_tier: bool) -> bool:
+    """Whether a word's morphemes can be told apart again, once their values are joined with hyphens."""
+    if not word.morphemes:
+        return True
+    values, read = slots.values(word), Word(word.form)
+    bundle.analyse(read, leipzig.segmentation(word.morphemes), "")
+    if has_morph_tier:
+        read.morphemes = word.morphemes
+    for line in {slot.line for slot in values if slot.morpheme is not None}:
+        own = [values.get(slots.Slot(line, index), "") for index in range(len(word.morphemes))]
+        token = leipzig.join(word.morphemes, [value or leipzig.EMPTY for value in own])
+        if leipzig.split(token, read.morphemes) != own:
+            return False
+    return len(read.morphemes) == len(word.morphemes)

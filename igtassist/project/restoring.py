@@ -1,0 +1,150 @@
+"""Bringing back decisions that a file lacks: after a stale save by another program, a read-only spell or a crash."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
+from pathlib import Path
+
+from igtassist.converters.document import Fillable
+from igtassist.errors import Problem
+from igtassist.igt import leipzig
+from igtassist.igt.edits import Edit, net
+from igtassist.igt.model import Place
+from igtassist.project import renaming, transaction
+from igtassist.project.journal import Action, Change, Command, Journal, Reading
+from igtassist.project.places import moves
+from igtassist.project.replay import Conflict, replay
+
+# A program that had the file open may bring back a decision that was undone. But the linguist may also make it anew
+# there, and that must not be undone again. So the undoing is insisted on only for a short while.
+_TAKEN_BACK_SECONDS = 3600
+_LISTED = 5
+
+
+@dataclass
+class Restoration:
+    """What the journal has added to a file as it was read. Only `put_back` writes it."""
+
+    path: Path
+    on_disk: bytes
+    document: Fillable  # with the decisions in it
+    change: Change  # its edits are those decisions
+    changes: list[Change]  # the journal's open ones
+    conflicts: list[Conflict] = field(default_factory=list)  # that the user has not been shown
+    is_a_change: bool = True  # of its own, for `undo`; it is not when a review goes on after another program's save
+
+    @property
+    def notes(self) -> list[Problem]:
+        found = []
+        if edits := self.change.edits:
+            detail = f"decisions of yours were missing from it, and are applied again: {_listed(edits)}."
+            remedy = (
+                "If you took them out on purpose, choose “Take them out again” in the review, "
+                "or use `igtassist undo` after a command has written them."
+            )
+            found.append(Problem(self.path, detail, remedy, "restored"))
+        if self.conflicts:
+            decided = _listed([conflict.edit for conflict in self.conflicts], with_analysis=True)
+            detail = f"words that you had decided on have been changed or removed since, and are left alone: {decided}."
+            found.append(Problem(self.path, detail, "Correct them again if that was not meant.", "conflict"))
+        return found
+
+    def put_back(self) -> None:
+        """Write the decisions into the file, and note in the journal that it holds them."""
+        if self.document.data != self.on_disk:
+            write = transaction.commit if self.is_a_change else transaction.write
+            write(self.path, self.on_disk, self.document.data, self.change)
+        self.on_disk = self.document.data
+        for change in self.changes:
+            told = [conflict.edit.place for conflict in self.conflicts if conflict.change is change]
+            if told or not change.held_since or not change.is_open:
+                change.told += told
+                change.held_since = change.held_since or time.time()
+                Journal(self.path).update(change)
+        self.changes = []
+
+
+def _listed(edits: Sequence[Edit], *, with_analysis: bool = False) -> str:
+    names = []
+    for edit in edits[:_LISTED]:
+        analysis = f"{leipzig.segmentation(edit.new.morphemes)} ‘{leipzig.gloss_of(edit.new)}’".strip()
+        decided = f" (you had {'rejected its suggestion' if edit.new.declined else analysis})"
+        names.append(transaction.named(edit) + (decided if with_analysis else ""))
+    more = f", and {len(edits) - _LISTED:,} more" if len(edits) > _LISTED else ""
+    return ", ".join(names) + more
+
+
+def _taken_back(change: Change) -> set[Place]:
+    return {edit.place for edit in change.edits} - {edit.place for edit in net(change.edits)}
+
+
+def _insisted_on(change: Change) -> list[Edit]:
+    """The edits that still come back."""
+    is_fresh = not change.held_since or time.time() - change.held_since < _TAKEN_BACK_SECONDS
+    dropped = {*change.withdrawn, *(() if is_fresh else _taken_back(change))}
+    return [edit for edit in change.edits if edit.place not in dropped]
+
+
+def restore(path: Path, document: Fillable) -> Restoration | None:
+    """None if the file's journal has no open part."""
+    renaming.follow(path)
+    journal = Journal(path)
+    if not (changes := journal.open_changes()):
+        return None
+    found = Restoration(path, document.data, document, journal.begin(Command.start(Action.RESTORE)), changes)
+
+    def other_reading(change: Change) -> Reading | None:
+        return None if change.reading.suits(document) else change.reading
+
+    for reading, group in groupby((change for change in changes if change.is_open), other_reading):
+        steps = [(change, _insisted_on(change)) for change in group]
+        options = steps[-1][0].reading.applied_to(document.options)
+        current = type(document)(found.document.data, options) if reading else found.document
+        edits, conflicts = replay(current, steps)
+        found.conflicts += [conflict for conflict in conflicts if conflict.edit.place not in conflict.change.told]
+        if edits:
+            # Read once more, with the corpus's names for any tiers that the edits have to make.
+            draft = transaction.draft(type(document)(current.data, options), edits)
+            found.conflicts += [Conflict(steps[-1][0], *refusal) for refusal in draft.refused]
+            earlier = found.change.edits
+            found.change = journal.begin(found.change.command, draft.new)
+            found.change.edits = earlier + draft.edits
+            found.document = type(document)(draft.new.data, document.options)
+    return found
+
+
+def make_way(path: Path, later: Change) -> None:
+    """Earlier edits must not come back over what a command has just written."""
+    journal = Journal(path)
+    accepted = {edit.place for edit in later.edits if edit.new.glossed and edit.old.suggested}
+    for change in (change for change in journal.open_changes() if change.number < later.number):
+        places = _taken_back(change)
+        if later.command.action is Action.ACCEPT:
+            places |= _places_among(change, accepted, later)
+        _withdraw(journal, change, places)
+
+
+def withdraw(path: Path, restoration: Change) -> list[Change]:
+    """Note that the decisions that were put back are not to come back again. Returns the changes that had them."""
+    journal, restored, affected = Journal(path), {edit.place for edit in restoration.edits}, []
+    for change in reversed(journal.open_changes()):
+        moved = moves(change.text, restoration.text)
+        if change.number > restoration.number:
+            restored -= {moved(edit.place) for edit in net(change.edits)}  # these have been decided anew
+        elif places := _places_among(change, restored, restoration):
+            _withdraw(journal, change, places)
+            affected.append(change)
+    return affected
+
+
+def _places_among(change: Change, places: set[Place], later: Change) -> set[Place]:
+    """The change's own places that have become some places of a later one."""
+    moved = moves(change.text, later.text)
+    return {edit.place for edit in change.edits if moved(edit.place) in places}
+
+
+def _withdraw(journal: Journal, change: Change, places: set[Place]) -> None:
+    if new := places.difference(change.withdrawn):
+        change.withdrawn += sorted(new)
+        journal.update(change)

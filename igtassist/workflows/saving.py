@@ -1,0 +1,53 @@
+"""Writing what a command has drafted into the file, and keeping the files for FLEx beside it in step."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from igtassist import files
+from igtassist.project import restoring, transaction
+from igtassist.project.corpus import Source
+from igtassist.project.journal import Command, Journal
+from igtassist.project.transaction import Draft
+from igtassist.workflows import for_flex
+
+
+@dataclass
+class Saved:
+    """The files that were written."""
+
+    written: Path | None = None
+    backup: Path | None = None
+    notes: Path | None = None  # the notes-only file for FLEx
+
+
+def put_back(source: Source) -> None:
+    """Before anything else is written to a file, it gets the decisions that the journal has added to it."""
+    if not (restoration := source.restoration):
+        return
+    was_missing = restoration.document.data != restoration.on_disk
+    # Decisions that have never been in the file have had no file to import into FLEx either.
+    never_held = [change for change in restoration.changes if not change.held_since]
+    importable = for_flex.import_of(restoration.document, restoration.change.edits) if never_held else None
+    side_file = for_flex.import_name(source.path)
+    if importable:
+        never_held[-1].side_file = side_file.name
+    restoration.put_back()
+    if was_missing:
+        for_flex.keep_notes(source.path, restoration.document)
+    if importable:
+        files.write_together({side_file: importable}, made_from=source.path)
+    source.restoration = None
+
+
+def save(source: Source, draft: Draft, command: Command, side_file: Path | None = None) -> Saved:
+    """Write a draft into its file. `side_file` has been made for this change, and goes if that is undone."""
+    put_back(source)
+    saved = Saved()
+    if draft.new.data != draft.old.data:
+        change = Journal(source.path).begin(command, draft.new)
+        change.edits, change.side_file = draft.edits, side_file.name if side_file else ""
+        saved.backup = transaction.commit(source.path, draft.old.data, draft.new.data, change)
+        saved.written = source.path
+        restoring.make_way(source.path, change)
+    saved.notes = for_flex.keep_notes(source.path, draft.new)
+    return saved

@@ -1,0 +1,36 @@
+"""Short random walks through the review. `walk.py` says how to take many long ones."""
+
+import pytest
+
+from tests import helpers, toy
+from tests.helpers import CORPORA, eaf, needs_shared
+from tests.workflows.walk import walk
+
+LINES = toy.sentences(8) * 2
+ROWS = (("mb", "form"), ("ge", "gloss"), ("ps", "category"))
+WHOLE_LINES = [
+    ("tx", None, "top", [line.text for line in LINES]),
+    *((name, "tx", "as", [" ".join(line.hyphenated(its)) for line in LINES[:8]]) for name, its in ROWS[:2]),
+]
+FILES = {
+    "a.flextext": toy.flextext(LINES, 8).encode(),
+    "a.eaf": eaf(toy.elan_tiers(LINES, 8, more=["ps"]), '<PROPERTY NAME="lastUsedAnnotationId">3</PROPERTY>'),
+    "lines.eaf": eaf(WHOLE_LINES),
+    "toolbox.txt": toy.toolbox(LINES, 8, ROWS).encode(),
+    "backslash.txt": toy.backslash(LINES, 8).encode(),
+}
+REAL = ["flex/sena.xml", "elan/poio-turkish.eaf", "elan/slexil-wholeline-shaman.eaf", "toolbox/tuwari.txt"]
+
+
+@pytest.mark.parametrize("seed", [0, 1])
+@pytest.mark.parametrize("name", FILES)
+def test_whatever_is_shown_is_kept_and_undoing_it_all_gives_back_the_bytes(tmp_path, name, seed):
+    (path := tmp_path / name).write_bytes(FILES[name])
+    counts = walk(path, seed)
+    assert counts["refused"] < 10 and counts["stale save"] + counts["restart"] + counts["read-only"] > 3
+
+
+@needs_shared
+@pytest.mark.parametrize(("seed", "name"), list(enumerate(REAL)))
+def test_the_same_on_real_files(tmp_path, seed, name):
+    assert walk(helpers.stripped(CORPORA / name, tmp_path), seed)["refused"] < 10
