@@ -135,10 +135,14 @@ FEATURES: dict[str, tuple[tuple[str, ...], Callable[[Case], Cost]]] = {
 }
 
 
-def main(corpus: Path, patterns: list[str], folder: Path) -> None:
-    # In a process of its own, since a child's peak memory counts from its parent's.
+def prepare_apart(corpus: Path, folder: Path) -> None:
+    """In a process of its own, since a child's peak memory counts from its parent's."""
     with multiprocessing.get_context("spawn").Pool(1) as pool:
         pool.apply(prepare, (corpus, folder))
+
+
+def main(corpus: Path, patterns: list[str], folder: Path) -> None:
+    prepare_apart(corpus, folder)
     heading("work", "format", *(f"{size:,} words" for size in SIZES), "growth")
     for feature, (formats, work) in FEATURES.items():
         for name in (name for name in formats if any(fnmatch.fnmatch(f"{feature} {name}", f"*{p}") for p in patterns)):

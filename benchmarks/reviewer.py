@@ -14,13 +14,11 @@ from pathlib import Path
 from joblib import Parallel, delayed
 
 import igtassist
-from igtassist import Analysis
-from igtassist.app.review.board import Board, row_of, signature
-from igtassist.app.review.ranking import Ranking
 from igtassist.igt import leipzig
 from igtassist.models.examples import unglossed
 from igtassist.models.glosser import Glosser
-from igtassist.workflows.deciding import Decision
+from igtassist.workflows.review.board import Board, row_of, signature
+from igtassist.workflows.review.ranking import Ranking
 
 COSTS = ("one key", "pick", "typing")
 
@@ -32,13 +30,13 @@ def play(glosser: Glosser, gold: list[igtassist.Sentence], learning: bool) -> Co
     ranking.rank(range(len(gold)))
     for number, row in enumerate(board.rows):
         for index in (index for index in row.open if gold[number].words[index].analysed):
-            right = Analysis(gold[number].words[index].morphemes)
+            right = igtassist.Word(row.source.words[index].form, gold[number].words[index].morphemes)
             if learning:
                 ranking.rank([number])
             hits = [signature(offer) == signature(right) for offer in row.offers[index]]
             costs[COSTS[0 if any(hits[:1]) else 1 if any(hits) else 2]] += 1
             if learning:
-                ranking.note(board.apply({(number, index): Decision(right)}), ())
+                ranking.note(board.apply({(number, index): right}), ())
     return costs
 
 

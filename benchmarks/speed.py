@@ -11,11 +11,13 @@ import subprocess
 import sys
 import tempfile
 import time
+from itertools import product
 from pathlib import Path
 
+from matrix import IN_PLACE, SIZES, SUFFIXES, prepare_apart
 from timing import IGTASSIST, ROOT, App, Cost, heading, measure, row
 
-RELEASED = "5d49868"
+RELEASED, BEFORE_JOURNAL = "5d49868", "c73053b"
 CORPORA = Path(sys.argv[1]).absolute()
 TASK = CORPORA / "sigmorphon2023"
 ARAPAHO = CORPORA / "arapaho-reconstructed/arp-train-reconstructed.txt"
@@ -25,8 +27,8 @@ def compare(work: str, ours: Cost, theirs: Cost, other: str = RELEASED) -> None:
     row(work, ours, f"{other}: {theirs}", f"{theirs.seconds / ours.seconds:.1f}")
 
 
-def released(folder: Path) -> Path:
-    subprocess.run(["git", "archive", "-o", folder / "released.tar", RELEASED, "igtassist"], cwd=ROOT, check=True)
+def released(folder: Path, commit: str = RELEASED) -> Path:
+    subprocess.run(["git", "archive", "-o", folder / "released.tar", commit, "igtassist"], cwd=ROOT, check=True)
     shutil.unpack_archive(folder / "released.tar", folder / "released")
     subprocess.run([sys.executable, "-m", "compileall", "-q", folder / "released"], check=True)
     return folder / "released"
@@ -121,6 +123,22 @@ def convert(folder: Path) -> None:
         compare(f"`convert` of the ELAN files to `{to}`, median of 5", *medians, "pympi's load and save")
 
 
+def fill(folder: Path) -> None:
+    """What it costs to prove each edit and to keep a journal."""
+    sources = (ROOT, released(folder, BEFORE_JOURNAL))
+    prepare_apart(CORPORA / "daakaka/texts.sfm", folder)
+    models = {source: folder / f"model {n}" for n, source in enumerate(sources)}
+    for source, model in models.items():
+        measure(*IGTASSIST, "train", folder / f"{SIZES[1]}/glossed.flextext", "-o", model, source=source)
+    for size, format in product(SIZES[1:], IN_PLACE):
+        costs: dict[Path, list[Cost]] = {source: [] for source in sources}
+        for source in sources * 3:
+            path = shutil.copy(folder / f"{size}/open{SUFFIXES[format]}", tempfile.mkdtemp(dir=folder))
+            costs[source].append(measure(*IGTASSIST, "suggest", path, "--model", models[source], source=source))
+        medians = (sorted(own)[1] for own in costs.values())
+        compare(f"`suggest --model`, {size:,} open words, {format}, median of 3", *medians, BEFORE_JOURNAL)
+
+
 def project(folder: Path) -> None:
     subprocess.run([sys.executable, ROOT / "benchmarks/large_project.py", folder / "big.fwbackup"], check=True)
     row("`suggest` on a generated 300 MB FLEx project", measure(*IGTASSIST, "suggest", folder / "big.fwbackup"), "", "")
@@ -187,7 +205,7 @@ def review(folder: Path) -> None:
     running.quit()
 
 
-GROUPS = {group.__name__: group for group in (first, train, busy, arapaho, convert, project, app, review)}
+GROUPS = {group.__name__: group for group in (first, train, busy, arapaho, convert, fill, project, app, review)}
 
 if __name__ == "__main__":
     heading("work", "igtassist", "beside", "times faster")
