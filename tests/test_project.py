@@ -63,7 +63,9 @@ def test_shell_blocks_hold_only_set_up_and_scripts_that_exist():
     assert all((ROOT / line.split()[1]).exists() for line in lines if line.startswith("python "))
 
 
-@pytest.mark.parametrize("code", blocks(ROOT / "docs/python.md", "python"), ids=["files", "texts", "models"])
+@pytest.mark.parametrize(
+    "code", blocks(ROOT / "docs/python.md", "python"), ids=["files", "texts", "corrections", "models"]
+)
 def test_the_python_in_the_docs_runs(code, in_examples):
     exec(code, {})
 
