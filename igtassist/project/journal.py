@@ -158,9 +158,9 @@ class Journal:
     def _files(self) -> dict[int, Path]:
         """By number. A change is in both folders if the one beside the file could not always be written."""
         found = []
-        for path in (*self.beside.glob("*"), *self.in_cache.glob("*")):
+        for path in (*_parts(self.beside), *_parts(self.in_cache)):
             with suppress(FileNotFoundError):  # another igtassist has just closed it
-                found += [(path.stat().st_mtime_ns, path)] if path.suffix in (_OPEN, _CLOSED) else []
+                found.append((path.stat().st_mtime_ns, path))
         return {int(path.stem): path for _, path in sorted(found) if path.stem.isdecimal()}
 
     def open_changes(self) -> list[Change]:
@@ -211,8 +211,12 @@ class Journal:
                 folder.rmdir()  # if it is empty
 
 
+def _parts(folder: Path) -> list[Path]:
+    return [path for path in folder.glob("*") if path.suffix in (_OPEN, _CLOSED)]
+
+
 def latest_in(folder: Path) -> Change | None:
-    paths = [path for path in folder.glob("*") if path.suffix in (_OPEN, _CLOSED)]
+    paths = _parts(folder)
     return _read(max(paths)) if paths else None
 
 

@@ -129,8 +129,8 @@ def withdraw(path: Path, restoration: Change) -> list[Change]:
     """Note that the decisions that were put back are not to come back again. Returns the changes that had them."""
     journal, restored, affected = Journal(path), {edit.place for edit in restoration.edits}, []
     for change in reversed(journal.open_changes()):
-        moved = moves(change.text, restoration.text)
         if change.number > restoration.number:
+            moved = moves(change.text, restoration.text)
             restored -= {moved(edit.place) for edit in net(change.edits)}  # these have been decided anew
         elif places := _places_among(change, restored, restoration):
             _withdraw(journal, change, places)

@@ -81,9 +81,12 @@ def correct_file(path: Path, texts: Sequence[Text], reading: ReadOptions) -> Cor
     for number, sentence in enumerate(sentences):
         for index, word in enumerate(sentence.words):
             place = Place(number, index)
-            if word != document.word(place):
-                _check_types(path, word)
-                edits += [] if same(word, document.word(place)) else [_edit(document, place, word)]
+            old = document.word(place)
+            if word == old:
+                continue
+            _check_types(path, word)
+            if not same(word, old):
+                edits.append(_edit(document, place, word))
     refused = [Refusal(edit, _ONLY_SUGGESTIONS) for edit in edits if edit.new.declined and edit.new.glossed]
     edits = [edit for edit in edits if not (edit.new.declined and edit.new.glossed)]
     if not edits:

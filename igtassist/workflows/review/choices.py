@@ -6,7 +6,7 @@ from functools import partial
 
 from igtassist.converters.document import NO_ROOM
 from igtassist.errors import IgtError
-from igtassist.igt import leipzig, slots
+from igtassist.igt import slots
 from igtassist.igt.edits import Edit
 from igtassist.igt.model import Analysis, Line, Status, Word
 from igtassist.igt.slots import SEGMENTATION, Slot
@@ -46,8 +46,8 @@ def _over(theirs: Word, proposal: Word, overruling: Collection[Slot]) -> Word:
     """People's work, with a proposal in its empty slots and in those that it overrules, which it may also empty."""
     new = Word(theirs.form, kind=theirs.kind)
     wanted, held = slots.values(proposal), slots.values(theirs)
-    cuts = [(nfc(leipzig.segmentation(word.morphemes)), len(word.morphemes)) for word in (theirs, proposal)]
-    is_recut = bool(proposal.morphemes) and cuts[0] != cuts[1] and (SEGMENTATION in overruling or not theirs.morphemes)
+    has_other_cut = bool(proposal.morphemes) and not typed.is_cut_alike(theirs.morphemes, proposal.morphemes)
+    is_recut = has_other_cut and (SEGMENTATION in overruling or not theirs.morphemes)
     new.morphemes = _as_human(proposal if is_recut else theirs).morphemes
     for slot in dict.fromkeys((*held, *wanted, *overruling)):
         if slot == SEGMENTATION or (is_recut and slot.is_of_morphemes):

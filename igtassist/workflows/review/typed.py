@@ -78,7 +78,7 @@ def _dressed(typed: list[Morpheme], shown: Word, theirs: Word, conventions: Conv
         as_shown.get((m.form, m.gloss)) or conventions.known(part.form, part.gloss, part.lead, mark)
         for m, part, mark in zip(typed, parse, following, strict=True)
     ]
-    if _is_cut_alike(theirs.morphemes, typed):
+    if is_cut_alike(theirs.morphemes, typed):
         for morpheme, own in zip(typed, theirs.morphemes, strict=True):
             morpheme.lead, morpheme.trail = own.lead, own.trail
     else:
@@ -93,7 +93,7 @@ def _dressed(typed: list[Morpheme], shown: Word, theirs: Word, conventions: Conv
     return typed
 
 
-def _is_cut_alike(one: Sequence[Morpheme], other: Sequence[Morpheme]) -> bool:
+def is_cut_alike(one: Sequence[Morpheme], other: Sequence[Morpheme]) -> bool:
     return len(one) == len(other) and nfc(leipzig.segmentation(one)) == nfc(leipzig.segmentation(other))
 
 
@@ -120,7 +120,7 @@ def proposal(
         for slot, value in slots.values(shown).items():
             if not slot.is_of_morphemes:
                 slots.put(word, slot, value)
-    for morpheme in word.morphemes if not _is_cut_alike(theirs.morphemes, word.morphemes) else ():
+    for morpheme in word.morphemes if not is_cut_alike(theirs.morphemes, word.morphemes) else ():
         morpheme.type = morpheme.type or _TYPES.get((morpheme.lead, morpheme.trail), "")
     return slots.only(analysis.with_lines_of(word), {*lines, slots.main_line(analysis)}).as_word(theirs.form)
 
@@ -144,13 +144,13 @@ def put_cells(word: Word, typed: Typed, theirs: Word, lines: set[str]) -> set[Sl
     """Put what was typed into the further lines of a proposal. Returns the slots in which it overrules `theirs`."""
     main = slots.main_line(Analysis().with_lines_of(word))
     overruling = {slot for slot in slots.values(word) if slot.line in (Line.MORPH, main)}
-    is_cut_alike = _is_cut_alike(theirs.morphemes, word.morphemes)
-    for index, (old, new) in enumerate(zip(theirs.morphemes, word.morphemes, strict=True) if is_cut_alike else ()):
+    keeps_cut = is_cut_alike(theirs.morphemes, word.morphemes)
+    for index, (old, new) in enumerate(zip(theirs.morphemes, word.morphemes, strict=True) if keeps_cut else ()):
         if new.citation and nfc(new.gloss) != nfc(old.gloss):  # these name the entry that has the gloss
             overruling |= {Slot(Line.CITATION.value, index), Slot(Line.HOMOGRAPH.value, index)}
     # In a word that is finished, a line that is empty has been left so on purpose.
     for slot in slots.values(word).keys() - overruling if theirs.glossed else ():
-        if (is_cut_alike or not slot.is_of_morphemes) and bool(theirs.morphemes) == bool(word.morphemes):
+        if (keeps_cut or not slot.is_of_morphemes) and bool(theirs.morphemes) == bool(word.morphemes):
             slots.put(word, slot, "")
     for slot, value in typed.cells.items():
         is_there = is_word_line(slot.line) if slot.morpheme is None else slot.morpheme < len(word.morphemes)
