@@ -2,6 +2,7 @@
 
 ROLES = (
     "text",
+    "spelling",
     "word",
     "morph",
     "gloss",

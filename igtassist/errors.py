@@ -11,7 +11,7 @@ class Problem:
     path: Path
     detail: str
     remedy: str = ""
-    kind: str = "file"  # file, format, not-a-text, dictionary, language, changed, not-kept or fault
+    kind: str = "file"  # file, format, not-a-text, dictionary, copy, language, changed, not-kept or fault
     place: str = ""  # in the file
 
     @property
@@ -72,6 +72,11 @@ class DictionaryError(NotATextError):
 
     def __init__(self) -> None:
         super().__init__("it is a lexicon, not a text.", "Pass it with --lexicon.")
+
+
+class TextAsDictionaryError(FormatError):
+    def __init__(self) -> None:
+        super().__init__("it holds sentences, not the entries of a lexicon.", "Pass it with --train.")
 
 
 class NoTranscriptionError(NotATextError):

@@ -7,3 +7,4 @@ WORD_CHARACTERS = 100
 WORD_MORPHEMES = 30
 SENTENCE_WORDS = 1000
 TABLE_COLUMNS = 500
+EMPTY_CELLS = 20_000_000  # in a table, between those that are filled

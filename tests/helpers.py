@@ -77,6 +77,10 @@ def strip_eaf(source, target, chosen=every_fifth, *, roles=("morph", "gloss", "w
 
     def collect(annotation, tier, inside):
         inside = inside or any(tier.name in read.roles.get(role, ()) for role in roles)
+        if "morph" in roles and tier.name in read.roles.get("spelling", ()):  # it may be what divides the words
+            inside = inside or (
+                tier.divides and any(below.name in read.roles.get("morph", ()) for below in tier.children)
+            )
         if inside:
             doomed.add(annotation.id)
         for below in tier.children:

@@ -138,7 +138,9 @@ def test_conversions_keep_the_content(source, tmp_path):
     for to in ("backslash", "toolbox"):
         igtassist.write(texts, tmp_path / f"{to}.txt", to=to)
         again = igtassist.read(tmp_path / f"{to}.txt")
-        assert not [sentence.problem for sentence in sentences_of(again) if sentence.problem]
+        # What was wrong with a sentence of the source may still be.
+        pairs = zip(*([s for s in sentences_of(each) if s.words] for each in (texts, again)), strict=True)
+        assert not [new.problem for old, new in pairs if new.problem and not old.problem]
         sizes = [
             [len(w.morphemes) for s in sentences_of(t) for w in s.words if w.analysed and w.is_word]
             for t in (texts, again)

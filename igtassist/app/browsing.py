@@ -14,7 +14,7 @@ from igtassist.project.replacing import BACKUPS
 _TEXTS = {suffix for row in FORMATS.values() if row.read for suffix in row.suffixes} | {".xml", ".db"}
 SUFFIXES = {
     "texts": _TEXTS,
-    "dictionary": (_TEXTS | {".lift", ".eafl", ".dic", ".lex", ".mdf"}) - {".eaf", ".flextext", ".json"},
+    "dictionary": (_TEXTS | {".lift", ".eafl", ".dic", ".lex", ".mdf"}) - {".eaf", ".flextext"},
     "folder": set(),
 }
 _LISTED = 3000

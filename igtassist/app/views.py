@@ -13,7 +13,9 @@ from igtassist.converters.opening import NOT_A_TEXT
 from igtassist.errors import IgtError
 from igtassist.project import recent, settings_file
 from igtassist.version import VERSION
+from igtassist.workflows import summaries
 from igtassist.workflows.check import FileCheck
+from igtassist.workflows.check_dictionaries import DictionaryCheck
 
 _PROBLEMS = 30  # that are listed for a file
 _COUNTS = ("format", "sentences", "words", "glossed", "suggested", "guesses", "doubtful", "language", "gloss_language")
@@ -31,7 +33,7 @@ def _way_to_fill(file: FileCheck) -> str:
 
 def _file(file: FileCheck, offers: Offers) -> Json:
     sample = file.sample and {
-        "words": [{"form": word.form} | word_lines(word) for word in file.sample.words[:30]],
+        "words": [{"form": word.form} | word_lines(word, file.labels) for word in file.sample.words[:30]],
         "translation": file.sample.translation()[:300],
     }
     roles = {name.removeprefix("\\"): role for role, names in reversed(file.roles.items()) for name in names}
@@ -54,6 +56,15 @@ def _file(file: FileCheck, offers: Offers) -> Json:
     }
 
 
+def _dictionary(dictionary: DictionaryCheck) -> Json:
+    return {
+        "name": dictionary.path.name,
+        "entries": summaries.describe_entries(dictionary),
+        "sample": summaries.describe_entry(dictionary),
+        "problems": list(map(for_the_app, dictionary.problems)),
+    }
+
+
 def _project(workspace: Workspace, offers: Offers) -> Json:
     report, path, settings = workspace.report, workspace.settings_path, {}
     with suppress(IgtError):  # then reading the project has failed with the same message
@@ -62,6 +73,7 @@ def _project(workspace: Workspace, offers: Offers) -> Json:
     return {
         "names": [named(path, offers) for path in workspace.paths],
         "files": [_file(file, offers) for file in report.files] if report else None,
+        "dictionaries": list(map(_dictionary, report.dictionaries)) if report else [],
         "notes": [for_the_app(str(note)) for note in notes],
         "settings": settings,
         "settingsPath": str(path),

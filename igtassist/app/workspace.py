@@ -18,10 +18,10 @@ from igtassist.converters.advice import HOW_TO_IMPORT
 from igtassist.converters.document import OTHER_ROLES
 from igtassist.converters.opening import NOT_A_TEXT
 from igtassist.errors import IgtError
-from igtassist.models.settings import Progress
+from igtassist.models.settings import Progress, silent
 from igtassist.plugins import installer
 from igtassist.project import recent, settings_file
-from igtassist.project.dictionaries import load_lexicon
+from igtassist.project.dictionaries import load_lexicons
 from igtassist.project.journal import Action, Command
 from igtassist.project.outcome import Outcome
 from igtassist.workflows import summaries
@@ -148,14 +148,18 @@ class Workspace:
 
     def check(self, progress: Progress) -> None:
         self.report = None
-        self.report = check_files(self.paths, self._options.reading, progress)
+        self.report = self._checked(progress)
         recent.remember(PROJECTS, self.paths)
+
+    def _checked(self, progress: Progress) -> CheckReport:
+        options = self._options
+        return check_files(self.paths, options.reading, progress, lexicon=options.get("lexicon", ()))
 
     def change_setting(self, key: str, value: str, progress: Progress, *, remove: bool = False) -> None:
         """A setting with which fewer files can be read or filled is taken back."""
         path, before = self.settings_path, self.report
         if key == "lexicon" and not remove:
-            senses = len(load_lexicon(Path(value), self._options.reading).entries)
+            senses = sum(len(own.entries) for own in load_lexicons(Path(value), self._options.reading))
             self.result = Result("Dictionary", [f"{Path(value).name} has {summaries.count(senses, 'sense')}."])
         with files.explained(path, "read"):
             old = path.read_bytes() if path.exists() else None
@@ -226,7 +230,7 @@ class Workspace:
     def _recount(self) -> None:
         """Files have changed, so this cannot be cancelled."""
         with suppress(IgtError):
-            self.report = check_files(self.paths, self._options.reading)
+            self.report = self._checked(silent)
 
     def export(self, to: str, progress: Progress) -> None:
         options = self._options

@@ -12,6 +12,7 @@ from igtassist.workflows.summaries import count
 
 if TYPE_CHECKING:
     from igtassist.workflows.check import FileCheck
+    from igtassist.workflows.check_dictionaries import DictionaryCheck
     from igtassist.workflows.convert import Converted
 
 _PROBLEMS = 12  # that are listed
@@ -19,8 +20,9 @@ _PROBLEMS = 12  # that are listed
 
 @click.command(short_help="Show what was understood, and what looks wrong.")
 @options.paths
-@click.option("--explain", is_flag=True, help="Show why each tier or marker has its role.")
+@click.option("--explain", is_flag=True, help="Show why each tier, marker or column has its role.")
 @options.as_json
+@options.lexicon
 @options.reading
 def check(**values: Any) -> None:
     """Show how each file in PATH is understood, how much is glossed, and what looks wrong. Changes nothing."""
@@ -28,22 +30,25 @@ def check(**values: Any) -> None:
 
     given = options.Given(values)
     with output.progress_bar() as progress:
-        report = check_files(given["paths"], given.reading, progress)
+        report = check_files(given["paths"], given.reading, progress, lexicon=given["lexicon"])
     if given["as_json"]:
         files = [_check_json(file, explain=given["explain"]) for file in report.files]
-        output.say_json({"files": files, **output.notes_json(report)})
+        dictionaries = list(map(vars, report.dictionaries))
+        output.say_json({"files": files, "dictionaries": dictionaries, **output.notes_json(report)})
     else:
         for file in report.files:
             _describe_check(file)
             if given["explain"]:
                 _explain(file)
+        for dictionary in report.dictionaries:
+            _describe_dictionary(dictionary)
     output.finish(report)
 
 
 def _check_json(file: "FileCheck", *, explain: bool) -> dict[str, Any]:
     content = vars(file) | {"sample": output.interlinear(file.sample) if file.sample else []}
     explanation = content.pop("explanation")
-    del content["tier_samples"]
+    del content["tier_samples"], content["labels"]
     return content | ({"explanation": [vars(its) for its in explanation]} if explain else {})
 
 
@@ -51,10 +56,10 @@ def _explain(file: "FileCheck") -> None:
     if not file.explanation:
         say("  This format says itself what each of its lines holds.\n")
         return
-    say("  Why (evidence adds up, and a role needs more than 0):")
+    say("  Why (where nothing else settles a role, evidence adds up, and must come to more than 0):")
     for its in file.explanation:
         if its.role:
-            verdict = its.role
+            verdict = f"{its.role}, because {its.ground}" if its.ground else its.role
         elif its.score > 0:
             verdict = f"no role; it could be {its.weighed}, but another reading fits better"
         else:
@@ -66,13 +71,41 @@ def _explain(file: "FileCheck") -> None:
     say()
 
 
-def _describe_check(file: "FileCheck") -> None:
-    kind = [file.format]
-    if file.language:
+def _say_kind(file: "FileCheck | DictionaryCheck", name: str, languages: int = 1) -> None:
+    kind = [name]
+    if languages > 1:
+        kind.append(f"{languages:,} languages")
+    elif file.language:
         kind.append(f"language {file.language}")
     if file.gloss_language:
         kind.append(f"glosses in {file.gloss_language}")
     say(f"{file.path}: {', '.join(kind)}")
+
+
+def _say_roles(roles: dict[str, list[str]]) -> None:
+    for role, names in roles.items():
+        say(f"  {role + ':':13}{', '.join(names)}")
+
+
+def _say_problems(problems: list[str]) -> None:
+    say(f"  {count(len(problems), 'thing')} to look at:" if problems else "  Nothing looks wrong.")
+    for problem in problems[:_PROBLEMS]:
+        say(f"  - {problem}")
+    if len(problems) > _PROBLEMS:
+        say(f"  … and {len(problems) - _PROBLEMS:,} more; --json lists them all.")
+    say()
+
+
+def _describe_dictionary(dictionary: "DictionaryCheck") -> None:
+    _say_kind(dictionary, f"dictionary ({dictionary.format})")
+    say(f"  {summaries.describe_entries(dictionary)}")
+    _say_roles(dictionary.roles)
+    say(f"\n    {summaries.describe_entry(dictionary)}\n")
+    _say_problems(dictionary.problems)
+
+
+def _describe_check(file: "FileCheck") -> None:
+    _say_kind(file, file.format, file.languages)
     states = [f"{file.glossed:,} glossed ({file.glossed / max(file.words, 1):.0%})"]
     if file.suggested:
         states.append(f"{file.suggested:,} suggested")
@@ -81,18 +114,12 @@ def _describe_check(file: "FileCheck") -> None:
     if file.guesses > file.doubtful:
         states.append(f"{file.guesses - file.doubtful:,} guessed by another program")
     say(f"  {count(file.sentences, 'sentence')}, {count(file.words, 'word')}: {', '.join(states)}")
-    for role, names in file.roles.items():
-        say(f"  {role + ':':13}{', '.join(names)}")
+    _say_roles(file.roles)
     if file.unread:
         say(f"  {'not used:':13}{', '.join(file.unread)}")
     if file.sample:
         say("\n" + "\n".join("    " + line for line in output.interlinear(file.sample)) + "\n")
-    say(f"  {count(len(file.problems), 'thing')} to look at:" if file.problems else "  Nothing looks wrong.")
-    for problem in file.problems[:_PROBLEMS]:
-        say(f"  - {problem}")
-    if len(file.problems) > _PROBLEMS:
-        say(f"  … and {len(file.problems) - _PROBLEMS:,} more; --json lists them all.")
-    say()
+    _say_problems(file.problems)
 
 
 @click.command(short_help="Turn suggestions into your own work.")

@@ -50,7 +50,10 @@ as_json = _together(click.option("--json", "as_json", is_flag=True, help="Print 
 dry_run = _together(click.option("--dry-run", is_flag=True, help="Say what would be done, and write nothing."))
 lexicon = _together(
     click.option(
-        "--lexicon", multiple=True, type=PATH, help="A dictionary: LIFT, Toolbox, ELAN, a spreadsheet or a FLEx backup."
+        "--lexicon",
+        multiple=True,
+        type=PATH,
+        help="A dictionary: LIFT, Toolbox, ELAN, CLDF, a spreadsheet or a FLEx backup.",
     )
 )
 extra_training = _together(
@@ -65,7 +68,7 @@ reading = _together(
         multiple=True,
         type=_Setting("tier"),
         metavar="ROLE=PATTERN",
-        help="Say which tiers or markers have a role, as in gloss=ge@*.",
+        help="Say which tiers, markers or columns have a role, as in gloss=ge@*.",
     ),
     click.option(
         "--gloss-lang", default="", metavar="CODE", help="The language of the glosses. [default: the most used]"

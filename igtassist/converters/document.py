@@ -3,21 +3,26 @@
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Collection, Container, Iterable, Iterator, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from operator import is_not
 from typing import Any, NamedTuple, Self
 
+from igtassist.converters import slips
+from igtassist.converters.notation import Notation
 from igtassist.converters.patching.record import Entry
 from igtassist.converters.patching.recorded import Recorded
 from igtassist.converters.roles.precedents import Precedents
 from igtassist.converters.roles.survey import Guidance, Survey
-from igtassist.igt import language_tags, leipzig, slots
+from igtassist.igt import language_tags, leipzig, punctuation, slots
 from igtassist.igt.edits import Edit, by_sentence, same
 from igtassist.igt.model import (
     Analysis,
     Kind,
     Lexicon,
     Line,
+    Morpheme,
     Original,
     Place,
     Sentence,
@@ -71,6 +76,7 @@ class Document:
     """Texts, with what was understood about their file."""
 
     format = ""
+    track_noun = "tier or marker"  # what --tier names in it
     replaces_guesses = False  # whether another program's guess can give way to our suggestion, and come back
     knows_choices = False  # it shows which analyses a person chose, so it overrules an export of the same sentence
     takes_more_languages = False  # it can be given glosses in a further language
@@ -94,8 +100,11 @@ class Document:
         self.gloss_counts: Counter[str] = Counter()  # human glosses by language
         self.problems: list[str] = []
         self.unread: list[str] = []  # what it holds besides interlinear text
+        self.is_proven = True  # else it only looks like a text, and is read only if the user names it
         self.doubt = ""  # why it would be unsafe to convert or write to this file
         self.unfillable = ""  # why its layout has no place for suggestions
+        self._notation = Notation((), self.orthography)
+        self._written: dict[int, Sentence] = {}  # by number: the sentences that are not read just as they are written
 
     @cached_property
     def sentences(self) -> list[Sentence]:
@@ -132,9 +141,50 @@ class Document:
     def word(self, place: Place) -> Word:
         return self.sentences[place.sentence].words[place.word]
 
-    def _apply_orthography(self, untokenised: Iterable[Sentence] = ()) -> None:
+    def written(self, number: int) -> Sentence:
+        """A sentence with its cells as the file has them. See `notation.py`."""
+        return self._written.get(number) or self.sentences[number]
+
+    def _finish_reading(self, untokenised: Iterable[Sentence] = ()) -> None:
+        """The last step in reading a file whose text we have cut into words, with their punctuation apart.
+
+        A `Fillable` calls `_learn_orthography`, matches its record, and then calls `_read_notation`.
+        """
+        analysed = [s for s in self.sentences if any(word.morphemes or word.gloss for word in s.words)]
+        with_marks = [Sentence(words=punctuation.with_spelled_marks(sentence.words)) for sentence in analysed]
+        self.orthography |= orthography_of(with_marks)
+        for sentence in analysed:
+            sentence.words = punctuation.with_spelled_marks(sentence.words, self.orthography)
+        self._respect_letters(untokenised)
+        self._read_notation()
+
+    def _read_notation(self, *, of_entries: bool = False) -> None:
+        """Take punctuation off the morphs, and joined morphs apart. The words must have their statuses by now."""
+        self._notation = Notation(self.sentences, self.orthography, of_entries=of_entries)
+        as_written = [copy(sentence) for sentence in self.sentences]
+        for sentence in self.sentences:
+            words = [self._notation.read(sentence.words, index) for index in range(len(sentence.words))]
+            if any(map(is_not, words, sentence.words)):
+                sentence.words = words
+        slips.mark_problems(self.sentences)
+        for number, (sentence, written) in enumerate(zip(self.sentences, as_written, strict=True)):
+            if sentence.words is not written.words or sentence.problem != written.problem:
+                self._written[number] = written
+
+    def _cell_holders(self, place: Place) -> Sequence[Word | Morpheme]:
+        """For each morph cell of a word, its first morpheme, or the word if it has only punctuation."""
+        word = self.word(place)
+        if place.sentence not in self._written:
+            return word.morphemes
+        numbers = self._notation.cell_numbers(self.written(place.sentence).words, place.word)
+        return [word if number is None else word.morphemes[number] for number in numbers]
+
+    def _learn_orthography(self, untokenised: Iterable[Sentence] = ()) -> None:
         """Only the glossed words show which symbols are letters, so that is known after the file has been read."""
         self.orthography |= orthography_of(self.sentences)
+        self._respect_letters(untokenised)
+
+    def _respect_letters(self, untokenised: Iterable[Sentence]) -> None:
         if not self.orthography:
             return
         for sentence in untokenised:
@@ -172,9 +222,35 @@ class Fillable(Document, ABC):
     def lines(self) -> Collection[str]:
         """The lines of an analysis that the file has a place for, empty or not."""
 
-    @abstractmethod
     def apply(self, edits: Sequence[Edit]) -> bytes:
         """The file with edits that it does not refuse, and without whatever of ours is then left with no use."""
+        return self._apply([self.as_written(edit) for edit in edits])
+
+    def as_written(self, edit: Edit) -> Edit:
+        """An edit in terms of the file's own cells, which is how the methods of a format get it."""
+        words = self.written(edit.place.sentence).words
+        if edit.place.word >= len(words):
+            return edit
+        old, word = words[edit.place.word], self.word(edit.place)
+        has_infix = any(morpheme.inside is not None for morpheme in edit.new.morphemes)
+        if (old is word and not has_infix) or not same(word, edit.old):
+            return edit
+        new = self._notation.written(words, edit, in_cells=self._has_morph_cells(edit.place))
+        return Edit(edit.place, old, new)
+
+    def _has_morph_cells(self, place: Place) -> bool:
+        """Whether each morph of a word stands by itself, and not in one hyphenated token."""
+        return True
+
+    def _read_back(self, place: Place, written: Word) -> Word:
+        """How a word would be read, if it were written so."""
+        words = list(self.written(place.sentence).words)
+        words[place.word] = written
+        return self._notation.read(words, place.word)
+
+    @abstractmethod
+    def _apply(self, edits: Sequence[Edit]) -> bytes:
+        """As `apply`, for edits as they are written."""
 
     @abstractmethod
     def keeps_the_rest(self, new: Self, edits: Sequence[Edit]) -> bool:
@@ -193,19 +269,23 @@ class Fillable(Document, ABC):
         found: dict[Place, str] = {}
         for number, own in by_sentence(edits).items():
             reasons = {index: reason for index, edit in own.items() if (reason := self._obstacle(edit))}
-            reasons |= self._refusals(number, {index: edit for index, edit in own.items() if index not in reasons})
+            written = {index: self.as_written(edit) for index, edit in own.items() if index not in reasons}
+            reasons |= self._refusals(number, written)
             found |= {Place(number, index): reason for index, reason in reasons.items()}
         return found
 
     def _obstacle(self, edit: Edit) -> str:
         """What stands in an edit's way in any format."""
-        if problem := self.sentences[edit.place.sentence].problem:
+        values = slots.values(edit.new)
+        given = [slot for slot in edit.changed if slot in values and slots.status(edit.new, slot) is not Status.GUESS]
+        # Where the lines can be paired, even if wrongly, what we have suggested can still be taken out.
+        sentence = self.sentences[edit.place.sentence] if given else self.written(edit.place.sentence)
+        if problem := sentence.problem:
             return f"its sentence is left as it is: {problem}."
         if (word := self.word(edit.place)) is not edit.old and not same(word, edit.old):
             return CHANGED_SINCE
         if edit.old.doubtful and edit.place not in self.entries:
             return "it has a flag that another program has carried over. Delete that flag there first."
-        values = slots.values(edit.new)
         for slot in (slot for slot in edit.changed if slot in values):
             value = values[slot]
             if slot == SEGMENTATION:
@@ -214,7 +294,20 @@ class Fillable(Document, ABC):
                 is_plain = value == (leipzig.bare(value) if slot.line.startswith(Line.GLOSS) else leipzig.value(value))
             if not is_plain or min(value) < " ":
                 return f"“{value}” has a mark, a space or a line break where a file would not keep it."
-        return ""
+        return self._misreading(edit) if given else ""
+
+    def _misreading(self, edit: Edit) -> str:
+        """Why an analysis would be read as another once it is written, or ""."""
+        written = self.as_written(edit).new
+        read = self._read_back(edit.place, written)
+        if read is edit.new or same(read, edit.new):
+            return ""
+        if len(read.morphemes) == len(edit.new.morphemes) and slots.values(read) == slots.values(edit.new):
+            return "some of its morphemes share a cell, which cannot be partly yours and partly suggested."
+        morphs, gloss = leipzig.segmentation(read.morphemes), leipzig.gloss_of(read)
+        if len(read.morphemes) != len(edit.new.morphemes):
+            return f"the file would give “{morphs}” back as {len(read.morphemes)} morphemes."
+        return f"the file would give it back as “{morphs or read.form}” with the gloss “{gloss}”."
 
     def removals(self, numbers: Container[int] | None = None) -> list[Edit]:
         """The edits that take out our untouched suggestions: all, or those in some sentences."""
@@ -243,6 +336,8 @@ class Fillable(Document, ABC):
         for morpheme in new.morphemes:
             morpheme.form = morpheme.form if morpheme.marked else leipzig.ZERO
         self.respell(new)
+        if not word.morphemes:
+            new = self._read_back(place, new)  # a model may have learned punctuation, or joined morphs
         return self._fit(place, word, analysis.with_lines_of(new))
 
     def _own_name(self, line: str, usual: Collection[str] | None) -> str:

@@ -2,10 +2,20 @@
 
 import json
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 
+from igtassist import limits
 from igtassist.errors import FormatError
 
 Replacement = tuple[int, int, str]  # a span of text, and what replaces it
+
+
+def file_bytes(path: Path) -> bytes:
+    if path.stat().st_size > limits.FILE_BYTES:
+        raise FormatError(
+            f"it is larger than the limit of {limits.FILE_BYTES // 2**20} MB. Split it into several files."
+        )
+    return path.read_bytes()
 
 
 def codec_of(data: bytes) -> str:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from igtassist.converters import extras
 from igtassist.igt import language_tags, slots
+from igtassist.igt.language_names import languages_of
 from igtassist.igt.leipzig import bare
 from igtassist.igt.model import Extra, Line, Sentence, Status, Text, Word
 from igtassist.igt.spelling import nfc, plain
@@ -16,6 +17,7 @@ _EXTRA = "extra:"
 # Values are counted once more under these, by who they come from.
 _UNREVIEWED, _OWN_AMONG_UNREVIEWED = "status:unreviewed", "status:own"
 _DEMOTED = "marks on your own work in partly unreviewed words"
+_LANGUAGES = "the division into languages"
 _NAMES = {
     "text": "transcriptions",
     "word": "words",
@@ -60,6 +62,8 @@ def values_of(texts: Sequence[Text], name_of: Callable[[int, str], str] = lambda
                 found[line, tier, value] += 1
     for place, text in enumerate(texts):
         found.update((line, "", value) for line, value in _of_text(text, place) if value)
+    if len(languages := languages_of(texts)) > 1:
+        found[_LANGUAGES, "", "¶"] = len(languages)
     return found
 
 

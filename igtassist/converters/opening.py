@@ -3,23 +3,28 @@
 import re
 from pathlib import Path
 
-from igtassist import limits
 from igtassist.collector import paused_collector
 from igtassist.converters.document import Document, ReadOptions
-from igtassist.converters.encoding import codec_of
+from igtassist.converters.encoding import codec_of, file_bytes
+from igtassist.converters.lexicons.entries import ReadLexicon
 from igtassist.converters.registry import FORMATS, Format, Start
-from igtassist.errors import DictionaryError, FormatError, NotATextError
-from igtassist.igt.model import Lexicon
+from igtassist.errors import DictionaryError, FormatError, NotATextError, TextAsDictionaryError
 
 NOT_A_TEXT = "it is not FLExText, EAF, Toolbox, backslash, a spreadsheet or igtassist JSON, nor a FLEx backup."
 _ROOT = re.compile(r"\s*(?:<\?.*?\?>\s*|<!--.*?-->\s*|<!DOCTYPE[^\[>]*(?:\[.*?\]\s*)?>\s*)*+<([\w:]+)", re.DOTALL)
+_SAMPLE = 2**16  # bytes at each end of a file, by which it is recognised
 
 
-def _start(path: Path) -> Start:
+def _start(path: Path, tiers: tuple[tuple[str, str], ...] = ()) -> Start:
     with path.open("rb") as file:
-        data = file.read(2**16)
-    text = data.decode(codec_of(data), "replace").lstrip("\ufeff")
-    return Start(path.suffix.lower(), text, match[1] if (match := _ROOT.match(text)) else "")
+        data = file.read(_SAMPLE)
+        # A multiple of four is the start of a character in UTF-16 and UTF-32.
+        file.seek(max(path.stat().st_size // 4 * 4 - _SAMPLE, _SAMPLE))
+        end = file.read(2 * _SAMPLE)
+    codec = codec_of(data)
+    text = data.decode(codec, "replace").lstrip("\ufeff")
+    root = match[1] if (match := _ROOT.match(text)) else ""
+    return Start(path.suffix.lower(), text, root, end.decode(codec, "replace"), tiers)
 
 
 def _recognised(start: Start, *, named: bool) -> Format | None:
@@ -27,17 +32,9 @@ def _recognised(start: Start, *, named: bool) -> Format | None:
     return next((row for row in rows if row.recognise and row.recognise(start)), None)
 
 
-def file_bytes(path: Path) -> bytes:
-    if path.stat().st_size > limits.FILE_BYTES:
-        raise FormatError(
-            f"it is larger than the limit of {limits.FILE_BYTES // 2**20} MB. Split it into several files."
-        )
-    return path.read_bytes()
-
-
-def format_of(path: Path, *, named: bool = True) -> Format:
-    """A file's format, by how it begins."""
-    start = _start(path)
+def format_of(path: Path, *, named: bool = True, tiers: tuple[tuple[str, str], ...] = ()) -> Format:
+    """A file's format, by how it begins. `tiers` may say that a marker holds text, and so no headwords."""
+    start = _start(path, tiers)
     found = _recognised(start, named=named)
     has_own_suffix = any(row.own_suffixes and start.suffix in row.suffixes for row in FORMATS.values())
     if found and (found.own_suffixes or not has_own_suffix):
@@ -54,29 +51,61 @@ def format_of(path: Path, *, named: bool = True) -> Format:
     raise NotATextError(NOT_A_TEXT if start.text.strip() else "it is empty.")
 
 
+def _by_cldf_metadata(path: Path, options: ReadOptions) -> Document | None:
+    from igtassist.converters.tables.cldf_examples import read_if_described  # only tables need it
+
+    return read_if_described(path, options)
+
+
 def read_document(path: Path, options: ReadOptions, *, named: bool = True) -> Document:
-    row = format_of(path, named=named)
+    row = format_of(path, named=named, tiers=options.tiers)
     if not row.read:
         raise DictionaryError
     try:
         with paused_collector():
-            document: Document = row.reader(path if row.streamed else file_bytes(path), options)
+            described = _by_cldf_metadata(path, options) if row.is_sheet else None
+            document: Document = described or row.reader(path if row.streamed else file_bytes(path), options)
     except FormatError as error:
-        if named or not row.lexicon or isinstance(error, NotATextError):
+        if named or not row.is_sheet or isinstance(error, NotATextError):
             raise
         # A spreadsheet that lies in a folder may hold anything.
         raise NotATextError(error.detail, error.remedy, error.place) from error
+    if not named and not document.is_proven:
+        raise NotATextError("nothing in it proves that it is a text.", "Name it to have it read.")
     return document
 
 
-def read_lexicon(path: Path, options: ReadOptions) -> Lexicon:
+def lexicon_format(path: Path) -> Format:
+    """The format in which a file is read as a dictionary, though it may not look like one."""
     start = _start(path)
     row = _recognised(start, named=False)
-    if row and row.streamed:
-        return read_document(path, options).lexicon
-    if (row and not row.lexicon) or (not row and (start.root or start.text.startswith("PK") or "\0" in start.text)):
-        remedy = "Pass LIFT, a Toolbox dictionary, an ELAN lexicon, a spreadsheet or a FLEx backup."
+    if row and (row.lexicon or row.streamed):
+        return row
+    if row is FORMATS["backslash"]:
+        return FORMATS["mdf"]
+    if row or (start.suffix == ".json" and _recognised(start, named=True)):
+        raise TextAsDictionaryError
+    if start.root or start.suffix == ".json" or start.text.startswith("PK") or "\0" in start.text:
+        remedy = "Pass LIFT, a Toolbox or CLDF dictionary, an ELAN lexicon, a spreadsheet or a FLEx backup."
         raise FormatError("it is not a lexicon.", remedy)
+    return FORMATS["csv"]
+
+
+def read_lexicons(path: Path, options: ReadOptions) -> list[ReadLexicon]:
+    """One for each language that a dictionary has."""
+    row = lexicon_format(path)
+    if not row.lexicon:
+        own = read_document(path, options).lexicon
+        entries = {(entry.citation, entry.homograph) for entry in own.entries}
+        return [ReadLexicon(own.entries, own.language, own.gloss_language, used=len(entries))]
     with paused_collector():
-        lexicon: Lexicon = (row or FORMATS["csv"]).lexicon_reader(file_bytes(path), options)
-    return lexicon
+        lexicons: list[ReadLexicon] = row.lexicon_reader(path if row.streamed else file_bytes(path), options)
+    return lexicons or [ReadLexicon()]
+
+
+def read_lexicon(path: Path, options: ReadOptions) -> ReadLexicon:
+    """For work that has no texts by which to choose among a dictionary's languages."""
+    first, *others = read_lexicons(path, options)
+    if others:
+        raise FormatError(f"it holds {len(others) + 1} languages.", "Pass a dictionary of only one.")
+    return first

@@ -4,7 +4,6 @@ Code is named by `module:name` and imported on first use, so that the command li
 """
 
 import re
-from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pkgutil import resolve_name
@@ -23,6 +22,8 @@ class Start(NamedTuple):
     suffix: str
     text: str  # its beginning
     root: str  # its root element, if it is XML
+    end: str = ""  # the last of what follows its beginning, since a header can be long
+    tiers: tuple[tuple[str, str], ...] = ()  # the roles that the user has given to markers
 
 
 @dataclass(frozen=True)
@@ -32,11 +33,12 @@ class Format:
     recognise: Callable[[Start], bool] | None = None
     read: str = ""  # a `Document`, made from bytes or, if the format is `streamed`, from a path
     write: str = ""  # a function from texts to bytes, or to the bytes of each file in a folder
-    lexicon: str = ""  # a function from bytes and options to a `Lexicon`
+    lexicon: str = ""  # a function from the same, and options, to a `ReadLexicon` for each language
     patch: bool = False  # its `Document` is `Fillable`, so suggestions go into the user's own file
     shown: str = ""  # for a format that cannot be read back: a function from its bytes to the text that it shows
     offsets: bool = False  # it can say where in a recording time 0 is, and have two links to one
     named_only: bool = False  # a file that lies in a folder is not taken for one
+    is_sheet: bool = False  # which may hold a text, a dictionary or anything else
     streamed: bool = False
     own_suffixes: bool = False  # no other kind of file has them, so one that is not recognised is damaged
     copied: bool = False  # a file that stays in this format need not be understood
@@ -84,28 +86,45 @@ def _is_json(start: Start) -> bool:
 
 
 def _is_toolbox_dictionary(start: Start) -> bool:
-    """Its records start with a lexeme, and are not sentences that have a line of lexemes."""
-    markers = Counter(re.findall(r"(?:^|[\r\n])[ \t]*\\(\w+)", start.text.lower()))
-    return _has_markers(start) and markers["lx"] > 2 * max(markers["tx"], markers["t"], markers["mb"])
+    from igtassist.converters.lexicons.markers import is_dictionary
+
+    return _has_markers(start) and is_dictionary(start.text + start.end, start.tiers)
 
 
 def _is_cldf(start: Start) -> bool:
     return start.suffix == ".json" and "cldf.clld.org" in start.text
 
 
+def _is_cldf_lexicon(start: Start) -> bool:
+    return _is_cldf(start) and bool(re.search(r"#(Dictionary|Wordlist|EntryTable|FormTable)\b", start.text + start.end))
+
+
+def _is_cldf_text(start: Start) -> bool:
+    """A dictionary's examples are a text."""
+    return _is_cldf(start) and ("#ExampleTable" in start.text + start.end or not _is_cldf_lexicon(start))
+
+
 def _is_plain(start: Start) -> bool:
     return start.suffix in (".txt", ".text") and bool(start.text.strip()) and not start.root and "\0" not in start.text
 
 
+def _is_table_as_text(start: Start) -> bool:
+    from igtassist.converters.tables.separated import is_table
+
+    return _is_plain(start) and is_table(start.text)
+
+
 def _table(name: str, suffixes: tuple[str, ...], write: str) -> Format:
     read, lexicon = "tables.document:TableDocument", "lexicons.word_list:read_word_list"
-    return Format(name, suffixes, lambda start: start.suffix in suffixes, read, "tables.writer:" + write, lexicon)
+    return Format(
+        name, suffixes, lambda start: start.suffix in suffixes, read, "tables.writer:" + write, lexicon, is_sheet=True
+    )
 
 
 def _has_markers(start: Start) -> bool:
     other_text = (".tex", ".sty", ".md", ".py", ".rtf", ".typ", ".lng", ".prj", ".pdf")
     is_plain = not start.root and "\0" not in start.text and start.suffix not in other_text
-    return is_plain and bool(re.search(r"(?:^|[\r\n])[ \t]*\\\w+\s", start.text))
+    return is_plain and bool(re.search(r"(?:^|[\r\n])[ \t]*\\\w+\s", start.text + start.end))
 
 
 _SFM = "sfm.document:SfmDocument"
@@ -165,7 +184,11 @@ _ROWS = (
         patch=True,
         advice=advice.TOOLBOX,
     ),
-    Format("cldf", (), _is_cldf, "tables.cldf:read_cldf", "tables.cldf:write_cldf", streamed=True, named_only=True),
+    Format(
+        "cldf", (), _is_cldf_text, "tables.cldf:read_cldf", "tables.cldf:write_cldf", streamed=True, named_only=True
+    ),
+    Format("cldf-lexicon", (), _is_cldf_lexicon, lexicon="lexicons.cldf:read_cldf_lexicon", streamed=True),
+    Format("tab-delimited", (), _is_table_as_text, "tables.document:TableDocument", named_only=True),
     Format("plain", (), _is_plain, "tables.plain_text:PlainDocument", named_only=True),
     Format("latex", (".tex",), write=_PRINTABLE + "write_latex", shown=_PRINTABLE + "shown_by_latex"),
     Format("html", (".html",), write=_PRINTABLE + "write_html", shown=_PRINTABLE + "shown_by_html"),

@@ -55,12 +55,19 @@ def broken(error: etree.XMLSyntaxError) -> str:
     return f"its XML is damaged or cut short ({cause}). Restore it from a backup, or export it again."
 
 
+def whole_text(element: Element) -> str:
+    """An element's text as it stands, also that after a comment or a processing instruction within it."""
+    if not len(element):
+        return element.text or ""
+    return "".join(map(str, element.itertext()))
+
+
 def text_of(element: Element) -> str:
     """An element's text. FLEx may cut it into `run`s, with indentation between them."""
     if not len(element):
         return (element.text or "").strip()
     runs = [run for run in element if run.tag in ("run", "Run")]
-    return "".join(str(text) for part in runs or [element] for text in part.itertext()).strip()
+    return "".join(map(whole_text, runs or [element])).strip()
 
 
 def escape(text: str) -> str:

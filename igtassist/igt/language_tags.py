@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from igtassist.igt.spelling import lower, plain
 
-# ELAN writes three-letter codes where FLEx writes two.
-_PAIRS = "eng:en spa:es fra:fr fre:fr por:pt rus:ru deu:de ger:de ind:id zho:zh cmn:zh ara:ar swa:sw swh:sw nld:nl"
-_PAIRS += " tur:tr ita:it hin:hi nep:ne tha:th vie:vi jpn:ja bis:bi fin:fi hun:hu fas:fa msa:ms hau:ha amh:am"
-_SHORT = {pair[:3]: pair[4:] for pair in _PAIRS.split()}
+# ISO 639 gives Mandarin and coastal Swahili no two-letter code, but people mean them by `zh` and `sw`.
+_STANDARD_VARIETIES = {"cmn": "zh", "swh": "sw"}
 
 # How tiers and markers name a language, without diacritics.
 _NAMES = {
@@ -80,13 +79,25 @@ _HAN = re.compile(r"[\u4e00-\u9fff]")
 _WORD = re.compile(r"[^\W\d_]+")
 
 
+@lru_cache(maxsize=1024)
+def _shortest(code: str) -> str:
+    """A language's two-letter code in ISO 639, if it has one. ELAN writes three letters where FLEx writes two."""
+    if len(code) != 3:
+        return code
+    import iso639  # which loads its tables
+
+    if not iso639.is_language(code, ("pt2b", "pt2t", "pt3")):
+        return code
+    return iso639.Lang(code).pt1 or _STANDARD_VARIETIES.get(code, code)
+
+
 def primary(tag: str) -> str:
     """The language that a tag such as `con-Latn-EC` declares, or "" if it declares none."""
     first, _, rest = tag.lower().replace("_", "-").partition("-")
     if first == "qaa" and "x-" in rest:
         # FLEx calls every unlisted language qaa, and names it in the private part.
         return "qaa-x-" + rest.partition("x-")[2].partition("-")[0]
-    return "" if first in ("und", "mis", "zxx", "qaa") else _SHORT.get(first, first)
+    return "" if first in ("und", "mis", "zxx", "qaa") else _shortest(first)
 
 
 def same(one: str, other: str) -> bool:

@@ -13,6 +13,8 @@ _ALL_MARKS = MARKS + EN_DASH
 _JOINT = re.compile(f"(?<=[^{_ALL_MARKS}])([{_ALL_MARKS}])(?=[^{_ALL_MARKS}])")
 _INNER_MARK = re.compile(f"[{_ALL_MARKS}]")
 _INFIX = re.compile(r"<([^<>]+)>")
+INFIX_BRACKETS = ("<>", "‹›", "⟨⟩", "〈〉")
+_TO_ANGLES = str.maketrans("".join(INFIX_BRACKETS), "<>" * len(INFIX_BRACKETS))
 ZERO = "∅"
 
 
@@ -76,6 +78,11 @@ def is_lone_mark(text: str) -> bool:
 def is_label(gloss: str) -> bool:
     """Whether a gloss looks grammatical: `PL`, `3sg`, `1.SG`."""
     return gloss.upper() == gloss != gloss.lower() or gloss[:1].isdigit()
+
+
+def with_angle_brackets(text: str) -> str:
+    """The text with plain angle brackets for the others that infixes are written in."""
+    return text.translate(_TO_ANGLES)
 
 
 def _split_infixes(text: str) -> tuple[str, list[tuple[int, str]]]:

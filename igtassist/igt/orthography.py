@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from igtassist.igt.model import MARKS, Kind, Sentence, Word
 from igtassist.igt.spelling import fold, is_punctuation, kind_of, peel
@@ -12,6 +13,9 @@ _NOTATION = MARKS + "–<>*()[]{}"
 _ZERO_WIDTH_SPACE = "\u200b"  # how Thai and Khmer texts mark the ends of words
 # A symbol is only a stray mark on the morpheme line if this share of its morphemes also occur without it.
 _STRAY = 0.25
+_SELDOM_LETTERS = '.,;…"“”„«»'  # these are letters only where they cannot be punctuation
+_GLOTTAL_STOPS = "?!"  # and these also if they are at the edge of so many words in mid-sentence:
+_MID_SENTENCE = 2
 
 
 @dataclass(frozen=True)
@@ -60,6 +64,7 @@ def _ends_with(token: str, morph: str) -> bool:
     return token.endswith(morph) or peel(token, _symbols(morph))[1].endswith(morph)
 
 
+@lru_cache(maxsize=2**17)
 def _symbols(text: str) -> str:
     return "".join(c for c in text if is_punctuation(c) and c not in _NOTATION and not c.isspace())
 
@@ -72,12 +77,26 @@ def _senses(word: Word) -> Iterable[tuple[str, str]]:
             yield fold(form), gloss
 
 
+def _is_placed_as_letter(symbol: str, uses: int, closing: int, *, is_meant: bool) -> bool:
+    """Whether a symbol stands where a letter would. `closing` of its uses end a sentence.
+
+    `is_meant`: it is also found where it cannot be punctuation, as within a word.
+    """
+    if symbol in _GLOTTAL_STOPS and is_meant:
+        return True
+    if symbol in _GLOTTAL_STOPS and uses - closing < _MID_SENTENCE:
+        return False
+    return 2 * closing <= uses and (is_meant or symbol not in _SELDOM_LETTERS)
+
+
 def orthography_of(sentences: Sequence[Sentence]) -> Orthography:
     """The spelling that the glossed words show."""
     uses: Counter[tuple[str, str]] = Counter()  # of each morpheme with a symbol, with its gloss
     closing: Counter[str] = Counter()  # how often a symbol closes the last word of a sentence
+    mid_sentence: set[str] = set()  # the morphemes with a symbol that does not close their sentence
     as_punctuation: Counter[str] = Counter()
     unsegmented: set[str] = set()
+    within_words: set[str] = set()  # or at their start, for the marks that only ever end a sentence
     for sentence in sentences:
         for word in sentence.words:
             if word.form.isalnum():
@@ -85,15 +104,18 @@ def orthography_of(sentences: Sequence[Sentence]) -> Orthography:
             senses = [(form, gloss) for form, gloss in _senses(word) if _symbols(form)]
             spelled = {symbol for form, _ in senses for symbol in _symbols(form)}
             uses.update(sense for sense in senses if set(_symbols(sense[0])) & set(word.form))
+            within_words |= spelled & {*peel(word.form)[1], *(c for c in word.form[:1] if c in _GLOTTAL_STOPS)}
             if word.morphemes or not word.is_word:
                 as_punctuation.update(set(_symbols(word.form)) - spelled)
             else:
                 unsegmented |= spelled
-            if word is sentence.words[-1]:
-                closing.update(spelled & {word.form[-1:]})
+            closes = spelled & {word.form[-1:]} if word is sentence.words[-1] else set()
+            closing.update(closes)
+            mid_sentence.update(form for form, _ in senses if form[-1] not in closes)
     if not uses:
         return Orthography()
     known = {sense for sentence in sentences for word in sentence.words for sense in _senses(word)}
+    known_forms = {form for form, _ in known}
     letters, morphs = [], set[str]()
     for symbol in sorted({symbol for form, _ in uses for symbol in _symbols(form)}):
         own = {(form, gloss): count for (form, gloss), count in uses.items() if symbol in form}
@@ -105,10 +127,15 @@ def orthography_of(sentences: Sequence[Sentence]) -> Orthography:
         )
         # A word that nobody has segmented keeps its punctuation anyway, so there only a symbol within it counts.
         within = any(symbol in peel(form)[1] for form, _ in own)
-        if stray >= _STRAY * total or 2 * closing[symbol] > total or (symbol in unsegmented and not within):
+        if stray >= _STRAY * total or (symbol in unsegmented and not within):
+            continue
+        # Where morphs leave out the commas and full stops of the text, a comma that one does have is meant.
+        is_meant = symbol == "," and as_punctuation[symbol] > 0 and not closing["."]
+        if not _is_placed_as_letter(symbol, total, closing[symbol], is_meant=is_meant or symbol in within_words):
             continue
         if as_punctuation[symbol] or symbol in unsegmented:
-            morphs.update(form for form, _ in own if form.strip(symbol) != form and symbol not in unsegmented)
+            at_edges = {form for form, _ in own if form.strip(symbol) != form and symbol not in unsegmented}
+            morphs.update(form for form in at_edges & mid_sentence if form.strip(symbol) not in known_forms)
         else:
             letters.append(symbol)
     return Orthography("".join(letters), tuple(sorted(morphs)))

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from igtassist.igt import leipzig, slots
+from igtassist.igt.labels import Labels
 from igtassist.igt.model import AFFIX, Analysis, Line, Morpheme, Respelled, Status, Word
 from igtassist.igt.slots import Slot
 from igtassist.igt.spelling import fold, nfc, peel
@@ -61,6 +62,7 @@ def usual_lines(glossed: list[Word]) -> set[str]:
 
 class Conventions:
     def __init__(self) -> None:
+        self.labels = Labels()  # not stored: a model finds them in its examples
         self._variants: Table[tuple[str, str], _Variant] = Table()
         # The lines of whole words, by line, word and glosses. With less known of the word, the last two are cut down.
         self._words: Table[tuple[str, str, str], str] = Table()
@@ -69,6 +71,7 @@ class Conventions:
 
     def copy(self) -> "Conventions":
         twin = Conventions()
+        twin.labels = self.labels
         twin._variants, twin._words = self._variants.copy(), self._words.copy()
         twin._capitals.counts = self._capitals.counts.copy()
         return twin
@@ -109,7 +112,8 @@ class Conventions:
                 known = (found[0] for key in _word_keys(line, form, parse) if (found := self._words.commonest(key)))
                 slots.put(word, Slot(line), next(known, ""))
         if made_up and not word.gloss and 2 * counts.get(Line.WORD_GLOSS, 0) > counts.get(Line.GLOSS, 0):
-            word.gloss = " ".join(part.gloss for part in parse if not leipzig.is_label(part.gloss)) or gloss_line(parse)
+            lexical = (part.gloss for part in parse if not self.labels.is_label(part.gloss))
+            word.gloss = " ".join(lexical) or gloss_line(parse)
         if Line.CORRECTED in counts:
             word.corrected = self._corrected(form, parse)
         analysis.gloss, analysis.category = word.gloss, word.category

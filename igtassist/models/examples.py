@@ -7,9 +7,10 @@ from sys import intern
 from typing import NamedTuple, TypeVar, cast
 
 from igtassist import limits
-from igtassist.igt import language_tags, leipzig, spelling
+from igtassist.igt import labels, language_tags, leipzig, spelling
 from igtassist.igt.model import CLITIC, Morpheme, Sentence, Status, Word
 from igtassist.igt.orthography import Orthography
+from igtassist.igt.sampling import sample
 from igtassist.igt.spelling import fold, nfc
 
 _TRANSLATION_WORDS = 120
@@ -72,6 +73,13 @@ class Prediction:
 
 def gloss_line(parse: Parse) -> str:
     return "".join(part.lead + part.gloss + part.trail for part in parse)
+
+
+def labels_in(examples: Sequence[Example]) -> labels.Labels:
+    return labels.learned(
+        labels.Glossed([[part.gloss for part in token.parse] for token in tokens if token.parse], translation)
+        for tokens, translation in sample(examples, labels.SENTENCES)
+    )
 
 
 def forms_of(parse: Parse) -> tuple[str, ...]:

@@ -22,6 +22,7 @@ from igtassist.models.examples import (
     example_of,
     fits,
     gloss_line,
+    labels_in,
     wants_morphemes,
 )
 from igtassist.models.settings import Progress, Settings, silent
@@ -73,6 +74,7 @@ class Glosser:
         glosser.learn(sentences)
         if not glosser.examples and not glosser.lexicon:
             raise NothingToLearnError
+        glosser.conventions.labels = labels_in(glosser.examples)
         return glosser
 
     def copy(self) -> "Glosser":

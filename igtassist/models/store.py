@@ -15,7 +15,7 @@ from igtassist.igt.orthography import Orthography
 from igtassist.models import migration
 from igtassist.models.conventions import Conventions
 from igtassist.models.engine import State
-from igtassist.models.examples import Entry, Example, Parse, Part, Token
+from igtassist.models.examples import Entry, Example, Parse, Part, Token, labels_in
 from igtassist.models.glosser import Glosser, Languages
 from igtassist.models.settings import Settings
 
@@ -125,6 +125,7 @@ def _restore(content: dict[str, Any], tensors: dict[str, Any], device: str) -> G
         frozenset(content["approved"]),
         {key: [tuple(Part(*part) for part in parse) for parse in own] for key, own in content["rejected"].items()},
     )
+    glosser.conventions.labels = labels_in(examples)
     states = [State(data, State({}, tensors).group(str(number))) for number, data in enumerate(content["engines"])]
     glosser.on_any_device(lambda: glosser.restore(states))
     return glosser

@@ -3,17 +3,20 @@
 import glob
 import os
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
 from igtassist.collector import paused_collector
 from igtassist.converters.document import Document, Fillable, ReadOptions
-from igtassist.converters.opening import read_document
+from igtassist.converters.lexicons.cldf import side_tables
+from igtassist.converters.opening import format_of, read_document
 from igtassist.converters.roles import names, precedents
-from igtassist.errors import FileError, IgtError, Problem
+from igtassist.converters.tables.cldf_dataset import dataset_files
+from igtassist.errors import FileError, FormatError, IgtError, Problem
 from igtassist.models.settings import Progress, silent
+from igtassist.project import outputs
 from igtassist.project.outcome import Outcome
 from igtassist.project.replacing import BACKUPS
 from igtassist.project.restoring import Restoration, restore
@@ -64,8 +67,20 @@ def as_paths(paths: Paths) -> list[Path]:
     return found
 
 
-def find(paths: Paths, outcome: Outcome, *, outside: Path | None = None) -> list[Input]:
-    """Each file once. `outside` is an output folder, whose contents are no input."""
+def find(
+    paths: Paths,
+    outcome: Outcome,
+    *,
+    outside: Path | None = None,
+    beside: Collection[Path] = (),
+    with_copies: bool = False,
+    to_fill: bool = False,
+) -> list[Input]:
+    """Each file once. `outside` is an output folder, whose contents are no input.
+
+    An untouched copy that igtassist made of one of these files, or of one `beside` them, is only taken if it is named.
+    `to_fill` also takes the copy that stands in for a file which cannot be filled, and `with_copies` takes them all.
+    """
     found: dict[Path, Input] = {}
     roots = as_paths(paths)
     for root in roots:
@@ -74,12 +89,50 @@ def find(paths: Paths, outcome: Outcome, *, outside: Path | None = None) -> list
         elif not root.is_dir() and (_SIDE_FILE.fullmatch(root.name) or _RENAMED_SIDE_FILE.fullmatch(root.name)):
             outcome.skipped.append(Problem(root, *_NEVER_READ))
         elif not root.is_dir():
-            found.setdefault(root.resolve(), Input(root, Path(root.name), True))
+            earlier = found.get(root.resolve(), Input(root, Path(root.name), True))
+            found[root.resolve()] = earlier._replace(named=True)
         else:
             above = Path(root.resolve().name) if len(roots) > 1 else Path()
             for path in _walk(root, outside, outcome):
                 found.setdefault(path.resolve(), Input(path, above / path.relative_to(root), False))
+    if not with_copies:
+        _pass_over_copies(found, beside, outcome, to_fill=to_fill)
+    _pass_over_side_tables(found, outcome)
     return list(found.values())
+
+
+def _pass_over_copies(found: dict[Path, Input], beside: Collection[Path], outcome: Outcome, *, to_fill: bool) -> None:
+    """They would count a text twice, and bring back what has since been changed in it."""
+    unnamed = [path for path, item in found.items() if not item.named and path not in beside]
+    for copy, source in outputs.sources_of(unnamed, {*found, *beside}).items():
+        if source in found and _stands_in(copy, found[source], to_fill=to_fill):
+            continue
+        detail = f"igtassist made it from {source.name}, and nobody has changed it since."
+        outcome.skipped.append(Problem(found.pop(copy).path, detail, "Name it to have it read.", "copy"))
+
+
+def _stands_in(copy: Path, source: Input, *, to_fill: bool) -> bool:
+    """Whether a copy is needed, since its source is not read from a folder, or is up to date and cannot be filled."""
+    try:
+        own, theirs = format_of(copy), format_of(source.path)
+        is_current = source.path.stat().st_mtime <= copy.stat().st_mtime
+    except (FormatError, OSError):
+        return True  # so that reading says what is wrong
+    # A CLDF dataset is found in a folder by its table of examples.
+    is_unread = theirs.named_only and not theirs.streamed and not source.named
+    return is_unread or (to_fill and own.patch and not theirs.patch and is_current)
+
+
+def _pass_over_side_tables(found: dict[Path, Input], outcome: Outcome) -> None:
+    """The languages, senses or values of a CLDF dataset are neither texts nor word lists by themselves."""
+    for metadata in [item for item in found.values() if item.path.suffix.lower() == ".json"]:
+        # Metadata that is named brings its examples itself.
+        tables = dataset_files(metadata.path) if metadata.named else side_tables(metadata.path)
+        for table in tables:
+            item = found.get(table.resolve())
+            if item and item is not metadata and (metadata.named or not item.named):
+                del found[table.resolve()]
+                outcome.skipped.append(Problem(item.path, f"it is a part of the CLDF dataset {metadata.path.name}."))
 
 
 def _walk(root: Path, outside: Path | None, outcome: Outcome) -> Iterator[Path]:
@@ -130,8 +183,9 @@ def check_tiers(documents: Sequence[Document], options: ReadOptions) -> None:
     known = list(dict.fromkeys(p.track.name for survey in surveys for p in survey.profiles if p.track.name))
     for role, pattern in options.tiers if documents and not options.tiers_optional else ():
         if not any(names.told_role(name, [(role, pattern)]) for name in known):
-            there = f"There are: {', '.join(known[:40])}." if known else "Only ELAN and Toolbox files have those."
-            raise IgtError(f"--tier {role}={pattern} matches no tier or marker. {there}")
+            there = f"There are: {', '.join(known[:40])}." if known else "These files declare their roles themselves."
+            kind = " or ".join(dict.fromkeys(document.track_noun for document in documents))
+            raise IgtError(f"--tier {role}={pattern} matches no {kind}. {there}")
 
 
 def read_all(paths: Paths, reading: ReadOptions) -> list[Source]:

@@ -3,14 +3,16 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 
 from igtassist.igt import language_tags
+from igtassist.igt.language_names import Scheme, scheme_of, tag_from_user
 from igtassist.igt.model import Sentence
 from igtassist.igt.spelling import plain
 from igtassist.project.corpus import Source
 
 ENOUGH_WORDS = 8  # to tell one language from another
+_RECOGNISED_BY = 2000  # words
 
 
 def _trigrams(word: str) -> list[str]:
@@ -73,32 +75,58 @@ class Language:
     spelling: Spelling = field(default_factory=Spelling)
     voices: list[Voice] = field(default_factory=list)
     recognised: str = ""  # if it looks like one of the big languages
+    codes: dict[Scheme, str] = field(default_factory=dict)  # what its files call it
+
+    def __post_init__(self) -> None:
+        self._note(self.tag)
 
     @property
     def sources(self) -> list[Source]:
         return list(dict.fromkeys(voice.source for voice in self.voices))
 
     def declared_as(self, tag: str) -> bool | None:
-        """Whether a tag names this language. None if either side declares nothing to go by."""
-        mine, theirs = language_tags.primary(self.tag), language_tags.primary(tag)
-        # `ka` and `kat` may be one language under two standards.
-        return (
-            None
-            if not mine or not theirs or ((len(mine) == 2) != (len(theirs) == 2) and mine[0] == theirs[0])
-            else mine == theirs
-        )
+        """Whether a tag names this language. None if that cannot be told, as between a Glottocode and an ISO code."""
+        scheme, code = _code_of(tag)
+        if code and code in self.codes.values():
+            return True
+        return False if code and scheme in self.codes else None
+
+    def add(self, voice: Voice) -> None:
+        self._note(voice.tag)
+        self.spelling.add(voice.forms)
+        self.voices.append(voice)
+
+    def _note(self, tag: str) -> None:
+        scheme, code = _code_of(tag)
+        if code:
+            self.codes.setdefault(scheme, code)
+        if tag and (not self.tag or (scheme is Scheme.CODE and scheme_of(self.tag) is not Scheme.CODE)):
+            self.tag = tag
+
+
+@cache
+def _code_of(tag: str) -> tuple[Scheme, str]:
+    """What a tag can be compared by from one file to another."""
+    scheme = scheme_of(tag)
+    if scheme is Scheme.UNLISTED:
+        return scheme, tag
+    return scheme, "" if scheme is Scheme.ID else language_tags.primary(tag)
 
 
 def voices_of(source: Source, default_tag: str) -> list[Voice]:
+    """`default_tag` is what the user has said of files that declare no language."""
+    document = source.document
+    default_tag = tag_from_user(default_tag)
     voices: dict[tuple[str, str], Voice] = {}
-    for number, text, sentence in source.document.numbered():
-        tag = next((tag for tag in (sentence.language or text.language, default_tag) if language_tags.primary(tag)), "")
-        key = (source.document.voice_of(number), language_tags.primary(tag))
+    for number, text, sentence in document.numbered():
+        tag = sentence.language or text.language
+        if not language_tags.primary(tag):
+            tag = default_tag
+        key = (document.voice_of(number), language_tags.primary(tag))
         voices.setdefault(key, Voice(source, sentence.speaker, tag)).numbers.append(number)
-    # A FLEx project may have words and a lexicon, and no text yet.
-    return list(voices.values()) or [Voice(source, "", source.document.lexicon.language)] * bool(
-        source.document.lexicon.entries
-    )
+    if not voices and document.lexicon.entries:  # a FLEx project may have words and a lexicon, and no text yet
+        return [Voice(source, "", document.lexicon.language)]
+    return list(voices.values())
 
 
 def sort_by_language(
@@ -106,28 +134,55 @@ def sort_by_language(
 ) -> list[Language]:
     """`known` are languages that exist already, such as a saved model's. They come first."""
     languages = list(known)
-    by_source = [
-        sorted(voices_of(source, default_tag), key=lambda v: (-v.glossed, -len(v.forms))) for source in sources
-    ]
-    for voices in sorted(
-        by_source, key=lambda voices: (-sum(v.glossed for v in voices), -sum(len(v.forms) for v in voices))
-    ):
-        in_file: list[Language] = []
-        for voice in voices:
-            spelling, recognised = Spelling(voice.forms), language_tags.recognise(voice.forms[:2000])
-            beside = (
-                x
-                for x in in_file
-                if x.declared_as(voice.tag) is not False and not _is_foreign(voice, spelling, recognised, x)
-            )
-            language = next(beside, None) or best_match([x for x in languages if x not in in_file], voice.tag, spelling)
-            if language is None:
-                languages.append(language := Language(recognised=recognised))
-            language.tag = language.tag or voice.tag
-            language.spelling.add(voice.forms)
-            language.voices.append(voice)
-            in_file += [language] * (language not in in_file)
+    files = [sorted(voices_of(source, default_tag), key=lambda voice: _weight([voice])) for source in sources]
+    if default_tag:
+        _rename_lone_name([voice for voices in files for voice in voices], tag_from_user(default_tag))
+    # Files that tell several languages apart go first, so that any other text can join the one that it is most like.
+    for voices in sorted(files, key=lambda voices: (len(_declared(voices)) < 2, _weight(voices))):
+        _add_file(voices, languages, known)
     return languages
+
+
+def _weight(voices: Sequence[Voice]) -> tuple[int, int]:
+    """For putting those first that show most of their language."""
+    return -sum(voice.glossed for voice in voices), -sum(len(voice.forms) for voice in voices)
+
+
+def _declared(voices: Iterable[Voice]) -> set[str]:
+    return {language_tags.primary(voice.tag) for voice in voices} - {""}
+
+
+def _rename_lone_name(voices: Sequence[Voice], default_tag: str) -> None:
+    """If tables name just one language, and by no standard code, the user's code is meant for it too."""
+    named = [voice for voice in voices if scheme_of(voice.tag) in (Scheme.GLOTTOCODE, Scheme.NAME, Scheme.ID)]
+    if len(_declared(named)) == 1 and _declared(voices) <= _declared(named) | {language_tags.primary(default_tag)}:
+        for voice in named:
+            voice.tag = default_tag
+
+
+def _add_file(voices: Sequence[Voice], languages: list[Language], known: Sequence[Language]) -> None:
+    """Add each voice of one file to its language, or to a new one."""
+    has_several = len(_declared(voices)) > 1
+    in_file: dict[Language, str] = {}  # with what this file calls each
+    for voice in voices:
+        code = language_tags.primary(voice.tag)
+        spelling = Spelling(voice.forms)
+        recognised = language_tags.recognise(voice.forms[:_RECOGNISED_BY])
+        beside = [x for x, its in in_file.items() if not code or its in ("", code)]
+        beside = [x for x in beside if x.declared_as(voice.tag) is not False]
+        others = [x for x in languages if x not in in_file]
+        if has_several and code:
+            # Close relatives are spelled alike, and a collection of examples has many of those.
+            others = [x for x in others if x.declared_as(voice.tag) or x in known]
+        elif has_several:
+            beside.sort(key=lambda x: -x.spelling.likeness(spelling))
+        language = next((x for x in beside if not _is_foreign(voice, spelling, recognised, x)), None)
+        language = language or best_match(others, voice.tag, spelling)
+        if language is None:
+            language = Language(recognised=recognised)
+            languages.append(language)
+        language.add(voice)
+        in_file[language] = in_file.get(language) or code
 
 
 def _is_foreign(voice: Voice, spelling: Spelling, recognised: str, language: Language) -> bool:

@@ -127,14 +127,27 @@ def prove(old: Fillable, new: Fillable, edits: Sequence[Edit], steps: Sequence[E
         own = grouped.get(number, {})
         if not own and before == after:
             continue
-        wrong = _wrong_words(before, after, own)
-        if wrong or _frame(before) != _frame(after):
+        wrong = _miswritten(old, new, number, own)
+        if wrong or _frame(old.written(number)) != _frame(new.written(number)):
             is_harmed = True
             # If only something beside the edited words is wrong, any of these edits may be the cause.
             suspects = wrong.intersection(own) or own
             blamed += [own[index].place for index in suspects]
-    if is_harmed or (new is not old and not old.keeps_the_rest(new, [*edits, *steps])):
+    made = [*map(old.as_written, edits), *steps]
+    if is_harmed or (new is not old and not old.keeps_the_rest(new, made)):
         raise HarmError(blamed)
+
+
+def _miswritten(old: Fillable, new: Fillable, number: int, edits: dict[int, Edit]) -> set[int]:
+    """The words of a sentence that are not as they should be, neither as they are read nor in their cells.
+
+    An edit can change which symbols the corpus shows to be letters, and so how the right cells are read.
+    """
+    wrong = _wrong_words(old.sentences[number], new.sentences[number], edits)
+    if not wrong:
+        return wrong
+    written = {index: old.as_written(edit) for index, edit in edits.items()}
+    return wrong & _wrong_words(old.written(number), new.written(number), written)
 
 
 def _frame(sentence: Sentence) -> tuple[object, ...]:

@@ -11,9 +11,11 @@ from rapidfuzz.distance import Levenshtein
 
 from igtassist import limits
 from igtassist.converters.document import UNMARKED_GUESSES, Document, Fillable, ReadOptions
-from igtassist.converters.roles import reporting
-from igtassist.errors import NoFilesError, NoTranscriptionError, Problem
+from igtassist.converters.roles import accounting, reporting
+from igtassist.errors import DictionaryError, NoFilesError, NoTranscriptionError, Problem
 from igtassist.igt import leipzig
+from igtassist.igt.labels import Labels, labels_of
+from igtassist.igt.language_names import languages_of
 from igtassist.igt.model import Sentence, Status, words_of
 from igtassist.igt.spelling import fold, nfc
 from igtassist.models.examples import too_long
@@ -22,11 +24,13 @@ from igtassist.project import corpus, gloss_languages
 from igtassist.project.corpus import Paths, Source
 from igtassist.project.languages import sort_by_language
 from igtassist.project.outcome import Outcome
+from igtassist.workflows.check_dictionaries import DictionaryCheck, check_dictionaries
 
 _IN_DOUBT = (
     "{} flagged word(s) no longer match their record, perhaps because a sentence was split or retyped, or a label "
     "was replaced. They are neither learned from nor removed: review or accept them, or delete their flags"
 )
+_SAMPLED = 200  # sentences, of which one is shown
 _RARE = 10  # a gloss this many times rarer than its near twin may be a slip
 
 
@@ -41,6 +45,7 @@ class FileCheck:
     guesses: int  # with those in doubt
     doubtful: int
     language: str
+    languages: int  # how many it declares; `language` is the first
     gloss_language: str
     roles: dict[str, list[str]]
     unread: list[str]
@@ -48,23 +53,27 @@ class FileCheck:
     problems: list[str]
     explanation: list[reporting.Explanation]
     tier_samples: dict[str, list[str]]  # a few values of each tier or marker
+    labels: Labels  # for showing the sample
     fillable: bool  # suggestions can go into the file itself
 
 
 @dataclass
 class CheckReport(Outcome):
     files: list[FileCheck] = field(default_factory=list)
+    dictionaries: list[DictionaryCheck] = field(default_factory=list)
 
 
-def check_files(paths: Paths, reading: ReadOptions, progress: Progress = silent) -> CheckReport:
+def check_files(paths: Paths, reading: ReadOptions, progress: Progress = silent, *, lexicon: Paths = ()) -> CheckReport:
     report = CheckReport()
     sources = corpus.load(corpus.find(paths, report), reading, report, progress)
-    if not sources and not report.failed:
+    has_dictionaries = any(note.kind == DictionaryError.kind for note in report.skipped)
+    if not sources and not report.failed and not has_dictionaries:
         raise NoFilesError
     corpus.check_tiers([source.document for source in sources], reading)
     gloss_languages.check_wanted([source.document for source in sources], reading.gloss_language)
     checks = {source: _check(source.path, source.document) for source in sources}
-    for language in sort_by_language(sources):
+    languages = sort_by_language(sources)
+    for language in languages:
         # A label that is rare in one file may be the usual one in the rest of its corpus.
         uses = {source: Counter[tuple[str, str]]() for source in language.sources}
         for voice in language.voices:
@@ -72,6 +81,7 @@ def check_files(paths: Paths, reading: ReadOptions, progress: Progress = silent)
         for source, problem in _slips(uses):
             checks[source].problems.append(problem)
     report.files = list(checks.values())
+    report.dictionaries = check_dictionaries(corpus.as_paths(lexicon), sources, languages, reading, report)
     remedy = "To learn from it, also give a backup of the project."
     report.notes += [Problem(s.path, UNMARKED_GUESSES, remedy) for s in sources if s.document.may_hide_guesses]
     return report
@@ -86,7 +96,7 @@ def _check(path: Path, document: Document) -> FileCheck:
 
     first = document.texts[0] if document.texts else None
     general = (document.doubt, document.unfillable, "" if spoken else str(NoTranscriptionError()))
-    problems = [*filter(None, general), *(reporting.left_over(document.survey) if document.survey else ())]
+    problems = [*filter(None, general), *(accounting.problems(document.survey) if document.survey else ())]
     if doubtful := sum(word.doubtful for word in words):
         problems.append(_IN_DOUBT.format(doubtful))
     problems += [*_sentence_problems(document), *document.problems]
@@ -100,13 +110,15 @@ def _check(path: Path, document: Document) -> FileCheck:
         sum(Status.GUESS in word.statuses for word in words),
         doubtful,
         first.language if first else "",
+        len(languages_of(document.texts)),
         first.gloss_language if first else "",
         {role: names for role, names in document.roles.items() if names},
         document.unread,
-        max(spoken[:200], key=telling, default=None),
+        max(spoken[:_SAMPLED], key=telling, default=None),
         problems,
         [its for its in reporting.explanations(document.survey) if its.name] if document.survey else [],
         reporting.samples(document.survey) if document.survey else {},
+        labels_of(spoken[:_SAMPLED]),
         isinstance(document, Fillable) and not document.unfillable,
     )
 

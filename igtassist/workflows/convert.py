@@ -1,22 +1,21 @@
 """`convert`: files or whole folder trees, into any format."""
 
-import re
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from itertools import accumulate, count
+from itertools import accumulate
 from pathlib import Path
 
 from igtassist import files
 from igtassist.converters import whole
 from igtassist.converters.document import Document, ReadOptions
 from igtassist.converters.eaf.extras import source_of
+from igtassist.converters.encoding import file_bytes
 from igtassist.converters.losses import Loss
-from igtassist.converters.opening import file_bytes, format_of, read_document
+from igtassist.converters.opening import format_of, read_document
 from igtassist.converters.registry import FORMATS
+from igtassist.converters.tables.cldf_dataset import dataset_files
 from igtassist.errors import DictionaryError, FileError, FormatError, NoFilesError, NoTranscriptionError
 from igtassist.igt.model import Text, words_of
-from igtassist.igt.spelling import fold
 from igtassist.models.conventions import Conventions
 from igtassist.models.settings import Progress, silent
 from igtassist.project import corpus, gloss_languages
@@ -24,11 +23,11 @@ from igtassist.project.corpus import Input, Paths, Source
 from igtassist.project.dictionaries import load_lexicon
 from igtassist.project.journal import Journal
 from igtassist.project.outcome import Outcome
-from igtassist.workflows import copies, updating
+from igtassist.workflows import copies, output_names, updating
 from igtassist.workflows.new_files import NewFile
+from igtassist.workflows.output_names import Destination
 
 _WORTH_WORKERS = 4 * 2**20  # bytes that have to be understood; below this, starting processes takes longer
-_NO_FILE_NAME = re.compile(r'(?i)[\x00-\x1f<>:"/\\|?*]|^[. ]+|[. ]+$|^(?=(con|prn|aux|nul|com\d|lpt\d)(\.|$))')
 
 
 @dataclass
@@ -58,7 +57,6 @@ class Conversion:
     split: bool = False
     strict: bool = False
     update: bool = False
-    folder: Path | None = None  # set if there is one input, and this is the folder for its output
 
 
 def _texts(document: Document, item: Input, conversion: Conversion, entries: Conventions | None) -> list[Text]:
@@ -84,20 +82,16 @@ def _texts(document: Document, item: Input, conversion: Conversion, entries: Con
     return [replace(text, original=None) for text in texts] if is_linked and target.names_entries else texts
 
 
-def _split_names(texts: Sequence[Text], folder: Path, suffix: str) -> list[Path]:
-    titles = (_NO_FILE_NAME.sub("_", text.title[:80]) or f"text {n}" for n, text in enumerate(texts, 1))
-    return _distinct((folder / (title + suffix) for title in titles), suffix)
-
-
 def _is_copy(item: Input, conversion: Conversion) -> bool:
     target = FORMATS[conversion.to]
     return target.copied and target is format_of(item.path)
 
 
 def _new_files(
-    item: Input, output: Path, conversion: Conversion, entries: Conventions | None, outcome: Outcome
+    item: Input, destination: Destination, conversion: Conversion, entries: Conventions | None, outcome: Outcome
 ) -> list[tuple[NewFile, list[Loss]]]:
-    to, suffix = conversion.to, FORMATS[conversion.to].suffix
+    to = conversion.to
+    output = destination.whole
 
     def read() -> Document:
         source = Source(item, read_document(item.path, conversion.reading, named=item.named))
@@ -112,11 +106,7 @@ def _new_files(
     texts = _texts(document, item, conversion, entries)
     if not conversion.split or len(texts) == 1:
         return [(new := NewFile.of(texts, output, to), new.losses(document))]
-    # The texts of a single file need no folder of their own within the output folder.
-    is_alone = item.named and output.parent == conversion.folder
-    paths = _split_names(
-        texts, output.parent if is_alone else output.with_name(output.name.removesuffix(suffix)), suffix
-    )
+    paths = output_names.for_texts([text.title for text in texts], destination.folder, FORMATS[to].suffix)
     firsts = accumulate((len(text.sentences) for text in texts), initial=0)
     made = (NewFile.of([text], path, to) for text, path in zip(texts, paths, strict=True))
     return [(new, new.losses(document, first)) for new, first in zip(made, firsts, strict=False)]
@@ -133,17 +123,23 @@ def _check_free(path: Path, data: bytes, source: Path, conversion: Conversion, i
         raise copies.occupied(path)
 
 
+def _note(item: Input, destination: Destination, conversion: Conversion) -> Path:
+    """Where the outputs of this conversion are remembered, for as long as nothing that decides them changes."""
+    settings = replace(conversion, overwrite=False, strict=False, update=False)
+    lexicons = [part for path in corpus.as_paths(conversion.lexicon) for part in dataset_files(path)]
+    stamps = [files.stamp(part) for part in lexicons if part.exists()]
+    decided = [(change.number, len(change.edits)) for change in Journal(item.path).open_changes()]
+    return updating.note_for(dataset_files(item.path), destination, settings, stamps, decided)
+
+
 def _convert(
-    item: Input, output: Path, conversion: Conversion, entries: Conventions | None, inputs: set[Path]
+    item: Input, destination: Destination, conversion: Conversion, entries: Conventions | None, inputs: set[Path]
 ) -> ConvertReport:
     report = ConvertReport()
     with report.attempt(item.path, named=item.named):
-        settings = replace(conversion, overwrite=False, strict=False, update=False)
-        lexicons = list(map(files.stamp, corpus.as_paths(conversion.lexicon)))
-        decided = [(change.number, len(change.edits)) for change in Journal(item.path).open_changes()]
-        note = updating.note_for(item.path, output, settings, lexicons, decided)
+        note = _note(item, destination, conversion)
         earlier = updating.made_before(note) if conversion.update else []
-        made = [] if earlier else _new_files(item, output, conversion, entries, report)
+        made = [] if earlier else _new_files(item, destination, conversion, entries, report)
         outputs = earlier or [(str(new.path.absolute()), losses) for new, losses in made]
         if conversion.strict and (lost := [str(loss) for _, losses in outputs for loss in losses]):
             remedy = "Leave --strict out, or convert to json, which keeps everything."
@@ -156,38 +152,11 @@ def _convert(
         files.write_together(contents, made_from=item.path)
         for path in contents:
             copies.give_receipt(item.path, path)
-        updating.remember(note, outputs)
+        if made:
+            updating.remember(note, outputs, contents)
         report.unchanged += [Converted(item.path, Path(name), losses) for name, losses in earlier]
         report.converted += [Converted(item.path, new.path, losses) for new, losses in made]
     return report
-
-
-def _distinct(paths: Iterable[Path], suffix: str) -> list[Path]:
-    """Numbered where they would be one file, even on a disk that ignores letter case."""
-    found: dict[str, Path] = {}
-    numbers: dict[str, count[int]] = {}
-    for path in paths:
-        own, stem = numbers.setdefault(fold(str(path)), count(1)), path.name.removesuffix(suffix)
-        names = (path.with_name(f"{stem}{f'-{n}' if n > 1 else ''}{suffix}") for n in own)
-        free = next(name for name in names if fold(str(name)) not in found)
-        found[fold(str(free))] = free
-    return list(found.values())
-
-
-def _outputs(inputs: Sequence[Input], output: Path, suffix: str, *, several: bool) -> list[Path]:
-    """A different place for each input."""
-    is_one = not several and inputs and inputs[0].named
-    if is_one and not (output.is_dir() and suffix) and (output.suffix or output.exists() or not suffix):
-        return [output]
-    if inputs and output.is_file():
-        raise FileError(output, "with several inputs, -o must name a folder.")
-    usual = [item.relative.with_name(item.relative.stem + suffix) for item in inputs]
-    shared = Counter(fold(str(path)) for path in usual)
-    names = (
-        item.relative.with_name(item.relative.name + suffix) if shared[fold(str(path))] > 1 else path
-        for item, path in zip(inputs, usual, strict=True)
-    )
-    return _distinct((output / name for name in names), suffix)
 
 
 def convert_files(
@@ -204,7 +173,7 @@ def convert_files(
     for item in found:
         with report.attempt(item.path, named=item.named):
             # A recording or a dictionary beside a text must not compete for its name.
-            if not format_of(item.path, named=item.named).read:
+            if not format_of(item.path, named=item.named, tiers=conversion.reading.tiers).read:
                 raise DictionaryError
             inputs.append(item)
     if not inputs and not report.failed:
@@ -213,18 +182,17 @@ def convert_files(
         documents = [source.document for source in corpus.load(inputs, conversion.reading, Outcome())]
         corpus.check_tiers(documents, conversion.reading)
         gloss_languages.check_wanted(documents, conversion.reading.gloss_language)
-    protected = {item.path.resolve() for item in found}
+    protected = {part.resolve() for item in found for part in dataset_files(item.path)}
     entries = Conventions() if conversion.lexicon else None
     for path in corpus.as_paths(conversion.lexicon):
         assert entries
-        entries.add_entries(load_lexicon(path, conversion.reading).entries)
-        protected.add(path.resolve())
-    outputs = _outputs(inputs, output, FORMATS[conversion.to].suffix, several=len(found) > 1)
-    conversion = replace(conversion, folder=output if len(found) == 1 else None)
+        entries.add_entries(load_lexicon(path, conversion.reading, report).entries)
+        protected.update(part.resolve() for part in dataset_files(path))
+    destinations = output_names.for_inputs(inputs, output, FORMATS[conversion.to].suffix, several=len(found) > 1)
     # Only inputs in the output's folder can be in its way, and the workers get a copy of these for each task.
     root = output.resolve() if output.is_dir() else output.resolve().parent
     protected = {path for path in protected if path.is_relative_to(root)}
-    tasks = [(item, path, conversion, entries, protected) for item, path in zip(inputs, outputs, strict=True)]
+    tasks = [(*pair, conversion, entries, protected) for pair in zip(inputs, destinations, strict=True)]
     results: Iterable[ConvertReport] = (_convert(*task) for task in tasks)
     work = sum(item.path.stat().st_size // (20 if _is_copy(item, conversion) else 1) for item in inputs)
     if len(tasks) > 1 and jobs != 1 and (jobs or work > _WORTH_WORKERS):

@@ -9,7 +9,7 @@ from pathlib import Path
 from igtassist import files
 from igtassist.converters.document import Fillable
 from igtassist.errors import FileError, FormatError
-from igtassist.project import transaction
+from igtassist.project import outputs, transaction
 from igtassist.project.journal import Command, Journal
 from igtassist.workflows import for_flex
 from igtassist.workflows.saving import Saved
@@ -44,6 +44,7 @@ def give_receipt(source: Path, copy: Path) -> None:
     with suppress(OSError):
         files.private_folder("copies")
         receipt(source, copy).touch()
+    outputs.remember(source, copy)
 
 
 def save_copy(copy: Path, source: Path, new: Fillable, command: Command) -> Saved:

@@ -9,7 +9,7 @@ from igtassist.converters.document import ReadOptions
 from igtassist.errors import FileError, IgtError
 from igtassist.igt import leipzig
 from igtassist.igt.model import SURE, Sentence, Word, words_of
-from igtassist.igt.spelling import fold, nfc, peel
+from igtassist.igt.spelling import fold, nfc, peel, plain
 from igtassist.models.examples import unglossed
 from igtassist.models.settings import Progress, silent
 from igtassist.project import cache, corpus
@@ -31,21 +31,43 @@ def _line(words: Sequence[Word]) -> Line:
     return Line(glosses, [nfc(leipzig.segmentation(word.morphemes)) for word in flat], [word.form for word in words])
 
 
+def _scored_forms(sentence: Sentence, *, by_line: bool) -> list[str]:
+    """What a sentence's glosses are paired by. On a gloss line, punctuation takes a place too."""
+    if by_line:
+        return sentence.text.split()
+    return [word.form for word in sentence.words if word.is_word]
+
+
+def _check_same_words(gold: Sequence[Sentence], predicted: Sequence[Sentence], path: Path, *, by_line: bool) -> None:
+    """Glosses are compared by position, which means nothing where the words differ. `path` is the prediction's."""
+    remedy = "Pass two versions of one text."
+    if len(gold) != len(predicted):
+        raise FileError(path, f"it has {len(predicted)} sentences, and the gold file has {len(gold)}.", remedy)
+    differing = []
+    for number, pair in enumerate(zip(gold, predicted, strict=True), 1):
+        wanted, given = (_scored_forms(sentence, by_line=by_line) for sentence in pair)
+        if list(map(plain, wanted)) != list(map(plain, given)):
+            differing.append((number, " ".join(wanted), " ".join(given)))
+    if differing:
+        number, in_gold, here = differing[0]
+        detail = (
+            f"its words differ from the gold file's in {len(differing):,} of {len(gold):,} sentences. "
+            f"Sentence {number} is “{here}”, where the gold file has “{in_gold}”."
+        )
+        raise FileError(path, detail, remedy)
+
+
 def score_files(gold_path: Path, predicted_path: Path, reading: ReadOptions, train: Paths = ()) -> dict[str, float]:
     for path in (gold_path, predicted_path):
         if path.is_dir():
             raise FileError(path, "--gold and --pred take one file each, not a folder.")
     gold, predicted = (corpus.read_all(path, reading)[0].document for path in (gold_path, predicted_path))
-    if len(gold.sentences) != len(predicted.sentences):
-        raise FileError(
-            predicted_path,
-            f"it has {len(predicted.sentences)} sentences, and the gold file has {len(gold.sentences)}. "
-            "Pass two versions of one text.",
-        )
     written = [document.gloss_lines() for document in (gold, predicted)]
+    by_line = None not in written
+    _check_same_words(gold.sentences, predicted.sentences, predicted_path, by_line=by_line)
     sides: tuple[list[Line], list[Line]] = ([], [])
     for number, pair in enumerate(zip(gold.sentences, predicted.sentences, strict=True)):
-        if written[0] is not None and written[1] is not None:
+        if by_line:
             # The official scorer takes the lines as they stand, punctuation and all.
             for side, sentence, lines in zip(sides, pair, written, strict=True):
                 side.append(_line(sentence.words)._replace(glosses=(lines or [])[number]))
@@ -53,7 +75,7 @@ def score_files(gold_path: Path, predicted_path: Path, reading: ReadOptions, tra
         wanted, guessed = ([word for word in sentence.words if word.is_word] for sentence in pair)
         scored = [i for i, word in enumerate(wanted) if word.glossed]
         sides[0].append(_line([wanted[i] for i in scored]))
-        sides[1].append(_line([guessed[i] for i in scored if i < len(guessed)]))
+        sides[1].append(_line([guessed[i] for i in scored]))
     if not any(line.glosses.strip() for line in sides[0]):
         raise FileError(gold_path, "it has no glosses to score against. Pass the glossed file as --gold.")
     seen = {

@@ -59,7 +59,7 @@ class _Pending:
 
 
 def _load(paths: Paths, selection: Selection, reading: ReadOptions, report: SettleReport) -> list[Source]:
-    sources = corpus.load(corpus.find(paths, report), reading, report)
+    sources = corpus.load(corpus.find(paths, report, with_copies=True), reading, report)
     if not sources and not report.failed:
         raise NoFilesError
     selection.check([source.document for source in sources])
@@ -160,13 +160,13 @@ def accept_files(
 ) -> SettleReport:
     if lift and Path(lift).exists():
         raise FileError(Path(lift), "it exists already, and may be your lexicon.", "Give --lift a new name.")
-    lexicons = [load_lexicon(path, reading) for path in corpus.as_paths(lexicon)]
+    report = SettleReport()
+    lexicons = [load_lexicon(path, reading, report) for path in corpus.as_paths(lexicon)]
 
     def confirmed(document: Fillable, place: Place) -> Word | None:
         word = document.word(place)
         return approved(word) if (word.confidence or 0.0) >= min_confidence else None
 
-    report = SettleReport()
     changes = _plan(_load(paths, selection, reading, report), confirmed, selection, report)
     missing: dict[tuple[str, str], Morpheme] = {}
     like = Text()

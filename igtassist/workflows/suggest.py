@@ -102,7 +102,7 @@ class _Target:
 def suggest_files(paths: Paths, learning: Learning, request: Request, progress: Progress = silent) -> SuggestReport:
     report = SuggestReport()
     output = Path(request.output) if request.output else None
-    inputs = corpus.find(paths, report, outside=output)
+    inputs = corpus.find(paths, report, outside=output, to_fill=True)
     sources, projects = gather(inputs, learning, report, progress)
     if not sources and not report.failed:
         raise NoFilesError

@@ -8,6 +8,7 @@ from igtassist.converters.advice import HOW_TO_IMPORT, HOW_TO_MERGE_NOTES
 from igtassist.converters.registry import FORMATS
 
 if TYPE_CHECKING:
+    from igtassist.workflows.check_dictionaries import DictionaryCheck
     from igtassist.workflows.convert import ConvertReport
     from igtassist.workflows.evaluate import Trial
     from igtassist.workflows.settle import SettleReport
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from igtassist.workflows.undo import UndoReport
 
 _FILES = 10  # that are listed
+_HEADWORDS = 5  # that are listed
 _UNDONE = {"review": "the review", "correct": "the corrections", "restore": "the decisions that had been applied again"}
 
 
@@ -22,9 +24,29 @@ def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+def describe_entries(dictionary: "DictionaryCheck") -> str:
+    given = "1 entry" if dictionary.entries == 1 else f"{dictionary.entries:,} entries"
+    if not dictionary.unused:
+        return given
+    listed = [form or "(no headword)" for form in dictionary.unused[:_HEADWORDS]]
+    if len(dictionary.unused) > _HEADWORDS:
+        listed.append("…")
+    return f"{given}, and {len(dictionary.unused):,} more that gave nothing ({', '.join(listed)})"
+
+
+def describe_entry(dictionary: "DictionaryCheck") -> str:
+    sample = dictionary.sample
+    category = f" ({sample['category']})" if sample["category"] else ""
+    return f"{sample['form']}{category} ‘{sample['gloss']}’"
+
+
 def describe_suggesting(report: "SuggestReport", *, dry_run: bool = False) -> Iterator[str]:
-    for learned in report.learned if report.files else ():
-        yield from _learning(learned, several=len(report.learned) > 1)
+    if report.files and len(report.learned) > _FILES:
+        words = count(sum(learned.words for learned in report.learned), "glossed word")
+        yield f"Learned from {words} in {len(report.learned):,} languages, each by itself."
+    elif report.files:
+        for learned in report.learned:
+            yield from _learning(learned, several=len(report.learned) > 1)
     for file in report.files:
         yield from _filling(file, dry_run=dry_run)
     if dry_run:

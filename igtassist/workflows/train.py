@@ -115,10 +115,14 @@ def gather(
     """Read the inputs and whatever else there is to learn from. Returns the inputs' sources, and the projects."""
     own = {item.path.resolve() for item in inputs}
     failures = len(outcome.failed)
-    extra = [item for item in corpus.find(learning.train, outcome) if item.path.resolve() not in own]
+    extra = [item for item in corpus.find(learning.train, outcome, beside=own) if item.path.resolve() not in own]
     sources = corpus.load([*inputs, *extra], learning.reading, outcome, progress)
     corpus.check_tiers([source.document for source in sources], learning.reading)
     _unmask_guesses(sources, outcome)
+    for source in sources:
+        # A file that is to be filled is refused for this later.
+        if source.document.doubt and source.path.resolve() not in own:
+            outcome.notes.append(Problem(source.path, source.document.doubt))
     model = learning.model
     if isinstance(model, str | Path):
         from igtassist.models import store
@@ -133,8 +137,14 @@ def gather(
             f"{learning.reading.gloss_language}."
         )
     paths = corpus.as_paths(learning.lexicon)
-    lexicons = [dictionaries.named(path, languages, learning.reading, outcome) for path in paths if languages]
-    lexicons += dictionaries.found(languages, learning.reading, outcome, besides=paths) if languages else []
+    lexicons = []
+    if languages:
+        for path in paths:
+            lexicons += dictionaries.named(path, languages, learning.reading)
+        lexicons += dictionaries.found(languages, learning.reading, outcome, besides=paths)
+    outcome.notes += [
+        note for dictionary in lexicons for note in dictionaries.notes_on(dictionary.path, dictionary.lexicon)
+    ]
     named = set(corpus.as_paths(learning.train))
     if lost := next((n for n in outcome.failed[failures:] if n.path in named and n.path.resolve() not in own), None):
         raise FileError.of(lost)  # suggestions made without it would be worse, and would stay
@@ -235,9 +245,12 @@ def main_project(projects: Sequence[Project], outcome: Outcome) -> Project:
     if not able:
         raise FileError.of(outcome.failed[0]) if outcome.failed else NothingToLearnError()
     best = max(able, key=lambda project: sum(voice.glossed for voice in project.voices))
-    for project in able:
-        if project is not best:
-            for source in project.sources:
-                detail = "it has glosses in another language than most of the files."
-                outcome.skipped.append(Problem(source.path, detail, kind="language"))
+    others = Counter(source for project in able if project is not best for source in project.sources)
+    for source, count in others.items():
+        if source in best.sources:
+            used = repr(best.language.tag) if best.language.tag else "the language with the most glosses"
+            detail = f"only its sentences in {used} are used, and not those in {count} other language(s)."
+        else:
+            detail = "it has glosses in another language than most of the files."
+        outcome.skipped.append(Problem(source.path, detail, kind="language"))
     return best

@@ -8,7 +8,8 @@ from pathlib import Path
 
 from igtassist import files
 from igtassist.converters.document import Fillable, ReadOptions
-from igtassist.converters.opening import file_bytes, format_of
+from igtassist.converters.encoding import file_bytes
+from igtassist.converters.opening import format_of
 from igtassist.errors import FileError, FormatError
 from igtassist.igt.edits import Edit, net
 from igtassist.project import corpus, merging, renaming, replacing, restoring, transaction
@@ -37,7 +38,7 @@ class UndoReport(Outcome):
 
 def undo_files(paths: Paths) -> UndoReport:
     report, latest = UndoReport(), dict[Path, Change]()
-    for item in corpus.find(paths, report):
+    for item in corpus.find(paths, report, with_copies=True):
         with report.attempt(item.path):
             renaming.follow(item.path)
             if change := next((its for its in Journal(item.path).history() if not its.is_void), None):
@@ -87,7 +88,8 @@ def _renew_import(path: Path, change: Change) -> None:
 
 
 def _read(path: Path, change: Change) -> Fillable:
-    kind: type[Fillable] = format_of(path).reader
+    # A file that has a journal is a text, even if it looks like a dictionary now that its flags are gone.
+    kind: type[Fillable] = format_of(path, tiers=(("text", "*"),)).reader
     return kind(file_bytes(path), change.reading.applied_to(ReadOptions()))
 
 

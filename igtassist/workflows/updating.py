@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -14,26 +15,40 @@ from igtassist.version import VERSION
 Outputs = list[tuple[str, list[Loss]]]
 
 
-def note_for(source: Path, output: Path, *settings: object) -> Path:
-    """A file in the cache, whose name stands for all that decides what is written."""
-    start = repr((VERSION, os.path.realpath(source), os.path.realpath(output), settings)).encode(errors="replace")
-    with source.open("rb") as file:
-        return (
-            files.cache_folder()
-            / "converted"
-            / hashlib.file_digest(file, lambda: hashlib.sha256(start)).hexdigest()[:32]
-        )
+class _Note(msgspec.Struct):
+    """What one conversion wrote."""
+
+    outputs: Outputs
+    digests: dict[str, str]  # of each file, by its path; an output may be a folder of several
+
+
+def _digest(path: Path) -> str:
+    """Of a file's bytes, or "" if there is no such file."""
+    if not path.is_file():
+        return ""
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def note_for(sources: Sequence[Path], places: Sequence[Path], *settings: object) -> Path:
+    """A file in the cache, whose name stands for all that decides what is written, and to which `places`."""
+    contents = [(os.path.realpath(source), _digest(source)) for source in sources]
+    description = repr((VERSION, contents, list(map(os.path.realpath, places)), settings))
+    name = hashlib.sha256(description.encode(errors="replace")).hexdigest()[:32]
+    return files.cache_folder() / "converted" / name
 
 
 def made_before(note: Path) -> Outputs:
-    """The outputs with their losses, if all are still there."""
+    """The outputs with their losses, if each of their files still has the bytes that were written."""
     with suppress(OSError, msgspec.DecodeError):
-        outputs = msgspec.json.decode(note.read_bytes(), type=Outputs)
-        return outputs if all(Path(name).exists() for name, _ in outputs) else []
+        made = msgspec.json.decode(note.read_bytes(), type=_Note)
+        if all(_digest(Path(name)) == digest for name, digest in made.digests.items()):
+            return made.outputs
     return []
 
 
-def remember(note: Path, outputs: Outputs) -> None:
+def remember(note: Path, outputs: Outputs, contents: Mapping[Path, bytes]) -> None:
+    digests = {str(path.absolute()): hashlib.sha256(data).hexdigest() for path, data in contents.items()}
     with suppress(OSError, UnicodeError):  # which only costs time
         files.private_folder("converted")
-        note.write_bytes(msgspec.json.encode(outputs))
+        note.write_bytes(msgspec.json.encode(_Note(outputs, digests)))

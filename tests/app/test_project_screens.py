@@ -61,6 +61,7 @@ def test_roles_and_dictionaries_are_kept_in_the_settings(serve, visit, tmp_path)
     settled(page)
     assert not page.locator(".file .translation").count()
     choose(page, "Add a dictionary", "words.csv")
+    assert "words.csv: 1 entry" in page.text_content(".dictionary")
     settings = (folder / "igtassist.toml").read_text("utf-8")
     assert "# mine" in settings
     assert tomllib.loads(settings) == {"seed": 3, "tier": [f"ignore={tier}"], "lexicon": ["words.csv"]}

@@ -213,3 +213,17 @@ def test_a_plain_file_of_a_legacy_corpus_stays_in_its_code_page(run, tmp_path):
 def test_an_unreadable_file_has_its_cause_named(run, tmp_path, data, cause):
     (tmp_path / "text.txt").write_bytes(data)
     assert cause in run("check", tmp_path / "text.txt", status=1).stderr
+
+
+def test_reject_does_not_pad_a_line_that_suggest_left_alone(tmp_path):
+    done = "\\_sh v3.0  400  Text\n\n\\ref 1\n\\tx ka napri\n\\mb ka nap -ri\n\\ge go sit -PL\n\n"
+    text = done + "\\ref 2\n\\tx ka ka\n"
+    (path := tmp_path / "a.txt").write_text(text, "utf-8")
+    assert igtassist.suggest(path, engine="lookup").filled == 2
+    igtassist.reject(path)
+    assert path.read_text("utf-8") == text
+
+
+def test_a_gloss_keeps_the_full_stop_of_its_abbreviation(tmp_path):
+    (path := tmp_path / "a.txt").write_text("\\t onu vur .\n\\m onu vur .\n\\g him hit.s.o. .\n", "utf-8")
+    assert analyses(path)[1] == ("vur", "vur", "hit.s.o.")

@@ -251,16 +251,10 @@ def test_no_cell_is_a_formula(tmp_path, to, name, value):
 @pytest.mark.parametrize(
     ("rows", "cause"),
     [
-        ([by_sentence(line) for line in LINES], "no headings"),
-        (
-            [["Transcription", "Utterance", "English"], *((line.text, line.text, line.english) for line in LINES)],
-            "could both",
-        ),
         (
             [MORPHEME_HEADINGS[1:4], *(row[1:4] for line in LINES for row in by_morpheme(0, line))],
             "where a sentence ends",
         ),
-        ([["Form", "Gloss"], ["toku", "dog"], ["-ri", "PL"]], "--lexicon"),
     ],
 )
 def test_an_ambiguous_table_gets_its_cause(run, tmp_path, rows, cause):

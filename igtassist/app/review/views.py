@@ -5,7 +5,8 @@ from itertools import islice
 from typing import Any
 
 from igtassist.app.wording import for_the_app
-from igtassist.igt import leipzig, slots
+from igtassist.igt import slots
+from igtassist.igt.labels import Labels
 from igtassist.igt.model import SURE, Analysis, Line, Sentence, Status, Word, is_word_line
 from igtassist.igt.slots import Slot
 from igtassist.igt.spelling import fold
@@ -26,10 +27,14 @@ _LINE_NAMES = {
 }
 
 
-def word_lines(analysis: Analysis | Word) -> Json:
+def _labels(sitting: Sitting, spot: Spot) -> Labels:
+    return sitting.knowledge(spot[0]).conventions.labels
+
+
+def word_lines(analysis: Analysis | Word, labels: Labels) -> Json:
     segmentation, gloss = lines_of(analysis)
     whole = analysis.gloss if analysis.gloss != gloss else ""  # accepting an analysis accepts this too
-    return {"morphs": segmentation, "gloss": gloss, "runs": leipzig.label_runs(gloss), "whole": whole}
+    return {"morphs": segmentation, "gloss": gloss, "runs": labels.runs(gloss), "whole": whole}
 
 
 def _state(sitting: Sitting, spot: Spot) -> str:
@@ -47,7 +52,7 @@ def _state(sitting: Sitting, spot: Spot) -> str:
 
 def _word(sitting: Sitting, spot: Spot) -> Json:
     about = {"form": sitting.board.word(spot).form, "state": _state(sitting, spot), "changed": spot in sitting.changed}
-    return about | word_lines(choices.showing(sitting, spot))
+    return about | word_lines(choices.showing(sitting, spot), _labels(sitting, spot))
 
 
 def _label(sitting: Sitting, number: int) -> str:
@@ -104,22 +109,23 @@ def left_out(sitting: Sitting) -> int:
     )
 
 
-def in_context(sentence: Sentence, index: int, shown: Analysis | Word) -> Json:
+def in_context(sentence: Sentence, index: int, shown: Analysis | Word, labels: Labels) -> Json:
     words = [word.form for word in sentence.words[max(index - 6, 0) : index + 7]]
-    return {"words": words, "at": min(index, 6), "translation": sentence.translation()} | word_lines(shown)
+    return {"words": words, "at": min(index, 6), "translation": sentence.translation()} | word_lines(shown, labels)
 
 
 def hit(sitting: Sitting, spot: Spot) -> Json:
     row = sitting.board.rows[spot[0]]
     where = f"{sitting.origins[spot[0]].title} · {_label(sitting, spot[0])}"
     about = {"spot": spot, "where": where, "state": _state(sitting, spot)}
-    return about | in_context(row.source, spot[1], choices.showing(sitting, spot))
+    return about | in_context(row.source, spot[1], choices.showing(sitting, spot), _labels(sitting, spot))
 
 
 def _examples(sitting: Sitting, spot: Spot, analysis: Analysis | Word) -> list[Json]:
     """Other glossed sentences with this very analysis or, failing that, with its stem."""
     usage, key, senses = sitting.knowledge(spot[0]).usage, key_of(sitting.board.word(spot)), senses_of(analysis)
-    stem = max(senses, key=lambda sense: (not leipzig.is_label(sense[1]), len(sense[0])), default=("", ""))
+    labels = _labels(sitting, spot)
+    stem = max(senses, key=lambda sense: (not labels.is_label(sense[1]), len(sense[0])), default=("", ""))
     rows = usage.of_analysis(key, analysis)
     is_used = bool(rows.keys() - {spot[0]})
 
@@ -130,7 +136,8 @@ def _examples(sitting: Sitting, spot: Spot, analysis: Analysis | Word) -> list[J
     for number in islice((n for n in reversed(rows if is_used else usage.of_sense(stem)) if n != spot[0]), 3):
         sentence = usage.sentences[number]
         index = next(index for index, word in enumerate(sentence.words) if word.glossed and has_it(word))
-        found.append(in_context(sentence, index, sentence.words[index]) | {"spot": number >= 0 and (number, index)})
+        example = in_context(sentence, index, sentence.words[index], labels)
+        found.append(example | {"spot": number >= 0 and (number, index)})
     return found
 
 
@@ -161,7 +168,7 @@ def _inspected(sitting: Sitting, spot: Spot, analysis: Analysis | Word) -> Json:
     if isinstance(analysis, Analysis) and analysis.source != "own":
         source = "saved" if analysis.uses and not about["uses"] else analysis.source
         about |= {"confidence": analysis.confidence, "source": source, "attention": analysis.attention}
-    return word_lines(analysis) | about
+    return word_lines(analysis, _labels(sitting, spot)) | about
 
 
 def detail(sitting: Sitting, spot: Spot) -> Json:

@@ -8,7 +8,7 @@ const EXPORTS = {
   eaf: "ELAN (.eaf)", flextext: "FLExText", "flex-import": "New FLEx text", toolbox: "Toolbox", xlsx: "Excel (.xlsx)", csv: "CSV",
   html: "Web page", latex: "LaTeX", cldf: "CLDF", json: "JSON (keeps everything)",
 };
-const ROLES = { text: "transcription", word: "words", morph: "morphemes", gloss: "glosses", "word-gloss": "word glosses", citation: "citation forms", homograph: "homograph numbers", type: "morph types" };
+const ROLES = { text: "transcription", spelling: "second spelling", word: "words", morph: "morphemes", gloss: "glosses", "word-gloss": "word glosses", citation: "citation forms", homograph: "homograph numbers", type: "morph types" };
 const TYPED = { "gloss-lang": "Language of the glosses (such as en)", language: "Language of the texts (its code)", encoding: "Code page of old files (such as cp1252)" };
 
 const unfolded = new Set(); // so that a change of roles leaves the user where they were
@@ -127,12 +127,18 @@ function sources(project, key) {
   const [title, text, label, kind] =
     key === "train"
       ? ["More glossed texts", "It learns from all glossed words in this project. Texts that you add here are only read.", "Add glossed texts", "texts"]
-      : ["Dictionaries", "One that lies in the project's folder is used by itself: LIFT, Toolbox, ELAN, a spreadsheet or a FLEx backup.", "Add a dictionary", "dictionary"];
+      : ["Dictionaries", "One that lies in the project's folder is used by itself: LIFT, Toolbox, ELAN, CLDF, a spreadsheet or a FLEx backup.", "Add a dictionary", "dictionary"];
   async function add() {
     const id = await choose(label, kind);
     if (id) act("setting", { key, id });
   }
-  return card(title, text, stored(project, key), buttons(button(`${label}…`, add)));
+  const read = key === "lexicon" ? project.dictionaries.map(dictionaryView) : [];
+  return card(title, text, ...read, stored(project, key), buttons(button(`${label}…`, add)));
+}
+
+function dictionaryView({ name, entries, sample, problems }) {
+  const summary = element("p", "", element("b", "", name), `: ${entries}. One of them: ${sample}`);
+  return element("div", "dictionary", summary, ...problems.map((text) => element("p", "warning", text)));
 }
 
 function settings(project) {

@@ -4,7 +4,7 @@ from sys import intern
 
 from igtassist.converters.patching.splice import Streamed
 from igtassist.converters.roles.tracks import Cell
-from igtassist.converters.xml_text import Element, parse
+from igtassist.converters.xml_text import Element, parse, whole_text
 
 TAG, ALIGNED = "ANNOTATION", "ALIGNABLE_ANNOTATION"
 _READ = {"ANNOTATION_ID", "ANNOTATION_REF", "PREVIOUS_ANNOTATION", "CVE_REF", "TIME_SLOT_REF1", "TIME_SLOT_REF2"}
@@ -79,7 +79,7 @@ class Annotations:
         for value in wrapper.iter("ANNOTATION_VALUE"):
             element = value.getparent()
             assert element is not None
-            self.by_tier.setdefault(tier, []).append(Annotation(self.count, element, value.text or ""))
+            self.by_tier.setdefault(tier, []).append(Annotation(self.count, element, whole_text(value)))
             break
         else:
             self.with_odd_content.add(tier)

@@ -52,8 +52,9 @@ class EafDocument(Fillable):
         self._plan_whole_lines()
         self._sources = Reader(file, self._layouts, options.orthography).sources
         self.texts = [self._text(survey.gloss_language or (stored.lang if stored else ""))]
-        self._apply_orthography(source.sentence for source in self._sources if not (source.words or source.bundle))
+        self._learn_orthography(source.sentence for source in self._sources if not (source.words or source.bundle))
         self._record, self.recorded = header_record.match(stored, self._sources)
+        self._read_notation()
         self.gloss_counts = Counter(survey.gloss_sizes)
         self.doubt = self.doubt or reporting.doubt(survey)
         self._describe()
@@ -88,6 +89,8 @@ class EafDocument(Fillable):
 
     def _describe(self) -> None:
         used = [(line, tier) for layout in self._layouts for line, tier in layout.roles() if tier.name]
+        assert self.survey
+        used += [(Role.SPELLING, self._file.by_name[name]) for name in self.survey.spellings]
         self.roles = reporting.listed((tier.name, line) for line, tier in used)
         read = {tier for _, tier in used} | {layout.sentence for layout in self._layouts}
         self.unread = [f"tier {t.name}" for t in self._file.tiers if t not in read and t.filled and not t.is_title]
@@ -118,7 +121,7 @@ class EafDocument(Fillable):
         }
 
     def attach_extras(self) -> None:
-        extras.attach(self._file, self._layouts, self._sources, self.texts[0])
+        extras.attach(self._file, self._layouts, self._sources, self.texts[0], self._cell_holders)
 
     def originals(self) -> list[Original]:
         return [Original(self.format, "", extras.source_of(self.data, self._file.root))]
@@ -127,6 +130,9 @@ class EafDocument(Fillable):
     def lines(self) -> set[str]:
         found = {line for layout in self._layouts for line, _ in layout.analysis_tiers()}
         return found | {line for layout in self._layouts for words in layout.words for line in words.lines}
+
+    def _has_morph_cells(self, place: Place) -> bool:
+        return fitting.has_morph_cells(self._sources[place.sentence], place.word)
 
     def _fit(self, place: Place, word: Word, analysis: Analysis) -> Analysis | None:
         source = self._sources[place.sentence]
@@ -142,7 +148,7 @@ class EafDocument(Fillable):
             return dict.fromkeys(edits, NO_ROOM)  # a new annotation there would need times
         return line_fitting.refusals(source.bundle, edits)
 
-    def apply(self, edits: Sequence[Edit]) -> bytes:
+    def _apply(self, edits: Sequence[Edit]) -> bytes:
         language = self.gloss_language or self.options.gloss_language
         annotator, new = Annotator(self._file, self._ranks()), NewTiers(self._file, self._templates, language)
         editor = Editor(annotator, new, self._layouts, self.entries)

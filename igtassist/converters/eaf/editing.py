@@ -1,7 +1,7 @@
 """Which annotations an edit writes and clears, in each layout."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -18,11 +18,11 @@ from igtassist.converters.lines import fitting
 from igtassist.converters.lines.bundle import GLOSS, MORPH
 from igtassist.converters.patching import flag_text
 from igtassist.converters.patching.record import CONFIRMED, GUESS, REJECTED, SUGGESTED, UNSURE, Entry
-from igtassist.converters.roles.measures import sample
 from igtassist.converters.roles.names import Role
 from igtassist.igt import leipzig, slots
 from igtassist.igt.edits import Edit
 from igtassist.igt.model import AFFIX, Place, Status, Word, is_word_line
+from igtassist.igt.sampling import sample
 from igtassist.igt.slots import SEGMENTATION, Slot
 
 
@@ -146,7 +146,7 @@ class Editor:
         if words.forms:
             self._clear([words.forms], unit)
         elif morphs:
-            self._clear([morphs.tier], unit)
+            self._clear([morphs.forms or morphs.tier], unit)
             # A hyphen in an annotation of its own is no morpheme, and may be repeated beneath.
             for mark in (annotation for annotation in own.on(morphs.tier) if leipzig.is_lone_mark(annotation.value)):
                 for tiers in morphs.lines.values():
@@ -154,15 +154,14 @@ class Editor:
 
     def _write_word(self, layout: Layout, words: Words, unit: _Unit, own: WordSource | None, edit: Edit) -> None:
         word, values, changed = edit.new, slots.values(edit.new), edit.changed
-        morphs, parts = own.morphs if own else None, list(map(ref_to, own.parts)) if own else []
+        morphs = own.morphs if own else None
+        parts = _units_of(morphs.tier, map(ref_to, own.parts), unit) if own and morphs else []
         if SEGMENTATION in changed and word.morphemes and words.forms is not words.tier:
             if words.forms:
                 self._put(words.forms, unit, [values[SEGMENTATION].replace(AFFIX, layout.hyphen)])
             else:
                 morphs = self._morph_tier(layout, words, own, word)
-                last = replace(unit, rank=(*unit.rank, limits.WORD_MORPHEMES))
-                parts = self._put(morphs.tier, last, [morpheme.marked for morpheme in word.morphemes])
-        units = [_Unit(morphs.tier, part, (*unit.rank, i), unit.undo) for i, part in enumerate(parts)] if morphs else []
+                parts = self._put_morphs(morphs, unit, [morpheme.marked for morpheme in word.morphemes])
         filled = {slot.line for slot in values if slot != SEGMENTATION}
         for line in _in_tree_order([slot.line for slot in changed if slot.line in filled], words, morphs):
             if is_word_line(line):
@@ -170,13 +169,23 @@ class Editor:
                 self._put(self._tier_for(shared, words.lines, unit, layout), unit, [values[Slot(line)]])
             elif morphs and line not in words.lines:
                 for slot in (slot for slot in changed if slot.line == line and slot in values):
-                    part = units[slot.morpheme or 0]
+                    part = parts[slot.morpheme or 0]
                     tier = self._tier_for(line, morphs.lines, part, layout)
                     self._put(tier, part, [self._as_typed(word, slot, values[slot])])
             else:
                 tier = self._tier_for(line, words.lines, unit, layout)
                 there = [annotation.value for annotation in own.on(tier)] if own and tier.cells else []
                 self._put(tier, unit, _under_the_word(tier, edit, line, there, layout))
+
+    def _put_morphs(self, morphs: Morphs, unit: _Unit, forms: list[str]) -> list[_Unit]:
+        last = replace(unit, rank=(*unit.rank, limits.WORD_MORPHEMES))
+        # A second spelling is not ours to write, so its annotations stay blank.
+        refs = self._put(morphs.tier, last, [""] * len(forms) if morphs.forms else forms)
+        parts = _units_of(morphs.tier, refs, unit)
+        if morphs.forms:
+            for part, form in zip(parts, forms, strict=True):
+                self._put(morphs.forms, part, [form])
+        return parts
 
     def _tier_for(self, line: str, lines: Lines, unit: _Unit, layout: Layout) -> Tier:
         """A time-aligned tier can take a value only in an annotation that is there already."""
@@ -247,6 +256,10 @@ class Editor:
         if flag or layout.review:
             self._set_flag(layout.review or self._new.tier(Role.REVIEW, layout.sentence, layout), unit, flag)
         record.undo = header_record.by_address(unit.undo, source.annotation, layout.sentence)
+
+
+def _units_of(tier: Tier, morphs: Iterable[Ref], word: _Unit) -> list[_Unit]:
+    return [_Unit(tier, morph, (*word.rank, index), word.undo) for index, morph in enumerate(morphs)]
 
 
 def _depth(tier: Tier | None) -> int:

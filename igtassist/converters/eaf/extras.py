@@ -1,7 +1,7 @@
 """All that an EAF file holds besides its interlinear text."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from lxml import etree
 
@@ -10,11 +10,12 @@ from igtassist.converters.eaf.layout import Layout
 from igtassist.converters.eaf.reader import SentenceSource
 from igtassist.converters.eaf.tiers import AUTHOR, Tier, TierFile
 from igtassist.converters.roles.names import FLEX_NAME
-from igtassist.converters.xml_text import DECLARATION, Element, parse
-from igtassist.igt.model import SETTING, Extra, Morpheme, Sentence, Text, Word
+from igtassist.converters.xml_text import DECLARATION, Element, parse, whole_text
+from igtassist.igt.model import SETTING, Extra, Morpheme, Place, Sentence, Text, Word
 
 UNTRANSCRIBED = "untranscribed segments"
 _Owners = dict[Annotation, Sentence | Word | Morpheme]
+_Holders = Callable[[Place], Sequence[Word | Morpheme]]
 
 
 def source_of(data: bytes, root: Element | None = None) -> str:
@@ -25,8 +26,11 @@ def source_of(data: bytes, root: Element | None = None) -> str:
     return DECLARATION + etree.tostring(tree if root is None else parse(data).getroottree(), encoding="unicode")
 
 
-def attach(file: TierFile, layouts: Sequence[Layout], sources: Sequence[SentenceSource], text: Text) -> None:
-    owners, found = _owners(sources), list(_metadata(file))
+def attach(
+    file: TierFile, layouts: Sequence[Layout], sources: Sequence[SentenceSource], text: Text, holders: _Holders
+) -> None:
+    """`holders` gives what each morph annotation of a word stands for."""
+    owners, found = _owners(sources, holders), list(_metadata(file))
     lines = {tier for layout in layouts for _, tier in layout.roles()} | {layout.sentence for layout in layouts}
     unaligned = {a for s in sources if s.sentence.problem for tier in s.layout.lines.values() for a in s.on(tier)}
     # A line may hang above the sentences or beside them, and its values are read all the same.
@@ -64,13 +68,13 @@ def _is_extra(
     return not isinstance(owner, Sentence) and None not in (annotation.start, annotation.end)
 
 
-def _owners(sources: Sequence[SentenceSource]) -> _Owners:
+def _owners(sources: Sequence[SentenceSource], holders: _Holders) -> _Owners:
     owners: _Owners = {}
-    for source in sources:
+    for number, source in enumerate(sources):
         owners[source.annotation] = source.sentence
-        for own, word in zip(source.words, source.sentence.words, strict=False):
+        for index, (own, word) in enumerate(zip(source.words, source.sentence.words, strict=False)):
             owners[own.annotation] = word
-            owners.update(zip(own.parts, word.morphemes, strict=False))
+            owners.update(zip(own.parts, holders(Place(number, index)), strict=False))
     return owners
 
 
@@ -87,7 +91,7 @@ def _get(element: Element | None, name: str) -> str:
 def _metadata(file: TierFile) -> Iterator[Extra]:
     root = file.root
     general = [("author", root.get("AUTHOR", ""))]
-    general += [("licence", f"{_get(e, 'LICENSE_URL')} {e.text or ''}") for e in root.iterchildren("LICENSE")]
+    general += [("licence", f"{_get(e, 'LICENSE_URL')} {whole_text(e)}") for e in root.iterchildren("LICENSE")]
     general += [("linked file", _get(e, "LINK_URL")) for e in file.header.iterchildren("LINKED_FILE_DESCRIPTOR")]
     general += [(f"annotator of {t.name}", who) for t in file.tiers if (who := _get(t.element, "ANNOTATOR")) != AUTHOR]
     yield from (Extra(name, value.strip()) for name, value in general if value.strip())
@@ -98,5 +102,5 @@ def _metadata(file: TierFile) -> Iterator[Extra]:
             yield Extra(name, file.property(name), type=SETTING)
     for vocabulary in root.iterchildren("CONTROLLED_VOCABULARY"):
         for entry in vocabulary.iter("CV_ENTRY", "CVE_VALUE"):
-            if value := ": ".join(filter(None, (entry.text, entry.get("DESCRIPTION")))).strip():
+            if value := ": ".join(filter(None, (whole_text(entry), entry.get("DESCRIPTION")))).strip():
                 yield Extra(f"vocabulary {vocabulary.get('CV_ID')}", value, type=SETTING)

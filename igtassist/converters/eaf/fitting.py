@@ -34,6 +34,14 @@ def _is_hyphenated(words: Words) -> bool:
     return bool(words.forms or GLOSS in words.lines)
 
 
+def has_morph_cells(source: SentenceSource, index: int) -> bool:
+    """Whether each morph of a word stands by itself, and not in one hyphenated token."""
+    if source.bundle:
+        return source.bundle.style.columns
+    words = _tiers_of(source, index)
+    return not words or not _is_hyphenated(words)
+
+
 def fit(source: SentenceSource, index: int, word: Word, analysis: Analysis) -> Analysis | None:
     """An analysis in the shape that the tiers of a word have."""
     words = _tiers_of(source, index)
@@ -44,8 +52,6 @@ def fit(source: SentenceSource, index: int, word: Word, analysis: Analysis) -> A
     if whole and (whole[0].filled or not FLEX_NAME.fullmatch(whole[0].name)):
         gloss = analysis.gloss or leipzig.glosses(analysis.morphemes)
         return None if word.gloss else replace(analysis, morphemes=[], gloss=gloss)
-    for morpheme in analysis.morphemes:
-        morpheme.inside = None
     return analysis
 
 
@@ -59,9 +65,7 @@ def refusal(source: SentenceSource, index: int, edit: Edit) -> str:
     if own and not edit.recuts and _respells_a_blank_morph(own, edit):
         return "its morpheme is spelled only by its citation form, so change that in ELAN."
     if not words or not _is_hyphenated(words):
-        return (
-            fitting.why_not(edit, Style(columns=True)) if any(m.inside is not None for m in edit.new.morphemes) else ""
-        )
+        return ""
     cut = leipzig.segmentation(edit.new.morphemes)
     if words.forms is words.tier and cut != leipzig.segmentation(edit.old.morphemes):
         return "its hyphens are part of the word itself here, so cut it anew in ELAN."
@@ -71,6 +75,8 @@ def refusal(source: SentenceSource, index: int, edit: Edit) -> str:
 
 
 def _respells_a_blank_morph(own: WordSource, edit: Edit) -> bool:
+    if own.morphs and own.morphs.forms:
+        return False
     blank = {index for index, part in enumerate(own.parts) if not part.value}
     return any(slot.line == Line.CITATION and slot.morpheme in blank for slot in edit.changed)
 
@@ -81,6 +87,8 @@ def _is_depended_on(own: WordSource, edit: Edit) -> bool:
     tier, there = own.morphs.tier, own.on(own.morphs.tier)
     if not edit.old.morphemes:
         return any(holds_content(blank, tier) for blank in there)
+    if own.morphs.forms and any(part.value for part in there):
+        return True  # their second spelling
     if len(there) == len(edit.new.morphemes) == 1 or edit.old.segmentation_status is Status.SUGGESTED:
         return False
     known = tuple(tier for tiers in own.morphs.lines.values() for tier in tiers)

@@ -216,5 +216,6 @@ def _notice_work_beneath(source: SentenceSource, index: int) -> None:
     own = source.words[index] if source.words else None
     if own and own.morphs:
         known = tuple(tier for tiers in own.morphs.lines.values() for tier in tiers)
-        if any(holds_content(part, own.morphs.tier, but=known) for part in own.parts):
+        is_respelled = bool(own.morphs.forms) and any(part.value for part in own.parts)
+        if is_respelled or any(holds_content(part, own.morphs.tier, but=known) for part in own.parts):
             source.sentence.words[index].segmentation_status = Status.HUMAN

@@ -8,22 +8,29 @@ from igtassist.converters.eaf import time_links
 from igtassist.converters.eaf.tiers import Tier, TierFile
 from igtassist.converters.lines.fitting import row_for
 from igtassist.converters.roles import names
-from igtassist.converters.roles.assignment import Reading
 from igtassist.converters.roles.names import Role
 from igtassist.converters.roles.profiles import Profile
+from igtassist.converters.roles.reading import Reading
 from igtassist.converters.roles.survey import Guidance, Survey
 from igtassist.igt import language_tags, leipzig
 from igtassist.igt.model import AFFIX, is_word_line
 
 # The tiers of each line. Any after the first is ours, and stands in for a time-aligned one.
 Lines = dict[str, list[Tier]]
-_NO_ANALYSIS = (Role.TEXT, Role.ID, Role.TRANSLATION, Role.NOTE, Role.WORD, Role.MORPH)
+_NO_ANALYSIS = (Role.TEXT, Role.ID, Role.TRANSLATION, Role.NOTE, Role.WORD, Role.MORPH, Role.SPELLING)
 
 
 @dataclass(eq=False)
 class Morphs:
+    """A tier that divides words into morphs, and the tiers below it."""
+
     tier: Tier
     lines: Lines = field(default_factory=dict)
+
+    @property
+    def forms(self) -> Tier | None:
+        """The tier that has the morphs' forms, where the dividing one has a second spelling of them."""
+        return self.lines[Role.MORPH][0] if Role.MORPH in self.lines else None
 
 
 @dataclass(eq=False)
@@ -63,7 +70,7 @@ class Layout:
             yield Role.MORPH if words.of_morphs else Role.WORD, words.tier
             if words.forms and words.forms is not words.tier:
                 yield Role.MORPH, words.forms
-            yield from ((Role.MORPH, morphs.tier) for morphs in words.morphs)
+            yield from ((Role.MORPH, morphs.tier) for morphs in words.morphs if not morphs.forms)
             for lines in (words.lines, *(morphs.lines for morphs in words.morphs)):
                 for line, tiers in lines.items():
                     # Glosses of words with no morphs under them are the only glosses that there are.
@@ -93,7 +100,7 @@ def survey_of(file: TierFile, guidance: Guidance) -> Survey:
     survey = Survey(profiles, guidance)
     # A tier that has no role beside the one with its times may be a speaker after all.
     used = {profile.track for profile, choice in survey.choices.items() if choice.role not in (Role.TEXT, Role.NOTE)}
-    tied = {profile.track for _, rivals in survey.ties for profile in rivals}
+    tied = {profile.track for question in survey.questions for _, profile in question}
     if free := [tier for tier in unsure if tier not in used and tier not in tied]:
         for tier in free:
             time_links.unlink(tier)
@@ -143,7 +150,7 @@ def _words(own: Profile, reading: Reading, survey: Survey) -> Words:
     words = Words(tier, review=next((child for child in tier.children if child.holds_flags), None))
     for morphs in (profile for profile in reading.having(Role.MORPH) if profile.track.is_below(tier)):
         is_hyphenated = morphs.fanout < 1.02 and morphs.hyphenated > own.hyphenated + 0.05
-        if is_hyphenated or not morphs.track.divides:
+        if (is_hyphenated and survey.lines[morphs] == Role.MORPH) or not morphs.track.divides:
             words.forms = _tier(morphs)
         else:
             words.morphs.append(Morphs(_tier(morphs)))
@@ -161,7 +168,7 @@ def _words(own: Profile, reading: Reading, survey: Survey) -> Words:
         words.of_morphs = not words.forms and own.affixes > 0.15
     for profile, line in lines.items():
         above = next((morphs for morphs in words.morphs if profile.track.is_below(morphs.tier)), None)
-        if above and not is_word_line(line):
+        if above and (line == Role.MORPH or not is_word_line(line)):
             above.lines.setdefault(line, []).append(_tier(profile))
         else:
             # Beside hyphenated forms, a gloss of the word is hyphenated too, unless another tier has that one.

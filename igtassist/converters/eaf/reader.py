@@ -9,10 +9,10 @@ from igtassist.converters.lines import bundle
 from igtassist.converters.lines.bundle import GLOSS, Bundle
 from igtassist.converters.lines.columns import Style
 from igtassist.converters.patching import flag_text
-from igtassist.converters.roles.measures import sample
 from igtassist.igt import leipzig, slots
 from igtassist.igt.model import AFFIX, Kind, Line, Morpheme, Sentence, Word, is_word_line
 from igtassist.igt.orthography import Orthography
+from igtassist.igt.sampling import sample
 from igtassist.igt.slots import Slot
 from igtassist.igt.spelling import join_words, kind_of
 
@@ -49,7 +49,8 @@ class SentenceSource:
         return self.layout.sentence.related(self.annotation, tier)
 
     def value(self, tier: Tier | None) -> str:
-        if tier and not tier.is_attached and tier is not self.layout.sentence:
+        sentences = self.layout.sentence
+        if tier and tier is not sentences and (not tier.is_attached or tier.top is not sentences.top):
             start, end = self.annotation.times
             found = tier.during(start, end) if start is not None and end is not None else []
         else:
@@ -190,10 +191,13 @@ class Reader:
 
 def _morpheme(annotation: Annotation, morphs: Morphs) -> Morpheme:
     tier = morphs.tier
-    form = annotation.value or _value(tier, annotation, morphs.lines.get(Line.CITATION, []))
+    form = _value(tier, annotation, morphs.lines.get(Line.MORPH, [])) or annotation.value
+    form = form or _value(tier, annotation, morphs.lines.get(Line.CITATION, []))
     morpheme = leipzig.morpheme(form, _value(tier, annotation, morphs.lines.get(GLOSS, [])))
     for line, tiers in morphs.lines.items():
-        if line != GLOSS and (value := _value(tier, annotation, tiers)) and not value.startswith(_NO_ANALYSIS):
+        if line in (Line.MORPH, GLOSS):
+            continue
+        if (value := _value(tier, annotation, tiers)) and not value.startswith(_NO_ANALYSIS):
             morpheme.set_detail(line, leipzig.bare(value) if line.startswith(GLOSS) else leipzig.value(value))
     return morpheme
 

@@ -8,12 +8,13 @@ from igtassist.converters.eaf.annotations import ALIGNED, TAG, Annotation, Annot
 from igtassist.converters.patching import flag_text
 from igtassist.converters.patching.record import CONFIRMED
 from igtassist.converters.patching.splice import Splice
-from igtassist.converters.roles.measures import sample
+from igtassist.converters.roles.names import declared_by_flex
 from igtassist.converters.roles.tracks import Track
-from igtassist.converters.xml_text import Element
+from igtassist.converters.xml_text import Element, whole_text
 from igtassist.errors import FormatError
 from igtassist.igt import language_tags
 from igtassist.igt.model import Kind
+from igtassist.igt.sampling import sample
 from igtassist.igt.spelling import kind_of
 
 ASSOCIATION, SUBDIVISION = "Symbolic_Association", "Symbolic_Subdivision"
@@ -33,6 +34,7 @@ class Tier(Track[Annotation]):
         self.name = element.get("TIER_ID", "")
         self.type_name = element.get("LINGUISTIC_TYPE_REF", "")
         self.speaker = element.get("PARTICIPANT", "")
+        self.declared_role = declared_by_flex(self.name)
         language = element.get("LANG_REF", "")
         self.declared_language = language if language_tags.primary(language) else ""
         self.ours = element.get("ANNOTATOR") == AUTHOR
@@ -55,6 +57,11 @@ class Tier(Track[Annotation]):
         return bool(self.cells) and self.cells[0].tag == ALIGNED
 
     @property
+    def top(self) -> "Tier":
+        """The tier at the top of its tree."""
+        return self.parent.top if self.parent else self
+
+    @property
     def is_title(self) -> bool:
         return self.name.startswith("interlinear-text-title-") and "abbreviation" not in self.name
 
@@ -69,10 +76,10 @@ class Tier(Track[Annotation]):
             tier.by_parent  # noqa: B018
 
     @cached_property
-    def spans(self) -> list[tuple[int, int]]:
+    def timed_values(self) -> list[tuple[int, int, str]]:
         self.link_to_parents()
-        times = (cell.times for cell in self.filled if kind_of(cell.value[:20]) is not Kind.FILLER)
-        return sorted((start, end) for start, end in times if start is not None and end is not None)
+        spoken = ((*cell.times, cell.value) for cell in self.filled if kind_of(cell.value[:20]) is not Kind.FILLER)
+        return sorted((start, end, value) for start, end, value in spoken if start is not None and end is not None)
 
     @cached_property
     def cells(self) -> list[Annotation]:
@@ -101,10 +108,10 @@ class Tier(Track[Annotation]):
 
     @cached_property
     def _in_time_order(self) -> list[tuple[int, int, Annotation]]:
-        return sorted(
-            ((a.start, a.end, a) for a in self.filled if a.start is not None and a.end is not None),
-            key=lambda row: row[0],
-        )
+        self.link_to_parents()
+        rows = ((*annotation.times, annotation) for annotation in self.filled)
+        timed = [(start, end, annotation) for start, end, annotation in rows if start is not None and end is not None]
+        return sorted(timed, key=lambda row: row[0])
 
     def during(self, start: int, end: int) -> list[Annotation]:
         """The annotations that share at least half of their own time span, or half of this one."""
@@ -237,4 +244,4 @@ class TierFile:
         return Splice(self._data, self.root, TAG, self.annotations.count)
 
     def property(self, name: str) -> str:
-        return (self.properties[name].text or "") if name in self.properties else ""
+        return whole_text(self.properties[name]) if name in self.properties else ""

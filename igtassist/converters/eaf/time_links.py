@@ -4,10 +4,11 @@ from bisect import bisect_right
 
 from igtassist.converters.eaf.tiers import Tier
 from igtassist.converters.roles import measures
-from igtassist.converters.roles.measures import sample, share
+from igtassist.converters.roles.measures import share
 from igtassist.converters.roles.names import Role
 from igtassist.converters.roles.profiles import Profile
 from igtassist.converters.roles.speech import Span, inside
+from igtassist.igt.sampling import sample
 
 _MOST_ROOTS = 60  # past this, comparing each top-level tier with every other one would take too long
 
@@ -20,6 +21,12 @@ def _coincide(spans: list[Span], others: list[Span]) -> float:
         first, last = others[index] if index >= 0 else (end, end)
         hits.append(min(end, last) - max(start, first) > 0.7 * max(end - start, last - first))
     return share(hits)
+
+
+def _runs_with(profile: Profile, spans: list[Span]) -> bool:
+    """A tier that is named as a translation may cut the speech into other units."""
+    own = profile.track.spans
+    return _coincide(own, spans) > 0.6 or (profile.named is Role.TRANSLATION and inside(own, spans) > 0.8)
 
 
 def _fullest(root: Tier) -> Tier:
@@ -78,7 +85,7 @@ def link_by_time(profiles: list[Profile], independent: set[str]) -> list[Tier]:
             is_part = profile.single_words > 0.8 and len(tier.spans) > 1.3 * len(spans)
             if is_part and inside(tier.spans, spans) > 0.8 and _spells(tier, host):
                 pass
-            elif not tier.children and roots.index(other) < place and _coincide(tier.spans, spans) > 0.6:
+            elif not tier.children and roots.index(other) < place and _runs_with(profile, spans):
                 unsure.append(tier)
             else:
                 continue

@@ -39,4 +39,4 @@ class JsonDocument(Document):
             self.texts = msgspec.json.decode(text, type=_Content).texts
         except (msgspec.DecodeError, ValueError, RecursionError) as error:
             raise FormatError(f"its JSON is damaged or cut short ({error}).", "Convert its source again.") from error
-        self._apply_orthography()
+        self._learn_orthography()

@@ -6,7 +6,8 @@ from html import escape, unescape
 
 from igtassist.converters import extras
 from igtassist.igt import leipzig
-from igtassist.igt.model import Sentence, Status, Text, Word
+from igtassist.igt.labels import Labels, labels_of
+from igtassist.igt.model import Sentence, Status, Text, Word, sentences_of
 
 _TEX = {c: "\\" + c for c in "#$%&_{}"} | {
     "\\": r"\textbackslash{}",
@@ -53,8 +54,8 @@ def _any_unreviewed(texts: Sequence[Text]) -> bool:
     return any(_unreviewed(word) for text in texts for sentence in text.sentences for word in sentence.words)
 
 
-def _with_labels(gloss: str, plain: Callable[[str], str], label: Callable[[str], str]) -> str:
-    return "".join(label(piece) if is_label else plain(piece) for piece, is_label in leipzig.label_runs(gloss))
+def _with_labels(gloss: str, labels: Labels, plain: Callable[[str], str], label: Callable[[str], str]) -> str:
+    return "".join(label(piece) if is_label else plain(piece) for piece, is_label in labels.runs(gloss))
 
 
 def _tex(text: str) -> str:
@@ -62,12 +63,11 @@ def _tex(text: str) -> str:
     return "".join(_TEX.get(character, character) for character in flat)
 
 
-def _tex_example(sentence: Sentence) -> str:
+def _tex_example(sentence: Sentence, labels: Labels) -> str:
     forms, glosses = [], []
     for word in sentence.words:
-        gloss = _with_labels(
-            leipzig.one_token(leipzig.gloss_of(word)), _tex, lambda label: rf"\textsc{{{_tex(label.lower())}}}"
-        )
+        token = leipzig.one_token(leipzig.gloss_of(word))
+        gloss = _with_labels(token, labels, _tex, lambda label: rf"\textsc{{{_tex(label.lower())}}}")
         forms.append("{" + _tex(leipzig.segmentation(word.morphemes) or word.form) + "}")
         glosses.append(rf"{{\unreviewed{{{gloss}}}}}" if _unreviewed(word) else "{" + gloss + "}")
     lines = [r"\begin{exe}", r"\ex\relax " + _tex(sentence.text)]
@@ -79,17 +79,18 @@ def _tex_example(sentence: Sentence) -> str:
 
 def write_latex(texts: Sequence[Text]) -> bytes:
     blocks = [_PREAMBLE, _KEY if _any_unreviewed(texts) else r"\mbox{}"]
+    labels = labels_of(list(sentences_of(texts)))
     for text in texts:
         if text.title:
             blocks.append(rf"\section*{{{_tex(text.title)}}}")
-        blocks += map(_tex_example, text.sentences)
+        blocks += (_tex_example(sentence, labels) for sentence in text.sentences)
     return "\n\n".join([*blocks, "\\end{document}\n"]).encode()
 
 
-def _html_sentence(sentence: Sentence) -> str:
+def _html_sentence(sentence: Sentence, labels: Labels) -> str:
     words, is_segmented = [], any(word.morphemes for word in sentence.words)
     for word in sentence.words:
-        gloss = _with_labels(leipzig.gloss_of(word), escape, lambda label: f"<abbr>{escape(label)}</abbr>")
+        gloss = _with_labels(leipzig.gloss_of(word), labels, escape, lambda label: f"<abbr>{escape(label)}</abbr>")
         rows = f'<span class="form">{escape(word.form)}</span>'
         if is_segmented:
             rows += f"<span>{escape(leipzig.segmentation(word.morphemes))}</span>"
@@ -107,10 +108,11 @@ def write_html(texts: Sequence[Text]) -> bytes:
     lines = ["<!doctype html>", '<meta charset="utf-8">', '<meta name="viewport" content="width=device-width">']
     lines += [f"<title>{title}</title>", f"<style>{_STYLE}</style>"]
     lines += [f'<p class="about">{_KEY}</p>'] * _any_unreviewed(texts)
+    labels = labels_of(list(sentences_of(texts)))
     for text in texts:
         if text.title:
             lines.append(f'<h1 dir="auto">{escape(text.title)}</h1>')
-        lines += ["<ol>", *map(_html_sentence, text.sentences), "</ol>"]
+        lines += ["<ol>", *(_html_sentence(sentence, labels) for sentence in text.sentences), "</ol>"]
     return "\n".join([*lines, ""]).encode()
 
 

@@ -40,8 +40,9 @@ class FlexDocument(Fillable):
         self._reader = reader = Reader(self._root, options, self.gloss_counts)
         self.texts, self._phrases, self._language = reader.texts, reader.phrases, reader.gloss_language
         self.unread = sorted(reader.unread)
-        self._apply_orthography(s for s, phrase in zip(self.sentences, self._phrases, strict=True) if not phrase.words)
+        self._learn_orthography(s for s, phrase in zip(self.sentences, self._phrases, strict=True) if not phrase.words)
         self._notes, self.recorded = note_record.match(self._phrases, self.sentences, self._language)
+        self._read_notation(of_entries=True)
         from_flex = (
             word
             for sentence, phrase in zip(self.sentences, self._phrases, strict=True)
@@ -122,7 +123,7 @@ class FlexDocument(Fillable):
                 slots.put(rest, slot, value, slots.status(before, slot))
         return rest
 
-    def apply(self, edits: Sequence[Edit]) -> bytes:
+    def _apply(self, edits: Sequence[Edit]) -> bytes:
         splice, grouped, after = Splice(self.data, self._root), by_sentence(edits), self.recorded.after(edits)
         for number in grouped.keys() | self.recorded.outdated:
             phrase, own, entries = self._phrases[number], grouped.get(number, {}), after.get(number, {})

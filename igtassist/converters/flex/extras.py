@@ -57,7 +57,9 @@ def attach(root: Element, phrases: Sequence[PhraseSource], texts: Sequence[Text]
             _attach_to_sentence(sentence, source)
             holder = source.element.getparent()
             assert holder is not None
-            if name := next(holder.iterancestors()).get("guid") or numbers[holder] * (len(holder) > 1):
+            is_shared = next(source.element.itersiblings(etree.Element), None) is not None
+            is_shared |= next(source.element.itersiblings(etree.Element, preceding=True), None) is not None
+            if name := next(holder.iterancestors()).get("guid") or (numbers[holder] if is_shared else ""):
                 sentence.extras += (Extra(PARAGRAPH, name, type=SETTING),)
 
 

@@ -1,9 +1,8 @@
 """The lexicons of ELAN's lexicon component, and the `.eafl` lexicons of ELAN-CorpA."""
 
 from igtassist.converters.document import ReadOptions
-from igtassist.converters.lexicons.entries import Headword, Sense, lexicon_of
+from igtassist.converters.lexicons.entries import Headword, ReadLexicon, Sense, lexicon_of
 from igtassist.converters.xml_text import Element, parse, text_of
-from igtassist.igt.model import Lexicon
 
 
 def _texts(element: Element, path: str) -> list[str]:
@@ -15,11 +14,12 @@ def _first(element: Element, path: str) -> str:
     return next(iter(_texts(element, path)), "")
 
 
-def read_elan_lexicon(data: bytes, options: ReadOptions) -> Lexicon:
+def read_elan_lexicon(data: bytes, options: ReadOptions) -> list[ReadLexicon]:
     root = parse(data)
     entries = [*map(_entry, root.iterfind("{*}entry")), *map(_corpa_entry, root.iterfind("{*}lexicalEntry"))]
     language = _first(root, "header/language")
-    return lexicon_of(entries, language if len(language.partition("-")[0]) <= 3 else "", options.gloss_language)
+    is_code = len(language.partition("-")[0]) <= 3
+    return [lexicon_of(entries, language if is_code else "", options.gloss_language)]
 
 
 def _entry(element: Element) -> Headword:

@@ -7,9 +7,9 @@ from dataclasses import replace
 
 from igtassist.converters.document import ReadOptions
 from igtassist.converters.flex.items import is_audio, sense_gloss, type_by_marks
-from igtassist.converters.lexicons.entries import Headword, Sense, lexicon_of
+from igtassist.converters.lexicons.entries import Headword, ReadLexicon, Sense, lexicon_of
 from igtassist.converters.xml_text import Element, Node, parse, text_of
-from igtassist.igt.model import Lexicon, Morpheme
+from igtassist.igt.model import Morpheme
 
 
 def _forms(element: Element, path: str) -> list[tuple[str, str]]:
@@ -40,7 +40,7 @@ def _senses(element: Element) -> list[Sense]:
     return senses
 
 
-def read_lift(data: bytes, options: ReadOptions) -> Lexicon:
+def read_lift(data: bytes, options: ReadOptions) -> list[ReadLexicon]:
     elements = [entry for entry in parse(data).iterfind("entry") if not entry.get("dateDeleted")]
     languages = Counter(tag for element in elements for tag, _ in _spellings(element))
     language = next((tag for tag, _ in languages.most_common()), "")
@@ -54,16 +54,16 @@ def read_lift(data: bytes, options: ReadOptions) -> Lexicon:
         for inner in (element, *element.iter("sense", "subsense")):
             own = entry if inner is element else replace(entry, senses=_senses(inner))
             targets |= {name: own for name in (inner.get("id"), inner.get("guid")) if name}
-    found = list(entries.values())
+    variants = []
     for element, variant in entries.items():
         # A variant with no senses of its own has those of its main entry, which FLEx's importer needs it to cite.
         relations = element.iterfind("relation[@type='_component-lexeme']")
         mains = [targets[name] for relation in relations if (name := relation.get("ref", "")) in targets]
-        if not any(sense.glosses or sense.definitions for sense in variant.senses):
+        if not variant.has_meaning:
             is_compound = element.find("relation/trait[@name='complex-form-type']") is not None
             forms = [(variant.form, variant.type), *variant.allomorphs]
-            found += [replace(main, allomorphs=forms) for main in mains if not is_compound]
-    return lexicon_of(found, language, options.gloss_language)
+            variants += [replace(main, allomorphs=forms) for main in mains if not is_compound]
+    return [lexicon_of(list(entries.values()), language, options.gloss_language, variants)]
 
 
 def write_lift(morphemes: Sequence[Morpheme], language: str, gloss_language: str) -> bytes:

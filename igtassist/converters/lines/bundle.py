@@ -17,7 +17,7 @@ from igtassist.converters.lines.columns import (
     spelled_alike,
     under_heads,
 )
-from igtassist.igt import leipzig, slots
+from igtassist.igt import leipzig, punctuation, slots
 from igtassist.igt.model import CLITIC, Kind, Line, Word, is_word_line
 from igtassist.igt.slots import Slot
 from igtassist.igt.spelling import kind_of
@@ -31,12 +31,17 @@ def word_line_for(line: str) -> str:
     return "word-" + line if line.startswith((GLOSS, Line.CATEGORY)) else ""
 
 
+def has_loose_affix(morphs: list[str]) -> bool:
+    """Whether a line's tokens include one such as `-ler`."""
+    return any(len(token) > 1 and "-" in (token[0], token[-1]) for token in morphs)
+
+
 def _style_of(text: str, lines: Mapping[str, str], usual: Style) -> Style:
     """A Toolbox corpus that has grown over the years may have records of both styles."""
     morphs, glosses = lines.get(MORPH, "").split(), lines.get(GLOSS, "").split()
     if not usual.padded or not morphs:
         return usual
-    if any(len(token) > 1 and "-" in (token[0], token[-1]) for token in morphs):
+    if has_loose_affix(morphs):
         return replace(usual, columns=True) if len(morphs) > len(text.split()) else usual
     is_cut = [any(len(leipzig.cut(token)) > 1 for token in tokens) for tokens in (morphs, glosses)]
     is_hyphenated = is_cut[0] and (is_cut[1] or not any(map(leipzig.value, glosses)))
@@ -96,8 +101,15 @@ class Bundle:
         elif groups and line != CORRECTED:
             self.cells[line] = [[joined(value, group) if group else None] for group in groups]
         elif line in (MORPH, GLOSS):
-            name = "morpheme" if line == MORPH else "gloss"
-            self.problem = f"{len(self.words)} words, but {len(tokens)} on the {name} line"
+            self.problem = self._miscount(tokens, "morpheme" if line == MORPH else "gloss")
+
+    def _miscount(self, tokens: list[Cell], name: str) -> str:
+        """Punctuation is counted only where it is the cause."""
+        words = sum(word.kind is not Kind.PUNCTUATION for word in self.words)
+        below = sum(not punctuation.is_sentence_mark(token.text) for token in tokens)
+        if words != below:
+            return f"{words} words, but {below} on the {name} line"
+        return f"{len(self.words)} words and punctuation marks, but {len(tokens)} on the {name} line"
 
     def _read_hyphenated(self, index: int, word: Word) -> None:
         analyse(word, self._text(MORPH, index), self._text(GLOSS, index))

@@ -28,6 +28,7 @@ class Style:
     in_bytes: bool = True  # how columns are counted
     separator: str = " "
     hyphen: str = AFFIX
+    only_tabs: bool = False  # spaces never separate, even on a line that has no tab
 
     def width(self, text: str) -> int:
         return len(text.encode()) if self.in_bytes else len(text)
@@ -41,7 +42,8 @@ def spelled_alike(pairs: Iterable[tuple[str, str]]) -> float:
 
 
 def cells(line: str, style: Style) -> list[Cell]:
-    pattern = _TABBED if style.separator == "\t" and "\t" in line.strip() else _TOKEN
+    is_tabbed = style.only_tabs or (style.separator == "\t" and "\t" in line.strip())
+    pattern = _TABBED if is_tabbed else _TOKEN
     return [Cell(*match.span(), match.group()) for match in pattern.finditer(line)]
 
 

@@ -8,17 +8,11 @@ from igtassist.converters.lines import shapes
 from igtassist.converters.lines.bundle import Bundle, word_line_for
 from igtassist.converters.lines.columns import Style, cells
 from igtassist.converters.lines.rewriting import TEXT, line_of, rewritten
-from igtassist.igt import leipzig, slots
+from igtassist.igt import joined, leipzig, slots
 from igtassist.igt.edits import Edit
-from igtassist.igt.model import Analysis, Line, Morpheme, Word, is_word_line
+from igtassist.igt.model import Analysis, Line, Word, is_word_line
 
 _RETRIED = 50  # words of a sentence that are tried one by one, if they do not all fit
-
-
-def _parts(morpheme: Morpheme) -> list[Morpheme]:
-    """A line would give `en=te`, under a gloss that is cut alike, back as two morphemes."""
-    is_joined = morpheme.inside is None and len(leipzig.cut(morpheme.form)) > 1
-    return (is_joined and leipzig.pair(morpheme.marked, morpheme.gloss)) or [morpheme]
 
 
 def fit(word: Word, analysis: Analysis, style: Style, spaced: Container[str] = ()) -> Analysis | None:
@@ -31,7 +25,8 @@ def fit(word: Word, analysis: Analysis, style: Style, spaced: Container[str] = (
         return fit(word, replace(analysis, morphemes=paired, gloss=""), style, spaced) if paired else None
     morphemes = analysis.morphemes
     if not word.morphemes:
-        morphemes = [part for morpheme in morphemes for part in _parts(morpheme)]
+        # A line would give `en=te`, under a gloss that is cut alike, back as two morphemes.
+        morphemes = [part for morpheme in morphemes for part in joined.parts_of(morpheme)]
     # In columns, or alone under its word, a gloss is not cut at the marks in it.
     keeps_marks = style.columns or len(morphemes) == 1
 
@@ -46,7 +41,6 @@ def fit(word: Word, analysis: Analysis, style: Style, spaced: Container[str] = (
     theirs = {morpheme.form for morpheme in word.morphemes}
     for morpheme in analysis.morphemes:
         morpheme.form = morpheme.form if morpheme.form in theirs else leipzig.line_form(morpheme.form)
-        morpheme.inside = None if style.columns else morpheme.inside
         morpheme.typed_gloss = ""
     return analysis
 
@@ -124,12 +118,15 @@ def patched(bundle: Bundle, edits: Mapping[int, Edit], was: Mapping[str, str]) -
         # Nothing is left on this line, so it goes, or becomes the empty line that it was.
         shape = was.get(line)
         tidy[line] = (shapes.restored(shape, "") or plain[line]) if shape else shape
-    now = {TEXT: bundle.text, **bundle.lines} | tidy
+    old = {TEXT: bundle.text, **bundle.lines}
+    now = old | tidy
     restored = {line: shapes.restored(shape, now[line] or "", fillers) for line, shape in was.items() if line in now}
     holds_ours = any(changes.get(index, word).suggested for index, word in enumerate(bundle.words))
     # A line that we added, and that stays, needs the columns as they are now.
     keeps_columns = holds_ours or any(tidy.get(line) for line in emptied - was.keys()) or None in restored.values()
-    for lines in [tidy] if keeps_columns else [tidy | restored, tidy]:
+    # A line may have been padded only for placeholders that are gone now.
+    changed = {line: text for line, text in tidy.items() if (text or "").split() != old.get(line, "").split()}
+    for lines in [tidy] if keeps_columns else [changed | restored, tidy]:
         if _reads_as(bundle, {line: text and text[1:] for line, text in lines.items()}, changes):
             return lines
     return plain

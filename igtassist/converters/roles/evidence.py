@@ -5,14 +5,20 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from igtassist.converters.roles import measures
+from igtassist.converters.roles.comparison import Comparison
 from igtassist.converters.roles.measures import ramp, share
-from igtassist.converters.roles.names import FLEX_NAME, Role, family
+from igtassist.converters.roles.names import Role, family
 from igtassist.converters.roles.precedents import Precedents, name_key, type_key
-from igtassist.converters.roles.profiles import Comparison, Profile
+from igtassist.converters.roles.profiles import Profile
 from igtassist.igt import leipzig
 
-# A name for one of these is often used for the other: `tx` for words, `English` for glosses.
-_AKIN = ({Role.TEXT, Role.WORD}, {Role.GLOSS, Role.TRANSLATION})
+# How far a name for one role speaks for another: `tx` may hold words, and `English` glosses.
+_AKIN: dict[frozenset[Role | None], float] = {
+    frozenset({Role.TEXT, Role.WORD}): 0.4,
+    frozenset({Role.GLOSS, Role.TRANSLATION}): 0.4,
+    frozenset({Role.TEXT, Role.SPELLING}): 0.7,
+}
+_FEW_VALUES = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,9 +29,10 @@ class Proposal:
     role: Role
     base: Profile | None  # what it would analyse or translate; for a transcription or words, the other of the two
     in_lines: bool  # both hold whole sentences
+    in_place: float  # how far its place in the tree is that of the main track for this role
+    part_for_part: bool  # it stands beside its base and is divided alike, which is as good as hanging from it
     sentences: int  # about how many its tree has
     precedents: Precedents
-    first: float = 0.0  # how far its place in the tree is that of the main track for this role
 
     def measure(self, measure: Callable[[Comparison], float]) -> float:
         """A measure of it beside its base. Without a base that holds something there is no evidence."""
@@ -33,15 +40,46 @@ class Proposal:
             return 0.0
         return measure(self.own.beside(self.base, in_lines=self.in_lines))
 
+    @property
+    def hangs_elsewhere(self) -> bool:
+        if self.in_lines or self.part_for_part or self.base is None:
+            return False
+        return self.own.track.parent is not self.base.track
+
+    @property
+    def pairs_up(self) -> bool:
+        if not self.in_lines or self.own.size < _FEW_VALUES:
+            return True
+        return not self.measure(lambda c: c.in_step < 0.2 and not c.keeps_step and not c.is_spelled_alike)
+
+    @property
+    def copies_base(self) -> float:
+        """A half-finished gloss tier may repeat most words, but it also has labels that they lack."""
+        return self.measure(lambda c: ramp(c.spells, 0.55, 0.8)) * (1 - self.adds_labels)
+
+    @property
+    def adds_labels(self) -> float:
+        return ramp(_new_labels(self), 0.005, 0.02)
+
+    @property
+    def respells_base(self) -> float:
+        return self.measure(lambda c: ramp(c.spells, 0.65, 0.8))
+
+    @property
+    def cut(self) -> float:
+        """How clearly it cuts its base into smaller parts."""
+        return max(_divides(self), _marks(self), _more_hyphens(self))
+
 
 def _name_weight(own: Profile) -> float:
-    """ELAN's FLEx import makes names that can be trusted. A single letter can mean anything."""
-    return 1.8 if FLEX_NAME.fullmatch(own.track.name) else 0.6 if len(own.bare_name) == 1 else 1.0
+    """A single letter can mean anything."""
+    return 0.6 if len(own.bare_name) == 1 else 1.0
 
 
 def _fits(p: Proposal) -> float:
-    is_akin = {p.own.named, family(p.role)} in _AKIN and not p.in_lines
-    return 1.0 if p.own.named == family(p.role) else 0.4 * is_akin
+    if p.own.named is family(p.role):
+        return 1.0
+    return 0.0 if p.in_lines else _AKIN.get(frozenset({p.own.named, family(p.role)}), 0.0)
 
 
 def _named_otherwise(p: Proposal) -> float:
@@ -52,25 +90,18 @@ def _new_labels(p: Proposal) -> float:
     return p.own.labelled - (p.base.labelled if p.base else 0.0)
 
 
-def _copies(p: Proposal) -> float:
-    """A half-finished gloss tier may repeat most words, but it also has labels that they lack."""
-    return p.measure(lambda c: ramp(c.spells, 0.55, 0.8)) * (1 - ramp(_new_labels(p), 0.005, 0.02))
-
-
 def _more_hyphens(p: Proposal) -> float:
     return ramp(p.own.hyphenated - (p.base.hyphenated if p.base else 0.0), 0.03, 0.12)
 
 
 def _divides(p: Proposal) -> float:
-    return p.measure(lambda c: ramp(c.finer, 1.03, 1.2)) if p.in_lines else ramp(p.own.fanout, 1.0, 1.15)
+    """On a line, more tokens show nothing: another orthography may write clitics apart."""
+    is_in_phrases = p.own.size and p.own.single_words < 0.5
+    return 0.0 if p.in_lines or is_in_phrases else ramp(p.own.fanout, 1.0, 1.15)
 
 
 def _marks(p: Proposal) -> float:
     return ramp(p.own.marked - (p.base.marked if p.base else 0.0), 0.01, 0.1)
-
-
-def _uncut(p: Proposal) -> float:
-    return 1 - max(_divides(p), _marks(p), _more_hyphens(p))
 
 
 def _monotonous(p: Proposal) -> float:
@@ -86,19 +117,37 @@ def _coverage(p: Proposal) -> float:
     return p.own.size / max(p.sentences, 1)
 
 
-def _out_of_step(p: Proposal) -> float:
-    # Glosses with spaces in them put many a true line out of step, so most is enough.
-    return p.measure(lambda c: 1 - ramp(c.in_step, 0.25, 0.6))
-
-
 def _word_for_word(p: Proposal) -> float:
     """Short translations can do so by chance, so this counts for less in what otherwise reads as one."""
     reads_as_translation = (0.4 + 0.6 * p.own.punctuated) * bool(p.own.language)
     return p.measure(lambda c: ramp(c.word_for_word, 0.6, 0.9)) * (1 - reads_as_translation)
 
 
-def _hangs_lower(p: Proposal) -> float:
-    return float(not p.in_lines and p.base is not None and p.own.track.parent is not p.base.track)
+def _says_the_same(p: Proposal) -> float:
+    """Where two scripts share no letters, the long and the short words still stand in the same places."""
+    by_lengths = p.measure(lambda c: ramp(c.word_for_word, 0.6, 0.9) * ramp(c.same_lengths, 0.65, 0.85))
+    is_like_glosses = p.adds_labels or p.own.gloss_language or p.own.language
+    return max(p.copies_base, 0.0 if is_like_glosses else by_lengths)
+
+
+def _is_uncut_line(p: Proposal) -> float:
+    """A line with more tokens may be morphs without marks. Glosses in step with it then show that it is."""
+    return p.in_lines * (1 - max(p.cut, p.measure(lambda c: ramp(c.finer, 1.03, 1.2))))
+
+
+def _is_less_cut(p: Proposal) -> float:
+    if p.base is None:
+        return 0.0
+    return ramp(max(p.base.hyphenated - p.own.hyphenated, p.base.marked - p.own.marked), 0.03, 0.12)
+
+
+def _is_plain_line(p: Proposal) -> float:
+    return p.in_lines * (1 - max(ramp(p.own.labelled, 0.0, 0.04), ramp(p.own.compound, 0.03, 0.12)))
+
+
+def _is_stray_line(p: Proposal) -> float:
+    """A few remarks in a long file may be in step by chance."""
+    return float(p.in_lines and 0 < p.own.size <= _FEW_VALUES and p.base is not None and 5 * p.own.size < p.base.size)
 
 
 # What a track's values say. It counts for less where there are few.
@@ -120,7 +169,7 @@ CONTENT: dict[str, Callable[[Proposal], float]] = {
     "holds phones": lambda p: p.own.phones,
     "has some grammatical labels": lambda p: ramp(_new_labels(p), 0.005, 0.05),
     "has many grammatical labels": lambda p: ramp(_new_labels(p), 0.06, 0.18),
-    "is a line with no labels": lambda p: p.in_lines * (1 - ramp(p.own.labelled, 0.0, 0.04)),
+    "is a line of plain words": _is_plain_line,
     "has words of some language": lambda p: ramp(p.own.lexical, 0.1, 0.35),
     "has the usual meanings of glosses": lambda p: float(bool(p.own.gloss_language)),
     "names parts of speech": lambda p: ramp(p.own.categorial, 0.2, 0.5),
@@ -132,22 +181,31 @@ CONTENT: dict[str, Callable[[Proposal], float]] = {
     "has more hyphens than {base}": _more_hyphens,
     "looks cut into morphs": lambda p: ramp(max(p.own.affixes, p.own.hyphenated), 0.1, 0.3),
     "is cut into parts": _divides,
-    "is not cut at all": _uncut,
-    "is a line that is not cut": lambda p: p.in_lines * (p.own.named is not Role.MORPH) * _uncut(p),
+    "is not cut at all": lambda p: 1 - p.cut,
+    "is a line that is not cut": _is_uncut_line,
+    "is less cut than {base}": _is_less_cut,
+    "is cut": lambda p: p.cut,
     "is in most sentences": lambda p: ramp(_coverage(p), 0.3, 0.9),
     "is in few sentences": lambda p: 1 - ramp(_coverage(p), 0.2, 0.55),
     "spells {base}": lambda p: p.measure(lambda c: ramp(c.spells, 0.42, 0.7)),
     "does not spell {base}": lambda p: p.measure(lambda c: 1 - ramp(c.spells, 0.38, 0.55)),
-    "copies {base}": _copies,
-    "respells {base}": lambda p: p.measure(lambda c: ramp(c.spells, 0.65, 0.8)),
+    "copies {base}": lambda p: p.copies_base,
+    "respells {base}": lambda p: p.respells_base,
+    "has the very words of {base}": lambda p: p.measure(lambda c: ramp(c.shares_words, 0.5, 1.0)),
+    "says what {base} says": _says_the_same,
+    "says it in other letters": lambda p: _says_the_same(p) * p.measure(lambda c: c.has_other_letters),
+    "cuts the very words of {base}": lambda p: p.in_lines * p.cut * p.measure(lambda c: c.in_step),
+    "has other letters than {base}": lambda p: p.measure(lambda c: c.has_other_letters),
+    "follows {base} mark for mark": lambda p: p.measure(lambda c: c.is_mark_for_mark),
     "keeps the spelling of {base}": lambda p: p.measure(lambda c: ramp(c.same_spelling, 0.3, 0.6)),
+    "has the very letters of {base}": lambda p: p.cut * p.measure(lambda c: c.same_spelling),
     "has words as long as those of {base}": lambda p: p.measure(lambda c: ramp(c.same_lengths, 0.65, 0.85)),
     "follows {base} word for word": _word_for_word,
     "does not grow with {base}": lambda p: p.measure(
         lambda c: ramp(len(c.rows), 5, 12) * (1 - ramp(c.lengths_follow, 0.1, 0.35))
     ),
     "grows with {base}": lambda p: p.measure(lambda c: ramp(len(c.rows), 2, 10) * ramp(c.lengths_follow, 0.2, 0.6)),
-    "is out of step with {base}": _out_of_step,
+    "is out of step with {base}": lambda p: p.measure(lambda c: 1 - c.keeps_step),
     "stands where {base} has nothing": lambda p: p.measure(lambda c: ramp(c.stands_alone, 0.6, 0.95)),
     "is as varied as {base}": lambda p: p.measure(lambda c: ramp(c.variety, 0.45, 0.75)),
     "is far less varied than {base}": lambda p: p.measure(lambda c: bool(c.pairs) * (1 - ramp(c.variety, 0.25, 0.55))),
@@ -160,6 +218,7 @@ CONTEXT: dict[str, Callable[[Proposal], float]] = {
     "holds only placeholders": lambda p: float(bool(p.own.track.filled) and not p.own.size),
     "is named so": lambda p: _fits(p) * _name_weight(p.own),
     "is named as something else": _named_otherwise,
+    "is named as morphs, a remark or a reference": lambda p: p.own.named in (Role.MORPH, Role.NOTE, Role.ID),
     "has a type that is named so": lambda p: float(not p.own.named and p.own.type_named == family(p.role)),
     "has this role under its name elsewhere": lambda p: p.precedents.support(name_key(p.own), p.own, p.role)[0],
     "has another role under its name elsewhere": lambda p: p.precedents.support(name_key(p.own), p.own, p.role)[1],
@@ -169,6 +228,8 @@ CONTEXT: dict[str, Callable[[Proposal], float]] = {
     "is linked only by time": lambda p: float(not p.own.track.is_attached),
     "is at the top": lambda p: float(p.own.track.parent is None),
     "cannot be divided": lambda p: float(not p.in_lines and p.own.track.parent is not None and not p.own.track.divides),
-    "does not hang from {base}": _hangs_lower,
-    "stands in the usual place": lambda p: p.first,
+    "does not hang from {base}": lambda p: p.hangs_elsewhere,
+    "is a stray line": _is_stray_line,
+    "stands in the usual place": lambda p: p.in_place,
+    "follows {base} token for token": lambda p: p.in_lines * p.in_place,
 }

@@ -5,17 +5,19 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from statistics import StatisticsError, correlation
-from typing import TypeVar
 
 from anyascii import anyascii
 from rapidfuzz.distance import Indel
 
 from igtassist.igt.leipzig import EN_DASH
-from igtassist.igt.model import MARKS
-from igtassist.igt.spelling import fold
+from igtassist.igt.model import MARKS, Kind
+from igtassist.igt.spelling import fold, kind_of, plain
 
-Item = TypeVar("Item")
 Pairs = Sequence[tuple[str, str]]
+
+VALUES = 120  # sampled from a track of words
+SENTENCES = 40  # sampled from a track of sentences, or for a comparison
+TOKENS = 60  # read of each sentence
 
 _CATEGORIES = frozenset(
     "n v vt vi vb nn np adj adv pro pron prn pn pp prep post postp conj cnj det dem num part ptcl prt ptc interj "  # noqa: SIM905
@@ -26,12 +28,9 @@ _CATEGORIES = frozenset(
 _MORPH_TYPES = ("stem", "root", "suffix", "prefix", "infix", "enclitic", "proclitic", "clitic", "bound", "particle")
 _LABEL = re.compile(r"(?<![^\W\d_])(?:[A-Z]{2,}|[A-Z]\d?\.[A-Z])(?![a-z]|:$)|(?<!\d)[1-3]\.?(?i:sg|pl|du|[sp]\b)")
 _INNER_MARK = re.compile(f"\\w[{MARKS}{EN_DASH}]\\w")
+_PARTS = re.compile(f"[{MARKS}{EN_DASH}]|\\w[.:]\\w")
 _NOT_LETTERS = re.compile(r"[^a-z]+")
 _LONGEST = 300  # characters of a value that are compared
-
-
-def sample(items: Sequence[Item], most: int) -> Sequence[Item]:
-    return items[:: len(items) // most + 1]
 
 
 def share(facts: Iterable[float]) -> float:
@@ -42,6 +41,16 @@ def share(facts: Iterable[float]) -> float:
 def ramp(value: float, low: float, high: float) -> float:
     """0 up to `low`, 1 from `high` on, and a slope between them."""
     return min(max((value - low) / (high - low), 0.0), 1.0)
+
+
+def says_something(value: str) -> bool:
+    """Whether a value is more than punctuation, a pause or a placeholder."""
+    return kind_of(value) is Kind.WORD if len(value) < 40 else any(map(str.isalnum, value))
+
+
+def spelling_of(text: str) -> list[str]:
+    """A text's letters as they are written, but for their case and diacritics."""
+    return [letter for letter in plain(text) if letter.isalpha()]
 
 
 @lru_cache(maxsize=2**15)
@@ -64,6 +73,11 @@ def lengths_agree(pairs: Pairs) -> float:
         return 0.0
 
 
+def agreement(counts: Sequence[tuple[int, int]]) -> float:
+    """1 if each pair of counts is equal. Some count must be above 0."""
+    return sum(map(min, counts)) / sum(map(max, counts))
+
+
 def labelled(tokens: Iterable[str]) -> float:
     return share(bool(_LABEL.search(token)) for token in tokens)
 
@@ -76,6 +90,15 @@ def lexical(tokens: Iterable[str]) -> float:
 
 def hyphenated(tokens: Iterable[str]) -> float:
     return share(bool(_INNER_MARK.search(token)) for token in tokens)
+
+
+def compound(tokens: Iterable[str]) -> float:
+    """The share that are made of parts, as glosses are: `go-pst`, `-pl`, `1sg.poss`."""
+    return share(bool(_PARTS.search(token)) for token in tokens)
+
+
+def count_marks(line: str) -> int:
+    return sum(map(line.count, MARKS + EN_DASH))
 
 
 def marked(tokens: Iterable[str]) -> float:

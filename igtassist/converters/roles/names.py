@@ -14,12 +14,14 @@ class Role(StrEnum):
     """Those of an analysis have the names of its lines."""
 
     TEXT = "text"
+    SPELLING = "spelling"  # a second one of the same speech, words or morphs
     ID = "id"
     TRANSLATION = "translation"
     NOTE = "note"
     WORD = "word"
     CORRECTED = "corrected"
     MORPH = "morph"
+    MORPH_FORM = "morph-form"  # the morphs' forms, where the tier that divides the words has a second spelling
     GLOSS = "gloss"
     CATEGORY = "category"
     CITATION = "citation"
@@ -32,7 +34,12 @@ class Role(StrEnum):
 
 
 # A name, a --tier option or another speaker's tier cannot tell these apart: the place in the tree does.
-_FAMILIES = {Role.WORD_GLOSS: Role.GLOSS, Role.WORD_CATEGORY: Role.CATEGORY, Role.CORRECTED: Role.WORD}
+_FAMILIES = {
+    Role.WORD_GLOSS: Role.GLOSS,
+    Role.WORD_CATEGORY: Role.CATEGORY,
+    Role.CORRECTED: Role.WORD,
+    Role.MORPH_FORM: Role.MORPH,
+}
 
 
 def family(role: Role) -> Role:
@@ -50,15 +57,17 @@ _NAMES = {
     "titulo titre source variant* variante glsappend glsprepend lit literal* date dt media sound wav audio video "
     "gest* gaze prosod* inton* pause* activity event* topic* genre speaker* participant* addressee xds vcm "
     "elanbegin elanend elanparticipant elanmediaurl elanmediamime elanmediaextracted elanblock",
-    Role.CATEGORY: "ps pos p wps msa rx cat categ* wortart* gramcat wordclass partofspeech",
-    Role.ID: "ref id segnum reference* referenc* rf num number no",
-    Role.TRANSLATION: "ft f l fe fn ff fr fg fte ftn ftr ftf fts ftp ftg tf tl tns tn trad trans* transl* tradu* "
-    "ubersetz* uebersetz* vertaling free libre livre перевод* terjemah* meaning",
+    Role.CATEGORY: "ps pos p wps msa rx cat categ* wortart* gramcat wordclass partofspeech grammaticalinfo частьречи",
+    Role.ID: "ref id ids segnum reference* referenc* rf num number numero no nr",
+    Role.TRANSLATION: "ft f l fe fn ff fr fg ft* mft tf tl tns tn trad trans* transl* tradu* "
+    "ubersetz* uebersetz* vertaling free libre livre перевод* terjemah* meaning significado значение",
     Role.GLOSS: "ge gl g wg gn gr gf gg gs gp gls glo gloss* glos glosa* glose* глос*",
-    Role.MORPH: "mb m mr mp mrph morph* morf* морф* segmentation* parse* parsing",
+    Role.MORPH: "mb m mr mp mrph morph* morf* морф* segmenta* segmented parse* parsing analy*",
     Role.WORD: "wd w wrd word* wort* worter mot mots palabra* palavra* слов* token* tok kata",
+    Role.SPELLING: "ipa phonetic* translit* romanis* romaniz* spelling*",
     Role.TEXT: "tx t ts text* texto txt trs transcr* transkr* orth* orto* utt utterance* sentence* phrase* frase* "
-    "baseline speech spch line oracion* enunciado* vernacular satz ausserung* текст* транскр*",
+    "baseline speech spch line oracion* enunciado* vernacular satz ausserung* текст* транскр* "
+    "предложени* kalimat sourcetext objectlanguage",
 }
 _WHOLE = {name: role for role, names in reversed(_NAMES.items()) for name in names.split() if name[-1] != "*"}
 # The longest beginning wins, so `transcription` is not taken for a `translation`.
@@ -69,14 +78,28 @@ _BEGINNINGS = sorted(
 _RANK = {role: rank for rank, role in enumerate(_NAMES)}
 # These are used for transcriptions and for translations alike.
 _UNCLEAR = ("tr", "trans")
-_FLEX_ITEMS = {"segnum": Role.ID, "note": Role.NOTE, "cf": Role.CITATION, "hn": Role.HOMOGRAPH}
-_FLEX_ITEMS |= {"msa": Role.CATEGORY, "pos": Role.CATEGORY}
-_FLEX_LEVELS = {
-    "phrase": (Role.TEXT, Role.TRANSLATION),
-    "word": (Role.WORD, Role.GLOSS),
-    "morph": (Role.MORPH, Role.GLOSS),
+# FLEx's levels and item types, as ELAN's import puts them into the names of tiers.
+_FLEX_ITEMS = {
+    ("phrase", "txt"): Role.TEXT,
+    ("phrase", "gls"): Role.TRANSLATION,
+    ("phrase", "note"): Role.NOTE,
+    ("word", "txt"): Role.WORD,
+    ("word", "gls"): Role.WORD_GLOSS,
+    ("word", "pos"): Role.WORD_CATEGORY,
+    ("morph", "txt"): Role.MORPH,
+    ("morph", "gls"): Role.GLOSS,
+    ("morph", "cf"): Role.CITATION,
+    ("morph", "hn"): Role.HOMOGRAPH,
+    ("morph", "msa"): Role.CATEGORY,
+    ("morph", "pos"): Role.CATEGORY,
 }
 FLEX_NAME = re.compile(r"(.*_)?(phrase|word|morph)-([A-Za-z]+)-(.+)")
+
+
+def declared_by_flex(name: str) -> Role | None:
+    """The role that a tier's name declares, if it names one of FLEx's item types."""
+    flex = FLEX_NAME.fullmatch(name)
+    return _FLEX_ITEMS.get((flex[2], flex[3])) if flex else None
 
 
 def without_speaker(name: str, speaker: str = "") -> str:
@@ -106,12 +129,14 @@ def suggested_role(name: str, speaker: str = "") -> Role | None:
     if name.startswith(("interlinear-text-", "Interlinear-title")):
         return Role.NONE
     if flex := FLEX_NAME.fullmatch(name):
-        spelled, glossed = _FLEX_LEVELS[flex[2]]
-        return {"txt": spelled, "gls": glossed, **_FLEX_ITEMS}.get(flex[3], Role.NONE)
+        # The tier of sentence numbers is at the top, so people also transcribe into it. It declares nothing.
+        return Role.ID if flex[3] == "segnum" else family(declared_by_flex(name) or Role.NONE)
     words = _words(without_speaker(name, speaker))
     if len(words) > 1:
         words = [word for word in words if len(word) > 1]  # a lone letter beside a name is a speaker
-    roles = set(filter(None, map(_role_of_word, words))) or set(filter(None, [_role_of_word("".join(words))]))
+    # `Part of speech` is no speech.
+    roles = set(filter(None, [_WHOLE.get("".join(words))])) or set(filter(None, map(_role_of_word, words)))
+    roles = roles or set(filter(None, [_role_of_word("".join(words))]))
     if not roles and name != (bare := name.partition("@")[0]) + "@":
         roles = set(filter(None, map(_role_of_word, (word for word in _words(bare) if len(word) > 2))))
     if language_tags.named_in(words) and roles <= {Role.TEXT}:

@@ -1,8 +1,8 @@
 """What other speakers' tiers, and the corpus's other files, have shown about tracks like this one."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections import ChainMap, Counter
+from collections.abc import Iterable, Iterator, MutableMapping, Sequence
+from dataclasses import dataclass, field, replace
 
 from igtassist.converters.roles.measures import ramp
 from igtassist.converters.roles.names import Role, family, without_speaker
@@ -28,7 +28,7 @@ def type_key(profile: Profile) -> Key:
 
 @dataclass
 class Precedents:
-    votes: dict[Key, Counter[Role]] = field(default_factory=dict)
+    votes: MutableMapping[Key, Counter[Role]] = field(default_factory=dict)
     languages: dict[str, str] = field(default_factory=dict)  # of glosses, by the name of their track
     vocabulary: frozenset[str] = frozenset()  # of the glossed texts
     layout: frozenset[Key] = frozenset()  # the names in the file that these come from
@@ -41,6 +41,11 @@ class Precedents:
             for key in filter(None, (name_key(profile), type_key(profile))):
                 weight = min(profile.size, _MOST) * (_GLOSSED if glossed else 1)
                 self.votes.setdefault(key, Counter())[family(role)] += weight
+
+    def without(self, own: "Precedents") -> "Precedents":
+        """Those that the others have shown, where these include one's own."""
+        votes = ChainMap({key: self.votes[key] - its for key, its in own.votes.items()}, self.votes)
+        return Precedents(votes, self.languages, self.vocabulary)
 
     def support(self, key: Key, profile: Profile, role: Role) -> tuple[float, float]:
         """How strongly tracks with this key speak for a role, and against it. A full track listens less."""
@@ -80,6 +85,4 @@ def from_the_others(files: Sequence[Precedents]) -> Iterator[Precedents]:
         pool.vocabulary = frozenset()
     alike = {layout: pooled(pool for other, pool in pools.items() if _covers(other, layout)) for layout in pools}
     for own in files:
-        pool = alike[own.layout]
-        votes = pool.votes | {key: pool.votes[key] - its for key, its in own.votes.items()}
-        yield Precedents(votes, pool.languages, vocabulary)
+        yield replace(alike[own.layout].without(own), vocabulary=vocabulary)

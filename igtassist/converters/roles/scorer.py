@@ -5,7 +5,7 @@ from typing import NamedTuple
 from igtassist.converters.roles.evidence import CONTENT, CONTEXT, Proposal
 from igtassist.converters.roles.names import Role
 
-# A name can tip the balance, but cannot outweigh clear content. Other files' content can.
+# A name that the structure does not bear out can still tip the balance, but cannot outweigh clear content.
 _FOR_ALL = {
     "is empty": -0.5,
     "holds only placeholders": -1.0,
@@ -22,6 +22,7 @@ _UNDER_A_BASE = {
     "stands where {base} has nothing": -6.0,
     "does not hang from {base}": -1.5,
     "holds long remarks": -4.0,
+    "is a stray line": -6.0,
 }
 _GLOSS = _UNDER_A_BASE | {
     "is filled": -1.0,
@@ -31,7 +32,8 @@ _GLOSS = _UNDER_A_BASE | {
     "has words of some language": 1.5,
     "has the usual meanings of glosses": 1.5,
     "has some grammatical labels": 1.5,
-    "is a line with no labels": -2.5,
+    "follows {base} mark for mark": 1.5,
+    "is a line of plain words": -2.5,
     "is punctuated as sentences": -4.0,
     "copies {base}": -6.0,
     "has words as long as those of {base}": -2.0,
@@ -42,6 +44,7 @@ _GLOSS = _UNDER_A_BASE | {
     "has one value nearly throughout": -3.0,
     "is in few sentences": -1.5,
     "stands in the usual place": 0.6,
+    "follows {base} token for token": 1.5,
 }
 _CATEGORY = _UNDER_A_BASE | {
     "is filled": -1.5,
@@ -65,6 +68,7 @@ _ROLES = {
         "is in few sentences": -3.0,
         "spells {base}": 3.0,
         "does not spell {base}": -4.5,
+        "has the very words of {base}": 1.5,
         "has words of the glossed texts": 2.5,
         "is in a big language": -1.5,
         "is numbered": -7.0,
@@ -72,6 +76,18 @@ _ROLES = {
         "has many grammatical labels": -3.0,
         "looks cut into morphs": -0.6,
         "stands in the usual place": 1.2,
+    },
+    Role.SPELLING: {
+        "is empty": -3.0,
+        "is filled": -2.2,
+        "is named as something else": -0.5,
+        "is named as morphs, a remark or a reference": -2.5,
+        "says what {base} says": 3.0,
+        "says it in other letters": 1.5,
+        "is cut": -2.5,
+        "is less cut than {base}": -2.5,
+        "holds phones": -3.0,
+        "is numbered": -6.0,
     },
     Role.ID: {
         "is filled": -2.0,
@@ -136,13 +152,15 @@ _ROLES = {
         "spells {base}": 3.0,
         "does not spell {base}": -4.0,
         "is cut into parts": 1.5,
+        "cuts the very words of {base}": 2.5,
+        "has other letters than {base}": -0.8,
+        "has the very letters of {base}": 1.0,
         "has affix marks": 1.0,
         "has more hyphens than {base}": 2.0,
         "is not cut at all": -1.8,
         "is a line that is not cut": -2.0,
         "has some grammatical labels": -3.0,
         "has many grammatical labels": -3.0,
-        "is out of step with {base}": -2.0,
         "stands where {base} has nothing": -6.0,
         "holds phones": -8.0,
         "has tiers below it": 0.9,

@@ -2,17 +2,18 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from igtassist.converters.roles import names, speech
-from igtassist.converters.roles.assignment import Reading, Tree
+from igtassist.converters.roles.assignment import Tree
 from igtassist.converters.roles.names import Role, family
 from igtassist.converters.roles.precedents import Precedents, name_key, pooled
 from igtassist.converters.roles.profiles import Profile
+from igtassist.converters.roles.reading import GLOSSES, Reading
 from igtassist.converters.roles.scorer import Score
 from igtassist.errors import FormatError
 from igtassist.igt import language_tags
 
-_GLOSSES = (Role.GLOSS, Role.WORD_GLOSS)
 _CLEARLY_LESS = 2.5  # in score: about what a fitting name is worth
 _NEARLY_ALL = 0.95  # a few glosses more do not put a later line before the first
 _ENOUGH = 0.7  # of the fullest gloss track's values, for an earlier one to be the main one
@@ -38,14 +39,14 @@ class Survey:
     def __init__(self, profiles: Sequence[Profile], guidance: Guidance) -> None:
         self.profiles, self.guidance = profiles, guidance
         self._by_track = {profile.track: profile for profile in profiles}
-        self._asked = {p: role for p in profiles if (role := names.told_role(p.track.name, guidance.tiers))}
+        self.asked = {p: role for p in profiles if (role := names.told_role(p.track.name, guidance.tiers))}
         pinned = {p: role for p in profiles if (role := _pinned_role(guidance.pinned.get(p.track.name, "")))}
-        self.told = self._asked | pinned | {p: Role.REVIEW for p in profiles if p.track.holds_flags}
-        self._trees = [
-            [root, *(self._by_track[track] for track in root.track.descendants())]
+        self.told = self.asked | pinned | {p: Role.REVIEW for p in profiles if p.track.holds_flags}
+        self._trees = {
+            root: [root, *(self._by_track[track] for track in root.track.descendants())]
             for root in profiles
             if root.track.parent is None and root.track.cells
-        ]
+        }
         self._read({})
         if len(self._trees) > 1 and self.readings:
             # Speakers inform each other. A tree's own first reading must not count as a precedent for it.
@@ -55,23 +56,41 @@ class Survey:
 
     def _read(self, shown: Mapping[Profile, Precedents]) -> None:
         corpus = self.guidance.precedents
+        everything = pooled([corpus, *shown.values()]) if shown else corpus
         results = []
-        for tree in self._trees:
-            others = [precedents for root, precedents in shown.items() if root is not tree[0]]
-            results.append(Tree(tree, self.told, pooled([corpus, *others]) if others else corpus).best())
+        for root, tree in self._trees.items():
+            others = everything.without(shown[root]) if root in shown else everything
+            results.append(Tree(tree, self.told, others).best())
         self.all_readings = [reading for reading, _ in results]
-        self.speech = speech.judge(self.all_readings, self.told, corpus)
+        self.speech, self.repeats = speech.judge(self.all_readings, corpus)
         results = [result for result in results if self.speech.get(result[0].root, Score(0, {})).total > 0]
         self.readings = [reading for reading, _ in results]
-        self.ties = [tie for _, ties in results for tie in ties]
+        self._lend_translations()
+        self.questions = [question for _, questions in results for question in questions]
         self.choices = {profile: choice for reading in self.readings for profile, choice in reading.choices.items()}
+
+    def _lend_translations(self) -> None:
+        """Sentences may have the translations, while the analysis is under the intonation units that repeat them."""
+        untranslated = [reading for reading in self.readings if not reading.filled(Role.TRANSLATION)]
+        spoken_trees = {reading.root for reading in self.readings}
+        for root, tree in self._trees.items():
+            spelling = next((p for p in tree if p in self.repeats or self.told.get(p) is Role.SPELLING), None)
+            if spelling is None or root in spoken_trees or not untranslated:
+                continue
+            lender, _ = Tree(tree, self.told | {spelling: Role.TEXT}, self.guidance.precedents).best()
+            translations = {profile: lender.choices[profile] for profile in lender.filled(Role.TRANSLATION)}
+            for reading in untranslated:
+                if reading.spoken and speech.repeats(spelling, reading.spoken):
+                    reading.choices |= translations
+
+    def tree_of(self, reading: Reading) -> list[Profile]:
+        return self._trees[reading.root]
 
     def _shown_by(self, reading: Reading) -> Precedents:
         shown = Precedents()
-        for track in (reading.root.track, *reading.root.track.descendants()):
-            profile = self._by_track[track]
+        for profile in self.tree_of(reading):
             choice = reading.choices.get(profile)
-            if not track.ours and not track.holds_flags:
+            if not profile.track.ours and not profile.track.holds_flags:
                 shown.vote(profile, choice.role if choice else Role.NONE, glossed=reading.is_glossed)
         if reading.is_glossed and reading.spoken:
             shown.vocabulary = reading.spoken.vocabulary
@@ -81,20 +100,25 @@ class Survey:
     def precedents(self) -> Precedents:
         """What this file shows to the others of its corpus."""
         found = pooled(map(self._shown_by, self.readings))
-        glosses = (p for p, choice in self.choices.items() if choice.role in _GLOSSES and p.size)
-        found.languages = {p.bare_name: tag for p in glosses if (tag := self._own_language(p))}
+        found.languages = self._gloss_languages
         found.layout = frozenset(name_key(profile) for profile in self.profiles if profile.track.name)
         return found
 
     def differs_with(self, precedents: Precedents) -> bool:
         """Whether the file would be read otherwise in the light of these."""
         other = Survey(self.profiles, replace(self.guidance, precedents=precedents))
-        return (other.pins, other.ties, other.gloss_language) != (self.pins, self.ties, self.gloss_language)
+        return (other.pins, other.questions, other.gloss_language) != (self.pins, self.questions, self.gloss_language)
 
     @property
     def pins(self) -> dict[str, str]:
         """What makes another survey of this file come out the same."""
         return {profile.track.name: self.lines.get(profile, Role.NONE.value) for profile in self.profiles}
+
+    @cached_property
+    def _gloss_languages(self) -> dict[str, str]:
+        """By the name that all speakers' tracks share, from the first of them that shows it."""
+        glosses = [profile for reading in self.readings for profile in reading.filled(*GLOSSES)]
+        return {p.bare_name: tag for p in reversed(glosses) if (tag := self._own_language(p))}
 
     def _own_language(self, profile: Profile) -> str:
         """What the glosses are seen to be in overrules ELAN's content language, which is often just its default."""
@@ -105,36 +129,32 @@ class Survey:
     def language_of(self, profile: Profile) -> str:
         """The language of a gloss track, or "" if nothing shows it."""
         pinned = self.guidance.pinned.get(profile.track.name, "").partition(":")[2]
-        twins = [
-            p for p in self.profiles if p.bare_name == profile.bare_name and p in self.choices and p is not profile
-        ]
-        return next(
-            filter(
-                None,
-                (
-                    names.language_in(profile.track.name),
-                    pinned,
-                    self._own_language(profile) if profile.size else "",
-                    *(self._own_language(twin) for twin in twins if twin.size),
-                    self.guidance.precedents.languages.get(profile.bare_name),
-                    profile.track.declared_language,
-                ),
-            ),
-            "",
+        return (
+            names.language_in(profile.track.name)
+            or pinned
+            or (self._own_language(profile) if profile.size else "")
+            or self._gloss_languages.get(profile.bare_name)
+            or self.guidance.precedents.languages.get(profile.bare_name)
+            or profile.track.declared_language
         )
 
     def _name_lines(self) -> dict[Profile, str]:
         """The line of each track of an analysis. All speakers have their main glosses in one language."""
-        glosses = [p for p, choice in self.choices.items() if choice.role in _GLOSSES]
+        glosses = [p for p, choice in self.choices.items() if choice.role in GLOSSES]
         languages = {profile: self.language_of(profile) for profile in glosses}
         self.gloss_sizes: dict[str, int] = {}
         for profile in glosses:
             self.gloss_sizes[languages[profile]] = self.gloss_sizes.get(languages[profile], 0) + profile.size
         self.gloss_language = self._main_language(languages)
         lines = {p: str(choice.role) for p, choice in self.choices.items()}
+        for reading in self.readings:
+            for divider, forms in zip(reading.having(Role.MORPH), reading.having(Role.MORPH_FORM), strict=False):
+                lines |= {divider: Role.SPELLING, forms: Role.MORPH}
+        lines |= {profile: Role.SPELLING for profile in self.repeats if profile not in self.choices}
+        lines |= {profile: role for profile, role in self.told.items() if role is Role.SPELLING}
         rivals: dict[tuple[object, ...], list[Profile]] = {}
         for reading in self.readings:
-            for profile in reading.having(*_GLOSSES):
+            for profile in reading.having(*GLOSSES):
                 spare = next((track for track in profile.track.ancestors() if track.ours), None)
                 rivals.setdefault((reading.root, spare, reading.choices[profile].role), []).append(profile)
         for group in rivals.values():
@@ -148,9 +168,14 @@ class Survey:
                     lines[profile] += ":" + tag
         return lines
 
+    @property
+    def spellings(self) -> list[str]:
+        """The names of the tracks that hold a second spelling."""
+        return [profile.track.name for profile in self.profiles if self.lines.get(profile) == Role.SPELLING]
+
     def _is_told_main(self, profile: Profile) -> bool:
         pin = self.guidance.pinned.get(profile.track.name)
-        return ":" not in pin if pin else profile in self._asked
+        return ":" not in pin if pin else profile in self.asked
 
     def _main_language(self, languages: Mapping[Profile, str]) -> str:
         if told := [profile for profile in languages if self._is_told_main(profile)]:
@@ -169,9 +194,11 @@ class Survey:
         exact = [profile for profile in open_ if languages[profile] == self.gloss_language]
         fitting = told or exact or [p for p in open_ if language_tags.agree(languages[p], self.gloss_language)]
         enough = _ENOUGH * max((profile.size for profile in fitting), default=0)
-        best = max((self.choices[profile].score.total for profile in fitting), default=0)
-        full = [profile for profile in fitting if profile.size >= enough]
-        return next((p for p in full if self.choices[p].score.total > best - _CLEARLY_LESS), next(iter(full), None))
+        full = [self.choices[profile] for profile in fitting if profile.size >= enough]
+        if settled := [choice for choice in full if choice.is_settled]:
+            return settled[0].profile
+        best = max((choice.score.total for choice in full), default=0)
+        return next((choice.profile for choice in full if choice.score.total > best - _CLEARLY_LESS), None)
 
     def translations(self, reading: Reading) -> list[tuple[Profile, str]]:
         """Each with its language. The one for the glosser comes first: one in the language of the glosses."""
@@ -199,14 +226,20 @@ class Survey:
 
     def check_options(self) -> None:
         """A --tier that cannot be honoured must not be passed over."""
-        for tree in self._trees:
-            for role in dict.fromkeys(self._asked[p] for p in tree if p in self._asked):
-                asked = [p for p in tree if self._asked.get(p) is role]
-                if role is not Role.NONE and not any(p in self.choices for p in asked) and self._is_in_use(tree, asked):
+        for tree in self._trees.values():
+            for role in dict.fromkeys(self.asked[p] for p in tree if p in self.asked):
+                asked = [p for p in tree if self.asked.get(p) is role]
+                is_honoured = role in (Role.NONE, Role.SPELLING) or any(map(self._is_usable, asked))
+                if not is_honoured and self._is_in_use(tree, asked):
                     raise FormatError(
                         f"--tier {role}={asked[0].track.name} cannot be honoured: {_NEEDS[family(role)]}. "
                         "`igtassist check --explain` shows how the file is read without it."
                     )
+
+    def _is_usable(self, profile: Profile) -> bool:
+        """Whether a track has its role and, if that makes it a line of an analysis, ever pairs with the words."""
+        choice = self.choices.get(profile)
+        return choice is not None and choice.pairs_up
 
     def _is_in_use(self, tree: list[Profile], asked: list[Profile]) -> bool:
         """A pattern may also match the empty tiers of a speaker who says nothing."""

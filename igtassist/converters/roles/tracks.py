@@ -1,8 +1,11 @@
-"""An ELAN tier or a Toolbox marker, as far as finding its role is concerned: values in a tree."""
+"""An ELAN tier, a Toolbox marker or a table's column, as far as its role is concerned: values in a tree."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Generic, Self, TypeVar
+
+from igtassist.converters.roles import names
+from igtassist.converters.roles.names import Role
 
 
 class Cell:
@@ -20,20 +23,26 @@ class Track(Generic[AnyCell]):
     """A subclass supplies the cells, and says which of its parent's cells each belongs to."""
 
     name = ""
-    typed_name = ""  # with its capitals, where `name` is without them
     type_name = ""
     speaker = ""
+    declared_role: Role | None = None  # by its format
     declared_language = ""
     divides = False  # its format lets it hold several cells under one parent
     ours = False  # igtassist made it, beside a tier that cannot be written to
     holds_flags = False  # ours, on suggestions
     can_hold_words = True  # one to a cell, and not only as a line
+    can_hold_sentences = True  # and is not known to have a value for each word or morph
     is_attached = True  # to its parent by the file, and not just by their times
     order_counts = 0.3  # how far the first track of its kind tends to be the transcription
 
     def __init__(self) -> None:
         self.parent: Self | None = None
         self.children: list[Self] = []
+
+    @cached_property
+    def named_role(self) -> Role | None:
+        """The role that its name suggests."""
+        return names.suggested_role(self.name, self.speaker)
 
     @cached_property
     def cells(self) -> list[AnyCell]:
@@ -49,9 +58,13 @@ class Track(Generic[AnyCell]):
         return [cell for cell in self.cells if cell.value]
 
     @cached_property
-    def spans(self) -> list[tuple[int, int]]:
-        """When its filled cells start and end, in order. Empty if they have no times."""
+    def timed_values(self) -> list[tuple[int, int, str]]:
+        """The start, the end and the value of each filled cell, in order. Empty if they have no times."""
         return []
+
+    @cached_property
+    def spans(self) -> list[tuple[int, int]]:
+        return [(start, end) for start, end, _ in self.timed_values]
 
     def under(self, parent: AnyCell | None) -> list[AnyCell]:
         return self.by_parent.get(parent, []) if parent else []
@@ -98,3 +111,21 @@ class Track(Generic[AnyCell]):
         if place and len(found) == len(place[1]):
             return [found[place[1].index(place[0])]]
         return found
+
+
+class LineTrack(Track[Cell]):
+    """A marker's fields, or a column's cells. They hang from a nameless line of blank cells, one for each record."""
+
+    parent: "LineTrack | None"
+    can_hold_words = False
+    order_counts = 1.0
+
+    def __init__(self, name: str = "", parent: "LineTrack | None" = None) -> None:
+        super().__init__()
+        self.name, self.parent, self.cells = name, parent, []
+        if parent:
+            parent.children.append(self)
+
+    @cached_property
+    def by_parent(self) -> dict[Cell, list[Cell]]:
+        return {cell.parent: [cell] for cell in self.cells if cell.parent}

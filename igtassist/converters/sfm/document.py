@@ -20,7 +20,7 @@ from igtassist.converters.patching.recorded import Note
 from igtassist.converters.roles import names, reporting
 from igtassist.converters.sfm import extras, review_lines
 from igtassist.converters.sfm.fields import LEGEND, REVIEW, Field, read_fields, usual_marker
-from igtassist.converters.sfm.markers import markers_of, survey_of
+from igtassist.converters.sfm.markers import is_like_a_text, markers_of, survey_of
 from igtassist.converters.sfm.reader import END, MEDIA, SPEAKER, START, Part, Reader
 from igtassist.converters.sfm.review_lines import ReviewLines, ToolboxRecord, field_name
 from igtassist.errors import FormatError
@@ -51,21 +51,24 @@ class SfmDocument(Fillable):
         starts = extras.starts_of(fields, self._sources, self.texts)
         for f in (f for f in fields if f.marker == MEDIA and f.value.strip() and self.texts):
             self.texts[max(bisect_right(starts, f.start) - 1, 0)].media.append(f.value.strip())
-        self._apply_orthography()
+        self._learn_orthography()
         self._reviews = ReviewLines(self._sources, self.sentences, self._markers)
         self.recorded, self.gloss_counts = self._reviews.recorded, Counter(survey.gloss_sizes)
+        self._read_notation()
         self.doubt = self.doubt or reporting.doubt(survey)
-        self._describe(fields)
+        self.is_proven = bool(self.entries) or is_like_a_text(survey)
+        self._describe(fields, survey.spellings)
 
-    def _describe(self, fields: list[Field]) -> None:
+    def _describe(self, fields: list[Field], spellings: list[str]) -> None:
         markers = self._markers
         lines = [(markers.text, TEXT), (markers.text, "word")][: 2 - (CORRECTED in markers.lines)]
         lines += [(marker, line) for line, marker in markers.lines.items()]
         lines += [(marker, "translation") for marker in markers.translations]
+        lines += [(marker, "spelling") for marker in spellings]
         self.roles = reporting.listed(("\\" + marker, line) for marker, line in lines)
         filled = dict.fromkeys(f.marker for f in fields if f.value.strip())
         self.templates = {(self.format, line): Template(m) for line, m in markers.lines.items() if m in filled}
-        used = markers.used | {START, END, SPEAKER, MEDIA}
+        used = markers.used | {START, END, SPEAKER, MEDIA, *spellings}
         self.unread = [f"\\{marker} lines" for marker in filled if marker not in used and marker[0] != "_"]
 
     @property
@@ -127,8 +130,14 @@ class SfmDocument(Fillable):
         # The shared task's programs know a line by its first letter, so no other can be added there.
         return line in (MORPH, GLOSS, Line.CATEGORY) or (line == Line.WORD_GLOSS and not word.morphemes)
 
+    def _part_at(self, place: Place) -> Part:
+        return next(part for part in reversed(self._sources[place.sentence].parts) if part.first <= place.word)
+
+    def _has_morph_cells(self, place: Place) -> bool:
+        return self._part_at(place).bundle.style.columns
+
     def _fit(self, place: Place, word: Word, analysis: Analysis) -> Analysis | None:
-        part = next(part for part in reversed(self._sources[place.sentence].parts) if part.first <= place.word)
+        part = self._part_at(place)
         as_word, main = analysis.as_word(), slots.main_line(analysis)
 
         def kept(line: str, value: str) -> str:
@@ -154,7 +163,7 @@ class SfmDocument(Fillable):
                 return NO_ROOM
         return ""
 
-    def apply(self, edits: Sequence[Edit]) -> bytes:
+    def _apply(self, edits: Sequence[Edit]) -> bytes:
         if self._text.encode(self._codec) != self.data:
             raise FormatError(f"text in {self._codec} cannot be changed safely. Save the file as UTF-8.")
         grouped, before, after = by_sentence(edits), self.recorded.after(()), self.recorded.after(edits)

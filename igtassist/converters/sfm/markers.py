@@ -1,39 +1,23 @@
 """Which marker of a backslash-marked file holds what."""
 
 from collections import Counter
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from igtassist.converters.lines.fitting import row_for
 from igtassist.converters.patching import flag_text
-from igtassist.converters.roles import measures, names
+from igtassist.converters.roles import names
 from igtassist.converters.roles.names import Role
 from igtassist.converters.roles.profiles import Profile
 from igtassist.converters.roles.survey import Guidance, Survey
-from igtassist.converters.roles.tracks import Cell, Track
+from igtassist.converters.roles.tracks import Cell, LineTrack
 from igtassist.converters.sfm.fields import REVIEW, TITLE, Field
-from igtassist.errors import DictionaryError, NotATextError
+from igtassist.errors import NotATextError
+from igtassist.igt.sampling import sample
 
 # The format of the SIGMORPHON shared task fixes what its markers mean.
-_SHARED_TASK = {"t": "text", "m": "morph", "p": "category", "g": "gloss", "l": "translation"}
-
-
-class Marker(Track[Cell]):
-    """A marker's fields. They all hang from one track of blank cells, which stand for the file's bundles."""
-
-    parent: "Marker | None"
-    can_hold_words = False
-    order_counts = 1.0
-
-    def __init__(self, name: str, parent: "Marker | None" = None) -> None:
-        super().__init__()
-        self.name, self.parent, self.cells = name, parent, []
-        if parent:
-            parent.children.append(self)
-
-    @cached_property
-    def by_parent(self) -> dict[Cell, list[Cell]]:
-        return {cell.parent: [cell] for cell in self.cells if cell.parent}
+_SHARED_TASK = {"t": Role.TEXT, "m": Role.MORPH, "p": Role.CATEGORY, "g": Role.GLOSS, "l": Role.TRANSLATION}
+_NEARLY_ALL = 0.8
 
 
 @dataclass
@@ -68,25 +52,24 @@ def _opener(fields: list[Field]) -> str:
 
 
 def survey_of(fields: list[Field], guidance: Guidance) -> Survey:
-    bundles, markers = Marker(""), dict[str, Marker]()
+    bundles, markers = LineTrack(), dict[str, LineTrack]()
     opener, seen = _opener(fields), set[str]()
     for f in fields:
         if f.marker in (TITLE, opener) or f.marker in seen or not bundles.cells:
             bundles.cells.append(Cell(""))
             seen.clear()
-        if f.marker[0] != "_" and f.marker not in (REVIEW, TITLE):
-            marker = markers.get(f.marker) or markers.setdefault(f.marker, Marker(f.marker, bundles))
-            marker.typed_name = f.typed_marker
-            marker.cells.append(Cell(f.value.strip(), bundles.cells[-1]))
-            seen.add(f.marker)
+        if f.marker[0] == "_" or f.marker in (REVIEW, TITLE):
+            continue
+        if f.marker not in markers:
+            markers[f.marker] = LineTrack(f.marker, bundles)
+            markers[f.marker].named_role = names.suggested_role(f.typed_marker)  # capitals part its words
+        markers[f.marker].cells.append(Cell(f.value.strip(), bundles.cells[-1]))
+        seen.add(f.marker)
+    is_shared_task = markers.keys() <= _SHARED_TASK.keys()
     for marker in markers.values():
-        values = [cell.value for cell in measures.sample(marker.filled, 30)]
+        values = [cell.value for cell in sample(marker.filled, 30)]
         marker.holds_flags = bool(values) and all(flag_text.looks_like_ours(value.split()[0]) for value in values)
-    told = [names.told_role(name, guidance.tiers) or names.suggested_role(name) for name in markers]
-    if "lx" in markers and Role.TEXT not in told:
-        raise DictionaryError
-    if markers.keys() <= _SHARED_TASK.keys() and not guidance.tiers:
-        guidance = replace(guidance, pinned={**_SHARED_TASK, **guidance.pinned})
+        marker.declared_role = _SHARED_TASK[marker.name] if is_shared_task else None
     return Survey([Profile(track) for track in (bundles, *markers.values())], guidance)
 
 
@@ -103,11 +86,19 @@ def markers_of(survey: Survey) -> Markers:
             markers.reference = name
         elif choice.role is Role.NOTE:
             markers.notes.append(name)
-        elif choice.role not in (Role.TEXT, Role.TRANSLATION):
+        elif choice.role not in (Role.TEXT, Role.TRANSLATION, Role.SPELLING):
             markers.lines.setdefault(row_for(survey.lines[profile], has_morph_line=has_morph_line), name)
     markers.translations = {profile.track.name: tag for profile, tag in survey.translations(reading)}
     markers.reference = markers.reference or _blank_reference(survey, text)
     return markers
+
+
+def is_like_a_text(survey: Survey) -> bool:
+    """Single words under a marker of a project's own, with no morphs, may as well be the entries of a dictionary."""
+    reading = survey.readings[0]
+    [text] = reading.having(Role.TEXT)
+    is_named = text in survey.told or text.named in (Role.TEXT, Role.WORD)
+    return is_named or text.single_words < _NEARLY_ALL or bool(reading.filled(Role.MORPH))
 
 
 def _blank_reference(survey: Survey, text: Profile) -> str:

@@ -2,14 +2,17 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import pairwise
 
-from igtassist.converters.lines.bundle import CORRECTED, GLOSS, MORPH, UNKNOWN, Bundle
+from igtassist.converters import times
+from igtassist.converters.lines.bundle import CORRECTED, GLOSS, MORPH, UNKNOWN, Bundle, has_loose_affix
 from igtassist.converters.lines.columns import Style
 from igtassist.converters.patching import flag_text
 from igtassist.converters.roles import measures
 from igtassist.converters.sfm.fields import TITLE, Field
 from igtassist.converters.sfm.markers import Markers
 from igtassist.igt.model import Sentence, Text
+from igtassist.igt.sampling import sample
 
 # Toolbox files exported by ELAN, and ours, carry these.
 START, END, SPEAKER, MEDIA = "elanbegin", "elanend", "elanparticipant", "elanmediaurl"
@@ -34,7 +37,8 @@ class Source:
 class Reader:
     def __init__(self, text: str, fields: list[Field], markers: Markers, *, is_unicode: bool) -> None:
         self._text, self._markers = text, markers
-        self.format = "backslash" if markers.text == "t" and fields[0].marker != "_sh" else "toolbox"
+        is_shared_task = markers.text == "t" and fields[0].marker != "_sh" and not self._has_a_token_a_morph(fields)
+        self.format = "backslash" if is_shared_task else "toolbox"
         self.newline = match.group() if (match := re.search(r"\r\n|\r|\n", text)) else "\n"
         self.style = self._find_style(fields, is_unicode)
         self._counted = (0, 1)  # an offset and its line number, so that counting never starts over
@@ -43,12 +47,23 @@ class Reader:
             Text(title, [self._read(Source(group)) for group in groups]) for title, groups in self._split(fields)
         ]
 
+    def _has_a_token_a_morph(self, fields: list[Field]) -> bool:
+        """As in Toolbox's columns. The shared task's format has a token for each word."""
+        markers = (self._markers.text, self._markers.lines.get(MORPH))
+        pairs = [(one, other) for one, other in pairwise(fields) if (one.marker, other.marker) == markers]
+        lines = [(text.value.split(), morphs.value.split()) for text, morphs in sample(pairs, 150)]
+        is_finer = (len(morphs) > len(text) and has_loose_affix(morphs) for text, morphs in lines if morphs)
+        return measures.share(is_finer) > 0.5
+
     def _find_style(self, fields: list[Field], is_unicode: bool) -> Style:
         marker = self._markers.lines.get(MORPH)
-        lines = measures.sample([f.value for f in fields if f.marker == marker and f.value.strip()], 150)
+        lines = sample([f.value for f in fields if f.marker == marker and f.value.strip()], 150)
         tokens = [token for line in lines for token in line.split()]
         texts = [f.value.strip() for f in fields[:500] if f.marker == self._markers.text]
-        is_hyphenated = self.format == "backslash" or measures.hyphenated(tokens) > measures.marked(tokens)
+        # Columns can hold joined morphs too, but hyphenated words never have an affix standing by itself.
+        is_in_columns = measures.share(has_loose_affix(line.split()) for line in lines) > 0.5
+        is_joined = measures.hyphenated(tokens) > measures.marked(tokens)
+        is_hyphenated = self.format == "backslash" or (is_joined and not is_in_columns)
         if is_hyphenated and measures.share("\t" in text for text in texts) > 0.5:
             return Style(separator="\t")
         # Toolbox counts its columns in bytes, which in an older code page are the characters.
@@ -92,7 +107,7 @@ class Reader:
             return " ".join(values.get(marker, ()))
 
         sentence = Sentence(joined(markers.text), id=joined(markers.reference), speaker=joined(SPEAKER))
-        sentence.start, sentence.end = _milliseconds(joined(START)), _milliseconds(joined(END))
+        sentence.start, sentence.end = (times.milliseconds(joined(edge), times.SECOND) for edge in (START, END))
         for marker, language in markers.translations.items():
             if translation := joined(marker):
                 sentence.translations[language] = translation
@@ -147,10 +162,3 @@ class Reader:
         start, line = self._counted
         self._counted = (f.start, line + self._text.count(self.newline[-1], start, f.start))
         return self._counted[1]
-
-
-def _milliseconds(time: str) -> int | None:
-    """From seconds, or from hours:minutes:seconds."""
-    if not re.fullmatch(r"(\d{1,3}:){0,2}\d{1,7}(\.\d{1,9})?", time):
-        return None
-    return round(1000 * sum(float(part) * 60**power for power, part in enumerate(reversed(time.split(":")))))

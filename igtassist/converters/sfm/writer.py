@@ -47,6 +47,8 @@ def _lines(sentence: Sentence, style: Style, wanted: Callable[[str], bool]) -> d
         analysis = Analysis().with_lines_of(replace(word, morphemes=[]) if is_whole else word)
         analysis = slots.changed(analysis, lambda line, value: value if wanted(line) else "")
         if slots.values(analysis.as_word()) and (fit := fitting.fit(Word(word.form), analysis, style)):
+            for morpheme in fit.morphemes if style.columns else ():
+                morpheme.inside = None  # Toolbox gives an infix a column of its own
             changes[index] = replace(fit.as_word(word.form), kind=word.kind)
     return {TEXT: bundle.text} | rewritten(bundle, changes)
 

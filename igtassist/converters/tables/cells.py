@@ -3,103 +3,110 @@
 import csv
 import io
 import re
-import zipfile
-import zlib
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from igtassist import limits
 from igtassist.converters.encoding import decode
+from igtassist.converters.tables.separated import separated_rows
+from igtassist.converters.tables.workbook import SparseRow, is_workbook, workbook_sheets
 from igtassist.errors import FormatError
 
 Rows = list[list[str]]
 # A cell is one line here, and XML cannot hold control characters. Tabs part the words of a line in CLDF.
 _BREAKS = re.compile(r"[\x00-\x08\x0a-\x20\xa0]+")
 _FORMULA = re.compile(r"'*(\s*[-=+@]|[\t\r])")
-_ERRORS = ("#NAME?", "#NOM?", "#¿NOMBRE?", "#NOME?", "#ИМЯ?")
+_NAME_ERRORS = ("#NAME?", "#NOM?", "#¿NOMBRE?", "#NOME?", "#ИМЯ?")
+_OTHER_ERRORS = frozenset(("#N/A", "#N/D", "#NV", "#Н/Д", "#REF!", "#VALUE!", "#DIV/0!", "#NUM!", "#NULL!", "#SPILL!"))
+_LONGEST_GAP = 10  # of empty rows or columns; a longer one says no more
+
+
+class Spreadsheet(NamedTuple):
+    sheets: list[Rows]
+    problems: list[str]  # with cells that were left empty
 
 
 def guarded(cell: str) -> str:
-    """A cell that no spreadsheet takes for a formula. `sheets` takes the apostrophe off again."""
+    """A cell that no spreadsheet takes for a formula. `cleaned` takes the apostrophe off again."""
     return "'" + cell if _FORMULA.match(cell) else cell
+
+
+def cleaned(cell: str) -> str:
+    """A cell's text on one line. In a list with tabs between its items, an empty first or last item stays."""
+    if cell[:1] == "'" and _FORMULA.match(cell):
+        cell = cell[1:]
+    cell = _BREAKS.sub(" ", cell)
+    stripped = cell.strip()
+    return cell.strip(" ") if "\t" in stripped else stripped
+
+
+def with_tabs(cell: str) -> str:
+    """Some tables spell out the tab between words. LaTeX's commands for small capitals and the like start so too."""
+    return re.sub(r"\\t(?!ext[a-z]+\{)", "\t", cell)
 
 
 def sheets(data: bytes, encoding: str) -> list[Rows]:
     """Each sheet's rows, which are equally long. An empty row stays, since it may part two sentences."""
-    found = []
-    for sheet in _workbook(data) if data.startswith(b"PK") else [_separated(decode(data, encoding)[0])]:
-        rows = [[_cleaned(cell) for cell in row] for row in sheet]
-        width = max((index + 1 for row in rows for index, cell in enumerate(row) if cell), default=0)
-        if width > limits.TABLE_COLUMNS:
-            raise FormatError(f"it has more than the limit of {limits.TABLE_COLUMNS} columns.")
-        found.append([row[:width] + [""] * (width - len(row)) for row in rows])
-    return found
+    return read_spreadsheet(data, encoding).sheets
 
 
-def _cleaned(cell: str) -> str:
-    if cell in _ERRORS:
-        detail = f"the spreadsheet has turned an affix into the formula error {cell}."
-        raise FormatError(detail, "Format the columns as Text and type it again.")
-    return _BREAKS.sub(" ", cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell).strip()
+def read_spreadsheet(data: bytes, encoding: str) -> Spreadsheet:
+    if is_workbook(data):
+        found = workbook_sheets(data)
+    else:
+        rows = separated_rows(decode(data, encoding)[0])
+        found = [{number: {n: cell for n, cell in enumerate(row) if cell} for number, row in enumerate(rows)}]
+    problems: list[str] = []
+    return Spreadsheet([_table(_filled(sheet, problems)) for sheet in found], problems)
 
 
-def _separated(text: str) -> Rows:
-    text = re.sub(r"\A\ufeff?(sep=.\r?\n)?", "", text)
-
-    def rows(text: str, separator: str) -> Rows:
-        # Files with tabs are typed or pasted, so a quotation mark in them may never be closed.
-        is_typed = separator == "\t" and not _is_quoted_throughout(text)
-        lines = io.StringIO(text, newline="")
-        return list(csv.reader(lines, delimiter=separator, quoting=csv.QUOTE_NONE if is_typed else csv.QUOTE_MINIMAL))
-
-    def evenness(separator: str) -> tuple[int, bool]:
-        sizes = [len(row) for row in rows(text[: 2**16], separator) if len(row) > 1]
-        return max(map(sizes.count, set(sizes)), default=0), separator != ","
-
-    try:
-        # Excel's separator depends on the computer's region. The right one gives the most rows of one length.
-        return rows(text, max("\t;,", key=evenness))
-    except csv.Error as error:
-        raise FormatError(f"it cannot be read as CSV ({error}).", "Save it from the spreadsheet again.") from error
+def _filled(sheet: dict[int, SparseRow], problems: list[str]) -> dict[int, SparseRow]:
+    """The cells that hold something, cleaned. What a failed formula shows is no part of a text."""
+    rows: dict[int, SparseRow] = {}
+    errors = []
+    for number, row in sheet.items():
+        for column, cell in row.items():
+            if cell in _NAME_ERRORS:
+                detail = f"the spreadsheet has turned an affix into the formula error {cell}."
+                raise FormatError(detail, "Format the columns as Text and type it again.", f"row {number + 1}")
+            if cell in _OTHER_ERRORS:
+                errors.append(f"{cell} in row {number + 1}")
+            elif text := cleaned(cell):
+                rows.setdefault(number, {})[column] = text
+    if errors:
+        problems.append(f"{len(errors)} cell(s) show a formula's error, such as {errors[0]}, and are read as empty")
+    return rows
 
 
-def _is_quoted_throughout(text: str) -> bool:
-    """Whether every cell that opens with a quotation mark closes with one, as when a program saved it."""
-    return not re.search(
-        r'(?:^|\t)"', re.sub(r'(?:^|(?<=\t))"(?:[^"\t]|"")*+"(?=[\t\r\n]|\Z)', "", text, flags=re.M), re.M
-    )
+def _table(sheet: dict[int, SparseRow]) -> Rows:
+    """With long gaps closed up, so that a stray cell far from the rest costs nothing."""
+    used = {column for row in sheet.values() for column in row}
+    if max(used, default=0) >= limits.TABLE_COLUMNS:
+        detail = f"it has more than the limit of {limits.TABLE_COLUMNS} columns."
+        raise FormatError(detail, "Delete the columns that it does not need.")
+    row_places = _closed_up(sheet)
+    column_places = _closed_up(used)
+    height = max(row_places.values(), default=-1) + 1
+    width = max(column_places.values(), default=-1) + 1
+    if height * width - sum(map(len, sheet.values())) > limits.EMPTY_CELLS:
+        detail = f"it has more than the limit of {limits.EMPTY_CELLS:,} empty cells among the filled ones."
+        raise FormatError(detail, "Delete the columns that it does not need.")
+    rows = [[""] * width for _ in range(height)]
+    for number, row in sheet.items():
+        for column, cell in row.items():
+            rows[row_places[number]][column_places[column]] = cell
+    return rows
 
 
-def _workbook(data: bytes) -> list[Rows]:
-    import openpyxl
-    from openpyxl.utils.exceptions import InvalidFileException
-
-    try:
-        if sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(data)).infolist()) > limits.FILE_BYTES:
-            detail = f"it unpacks to more than the limit of {limits.FILE_BYTES // 2**20} MB."
-            raise FormatError(detail, "Split it into several files.")
-        book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, keep_links=False)
-        found = []
-        for sheet in (sheet for sheet in book.worksheets if sheet.sheet_state == "visible"):
-            sheet.reset_dimensions()  # programs state them wrongly
-            found.append([_texts(row[: limits.TABLE_COLUMNS + 1]) for row in sheet.iter_rows(values_only=True)])
-        return found
-    except (
-        zipfile.BadZipFile,
-        zlib.error,
-        InvalidFileException,
-        LookupError,
-        SyntaxError,
-        ValueError,
-        EOFError,
-    ) as error:
-        detail = "it is not an Excel workbook, or it is damaged."
-        raise FormatError(detail, "Save it again as .xlsx or as CSV.") from error
-
-
-def _texts(row: Iterable[object]) -> list[str]:
-    """Excel takes a typed `-ler` for the formula `=-ler`, and keeps that, so it can be read back."""
-    texts = ("" if value is None else str(value).upper() if isinstance(value, bool) else str(value) for value in row)
-    return [text[1:] if text.startswith("=-") else text for text in texts]
+def _closed_up(indexes: Iterable[int]) -> dict[int, int]:
+    """The new place of each row or column that is used."""
+    places = {}
+    previous = place = -1
+    for index in sorted(indexes):
+        place += min(index - previous, _LONGEST_GAP + 1)
+        places[index] = place
+        previous = index
+    return places
 
 
 def write_separated(rows: Iterable[Sequence[object]], separator: str = ",", codec: str = "utf-8-sig") -> bytes:

@@ -6,15 +6,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-import msgspec
-
 from igtassist.converters import extras
 from igtassist.converters.document import Document, ReadOptions
-from igtassist.converters.opening import file_bytes
 from igtassist.converters.tables.cells import write_separated
-from igtassist.converters.tables.document import TableDocument
+from igtassist.converters.tables.cldf_dataset import Dataset
+from igtassist.converters.tables.cldf_examples import CldfDocument
 from igtassist.converters.tables.statuses import mixed_slots, slot_cell, status_of
-from igtassist.errors import FormatError
 from igtassist.igt import leipzig
 from igtassist.igt.model import Line, Sentence, Text, Word
 
@@ -35,26 +32,8 @@ _SLOT_STATUS, _TOKENS = "Slot_Status", "Written_Tokens"  # these follow them if 
 _NONE = "none"  # keeps a list in step with the words
 
 
-class _Table(msgspec.Struct):
-    url: str
-    component: str = msgspec.field(default="", name="dc:conformsTo")
-    schema: dict[str, Any] = msgspec.field(default_factory=dict, name="tableSchema")
-
-
-class _Metadata(msgspec.Struct):
-    tables: list[_Table] = []
-
-
 def read_cldf(path: Path, options: ReadOptions) -> Document:
-    """A dataset names its columns as it likes, and its metadata says what they are."""
-    try:
-        tables = msgspec.json.decode(file_bytes(path).decode("utf-8-sig"), type=_Metadata).tables
-        table = next(table for table in tables if table.component.endswith("#ExampleTable"))
-        terms = {each["name"]: each.get("propertyUrl", "").partition("#")[2] for each in table.schema["columns"]}
-    except (ValueError, LookupError, TypeError, AttributeError, StopIteration) as error:
-        raise FormatError("it describes no CLDF table of examples.") from error
-    names = {name: term.replace("Reference", "ID") for name, term in terms.items() if term}
-    return TableDocument(file_bytes(path.with_name(Path(table.url).name)), options, names)
+    return CldfDocument(Dataset(path, options.encoding), options)
 
 
 def _table(url: str, component: str, columns: dict[str, str], lists: Sequence[str] = ()) -> dict[str, Any]:

@@ -1,9 +1,10 @@
 """Sentences from a table with a row for each morpheme, or for each word."""
 
+import unicodedata
 from collections.abc import Iterator, Sequence
 
 from igtassist.converters.lines import bundle
-from igtassist.converters.tables.columns import NUMBER
+from igtassist.converters.tables.headings import NUMBER
 from igtassist.converters.tables.rows import Row
 from igtassist.converters.tables.statuses import read_slot_cell, set_status
 from igtassist.converters.tables.writer import BOUNDARIES
@@ -36,7 +37,7 @@ def sentence_groups(rows: Sequence[Row]) -> Iterator[list[Row]]:
     group: list[Row] = []
     known: dict[str, str] = {}
     for row in filled:
-        own = {kind: row[kind] for kind in kinds if row[kind]}
+        own = {kind: unicodedata.normalize("NFKC", row[kind]) for kind in kinds if row[kind]}
         is_new = any(known.get(kind, value) != value for kind, value in own.items())
         is_new |= bool(group) and (row["word number"], row["morpheme number"] or "1") == ("1", "1")
         if group and (is_new or (not numbered and row.number in gaps) or (closes and group[-1]["translation"])):

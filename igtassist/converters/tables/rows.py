@@ -1,63 +1,65 @@
-"""A table's rows, and what they say about sentences and statuses."""
+"""A table whose columns are understood, and its rows."""
 
-import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Mapping, Sequence
+from dataclasses import dataclass, field
 
+from igtassist.converters.tables.cells import Rows
 from igtassist.converters.tables.headings import Heading
 from igtassist.converters.tables.writer import EXTRA
-from igtassist.igt.model import Extra, Sentence
+from igtassist.igt.language_names import Names
+from igtassist.igt.model import Extra
 
-_QUOTES = re.compile(r"""(?s)[‘“«„`'"](.*)[’”»“'"](\W?)""")
+_REPEATABLE = ("", "note", "language")  # kinds of which a row may have several cells
+
+
+@dataclass
+class Table:
+    """A sheet, or CLDF's table of examples. A column's `kind` says what it holds, and one with none is carried."""
+
+    columns: list[Heading]
+    body: Rows
+    by_sentence: bool  # else it has a row for each word or morpheme
+    title: str = ""
+    languages: Mapping[str, Names] = field(default_factory=dict)  # what is known elsewhere of the language IDs in it
+    keeps_wordless: bool = False  # it is declared to hold only sentences, so a row of mere dots is one
+
+    @property
+    def kinds(self) -> set[str]:
+        return {column.kind for column in self.columns}
 
 
 class Row:
+    """The filled cells of a row. Of two that would be the same thing, the second is only carried along."""
+
     def __init__(self, columns: Sequence[Heading], cells: Sequence[str], number: int) -> None:
-        self.number = number  # as the spreadsheet shows it
-        self.cells = [(column, cell) for column, cell in zip(columns, cells, strict=True) if cell]
-        self._first = {column.kind: cell for column, cell in reversed(self.cells)}
+        self.number = number  # its place among the table's rows
+        self.cells: list[tuple[Heading, str]] = []
+        self._first: dict[str, str] = {}
+        seen = set()
+        for column, cell in zip(columns, cells, strict=True):
+            if not cell:
+                continue
+            is_second = (column.kind, column.language) in seen and column.kind not in _REPEATABLE
+            seen.add((column.kind, column.language))
+            self.cells.append((Heading(column.name) if is_second else column, cell))
+            self._first.setdefault(column.kind, cell)
 
     def __getitem__(self, kind: str) -> str:
         return self._first.get(kind, "")
 
-    def lines(self, kinds: Iterable[str], gloss_language: str) -> dict[str, str]:
+    def all(self, kind: str) -> tuple[str, ...]:
+        return tuple(cell for column, cell in self.cells if column.kind == kind)
+
+    def lines(self, kinds: Container[str], gloss_language: str) -> dict[str, str]:
         """By line, with glosses in another language than the main one on lines of their own."""
-        return {
-            f"{kind}:{language}" if language not in ("", gloss_language) else kind: cell
-            for (_, kind, language), cell in self.cells
-            if kind in kinds
-        }
+        found = {}
+        for column, cell in self.cells:
+            if column.kind in kinds:
+                is_main = column.language in ("", gloss_language)
+                found[column.kind if is_main else f"{column.kind}:{column.language}"] = cell
+        return found
 
-    def extras(self, read: Iterable[str]) -> list[Extra]:
-        return [
-            Extra(name.removeprefix(EXTRA) or "column", cell)
-            for (name, kind, _), cell in self.cells
-            if kind not in read
-        ]
-
-
-def unquoted(translation: str) -> str:
-    match = _QUOTES.fullmatch(translation)
-    return match[1] + match[2] if match and translation[0] in "‘`" else translation
-
-
-def milliseconds(cell: str, heading: str, *, whole_numbers_are_ms: bool) -> int | None:
-    if not re.fullmatch(r"(\d{1,3}:){0,2}\d{1,10}([.,]\d{1,20})?", cell):
-        return None
-    time = sum(float(part) * 60**power for power, part in enumerate(reversed(cell.replace(",", ".").split(":"))))
-    is_ms = bool(re.search(r"(?i)\bms|_ms|milli|msec", heading)) or (whole_numbers_are_ms and cell.isdecimal())
-    return round(time if is_ms else 1000 * time)
-
-
-def describe(sentence: Sentence, rows: Sequence[Row], *, whole_numbers_are_ms: bool) -> None:
-    """Give a sentence what its rows say of it as a whole."""
-    for (name, kind, language), cell in dict.fromkeys(pair for row in rows for pair in row.cells):
-        if kind == "translation":
-            known = sentence.translations.get(language)
-            sentence.translations[language] = f"{known} {cell}" if known else unquoted(cell)
-        elif kind == "note":
-            sentence.notes.append(cell)
-        elif kind in ("id", "speaker") and not getattr(sentence, kind):
-            setattr(sentence, kind, cell)
-        elif kind in ("start", "end"):
-            setattr(sentence, kind, time := milliseconds(cell, name, whole_numbers_are_ms=whole_numbers_are_ms))
-            sentence.extras += (Extra(name, cell),) * (time is None)
+    def extras(self, read: Container[str]) -> list[Extra]:
+        """The cells that are not of the kinds which were read."""
+        others = (pair for pair in self.cells if pair[0].kind not in read)
+        return [Extra(column.name.removeprefix(EXTRA) or "column", cell) for column, cell in others]

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from igtassist.converters import extras
 from igtassist.converters.tables.cells import write_separated, write_workbook
 from igtassist.converters.tables.statuses import SLOT_STATUS, mixed_slots, slot_cell, status_of
+from igtassist.igt.language_names import languages_of
 from igtassist.igt.model import SETTING, Extra, Line, Morpheme, Sentence, Text, Word
 from igtassist.igt.spelling import join_words
 
@@ -59,9 +60,12 @@ def _of_sentence(sentence: Sentence, own: list[Extra]) -> _Row:
 
 def _table(texts: Sequence[Text]) -> list[Sequence[object]]:
     rows: list[_Row] = []
+    has_languages = len(languages_of(texts)) > 1
     for text in texts:
         for number, (sentence, own) in enumerate(zip(text.sentences, extras.by_sentence(text)[1], strict=True), 1):
             place = {"text": text.title, "sentence": number} | _of_sentence(sentence, own)
+            if has_languages:
+                place["language"] = sentence.language or text.language or "und"
             words = [{"word_number": n} | row for n, word in enumerate(sentence.words, 1) for row in _of_word(word)]
             rows += [place | row for row in words or [{}]]
     columns = list(dict.fromkeys([*COLUMNS, *(name for row in rows for name, value in row.items() if value)]))

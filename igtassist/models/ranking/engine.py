@@ -89,7 +89,7 @@ class RankingEngine(Engine):
         return Practice(shortlist, quiz.is_right[shortlist.choice], quiz.has_answer)
 
     def learn(self, examples: Sequence[Example], *, forget: bool = False) -> None:
-        self._aligner = self._aligner or Aligner(self.counts.inventory.alignments())
+        self._aligner = self._aligner or Aligner(self.counts.inventory.alignments(), self.counts.inventory.labels)
         self.counts = self.counts.with_types(self._aligner.align(examples)).plus(examples, -1 if forget else 1)
 
     def add_lexicon(self, lexicon: Sequence[Entry]) -> None:

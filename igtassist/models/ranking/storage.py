@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from igtassist.igt.labels import Labels
 from igtassist.models.engine import State
 from igtassist.models.examples import Part
 from igtassist.models.ranking.counts.corpus import Counts
@@ -18,6 +19,7 @@ def state_of(counts: Counts) -> State:
     types = [[word, *(parts.setdefault(part, len(parts)) for part in parse)] for word, parse in inventory.word_types]
     data = {"language": counts.language, "views": inventory.views, "parts": list(parts), "types": types}
     data |= {"glosses": list(inventory.gloss_numbers), "units": list(inventory.unit_numbers)}
+    data |= {"labels": sorted(inventory.labels.pieces), "label mark": inventory.labels.mark}
     tensors = {f"inventory/{name}": getattr(inventory, name) for name in _COLUMNS}
     for name, tally in counts.tallies.items():
         tensors |= {f"keys/{name}": tally.keys, f"counts/{name}": tally.counts}
@@ -32,10 +34,16 @@ def counts_of(state: State) -> Counts:
     data, parts = state.data, [Part(*part) for part in state.data["parts"]]
     glosses, units = _numbers(data["glosses"]), [Unit(*unit) for unit in data["units"]]
     types = [(word, tuple(map(parts.__getitem__, parse))) for word, *parse in data["types"]]
+    labels = Labels(frozenset(data.get("labels", ())), data.get("label mark", ""))  # earlier releases had none
     inventory = Inventory(
-        *(data["views"], glosses, _numbers(units), _numbers(types)),
-        *(Glosses.from_strings(data["glosses"]), Units.from_units(units, glosses)),
-        *(state.tensors[f"inventory/{name}"] for name in _COLUMNS),
+        views=data["views"],
+        gloss_numbers=glosses,
+        unit_numbers=_numbers(units),
+        type_numbers=_numbers(types),
+        glosses=Glosses.from_strings(data["glosses"], labels),
+        units=Units.from_units(units, glosses),
+        labels=labels,
+        **{name: state.tensors[f"inventory/{name}"] for name in _COLUMNS},
     )
     counts = state.group("counts")
     return Counts(

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from igtassist.igt import leipzig
+from igtassist.igt.labels import Labels
 from igtassist.igt.model import Analysis, Sentence, Status, Word
 from igtassist.igt.spelling import fold, nfc, peel, plain
 from igtassist.models.glosser import Glosser
@@ -161,7 +162,7 @@ class Board:
             analysis, offers = self.decision((number, index)), self.rows[number].offers.get(index)
             if analysis and offers and offers[0].uses > 2 and signature(analysis) == signature(offers[0]):
                 continue  # one more use of a word's usual analysis changes nothing
-            stem = _stem(key, analysis)
+            stem = _stem(key, analysis, self.rows[number].glosser.conventions.labels)
             alike = [self._waiting.get(key, []), *(own for letters, own in self._letters if stem and stem in letters)]
             rows = {n for own in alike for n, _ in own}
             found |= dict.fromkeys(sorted(rows, key=lambda n: (n < number, abs(n - number)))[:_NEAREST])
@@ -187,9 +188,9 @@ def _is_outdated(row: Row, index: int, best: Analysis, is_used: IsUsed) -> bool:
     return word.suggested and bool(news) and all(is_used(row, sense) for sense in news)
 
 
-def _stem(key: str, analysis: Analysis | Word | None) -> str:
+def _stem(key: str, analysis: Analysis | Word | None, labels: Labels) -> str:
     """What other forms of a word will hold: its longest lexical morpheme, less a last letter that may change."""
     morphemes = analysis.morphemes if analysis else []
-    lexical = [m for m in morphemes if not leipzig.is_label(m.gloss)] or morphemes
+    lexical = [m for m in morphemes if not labels.is_label(m.gloss)] or morphemes
     letters = max((plain(m.form) for m in lexical), key=len, default=plain(key)[:5])
     return letters[: max(len(letters) - 1, 3)] if len(letters) > 1 else ""

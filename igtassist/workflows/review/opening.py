@@ -25,7 +25,7 @@ def open_sitting(
     paths: Paths, learning: Learning, selection: Selection, command: Command, progress: Progress = silent
 ) -> tuple[Sitting, Outcome]:
     outcome = Outcome()
-    sources, projects = gather(corpus.find(paths, outcome), learning, outcome, progress)
+    sources, projects = gather(corpus.find(paths, outcome, to_fill=True), learning, outcome, progress)
     selection.check([source.document for source in sources])
     documents = dict(fillable(sources, outcome))
     if not documents:

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field, replace
 
 from igtassist.converters.document import Fillable
 from igtassist.errors import IgtError
-from igtassist.igt import leipzig, slots
+from igtassist.igt import joined, leipzig, slots
+from igtassist.igt.labels import Labels
 from igtassist.igt.model import AFFIX, CLITIC, MARKS, Analysis, Line, Morpheme, Word, is_word_line
 from igtassist.igt.slots import Slot
 from igtassist.igt.spelling import nfc, peel
@@ -51,15 +52,16 @@ def _paired(segmentation: str, glosses: str) -> list[Morpheme]:
         raise IgtError(f"give each morpheme a gloss, also in place of {leipzig.EMPTY}.")
     if len(forms) > 1 and [lead for lead, _, _ in forms[1:]] != [lead for lead, _, _ in labels[1:]]:
         raise IgtError("the two lines have different marks between their parts. Use the same - or = in both.")
+    morphemes = [part for morpheme in morphemes for part in joined.parts_of(morpheme)]  # infixes in other brackets
     restored = str.maketrans(_STAND_INS, _CUTTING)
     return [replace(m, form=m.form.translate(restored), gloss=m.gloss.translate(restored)) for m in morphemes]
 
 
-def _place_marks(morphemes: Sequence[Morpheme], known: Sequence[Morpheme | None]) -> None:
+def _place_marks(morphemes: Sequence[Morpheme], known: Sequence[Morpheme | None], labels: Labels) -> None:
     """A line does not say on which side of a mark the affix is, but the corpus may."""
     stems = [i for i, its in enumerate(known) if its and not its.lead and not its.trail]
     new = [i for i, its in enumerate(known) if not its] or range(len(known))
-    stem = max(stems or new, key=lambda i: (not leipzig.is_label(morphemes[i].gloss), len(morphemes[i].form)))
+    stem = max(stems or new, key=lambda i: (not labels.is_label(morphemes[i].gloss), len(morphemes[i].form)))
     for i in range(1, len(morphemes)):
         left, right, before, after = morphemes[i - 1], morphemes[i], known[i - 1], known[i]
         if left.inside is None and right.inside is None:
@@ -82,7 +84,7 @@ def _dressed(typed: list[Morpheme], shown: Word, theirs: Word, conventions: Conv
         for morpheme, own in zip(typed, theirs.morphemes, strict=True):
             morpheme.lead, morpheme.trail = own.lead, own.trail
     else:
-        _place_marks(typed, known)
+        _place_marks(typed, known, conventions.labels)
     for morpheme, its in zip(typed, known, strict=True):
         if its and (its.lead, its.trail) == (morpheme.lead, morpheme.trail):
             morpheme.typed_gloss = its.typed_gloss

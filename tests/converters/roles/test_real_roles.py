@@ -22,6 +22,8 @@ def true_roles(folder, row):
         t.get("TIER_ID") for t in root.iter("TIER") if re.search(r"\w", "".join(t.itertext()).replace("<p:>", ""))
     ]
     patterns = DORECO if folder == "doreco" else {role: row[f"{role}_tier"] for role in ROLES if role != "category"}
+    if patterns["morph"] == "Ortografía vieja":  # which divides the words, but has a fuller spelling below it
+        patterns["morph"] = "Morfema"
     names = [name for name in filled if not OLDER.fullmatch(name) and name != "-"]
     return {role: set(fnmatch.filter(names, pattern)) for role, pattern in patterns.items()}, set(filled)
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import posixpath
+import re
 import shutil
 import zipfile
 import zlib
@@ -17,6 +18,8 @@ from igtassist.converters.xml_text import broken
 from igtassist.errors import FormatError
 
 _CHUNK = 2**22
+# A comment or a processing instruction, which may go on past the end of what has been read.
+_REMARK = re.compile(rb"<(?:!--.*?(?:-->|\Z)|\?.*?(?:\?>|\Z))", re.DOTALL)
 _NEW_BACKUP = "Make a new one in FLEx."
 
 
@@ -72,13 +75,19 @@ def _content(path: Path | zipfile.Path) -> bytes:
         return file.read(limits.FILE_BYTES)
 
 
+def masked(piece: bytes) -> bytes:
+    """For searching: the same bytes with comments and processing instructions blotted out, as they may hold tags."""
+    return _REMARK.sub(lambda remark: b"#" * len(remark[0]), piece)
+
+
 def pieces(source: IO[bytes]) -> Iterator[bytes]:
     """A project in pieces that hold whole objects."""
     rest = b""
     while chunk := source.read(_CHUNK):
-        whole, start, last = (rest + chunk).rpartition(b"<rt ")
-        rest = start + last
-        yield whole
+        data = rest + chunk
+        last_start = max(masked(data).rfind(b"<rt "), 0)
+        yield data[:last_start]
+        rest = data[last_start:]
     yield rest
 
 

@@ -213,7 +213,8 @@ def parts_of(analyses: Sequence[Record]) -> set[str]:
 def referenced(path: Path) -> set[str]:
     """The guids of our kind that anything in the project points at. A link to nothing makes FLEx fail."""
     with archive.opened(path) as source:
-        return {(a or b).decode() for piece in archive.pieces(source) for a, b in _REFERENCE.findall(piece)}
+        pieces = map(archive.masked, archive.pieces(source))
+        return {(a or b).decode() for piece in pieces for a, b in _REFERENCE.findall(piece)}
 
 
 def with_what_they_own(project: ProjectDocument, path: Path, analyses: Sequence[Record]) -> set[str]:

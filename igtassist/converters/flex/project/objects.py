@@ -95,7 +95,9 @@ class Objects:
         self.records: dict[str, Record] = {}
         self._by_class: dict[str, list[Record]] = defaultdict(list)
         with archive.opened(path) as source:
-            events = etree.iterparse(source, tag="rt", resolve_entities=False, no_network=True)
+            events = etree.iterparse(
+                source, tag="rt", resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True
+            )
             try:
                 for _, element in events:
                     self._add(element)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from igtassist.converters.flex.project.archive import masked
 from igtassist.converters.flex.project.document import ProjectDocument
 from igtassist.converters.flex.project.guesses import COMPUTER, OUR_APPROVAL, Guess, approval_of
 from igtassist.converters.xml_text import escape, quote
@@ -73,7 +74,10 @@ def _objects(guess: Guess, approval: str, *, with_wordform: bool) -> Iterator[st
 
 def spans(piece: bytes, guids: Collection[bytes]) -> Iterator[tuple[bytes, int, int]]:
     """The guid, start and end of each of these objects in a piece. An object's line break belongs to it."""
-    for start in _START.finditer(piece) if guids else ():
+    if not guids:
+        return
+    piece = masked(piece)
+    for start in _START.finditer(piece):
         guid, end = start[1].lower(), start.end()
         if guid in guids:
             if not start[0].endswith(b"/>"):
@@ -83,8 +87,18 @@ def spans(piece: bytes, guids: Collection[bytes]) -> Iterator[tuple[bytes, int, 
 
 def without_links(record: bytes, guids: Collection[bytes]) -> bytes:
     """An object without its links to some others, and without the fields that this leaves empty."""
-    record = _LINK.sub(lambda link: b"" if link[1] in guids else link[0], record)
-    return _EMPTIED.sub(b"", record)
+    links = [link for link in _LINK.finditer(masked(record)) if link[1] in guids]
+    return _without_empty_fields(_without(record, links))
+
+
+def _without_empty_fields(record: bytes) -> bytes:
+    return _without(record, list(_EMPTIED.finditer(masked(record))))
+
+
+def _without(record: bytes, matches: Sequence[re.Match[bytes]]) -> bytes:
+    for match in reversed(matches):
+        record = record[: match.start()] + record[match.end() :]
+    return record
 
 
 @dataclass
@@ -103,8 +117,11 @@ class Change:
             for guid, start, end in spans(piece, touched):
                 parts += [piece[done:start], self._changed(guid, piece[start:end])]
                 done = end
-            before, closing, after = piece[done:].partition(_END)
-            yield b"".join([*parts, before, self.new if closing else b"", closing, after])
+            project_end = masked(piece).find(_END, done)
+            if project_end >= 0:
+                parts += [piece[done:project_end], self.new]
+                done = project_end
+            yield b"".join([*parts, piece[done:]])
 
     def _changed(self, guid: bytes, record: bytes) -> bytes:
         if guid in self.gone:
@@ -114,9 +131,10 @@ class Change:
         if guid in self.added:
             name, new = self.added[guid]
             holder, closing = _links(name, [new], "o").encode(), f"</{name}>".encode()
-            if closing in record:
-                return record.replace(closing, holder.split(b"\r\n")[1] + b"\r\n" + closing)
-            record = _EMPTIED.sub(b"", record)
+            at = masked(record).find(closing)
+            if at >= 0:
+                return record[:at] + holder.split(b"\r\n")[1] + b"\r\n" + record[at:]
+            record = _without_empty_fields(record)
             at = record.index(b">") + 1
             at += _line_break(record, at)
             return record[:at] + holder + record[at:]

@@ -33,7 +33,7 @@ def letters_of(ldml: bytes) -> set[str]:
     for exemplars in root.iterfind("characters/exemplarCharacters"):
         if exemplars.get("type"):  # punctuation, or the letters of loanwords
             continue
-        for initial, first, last in _ITEM.findall(exemplars.text or ""):
+        for initial, first, last in _ITEM.findall(xml_text.whole_text(exemplars)):
             start = _code_point(initial or first)
             end = _code_point(last) if last else start
             letters.update(map(chr, range(start, end + 1)))

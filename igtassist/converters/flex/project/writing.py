@@ -8,6 +8,8 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import IO, NamedTuple
 
+from lxml import etree
+
 from igtassist.converters import xml_text
 from igtassist.converters.flex.project import archive, splicing
 from igtassist.converters.flex.project.document import ProjectDocument
@@ -79,12 +81,12 @@ def _survey(pieces: Iterable[bytes], ours: set[str], owners: set[str]) -> tuple[
 def _parsed(record: bytes) -> _Object:
     element = xml_text.parse(record)
     values: list[tuple[str, ...]] = []
-    for field in element:
-        for leaf in field.iter():
+    for field in element.iterchildren(etree.Element):
+        for leaf in field.iter(etree.Element):
             if leaf.tag == "objsur":
                 values.append((str(field.tag), leaf.get("t", ""), leaf.get("guid", "")))
             elif leaf.tag in ("AUni", "Run"):
-                values.append((str(field.tag), leaf.get("ws", ""), xml_text.escape(leaf.text or "")))
+                values.append((str(field.tag), leaf.get("ws", ""), xml_text.escape(xml_text.whole_text(leaf))))
             elif not len(leaf):
                 values.append((str(field.tag), leaf.get("val", "")))
     return _Object(

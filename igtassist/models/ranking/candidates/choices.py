@@ -131,7 +131,8 @@ class Candidates:
         order = np.argsort(keys)
         which, index = join(mix(own.token, place[own.shape]), keys[order])
         own, frames = own[which], self.frames[order[index]]
-        base, alike = objects(map(main_lexeme, glosses.text[own.gloss])), shapes.likeness[own.shape]
+        base = objects(main_lexeme(gloss, self.counts.inventory.labels) for gloss in glosses.text[own.gloss])
+        alike = shapes.likeness[own.shape]
         return _Proposals.of(
             own.token, base, VARIANT, NOWHERE, 0.0, alike, frames.promise + 4 * alike - 4.5, frames.shape, BARE
         )

@@ -22,7 +22,7 @@ class Patterns:
         glosses = counts.inventory.glosses
         roots = counts["root gloss"].listing(ANY)[1]
         roots = roots[glosses.size[roots] > 0]
-        patterns = [pattern_of(gloss) for gloss in glosses.text[roots]]
+        patterns = [pattern_of(gloss, counts.inventory.labels) for gloss in glosses.text[roots]]
         # A pattern that only one gloss has is just the rest of that gloss.
         shared = [pattern for pattern, uses in Counter(patterns).most_common(_PATTERNS) if uses > 1]
         self.text = objects(dict.fromkeys([SLOT, *shared]))

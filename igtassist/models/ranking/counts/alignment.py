@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
-from igtassist.igt.leipzig import is_label
+from igtassist.igt.labels import Labels
 from igtassist.models.examples import Example, Parse, Part, forms_of
 from igtassist.models.table import Table
 
@@ -21,8 +21,8 @@ class Alignment(NamedTuple):
     root: int
 
 
-def rough_alignment(parse: Parse) -> Alignment:
-    root = max(range(len(parse)), key=lambda index: (not is_label(parse[index].gloss), len(parse[index].form)))
+def rough_alignment(parse: Parse, labels: Labels) -> Alignment:
+    root = max(range(len(parse)), key=lambda index: (not labels.is_label(parse[index].gloss), len(parse[index].form)))
     return Alignment(forms_of(parse), root)
 
 
@@ -45,7 +45,8 @@ def best_cut(word: str, parts: int, score: Callable[[int, str], float]) -> tuple
 class Aligner:
     """Aligns by leave-one-out re-estimation: a word is cut as the other words suggest."""
 
-    def __init__(self, known: dict[WordType, Alignment] | None = None) -> None:
+    def __init__(self, known: dict[WordType, Alignment] | None = None, labels: Labels | None = None) -> None:
+        self._labels = labels or Labels()
         self.alignments: dict[WordType, Alignment] = {}
         self._spans: Table[tuple[str, str], str] = Table()
         self._by_role: Table[bool, str] = Table()
@@ -79,7 +80,7 @@ class Aligner:
 
         def openness(index: int) -> float:
             gloss = parse[index].gloss
-            return (len(spans[index]) + 0.1) / (self._glosses[gloss] + 1) / (8 if is_label(gloss) else 1)
+            return (len(spans[index]) + 0.1) / (self._glosses[gloss] + 1) / (8 if self._labels.is_label(gloss) else 1)
 
         return max(range(len(parse)), key=openness)
 

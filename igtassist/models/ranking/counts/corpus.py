@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from igtassist.models.examples import Entry, Example, forms_of
+from igtassist.models.examples import Entry, Example, forms_of, labels_in
 from igtassist.models.ranking.arrays import Array, best, distinct, ints, join, mix, scattered
 from igtassist.models.ranking.counts import relations
 from igtassist.models.ranking.counts.alignment import Aligner, Alignment, WordType
@@ -101,7 +101,9 @@ class Counts:
 
 def count_corpus(examples: Sequence[Example], entries: Sequence[Entry], *, segmented: bool) -> Counts:
     language = language_of(word for example in examples[:: len(examples) // 500 + 1] for word in example.translation)
-    counts = Counts(Inventory(1 + segmented), language).with_types(Aligner().align(examples))
+    labels = labels_in(examples)
+    counts = Counts(Inventory(1 + segmented, labels=labels), language)
+    counts = counts.with_types(Aligner(labels=labels).align(examples))
     words = np.cumsum([len(example.tokens) for example in examples])
     cuts = np.searchsorted(words, np.arange(_AT_ONCE, words[-1] if examples else 0, _AT_ONCE)).tolist()
     for start, end in pairwise([0, *cuts, len(examples)]):

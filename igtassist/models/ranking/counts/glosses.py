@@ -7,6 +7,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from igtassist.igt.labels import Labels
 from igtassist.models.ranking.arrays import Array, Rows, ints, objects
 from igtassist.models.ranking.counts.letters import hashes
 from igtassist.models.ranking.counts.translation_words import meanings_of
@@ -23,17 +24,17 @@ def lexemes(gloss: str) -> tuple[str, ...]:
 
 
 @lru_cache(maxsize=2**17)
-def pattern_of(gloss: str, lexeme: str = "") -> str:
-    """The gloss with its longest lexeme, or with this one, taken out."""
-    lexeme = lexeme or main_lexeme(gloss)
+def pattern_of(gloss: str, labels: Labels) -> str:
+    """The gloss with its longest lexeme taken out."""
+    lexeme = main_lexeme(gloss, labels)
     for match in _LETTERS.finditer(gloss):
         if match.group().lower() == lexeme:
             return gloss[: match.start()] + SLOT + gloss[match.end() :]
     return gloss
 
 
-def main_lexeme(gloss: str) -> str:
-    return max(lexemes(gloss), key=len, default="")
+def main_lexeme(gloss: str, labels: Labels) -> str:
+    return max(lexemes(labels.capitalised(gloss)), key=len, default="")
 
 
 @dataclass
@@ -51,17 +52,18 @@ class Glosses(Rows):
     lexeme_start: Array  # its first two letters
 
     @classmethod
-    def from_strings(cls, glosses: Sequence[str]) -> "Glosses":
+    def from_strings(cls, glosses: Sequence[str], labels: Labels) -> "Glosses":
+        capitalised = [labels.capitalised(gloss) for gloss in glosses]
         padding = ("",) * LEXEMES
-        words = [word for gloss in glosses for word in (lexemes(gloss) + padding)[:LEXEMES]]
+        words = [word for gloss in capitalised for word in (lexemes(gloss) + padding)[:LEXEMES]]
         return cls(
             objects(glosses),
             hashes(glosses),
-            hashes([pattern_of(gloss) for gloss in glosses]),
-            hashes([main_lexeme(gloss) for gloss in glosses]),
-            np.array([gloss[:1].isupper() and not gloss.isupper() for gloss in glosses], bool),
-            ints(min(len(lexemes(gloss)), LEXEMES) for gloss in glosses),
-            ints(map(meanings_of, glosses)),
+            hashes([pattern_of(gloss, labels) for gloss in glosses]),
+            hashes([main_lexeme(gloss, labels) for gloss in glosses]),
+            np.array([gloss[:1].isupper() and not gloss.isupper() for gloss in capitalised], bool),
+            ints(min(len(lexemes(gloss)), LEXEMES) for gloss in capitalised),
+            ints(map(meanings_of, capitalised)),
             objects(words).reshape(-1, LEXEMES),
             hashes(words).reshape(-1, LEXEMES),
             hashes([word[:2] for word in words]).reshape(-1, LEXEMES),

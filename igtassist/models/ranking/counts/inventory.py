@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
+from igtassist.igt.labels import Labels
 from igtassist.igt.model import AFFIX
 from igtassist.models.examples import Entry, Token
 from igtassist.models.ranking.arrays import Array, Rows, ints, mix, objects
@@ -82,12 +83,13 @@ class Inventory:
     gloss_numbers: dict[str, int] = field(default_factory=lambda: {"": BLANK})
     unit_numbers: dict[Unit, int] = field(default_factory=lambda: {Unit("", "", ""): BLANK})
     type_numbers: dict[WordType, int] = field(default_factory=dict)
-    glosses: Glosses = field(default_factory=lambda: Glosses.from_strings([""]))
+    glosses: Glosses = field(default_factory=lambda: Glosses.from_strings([""], Labels()))
     units: Units = field(default_factory=lambda: Units.from_units([Unit("", "", "")], {"": BLANK}))
     # For each word type, the place of its root and its number of morphemes.
     roots: Array = field(default_factory=lambda: ints([]))
     sizes: Array = field(default_factory=lambda: ints([]))
     type_units: Array = field(default_factory=lambda: np.zeros((0, 2), np.int64))  # all their morphemes × the views
+    labels: Labels = field(default_factory=Labels)
 
     @cached_property
     def word_types(self) -> list[WordType]:
@@ -106,7 +108,8 @@ class Inventory:
         numbers, new = numbered(self.gloss_numbers, glosses)
         if not new:
             return self
-        return replace(self, gloss_numbers=numbers, glosses=Glosses.joined([self.glosses, Glosses.from_strings(new)]))
+        columns = Glosses.joined([self.glosses, Glosses.from_strings(new, self.labels)])
+        return replace(self, gloss_numbers=numbers, glosses=columns)
 
     def with_units(self, units: Iterable[Unit]) -> "Inventory":
         numbers, new = numbered(self.unit_numbers, units)
@@ -134,4 +137,4 @@ class Inventory:
     def with_words_of(self, tokens: Iterable[Token]) -> "Inventory":
         """For glossed words that are only to be looked at, and not counted. A rough alignment will do for those."""
         types = dict.fromkeys((token.letters, token.parse) for token in tokens if token.parse)
-        return self.with_types({t: rough_alignment(t[1]) for t in types if t not in self.type_numbers})
+        return self.with_types({t: rough_alignment(t[1], self.labels) for t in types if t not in self.type_numbers})

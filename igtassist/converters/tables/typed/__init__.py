@@ -1,0 +1,1 @@
+"""What people type into a plain text file: stories, sentences with translations, and the examples of a paper."""
