@@ -7,6 +7,7 @@ import difflib
 import itertools
 import os
 import random
+import re
 import sys
 import tempfile
 import traceback
@@ -31,6 +32,11 @@ GLOSSES = ("walk", "go.out", "NEW", "3SG.X", "two words", "in\\-law", "ŋé<&>",
 
 def state(word):
     return word.form, edits.contents(word), word.declined
+
+
+def unescaped(line):
+    """A backslash before a letter is part of the gloss, as in `give\\AOR`."""
+    return re.sub(r"\\(?=\W)", "", line)
 
 
 def lines(word):
@@ -151,7 +157,7 @@ class Walk:
         )
         if kind in ("type", "recut", "alike") or not shown["gloss"] or "***" in shown["gloss"]:
             word = {"spot": spot, "typed": (typed := self.typing(detail, recut=kind == "recut"))}
-            wanted = typed["morphs"].replace("\\", ""), typed["gloss"].replace("\\", "")
+            wanted = unescaped(typed["morphs"]), unescaped(typed["gloss"])
         if kind == "alike":
             alike = [hit["spot"] for hit in self.ask("like", word=word).get("hits", [])[:6]]
         steps = len(self.sitting.tab("").done)
