@@ -30,6 +30,7 @@ from igtassist.igt.model import (
     Text,
     Word,
     sentences_of,
+    words_of,
 )
 from igtassist.igt.orthography import Orthography, orthography_of
 from igtassist.igt.slots import SEGMENTATION
@@ -145,7 +146,7 @@ class Document:
         """A sentence with its cells as the file has them. See `notation.py`."""
         return self._written.get(number) or self.sentences[number]
 
-    def _finish_reading(self, untokenised: Iterable[Sentence] = ()) -> None:
+    def _finish_reading(self, likely_gloss_language: str = "") -> None:
         """The last step in reading a file whose text we have cut into words, with their punctuation apart.
 
         A `Fillable` calls `_learn_orthography`, matches its record, and then calls `_read_notation`.
@@ -155,8 +156,13 @@ class Document:
         self.orthography |= orthography_of(with_marks)
         for sentence in analysed:
             sentence.words = punctuation.with_spelled_marks(sentence.words, self.orthography)
-        self._respect_letters(untokenised)
+        self._respect_letters(s for s in self.sentences if s.text and not any(word.statuses for word in s.words))
         self._read_notation()
+        glosses = [leipzig.gloss_of(word) for word in words_of(self.texts) if word.glossed]
+        seen = language_tags.recognise_glosses(glosses) or likely_gloss_language
+        for text in self.texts:
+            text.gloss_language = text.gloss_language or seen
+        self.gloss_counts = Counter({self.gloss_language: len(glosses)})
 
     def _read_notation(self, *, of_entries: bool = False) -> None:
         """Take punctuation off the morphs, and joined morphs apart. The words must have their statuses by now."""

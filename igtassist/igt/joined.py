@@ -18,10 +18,6 @@ def is_joined(form: str) -> bool:
     return not form.isalnum() and (len(leipzig.cut(form)) > 1 or "<" in leipzig.with_angle_brackets(form))
 
 
-def _marks(token: str) -> list[str]:
-    return [lead for lead, _, _ in leipzig.cut(token)[1:]]
-
-
 def parts_of(cell: Morpheme, unbroken: Container[str] = ()) -> list[Morpheme]:
     """The morphemes in a cell, which is only one unless its gloss is cut alike or is still to come.
 
@@ -31,7 +27,7 @@ def parts_of(cell: Morpheme, unbroken: Container[str] = ()) -> list[Morpheme]:
         return [cell]
     if not cell.gloss and cell.form in unbroken:
         return [cell]
-    if cell.gloss and len(_marks(cell.form)) != len(_marks(cell.gloss)):
+    if cell.gloss and len(leipzig.cut(cell.form)) != len(leipzig.cut(cell.gloss)):
         return [cell]
     parts = leipzig.pair(leipzig.with_angle_brackets(cell.form), leipzig.with_angle_brackets(cell.gloss)) or []
     if len(parts) < 2 or not all(part.form for part in parts):

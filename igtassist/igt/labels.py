@@ -53,6 +53,9 @@ class Labels:
     def is_label(self, gloss: str) -> bool:
         return leipzig.is_label(self.capitalised(gloss))
 
+    def stem_rank(self, form: str, gloss: str) -> tuple[bool, int]:
+        return leipzig.stem_rank(form, self.capitalised(gloss))
+
     def runs(self, gloss: str) -> list[tuple[str, bool]]:
         """A gloss in pieces, each with whether it is a label, to be set in small capitals."""
         own, capitalised = leipzig.label_runs(gloss), leipzig.label_runs(self.capitalised(gloss))

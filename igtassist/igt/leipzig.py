@@ -12,7 +12,7 @@ EN_DASH = "–"
 _ALL_MARKS = MARKS + EN_DASH
 _JOINT = re.compile(f"(?<=[^{_ALL_MARKS}])([{_ALL_MARKS}])(?=[^{_ALL_MARKS}])")
 _INNER_MARK = re.compile(f"[{_ALL_MARKS}]")
-_INFIX = re.compile(r"<([^<>]+)>")
+INFIX = re.compile(r"<([^<>]+)>")
 INFIX_BRACKETS = ("<>", "‹›", "⟨⟩", "〈〉")
 _TO_ANGLES = str.maketrans("".join(INFIX_BRACKETS), "<>" * len(INFIX_BRACKETS))
 ZERO = "∅"
@@ -80,6 +80,11 @@ def is_label(gloss: str) -> bool:
     return gloss.upper() == gloss != gloss.lower() or gloss[:1].isdigit()
 
 
+def stem_rank(form: str, gloss: str) -> tuple[bool, int]:
+    """Highest for a word's likeliest stem: the longest of its morphemes that is not glossed by a label."""
+    return not is_label(gloss), len(form)
+
+
 def with_angle_brackets(text: str) -> str:
     """The text with plain angle brackets for the others that infixes are written in."""
     return text.translate(_TO_ANGLES)
@@ -87,7 +92,7 @@ def with_angle_brackets(text: str) -> str:
 
 def _split_infixes(text: str) -> tuple[str, list[tuple[int, str]]]:
     """`n<um>ari` is the host `nari`, with `um` after its first letter (Leipzig rule 9)."""
-    pieces = _INFIX.split(text)
+    pieces = INFIX.split(text)
     host = "".join(pieces[::2])
     if len(pieces) == 1 or not host:
         return text, []
@@ -109,7 +114,7 @@ def pair(forms: str, glosses: str) -> list[Morpheme] | None:
     ]
     # A line does not say which side of a hyphen is the affix: those before the likeliest stem are prefixes.
     if len(morphemes) > 1:
-        stem = max(range(len(morphemes)), key=lambda i: (not is_label(labels[i]), len(parts[i][1])))
+        stem = max(range(len(morphemes)), key=lambda i: stem_rank(parts[i][1], labels[i]))
         for i in range(stem):
             morphemes[i].trail, morphemes[i + 1].lead = morphemes[i + 1].lead, ""
     if "<" in forms:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from igtassist.igt import leipzig, slots
 from igtassist.igt.labels import Labels
 from igtassist.igt.model import AFFIX, Analysis, Line, Morpheme, Respelled, Status, Word
+from igtassist.igt.sampling import sample
 from igtassist.igt.slots import Slot
 from igtassist.igt.spelling import fold, nfc, peel
 from igtassist.models.capitals import Capitals
@@ -57,7 +58,7 @@ def _usual(counts: Mapping[str, int]) -> set[str]:
 
 def usual_lines(glossed: list[Word]) -> set[str]:
     """The lines that these words keep."""
-    return _usual(Counter(line for word in glossed[:: len(glossed) // 2000 + 1] for line in _lines_of(word)))
+    return _usual(Counter(line for word in sample(glossed, 2000) for line in _lines_of(word)))
 
 
 class Conventions:
@@ -226,7 +227,7 @@ def _word_keys(line: str, form: str, parse: Parse) -> list[tuple[str, str, str]]
         return [(line, word, glosses), (line, word, "")]
     keys = [(line, word, glosses), (line, "", glosses)]
     if line == Line.WORD_CATEGORY:
-        stem = max(parse, key=lambda part: (not leipzig.is_label(part.gloss), len(part.form)))
+        stem = max(parse, key=lambda part: leipzig.stem_rank(part.form, part.gloss))
         keys.append((line, "-", stem.gloss))
     return keys
 

@@ -4,16 +4,16 @@ import glob
 import os
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
 from igtassist.collector import paused_collector
 from igtassist.converters.document import Document, Fillable, ReadOptions
-from igtassist.converters.lexicons.cldf import side_tables
 from igtassist.converters.opening import format_of, read_document
 from igtassist.converters.roles import names, precedents
-from igtassist.converters.tables.cldf_dataset import dataset_files
+from igtassist.converters.tables.cldf_dataset import Dataset, dataset_files
 from igtassist.errors import FileError, FormatError, IgtError, Problem
 from igtassist.models.settings import Progress, silent
 from igtassist.project import outputs
@@ -127,12 +127,20 @@ def _pass_over_side_tables(found: dict[Path, Input], outcome: Outcome) -> None:
     """The languages, senses or values of a CLDF dataset are neither texts nor word lists by themselves."""
     for metadata in [item for item in found.values() if item.path.suffix.lower() == ".json"]:
         # Metadata that is named brings its examples itself.
-        tables = dataset_files(metadata.path) if metadata.named else side_tables(metadata.path)
+        tables = dataset_files(metadata.path) if metadata.named else _side_tables(metadata.path)
         for table in tables:
             item = found.get(table.resolve())
             if item and item is not metadata and (metadata.named or not item.named):
                 del found[table.resolve()]
                 outcome.skipped.append(Problem(item.path, f"it is a part of the CLDF dataset {metadata.path.name}."))
+
+
+def _side_tables(path: Path) -> list[Path]:
+    """If a file is a dataset's metadata: its tables other than that of examples."""
+    with suppress(FormatError, OSError):
+        if format_of(path).streamed:
+            return [table.path for table in Dataset(path).tables if table.component != "ExampleTable"]
+    return []
 
 
 def _walk(root: Path, outside: Path | None, outcome: Outcome) -> Iterator[Path]:

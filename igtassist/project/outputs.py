@@ -3,13 +3,13 @@
 Each one leaves a note in the cache, which is named by its bytes and lists the files that it was made from.
 """
 
-import hashlib
 import os
 from collections.abc import Collection, Iterable
 from contextlib import suppress
 from pathlib import Path
 
 from igtassist import files
+from igtassist.project import journal
 
 _FOLDER = "outputs"
 
@@ -19,9 +19,7 @@ def _notes_of_its_size(output: Path) -> Path:
 
 
 def _note(output: Path) -> Path:
-    with output.open("rb") as file:
-        digest = hashlib.file_digest(file, hashlib.sha256).hexdigest()
-    return _notes_of_its_size(output) / digest[:32]
+    return _notes_of_its_size(output) / journal.digest(output)[:32]
 
 
 def remember(source: Path, output: Path) -> None:

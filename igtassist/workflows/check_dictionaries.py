@@ -42,10 +42,10 @@ def check_dictionaries(
 ) -> list[DictionaryCheck]:
     """Those that are `named` as such, and those among the inputs, as they would be used for these languages."""
     checks = []
-    for path in named if languages else ():
-        with report.attempt(path):
-            checks += [_check(path, own.lexicon) for own in dictionaries.named(path, languages, reading)]
     if languages:
+        for path in named:
+            with report.attempt(path):
+                checks += [_check(path, own.lexicon) for own in dictionaries.named(path, languages, reading)]
         checks += [_check(own.path, own.lexicon) for own in dictionaries.found(languages, reading, report, named)]
     else:
         given = [Input(path, Path(path.name), True) for path in named]

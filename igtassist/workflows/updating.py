@@ -1,6 +1,5 @@
 """What `convert` has made before, so that `--update` can pass over what has not changed."""
 
-import hashlib
 import os
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -10,6 +9,7 @@ import msgspec
 
 from igtassist import files
 from igtassist.converters.losses import Loss
+from igtassist.project import journal
 from igtassist.version import VERSION
 
 Outputs = list[tuple[str, list[Loss]]]
@@ -24,17 +24,14 @@ class _Note(msgspec.Struct):
 
 def _digest(path: Path) -> str:
     """Of a file's bytes, or "" if there is no such file."""
-    if not path.is_file():
-        return ""
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+    return journal.digest(path) if path.is_file() else ""
 
 
 def note_for(sources: Sequence[Path], places: Sequence[Path], *settings: object) -> Path:
     """A file in the cache, whose name stands for all that decides what is written, and to which `places`."""
     contents = [(os.path.realpath(source), _digest(source)) for source in sources]
     description = repr((VERSION, contents, list(map(os.path.realpath, places)), settings))
-    name = hashlib.sha256(description.encode(errors="replace")).hexdigest()[:32]
+    name = journal.digest(description.encode(errors="replace"))[:32]
     return files.cache_folder() / "converted" / name
 
 
@@ -48,7 +45,7 @@ def made_before(note: Path) -> Outputs:
 
 
 def remember(note: Path, outputs: Outputs, contents: Mapping[Path, bytes]) -> None:
-    digests = {str(path.absolute()): hashlib.sha256(data).hexdigest() for path, data in contents.items()}
+    digests = {str(path.absolute()): journal.digest(data) for path, data in contents.items()}
     with suppress(OSError, UnicodeError):  # which only costs time
         files.private_folder("converted")
         note.write_bytes(msgspec.json.encode(_Note(outputs, digests)))

@@ -125,7 +125,7 @@ def _examples(sitting: Sitting, spot: Spot, analysis: Analysis | Word) -> list[J
     """Other glossed sentences with this very analysis or, failing that, with its stem."""
     usage, key, senses = sitting.knowledge(spot[0]).usage, key_of(sitting.board.word(spot)), senses_of(analysis)
     labels = _labels(sitting, spot)
-    stem = max(senses, key=lambda sense: (not labels.is_label(sense[1]), len(sense[0])), default=("", ""))
+    stem = max(senses, key=lambda sense: labels.stem_rank(*sense), default=("", ""))
     rows = usage.of_analysis(key, analysis)
     is_used = bool(rows.keys() - {spot[0]})
 

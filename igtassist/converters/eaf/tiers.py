@@ -77,9 +77,8 @@ class Tier(Track[Annotation]):
 
     @cached_property
     def timed_values(self) -> list[tuple[int, int, str]]:
-        self.link_to_parents()
-        spoken = ((*cell.times, cell.value) for cell in self.filled if kind_of(cell.value[:20]) is not Kind.FILLER)
-        return sorted((start, end, value) for start, end, value in spoken if start is not None and end is not None)
+        timed = ((start, end, annotation.value) for start, end, annotation in self._in_time_order)
+        return sorted((start, end, value) for start, end, value in timed if kind_of(value[:20]) is not Kind.FILLER)
 
     @cached_property
     def cells(self) -> list[Annotation]:

@@ -1,14 +1,12 @@
 """CLDF dictionaries, with their entries and senses, and word lists, with their forms and concepts."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
 
 from igtassist.converters.document import ReadOptions
 from igtassist.converters.lexicons import headings
 from igtassist.converters.lexicons.entries import Headword, ReadLexicon, Sense, lexicon_of
 from igtassist.converters.lexicons.headings import ColumnKind
-from igtassist.converters.opening import format_of
 from igtassist.converters.tables.cldf_dataset import CldfTable, Dataset, Record
 from igtassist.errors import FormatError
 
@@ -37,14 +35,6 @@ def read_cldf_lexicon(path: Path, options: ReadOptions) -> list[ReadLexicon]:
         lexicon.language_name = (record and record["name"]) or language
         lexicons.append(lexicon)
     return lexicons
-
-
-def side_tables(path: Path) -> list[Path]:
-    """If a file is a dataset's metadata: its tables other than that of examples."""
-    with suppress(FormatError, OSError):
-        if format_of(path).streamed:
-            return [table.path for table in Dataset(path).tables if table.component != "ExampleTable"]
-    return []
 
 
 def _by_id(table: CldfTable | None) -> dict[str, Record]:

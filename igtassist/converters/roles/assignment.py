@@ -357,5 +357,5 @@ def _may_join_translation(choice: Choice, spoken: Profile) -> bool:
 
 
 def _is_known_translation(choice: Choice) -> bool:
-    is_likely = choice.is_settled or choice.score.total > 0
-    return choice.role is Role.TRANSLATION and _is_named(choice) and is_likely and bool(choice.profile.track.cells)
+    is_named_so = choice.role is Role.TRANSLATION and _is_named(choice)
+    return is_named_so and choice.is_likely and bool(choice.profile.track.cells)

@@ -34,6 +34,10 @@ class Choice(NamedTuple):
         return self.ground is not Ground.EVIDENCE
 
     @property
+    def is_likely(self) -> bool:
+        return self.is_settled or self.score.total > 0
+
+    @property
     def worth(self) -> float:
         """What it adds to a reading."""
         if self.ground is Ground.USER:
@@ -86,8 +90,7 @@ class Reading:
     def take_best(self, options: Iterable[Choice]) -> None:
         """Give the tracks that have no role yet the best of these, the strongest claims first."""
         for choice in sorted(options, key=lambda choice: (choice.ground.rank, choice.score.total), reverse=True):
-            is_likely = choice.is_settled or choice.score.total > 0
-            if is_likely and choice.profile not in self.choices and self._has_room_for(choice):
+            if choice.is_likely and choice.profile not in self.choices and self._has_room_for(choice):
                 self.choices[choice.profile] = choice
             else:
                 self.passed_over.append(choice)

@@ -52,6 +52,8 @@ class Survey:
             # Speakers inform each other. A tree's own first reading must not count as a precedent for it.
             shown = {reading.root: self._shown_by(reading) for reading in self.readings}
             self._read(shown)
+        self._lend_translations()
+        self.choices = {profile: choice for reading in self.readings for profile, choice in reading.choices.items()}
         self.lines = self._name_lines()
 
     def _read(self, shown: Mapping[Profile, Precedents]) -> None:
@@ -65,9 +67,7 @@ class Survey:
         self.speech, self.repeats = speech.judge(self.all_readings, corpus)
         results = [result for result in results if self.speech.get(result[0].root, Score(0, {})).total > 0]
         self.readings = [reading for reading, _ in results]
-        self._lend_translations()
         self.questions = [question for _, questions in results for question in questions]
-        self.choices = {profile: choice for reading in self.readings for profile, choice in reading.choices.items()}
 
     def _lend_translations(self) -> None:
         """Sentences may have the translations, while the analysis is under the intonation units that repeat them."""

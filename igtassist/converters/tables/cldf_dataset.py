@@ -265,7 +265,6 @@ class Dataset:
         self.path = path
         self.encoding = encoding
         self._group = _parsed(path, _Description)
-        self.module = _term(self._group.conforms_to)  # such as `Dictionary`
         descriptions = self._group.tables or [self._group]
         self.tables = [CldfTable(self, description, self._group) for description in descriptions if description.url]
 

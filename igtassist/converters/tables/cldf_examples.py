@@ -70,7 +70,7 @@ class CldfDocument(TabularDocument):
         about = {titles[text_id]: _about(record) for text_id, record in texts.items()}
         for text in self.texts:
             text.extras = about.get(text.title, ())
-        self._finish(self._language_beside_glosses())
+        self._finish_reading(self._language_beside_glosses())
 
     def _language_beside_glosses(self) -> str:
         """CLDF has the glosses in the same row as the translation that is in their language."""

@@ -1,6 +1,5 @@
 """A spreadsheet of texts."""
 
-from collections import Counter
 from string import ascii_uppercase
 
 from igtassist.converters.document import Document, ReadOptions
@@ -13,8 +12,7 @@ from igtassist.converters.tables.columns import Surveyed, survey_sheet
 from igtassist.converters.tables.rows import Table
 from igtassist.converters.tables.texts import texts_of
 from igtassist.errors import DictionaryError, NotATextError
-from igtassist.igt import language_tags, leipzig
-from igtassist.igt.model import Line, sentences_of, words_of
+from igtassist.igt.model import Line, sentences_of
 
 _ROLES = {"text", "spelling", "word", "translation", "note", "id", *Line}  # the kinds of column that `check` lists
 _TOP_ROWS = 10  # among which its headings are
@@ -41,17 +39,6 @@ class TabularDocument(Document):
             if column.name and column.name not in listed:
                 listed.append(column.name)
 
-    def _finish(self, likely_gloss_language: str = "") -> None:
-        """Settle what only all the tables together can show."""
-        unanalysed = (s for s in self.sentences if s.text and not any(word.statuses for word in s.words))
-        self._finish_reading(unanalysed)
-        glossed = [word for word in words_of(self.texts) if word.glossed]
-        glosses = map(leipzig.gloss_of, glossed)
-        seen = language_tags.recognise_glosses(glosses) or likely_gloss_language
-        for text in self.texts:
-            text.gloss_language = text.gloss_language or seen
-        self.gloss_counts = Counter({self.gloss_language: len(glossed)})
-
 
 class TableDocument(TabularDocument):
     """A CSV or TSV file, or a workbook."""
@@ -75,7 +62,7 @@ class TableDocument(TabularDocument):
         if not self.texts:
             raise next(iter(refusals), NotATextError("it has no rows."))
         self.is_proven = any(own.is_proven for own in found)
-        self._finish()
+        self._finish_reading()
 
     def _surveyed(self, sheet: Rows) -> Surveyed:
         """Raises `NotATextError` if a sheet holds no text."""

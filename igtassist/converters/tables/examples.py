@@ -1,6 +1,5 @@
 """A sentence from its lines as people type them, in a spreadsheet's row or in a paper."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
@@ -13,12 +12,10 @@ from igtassist.igt.model import MARKS, Extra, Kind, Sentence, Word
 from igtassist.igt.orthography import Orthography
 from igtassist.igt.spelling import join_words, kind_of, peel
 
-_INFIX = re.compile(r"<([^<>]+)>")
-
 
 def _size(token: str) -> int:
     """The number of morphemes that a token shows."""
-    return len(leipzig.cut(peel(token)[1])) + len(_INFIX.findall(leipzig.with_angle_brackets(token)))
+    return len(leipzig.cut(peel(token)[1])) + len(leipzig.INFIX.findall(leipzig.with_angle_brackets(token)))
 
 
 def is_cut(text: str, glosses: str) -> bool:
@@ -31,8 +28,8 @@ def is_cut(text: str, glosses: str) -> bool:
 def _spelled(token: str) -> tuple[str, str, str]:
     """The word that an analysed token spells, between the punctuation before it and after it."""
     in_brackets = leipzig.with_angle_brackets(token)
-    if peel(_INFIX.sub("", in_brackets))[1]:
-        token = _INFIX.sub(r"\1", in_brackets)
+    if peel(leipzig.INFIX.sub("", in_brackets))[1]:
+        token = leipzig.INFIX.sub(r"\1", in_brackets)
     before, letters, after = peel(token, MARKS)
     return before, letters and unsegmented(letters), after
 

@@ -12,8 +12,8 @@ from igtassist.converters.tables.typed import alignment, story
 from igtassist.converters.tables.typed.lines import TypedLine, lines_of
 from igtassist.converters.tables.typed.paper import Paper, Title, TypedExample
 from igtassist.converters.tables.typed.translations import translated_sentences
-from igtassist.igt import language_tags, leipzig
-from igtassist.igt.model import Extra, Sentence, Text, words_of
+from igtassist.igt import language_tags
+from igtassist.igt.model import Extra, Sentence, Text
 from igtassist.igt.sampling import sample
 
 _SHOWN = 60  # characters of a sentence in a message
@@ -38,12 +38,7 @@ class PlainDocument(Document):
         else:
             text.sentences = self._story(lines)
         self._check_speech()
-        self._finish_reading(s for s in self.sentences if not any(word.statuses for word in s.words))
-        glosses = [leipzig.gloss_of(word) for word in words_of(self.texts) if word.glossed]
-        language = language_tags.recognise_glosses(glosses)
-        for each in self.texts:
-            each.gloss_language = language
-        self.gloss_counts = Counter({language: len(glosses)})
+        self._finish_reading()
 
     def _as_paper(self, lines: Sequence[TypedLine]) -> Paper | None:
         """None for a story: a file with neither glosses nor translations."""

@@ -61,7 +61,7 @@ def _place_marks(morphemes: Sequence[Morpheme], known: Sequence[Morpheme | None]
     """A line does not say on which side of a mark the affix is, but the corpus may."""
     stems = [i for i, its in enumerate(known) if its and not its.lead and not its.trail]
     new = [i for i, its in enumerate(known) if not its] or range(len(known))
-    stem = max(stems or new, key=lambda i: (not labels.is_label(morphemes[i].gloss), len(morphemes[i].form)))
+    stem = max(stems or new, key=lambda i: labels.stem_rank(morphemes[i].form, morphemes[i].gloss))
     for i in range(1, len(morphemes)):
         left, right, before, after = morphemes[i - 1], morphemes[i], known[i - 1], known[i]
         if left.inside is None and right.inside is None:

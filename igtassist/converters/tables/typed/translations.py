@@ -72,9 +72,8 @@ def translated_sentences(lines: Sequence[TypedLine]) -> tuple[Translated | None,
     if verdict is None and is_throughout:
         return (quoted, _TAKEN_AS_TRANSLATIONS) if are_single else (None, _TAKEN_AS_SPEECH)
     bare = _alternating(lines)
-    alternates = len(bare.speech) > max(1, 2 * len(quoted.speech)) and len(bare.speech) * _LINES_FOR_A_PAIR >= len(
-        lines
-    )
+    fills_the_file = len(bare.speech) * _LINES_FOR_A_PAIR >= len(lines)
+    alternates = fills_the_file and len(bare.speech) > max(1, 2 * len(quoted.speech))
     if alternates and are_two_languages(bare.speech, bare.translations):
         return bare, ""
     if verdict and are_single:

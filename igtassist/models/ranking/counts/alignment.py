@@ -22,7 +22,7 @@ class Alignment(NamedTuple):
 
 
 def rough_alignment(parse: Parse, labels: Labels) -> Alignment:
-    root = max(range(len(parse)), key=lambda index: (not labels.is_label(parse[index].gloss), len(parse[index].form)))
+    root = max(range(len(parse)), key=lambda index: labels.stem_rank(parse[index].form, parse[index].gloss))
     return Alignment(forms_of(parse), root)
 
 

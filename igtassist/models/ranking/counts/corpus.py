@@ -7,6 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from igtassist.igt.sampling import sample
 from igtassist.models.examples import Entry, Example, forms_of, labels_in
 from igtassist.models.ranking.arrays import Array, best, distinct, ints, join, mix, scattered
 from igtassist.models.ranking.counts import relations
@@ -100,7 +101,7 @@ class Counts:
 
 
 def count_corpus(examples: Sequence[Example], entries: Sequence[Entry], *, segmented: bool) -> Counts:
-    language = language_of(word for example in examples[:: len(examples) // 500 + 1] for word in example.translation)
+    language = language_of(word for example in sample(examples, 500) for word in example.translation)
     labels = labels_in(examples)
     counts = Counts(Inventory(1 + segmented, labels=labels), language)
     counts = counts.with_types(Aligner(labels=labels).align(examples))

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from igtassist.igt.sampling import sample
 from igtassist.models.ranking.arrays import Array, join, lowest, softmax, total
 from igtassist.models.ranking.features.cues import Cues
 from igtassist.models.ranking.ranker.shortlist import Shortlist
@@ -76,7 +77,7 @@ def adapt(course: Sequence[Practice], seed: int) -> Adaptation:
     batches = [batch for practice in course for batch in _batches(practice, random)]
     if not batches:
         return Adaptation()
-    scale = 1 / (np.concatenate([batch.dense for batch in batches[:: len(batches) // 50 + 1]]).std(0) + 0.3)
+    scale = 1 / (np.concatenate([batch.dense for batch in sample(batches, 50)]).std(0) + 0.3)
     cells = 2 ** min(sum(len(batch.cues.cue) for batch in batches).bit_length(), 21)
     found = Adaptation(np.zeros_like(scale), np.zeros(cells, np.float32))
     cue_squares, dense_squares = np.full(cells, _CUE_INERTIA, np.float32), np.full_like(scale, _DENSE_INERTIA)
