@@ -45,6 +45,17 @@ def _by_word(tokens: list[str]) -> list[str]:
     return words
 
 
+def _analysed_part(theirs: str, mine: str) -> tuple[str, str]:
+    """Two lines without the words that have only a placeholder under them."""
+    if leipzig.EMPTY not in mine:
+        return theirs, mine
+    words, analyses = _spoken(_by_word(theirs.split())), _spoken(_by_word(mine.split()))
+    if len(words) != len(analyses):
+        return theirs, mine
+    pairs = [pair for pair in zip(words, analyses, strict=True) if pair[1] != leipzig.EMPTY]
+    return " ".join(word for word, _ in pairs), " ".join(analysis for _, analysis in pairs)
+
+
 class Comparison:
     """A track beside the one that it would analyse or translate."""
 
@@ -71,7 +82,7 @@ class Comparison:
 
     @cached_property
     def spells(self) -> float:
-        return measures.likeness(self._joined)
+        return measures.likeness([_analysed_part(theirs, mine) for theirs, mine in self._joined])
 
     @property
     def is_spelled_alike(self) -> bool:

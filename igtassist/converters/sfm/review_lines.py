@@ -1,6 +1,6 @@
 """The `\\rev` lines, which flag a record's words and hold our record of them."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 from msgspec import Struct
 
@@ -39,14 +39,34 @@ def field_name(marker: str, part: int | str) -> str:
     return f"{marker} {part}".removesuffix(" 0").replace(" ", "/")
 
 
-def recorded_roles(fields: Iterable[Field]) -> dict[str, str]:
+def recorded_roles(fields: Sequence[Field]) -> dict[str, str]:
     """Suggestions can only be told from edits on the lines that they were written to."""
     roles: dict[str, str] = {}
     for f in fields:
         if f.marker == REVIEW and '"roles"' in f.value and (stored := record.find(f.value)):
             own = stored.read(_Version1 if stored.version == 1 else ToolboxRecord)
             roles = getattr(own, "roles", {}) | roles
+    return _implied_roles(fields, roles.values()) | roles
+
+
+def _implied_roles(fields: Sequence[Field], recorded: Collection[str]) -> dict[str, str]:
+    """A record leaves out the marker of a line that it has written to, if no other marker is named for that line."""
+    markers = dict.fromkeys(f.marker for f in fields)
+    roles = {}
+    for line in (MORPH, GLOSS):
+        named = [marker for marker in markers if names.suggested_role(marker) == line]
+        if len(named) == 1 and line not in recorded and line in _written_lines(fields):
+            roles[named[0]] = line
     return roles
+
+
+def _written_lines(fields: Iterable[Field]) -> Iterator[str]:
+    """The line of each of our suggestions."""
+    for f in fields:
+        stored = record.find(f.value) if f.marker == REVIEW else None
+        own = stored.read(ToolboxRecord) if stored and stored.version > 1 else None
+        for entry in own.words if own else ():
+            yield from (slot.line for slot in entry.prints)
 
 
 def tokens_beneath(fields: Iterable[tuple[str, str]], markers: Markers, entries: Iterable[Entry]) -> int:

@@ -320,3 +320,29 @@ def test_a_nameless_gloss_line_counts_although_few_records_are_analysed(run, tmp
 
     [read] = checked(run, backslash(tmp_path, {"tx": text, "mb": at_first(morph_line), "zz": at_first(gloss_line)}))
     assert read["roles"]["gloss"] == ["\\zz"]
+
+
+def hardly_filled(folder, morph):
+    """A text of which one word in four gets a suggestion, with this as its only morph. Also gives its first bytes."""
+    teacher = folder / "teacher.txt"
+    teacher.write_text(f"\\t nuka\n\\m {morph}\n\\g 3SG\n", "utf-8")
+    unknown = [" ".join(f"tolimbe{vowel}{other}" for other in "rsk") for vowel in "aeiou"]
+    path = backslash(folder, {"tx": lambda words: f"{words} nuka"}, unknown)
+    before = path.read_bytes()
+    assert igtassist.suggest(path, train=teacher, engine="lookup").filled == len(unknown)
+    return path, before
+
+
+@pytest.mark.parametrize("morph", ["nuka", "ho"], ids=["spelled as the word", "suppletive"])
+def test_a_line_that_we_have_written_keeps_its_role_however_little_it_holds(tmp_path, morph):
+    path, before = hardly_filled(tmp_path, morph)
+    assert [word.form for word in words(path) if word.suggested] == ["nuka"] * 5
+    igtassist.reject(path)
+    assert path.read_bytes() == before
+
+
+def test_placeholders_do_not_count_against_a_line_of_morphs(run, tmp_path):
+    path, _ = hardly_filled(tmp_path, "nuka")
+    igtassist.accept(path)
+    [read] = checked(run, path)
+    assert (read["roles"]["morph"], read["glossed"], read["problems"]) == (["\\mb"], 5, [])
