@@ -21,13 +21,13 @@ from typing import NamedTuple
 from joblib import Parallel, delayed
 
 import igtassist
-from igtassist.converters.document import ReadOptions
 from igtassist.igt import leipzig
 from igtassist.igt.model import SURE, words_of
 from igtassist.models.settings import Settings
+from igtassist.project.project import Project
 from igtassist.workflows.evaluate import score_files
 from igtassist.workflows.suggest import Request, suggest_files
-from igtassist.workflows.train import Learning, train_model
+from igtassist.workflows.train import train_model
 
 SMALL, BASE = "sentence-transformers/all-MiniLM-L6-v2", "google-bert/bert-base-uncased"
 MULTILINGUAL = {
@@ -116,13 +116,13 @@ def run(system: str, name: str, data: DataSet, result: Path) -> None:
         os.environ["IGTASSIST_CACHE"] = folder
         train = data.train if not name.startswith("track1") else without(data.train, "mp", Path(folder, "train.txt"))
         start = time.perf_counter()
-        model, _ = train_model(train, Learning(settings=settings))
+        model, _ = train_model(Project([train], engine=settings))
         scores: dict[str, object] = {"seconds": time.perf_counter() - start}
         for split, gold in data.gold.items():
             predicted = question(gold, Path(folder, f"{split}.txt"))
-            report = suggest_files(predicted, Learning(model=model), Request())
+            report = suggest_files(Project([predicted], model=model), Request())
             assert not report.failed, report.failed
-            scores[split] = score_files(gold, predicted, ReadOptions(), train) | calibration(gold, predicted)
+            scores[split] = score_files(gold, predicted, Project([], [train])) | calibration(gold, predicted)
     result.write_text(json.dumps(scores))
 
 

@@ -1,20 +1,18 @@
 """The public Python API. Options are named as on the command line, and those left out come from `igtassist.toml`."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from igtassist.converters import registry
-from igtassist.converters.document import ReadOptions
 from igtassist.converters.whole import whole_texts
 from igtassist.errors import FileError, FormatError
 from igtassist.igt.model import Text
 from igtassist.project import corpus, settings_file
 from igtassist.project.corpus import Paths
+from igtassist.project.project import Project
 from igtassist.workflows.correct import CorrectReport, correct_file
 from igtassist.workflows.new_files import NewFile
-from igtassist.workflows.options import LEARNING, SELECTING, Options
 from igtassist.workflows.settle import SettleReport, accept_files, reject_files
 from igtassist.workflows.suggest import Request, SuggestReport, suggest_files
 from igtassist.workflows.train import train_model
@@ -24,21 +22,18 @@ if TYPE_CHECKING:
     from igtassist.models.glosser import Glosser
 
 
-def _reading(
-    paths: Paths, gloss_lang: str | None, encoding: str | None, tiers: Mapping[str, str] | None
-) -> ReadOptions:
+def _to_read(paths: Paths, gloss_lang: str | None, encoding: str | None, tiers: Mapping[str, str] | None) -> Project:
     tier = None if tiers is None else [settings_file.tier_setting(f"{role}={name}") for role, name in tiers.items()]
-    return Options(paths, {"gloss_lang": gloss_lang, "encoding": encoding, "tier": tier}).reading
+    return Project.open(paths, {"gloss_lang": gloss_lang, "encoding": encoding, "tier": tier})
 
 
 def read(
     paths: Paths, *, gloss_lang: str | None = None, encoding: str | None = None, tiers: Mapping[str, str] | None = None
 ) -> list[Text]:
     """The texts in files or folders. Raises IgtError if a file cannot be read."""
-    reading = _reading(paths := corpus.as_paths(paths), gloss_lang, encoding, tiers)
-    return [
-        text for source in corpus.read_all(paths, reading) for text in whole_texts(source.document, source.path.parent)
-    ]
+    project = _to_read(paths, gloss_lang, encoding, tiers)
+    sources = corpus.read_all(project.paths, project.reading_of)
+    return [text for source in sources for text in whole_texts(source.document, source.path.parent)]
 
 
 def write(texts: Sequence[Text], path: str | Path, *, to: str = "", overwrite: bool = False) -> None:
@@ -65,8 +60,7 @@ def train(
 ) -> "Glosser":
     """A model trained on what people have glossed in files or folders. Raises IgtError if a file cannot be read."""
     given = {"lexicon": lexicon, "engine": engine, "seed": seed, "device": device, "gloss_lang": gloss_lang}
-    options = Options(paths := corpus.as_paths(paths), LEARNING | given)
-    model, outcome = train_model(paths, replace(options.learning, train=(), model=None))
+    model, outcome = train_model(Project.open(paths, given))
     if outcome.failed:
         raise FileError.of(outcome.failed[0])
     return model
@@ -103,27 +97,16 @@ def suggest(
     """Fill files as `igtassist suggest` does. Files that fail are in the report's `failed`."""
     given = {"train": train, "lexicon": lexicon, "model": model, "min_confidence": min_confidence}
     given |= {"engine": engine, "seed": seed, "device": device, "gloss_lang": gloss_lang}
-    options = Options(paths := corpus.as_paths(paths), LEARNING | SELECTING | given)
-    request = Request(
-        output,
-        overwrite=overwrite,
-        dry_run=dry_run,
-        refresh=refresh,
-        min_confidence=options.get("min_confidence", 0.0),
-        selection=options.selection,
-    )
-    return suggest_files(paths, options.learning, request)
+    request = Request(output, overwrite=overwrite, dry_run=dry_run, refresh=refresh)
+    return suggest_files(Project.open(paths, given), request)
 
 
 def accept(paths: Paths, *, min_confidence: float = 0.0) -> SettleReport:
-    options = Options(paths := corpus.as_paths(paths), SELECTING | {"lexicon": None})
-    lexicon = options.get("lexicon", ())
-    return accept_files(paths, options.selection, options.reading, min_confidence=min_confidence, lexicon=lexicon)
+    return accept_files(Project.open(paths), min_confidence=min_confidence)
 
 
 def reject(paths: Paths) -> SettleReport:
-    options = Options(paths := corpus.as_paths(paths), SELECTING)
-    return reject_files(paths, options.selection, options.reading)
+    return reject_files(Project.open(paths))
 
 
 def correct(
@@ -139,7 +122,7 @@ def correct(
     The options must be those that it was read with. A word that the file cannot hold is in the report's `refused`.
     """
     try:
-        return correct_file(Path(path), texts, _reading(path, gloss_lang, encoding, tiers))
+        return correct_file(Path(path), texts, _to_read(path, gloss_lang, encoding, tiers))
     except FormatError as error:
         raise FileError.of(error.at(Path(path))) from error
 

@@ -1,5 +1,7 @@
-"""The roles that `--tier` takes. They stand apart from the code behind them, which is slow to import."""
+"""The values that some settings take. They stand apart from the code behind them, which is slow to import."""
 
+# The lines of an analysis that a project can choose to keep.
+KEPT_LINES = ("morph", "gloss", "category", "word-gloss", "word-category")
 ROLES = (
     "text",
     "spelling",

@@ -1,87 +1,86 @@
-"""The errors that a user can cause, and put right. Each is data, and `Problem` puts it into words."""
+"""The errors that a user can cause, and put right. Each carries a `Message`."""
 
-from dataclasses import dataclass
 from pathlib import Path
 
-
-@dataclass(frozen=True)
-class Problem:
-    """Why a file, or a part of one, was skipped or failed."""
-
-    path: Path
-    detail: str
-    remedy: str = ""
-    kind: str = "file"  # file, format, not-a-text, dictionary, copy, language, changed, not-kept or fault
-    place: str = ""  # in the file
-
-    @property
-    def reason(self) -> str:
-        return worded(self.place, self.detail, self.remedy)
-
-    def __str__(self) -> str:
-        return f"{self.path}: {self.reason}"
-
-
-def worded(place: str, detail: str, remedy: str) -> str:
-    return " ".join(filter(None, (place and place + ":", detail, remedy)))
+from igtassist.messages import remedies
+from igtassist.messages.problems import Message, Problem, ProblemKind
+from igtassist.messages.remedies import Remedy
 
 
 class IgtError(Exception):
-    """A fault in the input or the surroundings. Its message is one line, written for a linguist."""
+    """A fault in the input or the surroundings. As a string it is one line, written for a linguist."""
+
+    kind = ProblemKind.FILE
+
+    def __init__(self, detail: str, remedy: Remedy | str = "", place: str = "") -> None:
+        super().__init__(detail, remedy, place)
+        self.message = Message(detail, remedy, self.kind, place)
+
+    @property
+    def told(self) -> Message | Problem:
+        """All that the user is to be told."""
+        return self.message
+
+    def at(self, path: Path) -> Problem:
+        return self.message.at(path)
+
+    def __str__(self) -> str:
+        return str(self.told)
 
 
 class FileError(IgtError):
     """A file cannot be read or written."""
 
-    def __init__(self, path: Path, detail: str, remedy: str = "", kind: str = "file", place: str = "") -> None:
-        super().__init__(path, detail, remedy, kind, place)
-        self.problem = Problem(path, detail, remedy, kind, place)
+    def __init__(
+        self, path: Path, detail: str, remedy: Remedy | str = "", kind: ProblemKind = ProblemKind.FILE, place: str = ""
+    ) -> None:
+        self.kind = kind
+        super().__init__(detail, remedy, place)
+        self.args = (path, detail, remedy, kind, place)  # with which it is made anew in another process
+        self.problem = self.at(path)
 
     @classmethod
     def of(cls, problem: Problem) -> "FileError":
         return cls(**vars(problem))
 
-    def __str__(self) -> str:
-        return str(self.problem)
+    @property
+    def told(self) -> Problem:
+        return self.problem
 
 
 class FormatError(IgtError):
     """A document's content cannot be understood. Whoever knows its path turns this into a `Problem`."""
 
-    kind = "format"
-
-    def __init__(self, detail: str, remedy: str = "", place: str = "") -> None:
-        super().__init__(detail, remedy, place)
-        self.detail, self.remedy, self.place = detail, remedy, place
-
-    def at(self, path: Path) -> Problem:
-        return Problem(path, self.detail, self.remedy, self.kind, self.place)
-
-    def __str__(self) -> str:
-        return worded(self.place, self.detail, self.remedy)
+    kind = ProblemKind.FORMAT
 
 
 class NotATextError(FormatError):
     """A file holds something other than interlinear text. In a folder it is passed over."""
 
-    kind = "not-a-text"
+    kind = ProblemKind.NOT_A_TEXT
+
+
+class OtherKindError(NotATextError):
+    """Nothing about a file suggests that it was ever a text."""
+
+    kind = ProblemKind.OTHER_KIND
 
 
 class DictionaryError(NotATextError):
-    kind = "dictionary"
+    kind = ProblemKind.DICTIONARY
 
     def __init__(self) -> None:
-        super().__init__("it is a lexicon, not a text.", "Pass it with --lexicon.")
+        super().__init__("it is a lexicon, not a text.", remedies.USE_AS_DICTIONARY)
 
 
 class TextAsDictionaryError(FormatError):
     def __init__(self) -> None:
-        super().__init__("it holds sentences, not the entries of a lexicon.", "Pass it with --train.")
+        super().__init__("it holds sentences, not the entries of a lexicon.", remedies.USE_AS_TEXTS)
 
 
 class NoTranscriptionError(NotATextError):
     def __init__(self) -> None:
-        super().__init__("no transcription was found in it.", "If it has one, name its tier with --tier text=NAME.")
+        super().__init__("no transcription was found in it.", remedies.NAME_TEXT_TIER)
 
 
 class NoFilesError(IgtError):
@@ -93,7 +92,5 @@ class NothingToLearnError(IgtError):
     """No word has been glossed by a person."""
 
     def __init__(self) -> None:
-        super().__init__(
-            "Nothing to learn from: no word in these files has been glossed by a person. Pass glossed "
-            "FLEx, ELAN or Toolbox files of the same language with --train PATH, or a lexicon with --lexicon."
-        )
+        detail = "Nothing to learn from: no word in these files has been glossed by a person."
+        super().__init__(detail, remedies.FIND_GLOSSES)

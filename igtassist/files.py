@@ -41,6 +41,18 @@ def cache_folder() -> Path:
     return Path(os.environ.get("IGTASSIST_CACHE") or platformdirs.user_cache_dir("igtassist", appauthor=False))
 
 
+class AppFolders(NamedTuple):
+    """Where the app puts files of its own. They are no part of a project that is opened from a folder above."""
+
+    example: Path
+    exports: Path
+
+
+def app_folders() -> AppFolders:
+    folder = platformdirs.user_documents_path() / "igtassist"
+    return AppFolders(folder / "example", folder / "exports")
+
+
 def private_folder(name: str) -> Path:
     """A folder in the cache that only this user can read."""
     cache_folder().mkdir(mode=0o700, parents=True, exist_ok=True)

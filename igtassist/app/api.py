@@ -7,18 +7,20 @@ from pathlib import Path
 
 import click
 
-from igtassist.app import browsing, views
+from igtassist.app import actions, browsing, settings
 from igtassist.app.browsing import Offers
 from igtassist.app.review import api as review
 from igtassist.app.review.views import Json
-from igtassist.app.wording import for_the_app
-from igtassist.app.workspace import Workspace, example
+from igtassist.app.views import Views
+from igtassist.app.workspace import ProjectAction, Workspace
+from igtassist.choices import KEPT_LINES
 from igtassist.converters.registry import WRITABLE
 from igtassist.errors import IgtError
-from igtassist.igt.model import SURE
+from igtassist.models.settings import Progress
 from igtassist.plugins import PROGRAMS
+from igtassist.project.settings_file import PATH_KEYS
 
-_PATH_SETTINGS, _TYPED_SETTINGS = ("train", "lexicon"), ("tier", "encoding", "gloss-lang", "language")
+_ON_A_PROJECT = ("run", "setting", "lines")
 
 
 def _one_of(value: str, known: tuple[str, ...]) -> str:
@@ -28,11 +30,14 @@ def _one_of(value: str, known: tuple[str, ...]) -> str:
 class Api:
     def __init__(self, workspace: Workspace, stop: Callable[[], None]) -> None:
         self._workspace, self._stop, self._offers = workspace, stop, Offers()
+        self._views = Views(workspace, self._offers)
         self.calls: dict[str, Callable[[Json], Json | None]] = {
             "state": lambda request: None,
+            "changes": lambda request: {"changed": workspace.notice_changes()},
             "browse": self._browse,
             "open": self._open,
             "setting": self._setting,
+            "lines": self._lines,
             "run": self._run,
             "plugin": self._plugin,
             "show": self._show,
@@ -43,11 +48,11 @@ class Api:
 
     def answer(self, name: str, request: Json) -> Json:
         try:
-            if name in ("run", "setting") and request.get("project") not in (None, self._workspace.projects):
+            if name in _ON_A_PROJECT and request.get("project") not in (None, self._workspace.projects):
                 raise IgtError("Nothing was done, because another tab has opened this project meanwhile.")
-            return self.calls[name](request) or views.state(self._workspace, self._offers)
+            return self.calls[name](request) or self._views.state()
         except IgtError as error:
-            return {"error": for_the_app(str(error))}
+            return {"error": self._views.message(error.told)}
 
     def _review(self, name: str, request: Json) -> Json:
         sitting, number = self._workspace.sitting, self._workspace.sittings
@@ -55,46 +60,75 @@ class Api:
             return {"gone": True}
         return review.answer(sitting, name, request)
 
+    def _path(self, request: Json) -> Path | None:
+        return self._offers.taken(request["id"]) if request.get("id") else None
+
     def _browse(self, request: Json) -> Json:
         near = [path if path.is_dir() else path.parent for path in self._workspace.paths]
         start = next(filter(os.path.isdir, (*near, *browsing.places())), Path.cwd())
-        folder = self._offers.taken(request["id"]) if request.get("id") else start
-        return views.folder(folder, request["kind"], self._offers)
+        return self._views.folder(self._path(request) or start, request["kind"])
 
     def _open(self, request: Json) -> None:
-        paths = [example()] if request.get("example") else [self._offers.taken(name) for name in request["ids"]]
+        paths = [actions.example()] if request.get("example") else list(map(self._offers.taken, request["ids"]))
         self._workspace.start(f"Reading {paths[0].name}", partial(self._workspace.open, paths))
 
     def _setting(self, request: Json) -> None:
-        key, remove = _one_of(request["key"], _PATH_SETTINGS + _TYPED_SETTINGS), bool(request.get("remove"))
-        value = self._offers.taken(request["id"]) if key in _PATH_SETTINGS and not remove else request["value"]
-        self._workspace.start("Reading again", partial(self._workspace.change_setting, key, str(value), remove=remove))
+        """Its `id` names the file or folder to add or, with a role, the file for which that was chosen."""
+        workspace, key = self._workspace, _one_of(request["key"], PATH_KEYS + settings.TYPED_KEYS)
+        added = self._offers.taken(request["id"]) if key in PATH_KEYS and not request.get("remove") else None
+        value = str(added or request["value"])
+        remove = bool(request.get("remove")) or not value.strip()
+        file = self._path(request) if key == "tier" else None
+        change = settings.change_of(workspace.paths, key, value, remove=remove, file=file)
+        if remove:
+            workspace.start("Reading again", partial(workspace.remove_setting, change))
+        else:
+            workspace.start("Reading again", partial(workspace.change_settings, change, added=added))
+
+    def _lines(self, request: Json) -> None:
+        lines = [_one_of(line, KEPT_LINES) for line in request["lines"]]
+        work = partial(self._workspace.keep_lines, lines, str(request.get("glossLanguage", "")))
+        self._workspace.start("Getting the review ready", work)
 
     def _run(self, request: Json) -> None:
         workspace, name = self._workspace, request["name"]
-        if name == "copy":
-            workspace.start("Making suggestions", partial(workspace.fill_copy, self._offers.taken(request["id"])))
+        if name == "check":
+            workspace.start("Reading", workspace.check)
+        elif name == "review":
+            workspace.start("Getting the review ready", workspace.review)
+        elif name == "by-hand":
+            workspace.start("Getting the review ready", workspace.gloss_by_hand)
         elif name == "withdraw" and workspace.sitting:
             workspace.start("Taking decisions out", partial(workspace.withdraw, workspace.sitting))
-        elif name == "export":
-            workspace.start("Exporting", partial(workspace.export, _one_of(request["to"], WRITABLE)))
         else:
-            plain: dict[str, tuple[str, Callable[..., object]]] = {
-                "check": ("Reading", workspace.check),
-                "evaluate": ("Trying igtassist on your own glosses", workspace.evaluate),
-                "fill": ("Making suggestions", workspace.fill),
-                "refresh": ("Making suggestions anew", partial(workspace.fill, refresh=True)),
-                "review": ("Getting the review ready", workspace.review),
-                "accept": ("Accepting", partial(workspace.accept, SURE)),
-                "reject": ("Taking suggestions out", workspace.reject),
-                "undo": ("Undoing", workspace.undo),
-            }
-            workspace.start(*plain[name])
+            title, action = self._action(request)
+            workspace.start(title, partial(workspace.perform, action))
+
+    def _action(self, request: Json) -> tuple[str, ProjectAction]:
+        """A button's work, with its title."""
+        if request["name"] == "copy":
+            return "Making suggestions", partial(actions.fill_copy, path=self._offers.taken(request["id"]))
+        if request["name"] == "export":
+            return "Exporting", partial(actions.export, to=_one_of(request["to"], WRITABLE))
+        plain: dict[str, tuple[str, ProjectAction]] = {
+            "evaluate": ("Trying igtassist on your own glosses", actions.evaluate),
+            "fill": ("Making suggestions", actions.fill),
+            "refresh": ("Making suggestions anew", partial(actions.fill, refresh=True)),
+            "accept": ("Accepting", partial(actions.accept, with_lift=bool(request.get("lift")))),
+            "reject": ("Taking suggestions out", actions.reject),
+            "undo": ("Undoing", actions.undo),
+        }
+        return plain[request["name"]]
 
     def _plugin(self, request: Json) -> None:
-        work = self._workspace.uninstall if request.get("remove") else self._workspace.install
-        folder = self._offers.taken(request["id"]) if request.get("id") else None
-        self._workspace.start("Plugin", partial(work, _one_of(request["program"], PROGRAMS), folder))
+        program, folder = _one_of(request["program"], PROGRAMS), self._path(request)
+
+        def work(progress: Progress) -> None:
+            self._workspace.result = (
+                actions.uninstall(program) if request.get("remove") else actions.install(program, folder)
+            )
+
+        self._workspace.start("Plugin", work)
 
     def _show(self, request: Json) -> None:
         """Only ever a folder, in the system's file manager: a file would be run."""
@@ -108,6 +142,6 @@ class Api:
 
     def _quit(self, request: Json) -> Json:
         self._workspace.close()
-        answer = views.state(self._workspace, self._offers)
+        answer = self._views.state()
         self._stop()
         return answer

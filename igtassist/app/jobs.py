@@ -4,16 +4,15 @@ import threading
 from collections.abc import Callable
 
 from igtassist.errors import IgtError
+from igtassist.messages.problems import Message, Problem
 from igtassist.models.settings import Progress
-from igtassist.project.outcome import logged
-
-
-class Cancelled(BaseException):
-    """Like Ctrl-C, it passes every handler that lets a batch go on after one file has failed."""
+from igtassist.project.outcome import Cancelled, fault
 
 
 class Job:
-    def __init__(self, title: str, work: Callable[[Progress], object], failed: Callable[[str], None]) -> None:
+    def __init__(
+        self, title: str, work: Callable[[Progress], object], failed: Callable[[Message | Problem], None]
+    ) -> None:
         self.title, self.stage, self.done, self.total = title, "Starting", 0, 0
         self.cancelled = False
         self._thread = threading.Thread(target=self._run, args=(work, failed), daemon=True)
@@ -31,12 +30,12 @@ class Job:
             raise Cancelled
         self.stage, self.done, self.total = stage, done, total
 
-    def _run(self, work: Callable[[Progress], object], failed: Callable[[str], None]) -> None:
+    def _run(self, work: Callable[[Progress], object], failed: Callable[[Message | Problem], None]) -> None:
         try:
             work(self._progress)
         except Cancelled:
-            failed("Cancelled. No file was left half-written.")
+            failed(Message("Cancelled. Nothing was changed."))
         except IgtError as error:
-            failed(str(error))
+            failed(error.told)
         except Exception as error:
-            failed(f"igtassist failed ({error!r:.200}). {logged(error)}")
+            failed(fault(error))

@@ -17,6 +17,7 @@ from igtassist.app.api import Api
 from igtassist.app.browsing import NotOfferedError
 from igtassist.app.workspace import Workspace
 from igtassist.errors import IgtError
+from igtassist.messages import remedies
 from igtassist.project.outcome import logged
 from igtassist.workflows.review import media
 
@@ -63,9 +64,7 @@ class AppServer:
         try:
             self._server = _Server(("127.0.0.1", port), _Handler)
         except OSError as error:
-            raise IgtError(
-                f"Port {port} cannot be used ({error.strerror}). Choose another with --port, or leave it out."
-            ) from error
+            raise IgtError(f"Port {port} cannot be used ({error.strerror}).", remedies.CHOOSE_PORT) from error
         self.address = f"http://127.0.0.1:{self._server.server_port}/{self._token}/"
         self._app = bottle.Bottle()
         self._app.get("/<_>/media/<number:int>")(self._recording)

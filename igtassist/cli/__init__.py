@@ -24,11 +24,9 @@ class _Commands(click.Group):
         except (click.ClickException, click.exceptions.Exit, click.Abort, BrokenPipeError):
             raise
         except Exception as error:
-            from igtassist.project.outcome import logged
+            from igtassist.project.outcome import fault
 
-            raise click.ClickException(
-                output.harmless(f"igtassist failed ({error!r:.200}). {logged(error)}")
-            ) from error
+            raise click.ClickException(output.harmless(str(fault(error)))) from error
         except KeyboardInterrupt:
             click.echo("\nStopped. No file was left half-written.", err=True)
             ctx.exit(130)

@@ -1,5 +1,7 @@
 """The commands that need no model: check, accept, reject and convert."""
 
+from collections import Counter
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -7,15 +9,15 @@ import click
 from igtassist.cli import options, output
 from igtassist.cli.output import say
 from igtassist.converters.registry import WRITABLE
-from igtassist.workflows import summaries
-from igtassist.workflows.summaries import count
+from igtassist.messages.numbers import count
+from igtassist.messages.problems import Message
 
 if TYPE_CHECKING:
     from igtassist.workflows.check import FileCheck
     from igtassist.workflows.check_dictionaries import DictionaryCheck
-    from igtassist.workflows.convert import Converted
+    from igtassist.workflows.convert import Converted, ConvertReport
 
-_PROBLEMS = 12  # that are listed
+_PROBLEMS, _LOSSY_FILES, _ADDED_LOSSES = 12, 10, 20  # that are listed
 
 
 @click.command(short_help="Show what was understood, and what looks wrong.")
@@ -28,17 +30,17 @@ def check(**values: Any) -> None:
     """Show how each file in PATH is understood, how much is glossed, and what looks wrong. Changes nothing."""
     from igtassist.workflows.check import check_files
 
-    given = options.Given(values)
+    project = options.open_project()
     with output.progress_bar() as progress:
-        report = check_files(given["paths"], given.reading, progress, lexicon=given["lexicon"])
-    if given["as_json"]:
-        files = [_check_json(file, explain=given["explain"]) for file in report.files]
+        report = check_files(project, progress)
+    if values["as_json"]:
+        files = [_check_json(file, explain=values["explain"]) for file in report.files]
         dictionaries = list(map(vars, report.dictionaries))
         output.say_json({"files": files, "dictionaries": dictionaries, **output.notes_json(report)})
     else:
         for file in report.files:
             _describe_check(file)
-            if given["explain"]:
+            if values["explain"]:
                 _explain(file)
         for dictionary in report.dictionaries:
             _describe_dictionary(dictionary)
@@ -87,7 +89,7 @@ def _say_roles(roles: dict[str, list[str]]) -> None:
         say(f"  {role + ':':13}{', '.join(names)}")
 
 
-def _say_problems(problems: list[str]) -> None:
+def _say_problems(problems: list[Message]) -> None:
     say(f"  {count(len(problems), 'thing')} to look at:" if problems else "  Nothing looks wrong.")
     for problem in problems[:_PROBLEMS]:
         say(f"  - {problem}")
@@ -98,9 +100,9 @@ def _say_problems(problems: list[str]) -> None:
 
 def _describe_dictionary(dictionary: "DictionaryCheck") -> None:
     _say_kind(dictionary, f"dictionary ({dictionary.format})")
-    say(f"  {summaries.describe_entries(dictionary)}")
+    say(f"  {dictionary.amount}")
     _say_roles(dictionary.roles)
-    say(f"\n    {summaries.describe_entry(dictionary)}\n")
+    say(f"\n    {dictionary.example}\n")
     _say_problems(dictionary.problems)
 
 
@@ -137,19 +139,14 @@ def accept(**values: Any) -> None:
     """Take the flags off igtassist's suggestions in PATH. They then count as your work, and are learned from."""
     if values["everything"] == (values["min_confidence"] is not None):
         raise click.UsageError("Say which suggestions to accept: either --all or --min-confidence P.")
+    from igtassist.workflows import summaries
     from igtassist.workflows.settle import accept_files
 
-    given = options.Given(values, unless=("min_confidence",))
+    project = options.open_project()
     report = accept_files(
-        given["paths"],
-        given.selection,
-        given.reading,
-        min_confidence=given["min_confidence"] or 0.0,
-        lexicon=given["lexicon"],
-        lift=given["lift"],
-        dry_run=given["dry_run"],
+        project, min_confidence=values["min_confidence"] or 0.0, lift=values["lift"], dry_run=values["dry_run"]
     )
-    output.say_all(summaries.describe_settling(report, "accept", dry_run=given["dry_run"]))
+    output.say_summary(summaries.of_settling(report, "accept", dry_run=values["dry_run"]))
     output.finish(report)
 
 
@@ -160,11 +157,12 @@ def accept(**values: Any) -> None:
 @options.reading
 def reject(**values: Any) -> None:
     """Remove igtassist's suggestions from PATH. Whatever you have edited or confirmed stays."""
+    from igtassist.workflows import summaries
     from igtassist.workflows.settle import reject_files
 
-    given = options.Given(values)
-    report = reject_files(given["paths"], given.selection, given.reading, dry_run=given["dry_run"])
-    output.say_all(summaries.describe_settling(report, "remove", dry_run=given["dry_run"]))
+    project = options.open_project()
+    report = reject_files(project, dry_run=values["dry_run"])
+    output.say_summary(summaries.of_settling(report, "remove", dry_run=values["dry_run"]))
     output.finish(report)
 
 
@@ -175,10 +173,11 @@ def undo(paths: tuple[str, ...]) -> None:
 
     A word that has been changed since stays as it is, and is named.
     """
+    from igtassist.workflows import summaries
     from igtassist.workflows.undo import undo_files
 
     report = undo_files(paths)
-    output.say_all(summaries.describe_undoing(report))
+    output.say_summary(summaries.of_undoing(report))
     output.finish(report)
 
 
@@ -207,17 +206,38 @@ def convert(**values: Any) -> None:
     """Write each file in PATH anew in another format. Folders are mirrored, and the originals stay as they are."""
     from igtassist.workflows.convert import Conversion, convert_files
 
-    given = options.Given(values)
+    project = options.open_project()
+    conversion = Conversion(**{name: values[name] for name in ("to", "overwrite", "split", "strict", "update")})
     with output.progress_bar() as progress:
-        chosen = (given[name] for name in ("overwrite", "language", "lexicon", "split", "strict", "update"))
-        conversion = Conversion(given["to"], given.reading, *chosen)
-        report = convert_files(given["paths"], given["output"], conversion, jobs=given["jobs"], progress=progress)
-    if given["as_json"]:
+        report = convert_files(project, values["output"], conversion, jobs=values["jobs"], progress=progress)
+    if values["as_json"]:
         files = {name: list(map(_converted_json, getattr(report, name))) for name in ("converted", "unchanged")}
         output.say_json(files | output.notes_json(report))
     elif report.converted or report.unchanged or len(report.failed) > 1:
-        output.say_all(summaries.describe_conversion(report, given["output"]))
+        _describe_conversion(report, values["output"])
     output.finish(report)
+
+
+def _describe_conversion(report: "ConvertReport", folder: Path) -> None:
+    """A terminal has no room for the losses of a whole archive, so most are added up."""
+    from igtassist.workflows import summaries
+
+    say(summaries.converted_in_all(report, folder))
+    lossy = [file for file in report.converted if file.losses]
+    if lossy:
+        say(summaries.NOT_CARRIED_OVER)
+    for file in lossy[:_LOSSY_FILES]:
+        if len(report.converted) > 1:
+            say(f"  {file.output}")
+        for loss in file.lost:
+            say(f"  - {loss}")
+    rest: Counter[str] = Counter()
+    for what, _, number in (loss for file in lossy[_LOSSY_FILES:] for loss in file.losses):
+        rest[what] += number
+    if rest:
+        say(f"  In {count(len(lossy) - _LOSSY_FILES, 'more file')}, which --json lists one by one:")
+        for what, number in rest.most_common(_ADDED_LOSSES):
+            say(f"  - {what}: {number:,}")
 
 
 def _converted_json(file: "Converted") -> dict[str, Any]:

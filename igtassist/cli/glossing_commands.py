@@ -8,8 +8,7 @@ import click
 
 from igtassist.cli import options, output
 from igtassist.cli.output import say
-from igtassist.workflows import summaries
-from igtassist.workflows.summaries import count
+from igtassist.messages.numbers import count
 
 
 @click.command(short_help="Gloss what is not glossed yet, flagged for review.")
@@ -39,21 +38,20 @@ def suggest(**values: Any) -> None:
 
     PATH is a file or a folder. Files are changed in place, with a backup, and `igtassist reject` undoes it.
     """
+    from igtassist.workflows import summaries
     from igtassist.workflows.suggest import Request, suggest_files
 
-    given = options.Given(values)
+    project = options.open_project()
     request = Request(
-        given["output"],
-        given["overwrite"],
-        given["dry_run"],
-        given["refresh"],
-        given["replace_guesses"],
-        given["min_confidence"],
-        given.selection,
+        values["output"],
+        values["overwrite"],
+        values["dry_run"],
+        values["refresh"],
+        values["replace_guesses"],
     )
     with output.progress_bar() as progress:
-        report = suggest_files(given["paths"], given.learning, request, progress)
-    output.say_all(summaries.describe_suggesting(report, dry_run=request.dry_run))
+        report = suggest_files(project, request, progress)
+    output.say_summary(summaries.of_suggesting(report, dry_run=request.dry_run))
     output.finish(report)
 
 
@@ -74,13 +72,13 @@ def train(**values: Any) -> None:
     from igtassist.models import store
     from igtassist.workflows.train import train_model
 
-    given = options.Given(values)
-    with files.explained(given["output"], "written"):
-        store.check_folder(given["output"])
+    project = options.open_project()
+    with files.explained(values["output"], "written"):
+        store.check_folder(values["output"])
     with output.progress_bar() as progress:
-        glosser, outcome = train_model(given["paths"], given.learning, progress)
-    store.save(glosser, given["output"])
-    say(f"Learned from {count(glosser.glossed_words, 'glossed word')}. The model is in {given['output']}.")
+        glosser, outcome = train_model(project, progress)
+    store.save(glosser, values["output"])
+    say(f"Learned from {count(glosser.glossed_words, 'glossed word')}. The model is in {values['output']}.")
     output.finish(outcome)
 
 
@@ -100,24 +98,25 @@ def evaluate(**values: Any) -> None:
     """
     if bool(values["gold"]) != bool(values["pred"]) or bool(values["gold"]) == bool(values["paths"]):
         raise click.UsageError("Give either PATH, or both --gold and --pred.")
+    from igtassist.workflows import summaries
     from igtassist.workflows.evaluate import score_files, try_corpus
 
-    given = options.Given(values)
-    if given["gold"]:
-        scores = score_files(given["gold"], given["pred"], given.reading, given["train"])
-        if given["as_json"]:
+    project = options.open_project()
+    if values["gold"]:
+        scores = score_files(values["gold"], values["pred"], project)
+        if values["as_json"]:
             output.say_json(scores)
         else:
             _describe_scores(scores)
         return
     with output.progress_bar() as progress:
-        trial = try_corpus(given["paths"], given.learning, progress)
-    if given["as_json"]:
+        trial = try_corpus(project, progress)
+    if values["as_json"]:
         confusions = [dict(zip(("right", "suggested", "count"), row, strict=True)) for row in trial.confusions]
         about = {key: asdict(trial)[key] for key in ("held_out", "learned_from", "lookup")}
         output.say_json({**trial.scores, **about, "confusions": confusions, **output.notes_json(trial)})
     else:
-        output.say_all(summaries.describe_trial(trial))
+        output.say_summary(summaries.of_trial(trial))
     output.finish(trial)
 
 

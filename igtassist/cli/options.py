@@ -11,9 +11,7 @@ from igtassist.cli.output import say
 from igtassist.models.settings import DEVICES, ENGINES
 
 if TYPE_CHECKING:
-    from igtassist.converters.document import ReadOptions
-    from igtassist.workflows.targets import Selection
-    from igtassist.workflows.train import Learning
+    from igtassist.project.project import Project
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 PATH = click.Path(path_type=Path, readable=False)
@@ -109,35 +107,24 @@ engine = _together(
 )
 
 
-class Given:
-    """A command's options: as typed, else as in igtassist.toml, else their defaults."""
+def typed() -> dict[str, Any]:
+    """The running command's options that were typed, and not left to their defaults."""
+    context = click.get_current_context()
+    is_typed = {name for name in context.params if context.get_parameter_source(name) is not ParameterSource.DEFAULT}
+    return {name: value for name, value in context.params.items() if name in is_typed}
 
-    def __init__(self, values: dict[str, Any], *, unless: tuple[str, ...] = ()) -> None:
-        from igtassist.workflows.options import Options
 
-        self._values, source = values, click.get_current_context().get_parameter_source
-        typed = {name: None if source(name) is ParameterSource.DEFAULT else value for name, value in values.items()}
-        self.typed = {name: value for name, value in typed.items() if name not in unless}  # None if it was left out
-        self._options = Options(values.get("paths") or (), self.typed)
-        if self._options.file:
-            say(f"Using the settings in {self._options.file}.", err=True)
+def open_project() -> "Project":
+    """The running command's project. What was typed prevails over igtassist.toml."""
+    from igtassist.project.project import Project, UnusedOptionError
 
-    def __getitem__(self, name: str) -> Any:
-        return self._options.get(name, self._values[name])
-
-    @property
-    def reading(self) -> "ReadOptions":
-        return self._options.reading
-
-    @property
-    def selection(self) -> "Selection":
-        return self._options.selection
-
-    @property
-    def learning(self) -> "Learning":
-        from igtassist.workflows.options import UnusedOptionError
-
-        try:
-            return self._options.learning
-        except UnusedOptionError as error:
-            raise click.UsageError(str(error)) from error
+    given = typed()
+    project = Project.open(given.get("paths", ()), given)
+    for path in project.settings_files:
+        say(f"Using the settings in {path}.", err=True)
+    try:
+        if "engine" in click.get_current_context().params:
+            project.check_engine()
+    except UnusedOptionError as error:
+        raise click.UsageError(str(error)) from error
+    return project

@@ -3,14 +3,16 @@
 import json
 import re
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 import click
 
+from igtassist.messages.numbers import count
+from igtassist.messages.problems import ProblemKind
+from igtassist.messages.summary import Summary, Table
 from igtassist.models.settings import Progress
-from igtassist.workflows.summaries import count
 
 if TYPE_CHECKING:
     from igtassist.igt.model import Sentence
@@ -32,9 +34,30 @@ def say_json(content: Any) -> None:
     click.echo(json.dumps(content, ensure_ascii=False, indent=2, default=str))
 
 
-def say_all(lines: Iterable[str]) -> None:
-    for line in lines:
-        say(line)
+def say_summary(summary: Summary) -> None:
+    for message in summary.opening:
+        say(str(message))
+    for table in summary.tables:
+        _say_table(table)
+    for file in summary.files:
+        say(f"{file.path}: {file.done}")
+        for remark in file.remarks:
+            say(f"  {remark}")
+        for label, path in file.made.items():
+            say(f"  {label}: {path}")
+    for message in summary.closing:
+        say(f"\n{message}")
+
+
+def _say_table(table: Table) -> None:
+    from rich.cells import cell_len
+
+    rows = [table.headings, *table.rows]
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+    say()
+    for row in rows:
+        cells = (cell + " " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True))
+        say("  " + "   ".join(cells).rstrip())
 
 
 @contextmanager
@@ -73,14 +96,12 @@ def notes_json(outcome: "Outcome") -> dict[str, Any]:
 
 def finish(outcome: "Outcome") -> None:
     """Say what was skipped and what failed, and exit with 1 if anything did."""
-    from igtassist.converters.opening import NOT_A_TEXT
-
-    others = [note.path.name for note in outcome.skipped if note.reason == NOT_A_TEXT]
+    others = [note.path.name for note in outcome.skipped if note.kind is ProblemKind.OTHER_KIND]
     if others:
         listed = others if len(others) <= _LISTED else [*others[:_LISTED], "…"]
         say(f"Skipped {count(len(others), 'file')} of other kinds: {', '.join(listed)}", err=True)
     for note in outcome.skipped:
-        if note.reason != NOT_A_TEXT:
+        if note.kind is not ProblemKind.OTHER_KIND:
             say(f"Skipped {note}", err=True)
     for note in outcome.notes:
         say(f"Note: {note}", err=True)

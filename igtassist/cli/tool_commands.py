@@ -9,8 +9,8 @@ import click
 
 from igtassist.cli import options, output
 from igtassist.cli.output import say
+from igtassist.messages.numbers import count
 from igtassist.plugins import PROGRAMS, installer
-from igtassist.workflows.summaries import count
 
 if TYPE_CHECKING:
     from igtassist.app.workspace import Workspace
@@ -54,7 +54,7 @@ def _serve(workspace: "Workspace", port: int, *, no_browser: bool, failed: bool 
         # Some systems wait until the browser is closed.
         threading.Thread(target=webbrowser.open, args=[server.address], daemon=True).start()
     server.run()
-    output.say_all(workspace.written())
+    output.say_summary(workspace.written())
     for trouble in workspace.troubles:
         say(f"Error: {trouble}", err=True)
     click.get_current_context().exit(int(failed or bool(workspace.troubles)))
@@ -76,15 +76,14 @@ def review(**values: Any) -> None:
     Decisions are saved into the files as you go, and each correction improves the other suggestions.
     """
     from igtassist.app.workspace import Workspace
-    from igtassist.project.corpus import as_paths
 
-    given, workspace = options.Given(values), Workspace()
-    workspace.choose(as_paths(given["paths"]), given.typed)
+    workspace = Workspace()
+    workspace.choose(list(options.open_project().paths), options.typed())
     with output.progress_bar() as progress:
         outcome = workspace.review(progress)
     for note in (*outcome.skipped, *outcome.failed):
         say(f"Skipped {note}", err=True)
-    _serve(workspace, given["port"], no_browser=given["no_browser"], failed=bool(outcome.failed))
+    _serve(workspace, values["port"], no_browser=values["no_browser"], failed=bool(outcome.failed))
 
 
 @click.group(short_help="Add igtassist to ELAN or FlexTools, or remove it.")

@@ -35,10 +35,14 @@ from igtassist.igt.model import (
 from igtassist.igt.orthography import Orthography, orthography_of
 from igtassist.igt.slots import SEGMENTATION
 from igtassist.igt.unicode_forms import UnicodeForms
+from igtassist.messages import remedies
+from igtassist.messages.problems import Message, ProblemKind
 
 CHANGED_SINCE = "it has been changed since."
 NO_ROOM = "the file's layout has no room for this analysis."
-OTHER_ROLES = "it holds suggestions that were made with other --tier options. Accept or reject those first."
+OTHER_ROLES = Message(
+    "it holds suggestions that were made with other roles for its tiers.", remedies.SETTLE_FIRST, ProblemKind.FORMAT
+)
 UNMARKED_GUESSES = (
     "it marks no guesses, and may come from a FLEx older than 9.2, which exported its own guesses as if you had "
     "approved them."
@@ -82,8 +86,7 @@ class Document:
     knows_choices = False  # it shows which analyses a person chose, so it overrules an export of the same sentence
     takes_more_languages = False  # it can be given glosses in a further language
     # What to do with one that cannot be changed in place.
-    how_to_fill = "Have `igtassist suggest` write a copy with -o, as in -o story.eaf or -o story.xlsx."
-    how_to_settle = ""
+    how_to_fill = remedies.FILL_A_COPY
 
     def __init__(self, data: bytes, options: ReadOptions) -> None:
         self.data = data
@@ -102,8 +105,8 @@ class Document:
         self.problems: list[str] = []
         self.unread: list[str] = []  # what it holds besides interlinear text
         self.is_proven = True  # else it only looks like a text, and is read only if the user names it
-        self.doubt = ""  # why it would be unsafe to convert or write to this file
-        self.unfillable = ""  # why its layout has no place for suggestions
+        self.doubt: Message | None = None  # why it would be unsafe to convert or write to this file
+        self.unfillable: Message | None = None  # why its layout has no place for suggestions
         self._notation = Notation((), self.orthography)
         self._written: dict[int, Sentence] = {}  # by number: the sentences that are not read just as they are written
 

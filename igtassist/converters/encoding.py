@@ -6,6 +6,7 @@ from pathlib import Path
 
 from igtassist import limits
 from igtassist.errors import FormatError
+from igtassist.messages import remedies
 
 Replacement = tuple[int, int, str]  # a span of text, and what replaces it
 
@@ -35,14 +36,12 @@ def decode(data: bytes, encoding: str = "") -> tuple[str, str]:
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         if not encoding:
-            raise FormatError(
-                f"line {line} is not {codec.upper()} (byte {data[error.start]:#04x}). Correct that character or, if "
-                "the whole file is in an older code page, name it with --encoding, such as --encoding cp1252."
-            ) from error
+            detail = f"line {line} is not {codec.upper()} (byte {data[error.start]:#04x})."
+            raise FormatError(detail, remedies.MEND_OR_NAME_ENCODING) from error
     try:
         return data.decode(encoding), encoding
     except UnicodeError as error:
-        raise FormatError(f"it is neither Unicode nor {encoding}. Name its code page with --encoding.") from error
+        raise FormatError(f"it is neither Unicode nor {encoding}.", remedies.NAME_ENCODING) from error
 
 
 def pieces_of(text: str, edits: Iterable[Replacement]) -> Iterator[str]:

@@ -2,15 +2,19 @@
 
 import re
 from pathlib import Path
+from xml.parsers.expat import ExpatError, ParserCreate
 
 from igtassist.collector import paused_collector
 from igtassist.converters.document import Document, ReadOptions
 from igtassist.converters.encoding import codec_of, file_bytes
 from igtassist.converters.lexicons.entries import ReadLexicon
 from igtassist.converters.registry import FORMATS, Format, Start
-from igtassist.errors import DictionaryError, FormatError, NotATextError, TextAsDictionaryError
+from igtassist.errors import DictionaryError, FormatError, NotATextError, OtherKindError, TextAsDictionaryError
+from igtassist.messages import remedies
 
-NOT_A_TEXT = "it is not FLExText, EAF, Toolbox, backslash, a spreadsheet or igtassist JSON, nor a FLEx backup."
+_NOT_A_TEXT = "it is not FLExText, EAF, Toolbox, backslash, a spreadsheet or igtassist JSON, nor a FLEx backup."
+_TOOLBOX_SUFFIXES = (".sfm", ".tbt")
+_RESTORE = "If it was a text, restore it from a backup."
 _ROOT = re.compile(r"\s*(?:<\?.*?\?>\s*|<!--.*?-->\s*|<!DOCTYPE[^\[>]*(?:\[.*?\]\s*)?>\s*)*+<([\w:]+)", re.DOTALL)
 _SAMPLE = 2**16  # bytes at each end of a file, by which it is recognised
 
@@ -48,7 +52,29 @@ def format_of(path: Path, *, named: bool = True, tiers: tuple[tuple[str, str], .
         raise FormatError(cause, "Restore it from a backup, or export it again.")
     if "\0" in start.text and re.match(r"\s*\\\w+\s", start.text):
         raise FormatError("it holds zero bytes, so it is damaged.", "Restore it from a backup.")
-    raise NotATextError(NOT_A_TEXT if start.text.strip() else "it is empty.")
+    raise _why_no_text(start)
+
+
+def _why_no_text(start: Start) -> NotATextError:
+    """A damaged text must not be passed over in silence, as a recording or a picture is."""
+    is_named_as_text = start.suffix in (".txt", ".xml", *_TOOLBOX_SUFFIXES)
+    if not start.text.strip():
+        return NotATextError("it is empty.") if is_named_as_text else OtherKindError("it is empty.")
+    if not start.text.strip("\0") or (is_named_as_text and "\0" in start.text):
+        return NotATextError("it holds zero bytes, as a file does after a crash.", _RESTORE)
+    if start.suffix == ".xml" and not _begins_as_xml(start.text):
+        return NotATextError("it is not well-formed XML.", _RESTORE)
+    if start.suffix in _TOOLBOX_SUFFIXES:
+        return NotATextError("it has none of Toolbox's markers, such as \\tx.", _RESTORE)
+    return OtherKindError(_NOT_A_TEXT)
+
+
+def _begins_as_xml(text: str) -> bool:
+    try:
+        ParserCreate().Parse(text, False)
+    except ExpatError:
+        return False
+    return True
 
 
 def _by_cldf_metadata(path: Path, options: ReadOptions) -> Document | None:
@@ -69,9 +95,9 @@ def read_document(path: Path, options: ReadOptions, *, named: bool = True) -> Do
         if named or not row.is_sheet or isinstance(error, NotATextError):
             raise
         # A spreadsheet that lies in a folder may hold anything.
-        raise NotATextError(error.detail, error.remedy, error.place) from error
+        raise NotATextError(error.message.detail, error.message.remedy, error.message.place) from error
     if not named and not document.is_proven:
-        raise NotATextError("nothing in it proves that it is a text.", "Name it to have it read.")
+        raise NotATextError("nothing in it proves that it is a text.", remedies.NAME_IT)
     return document
 
 
@@ -86,7 +112,7 @@ def lexicon_format(path: Path) -> Format:
     if row or (start.suffix == ".json" and _recognised(start, named=True)):
         raise TextAsDictionaryError
     if start.root or start.suffix == ".json" or start.text.startswith("PK") or "\0" in start.text:
-        remedy = "Pass LIFT, a Toolbox or CLDF dictionary, an ELAN lexicon, a spreadsheet or a FLEx backup."
+        remedy = "Use LIFT, a Toolbox or CLDF dictionary, an ELAN lexicon, a spreadsheet or a FLEx backup."
         raise FormatError("it is not a lexicon.", remedy)
     return FORMATS["csv"]
 
@@ -107,5 +133,5 @@ def read_lexicon(path: Path, options: ReadOptions) -> ReadLexicon:
     """For work that has no texts by which to choose among a dictionary's languages."""
     first, *others = read_lexicons(path, options)
     if others:
-        raise FormatError(f"it holds {len(others) + 1} languages.", "Pass a dictionary of only one.")
+        raise FormatError(f"it holds {len(others) + 1} languages.", "Use a dictionary of only one.")
     return first

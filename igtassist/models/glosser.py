@@ -11,6 +11,7 @@ from igtassist.errors import IgtError, NothingToLearnError
 from igtassist.igt import leipzig, slots
 from igtassist.igt.model import Analysis, Morpheme, Sentence, Status, Word
 from igtassist.igt.orthography import Orthography, orthography_of
+from igtassist.messages import remedies
 from igtassist.models.conventions import Conventions, entry_of
 from igtassist.models.engine import Engine, State, engine_class
 from igtassist.models.examples import (
@@ -77,6 +78,11 @@ class Glosser:
         glosser.conventions.labels = labels_in(glosser.examples)
         return glosser
 
+    @classmethod
+    def blank(cls, languages: Languages, *, segmented: bool) -> "Glosser":
+        """A model for a project's first day. It suggests nothing until it has learned something."""
+        return cls(Settings(), languages, segmented).train()
+
     def copy(self) -> "Glosser":
         """One that can learn more without changing this one."""
         engines = [engine.copy() for engine in self.engines]
@@ -114,7 +120,7 @@ class Glosser:
                 raise
             if self.settings.device == "cuda":
                 cause = str(error).splitlines()[0]
-                raise IgtError(f"The graphics card has failed ({cause}). Use --device auto or --device cpu.") from error
+                raise IgtError(f"The graphics card has failed ({cause}).", remedies.USE_THE_CPU) from error
         states = [engine.state() for engine in self.engines]
         self.settings, self.engines = replace(self.settings, device="cpu"), []
         if states:
@@ -205,6 +211,8 @@ class Glosser:
 
         The sentences are read as one text. Leaving out `attention` saves much memory on a long one.
         """
+        if not self.examples and not self.lexicon:
+            return [[[] for _ in sentence.words] for sentence in sentences]
         examples = [self.example(sentence) for sentence in sentences]
         # A vote, or a verdict, may bring a later analysis to the front.
         needed = max(most, 9) if len(self.engines) > 1 or self.approved or self.rejected else most

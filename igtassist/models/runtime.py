@@ -8,11 +8,12 @@ import torch
 from numpy.typing import NDArray
 
 from igtassist.errors import IgtError
+from igtassist.messages import remedies
 
 
 def device(name: str) -> torch.device:
     if name == "cuda" and not torch.cuda.is_available():
-        raise IgtError("--device cuda: PyTorch finds no CUDA graphics card here. Leave the option out to use the CPU.")
+        raise IgtError("PyTorch finds no CUDA graphics card here.", remedies.USE_THE_CPU)
     return torch.device("cuda" if name != "cpu" and torch.cuda.is_available() else "cpu")
 
 

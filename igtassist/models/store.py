@@ -12,6 +12,7 @@ from igtassist import files
 from igtassist.collector import paused_collector
 from igtassist.errors import FileError
 from igtassist.igt.orthography import Orthography
+from igtassist.messages import remedies
 from igtassist.models import migration
 from igtassist.models.conventions import Conventions
 from igtassist.models.engine import State
@@ -81,7 +82,7 @@ def save(glosser: Glosser, folder: Path) -> None:
 @paused_collector()
 def load(folder: Path, device: str = "auto") -> Glosser:
     if not (folder / DESCRIPTION).is_file():
-        raise FileError(folder, f"it is not a saved model: there is no {DESCRIPTION}. Make one with `igtassist train`.")
+        raise FileError(folder, f"it is not a saved model: there is no {DESCRIPTION}.", remedies.TRAIN_A_MODEL)
     try:
         content = json.loads((folder / DESCRIPTION).read_bytes())
         if content["version"] > VERSION:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from igtassist.converters.xml_text import Node
 from igtassist.errors import IgtError
+from igtassist.messages import remedies
 from igtassist.plugins import installing
 
 NAME = "igtassist"
@@ -97,7 +98,7 @@ def _python_for_batch() -> str:
 def install(extensions: Path | None) -> Path:
     extensions = extensions or next(reversed(extension_folders()), None)
     if extensions is None:
-        raise IgtError("ELAN was not found in the usual places. Name its `extensions` folder with --dir.")
+        raise IgtError("ELAN was not found in the usual places.", remedies.choose_plugin_folder("elan", "extensions"))
     folder, module = extensions / NAME, "-X utf8 -P -m igtassist.plugins.recognizer"
     batch = f'@echo off\r\nchcp 65001 >nul <nul\r\n"{_python_for_batch()}" {module}\r\n'
     contents = (
@@ -112,4 +113,5 @@ def install(extensions: Path | None) -> Path:
 
 
 def uninstall(extensions: Path | None) -> list[Path]:
-    return installing.remove([place / NAME for place in ([extensions] if extensions else extension_folders())], _OURS)
+    known = [*(place / NAME for place in extension_folders()), *installing.installed_before()]
+    return installing.remove([extensions / NAME] if extensions else known, _OURS)

@@ -18,7 +18,7 @@ from igtassist.models.settings import Progress
 from igtassist.project import corpus, dictionaries, recent
 from igtassist.project.languages import ENOUGH_WORDS, Spelling, best_match
 from igtassist.project.outcome import Outcome, logged
-from igtassist.workflows.options import LEARNING, READING, Options
+from igtassist.project.project import Project
 from igtassist.workflows.suggest import Request, suggest_files
 from igtassist.workflows.train import gather
 
@@ -107,11 +107,11 @@ def _teachers(parameters: dict[str, str]) -> list[Path]:
 def _glosser(source: Path, sentences: list[Sentence], progress: Progress) -> "Glosser":
     """Learn from a file, a folder or a saved model, with the settings and dictionaries that lie beside it."""
     is_model = (source / "model.json").is_file()
-    learning = Options(source, LEARNING | ({"model": source, "train": ()} if is_model else {})).learning
+    project = Project.open(source, {"model": source, "train": ()} if is_model else {})
     outcome = Outcome()
     inputs = [] if is_model else corpus.find(source, outcome) + dictionaries.beside(source)
-    projects = gather(inputs, learning, outcome, progress)[1]
-    able = {project.language: project for project in reversed(projects) if project.can_learn}
+    subcorpora = gather(inputs, project, outcome, progress)[1]
+    able = {subcorpus.language: subcorpus for subcorpus in reversed(subcorpora) if subcorpus.can_learn}
     if not able and outcome.failed:
         raise FileError.of(outcome.failed[0])
     if not able:
@@ -124,7 +124,7 @@ def _glosser(source: Path, sentences: list[Sentence], progress: Progress) -> "Gl
         raise IgtError(
             f"The chosen tier does not seem to be in the language of {source.name}. Check that it is the transcription."
         )
-    return able[match].glosser(learning.settings, sentences, progress)
+    return able[match].glosser(project.engine, sentences, progress)
 
 
 def _first_able(sources: list[Path], sentences: list[Sentence], progress: Progress) -> tuple[Path, "Glosser"]:
@@ -156,7 +156,7 @@ def recognise(parameters: dict[str, str], say: Callable[[str], None], progress: 
     say(f"Glossed {len(spans)} annotation(s). Answer Yes to make the tiers.")
     if saved := parameters.get("eaf"):
         copy = files.free_name(Path(saved).with_suffix(""), ".glossed.eaf")
-        report = suggest_files(saved, Options(saved, READING | {"model": glosser}).learning, Request(copy))
+        report = suggest_files(Project.open(saved, {"model": glosser, "train": (), "lexicon": ()}), Request(copy))
         if report.failed:
             raise FileError.of(report.failed[0])
         say(f"A copy with word, morph and gloss tiers is in {copy}")

@@ -3,24 +3,28 @@
 import glob
 import os
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
+from igtassist import files
 from igtassist.collector import paused_collector
 from igtassist.converters.document import Document, Fillable, ReadOptions
 from igtassist.converters.opening import format_of, read_document
 from igtassist.converters.roles import names, precedents
 from igtassist.converters.tables.cldf_dataset import Dataset, dataset_files
-from igtassist.errors import FileError, FormatError, IgtError, Problem
+from igtassist.errors import FileError, FormatError, IgtError
+from igtassist.messages import remedies
+from igtassist.messages.problems import Problem, ProblemKind
 from igtassist.models.settings import Progress, silent
-from igtassist.project import outputs
+from igtassist.project import outputs, settings_file
 from igtassist.project.outcome import Outcome
 from igtassist.project.replacing import BACKUPS
 from igtassist.project.restoring import Restoration, restore
 
+ReadingOf = Callable[[Path], ReadOptions]  # how each file is to be read
 Paths = Iterable[str | os.PathLike[str]] | str | os.PathLike[str]
 # Ours, ELAN's automatic backups, and what editors leave behind.
 _SIDE_FILE = re.compile(r".*(\.bak|\.(notes|import)\.flextext|\.eaf\.\d{3}|\.tmp|~)|\._.*|~\$.*", re.IGNORECASE)
@@ -108,7 +112,7 @@ def _pass_over_copies(found: dict[Path, Input], beside: Collection[Path], outcom
         if source in found and _stands_in(copy, found[source], to_fill=to_fill):
             continue
         detail = f"igtassist made it from {source.name}, and nobody has changed it since."
-        outcome.skipped.append(Problem(found.pop(copy).path, detail, "Name it to have it read.", "copy"))
+        outcome.skipped.append(Problem(found.pop(copy).path, detail, remedies.NAME_IT, ProblemKind.COPY))
 
 
 def _stands_in(copy: Path, source: Input, *, to_fill: bool) -> bool:
@@ -132,7 +136,8 @@ def _pass_over_side_tables(found: dict[Path, Input], outcome: Outcome) -> None:
             item = found.get(table.resolve())
             if item and item is not metadata and (metadata.named or not item.named):
                 del found[table.resolve()]
-                outcome.skipped.append(Problem(item.path, f"it is a part of the CLDF dataset {metadata.path.name}."))
+                detail = f"it is a part of the CLDF dataset {metadata.path.name}."
+                outcome.skipped.append(Problem(item.path, detail, kind=ProblemKind.COPY))
 
 
 def _side_tables(path: Path) -> list[Path]:
@@ -147,30 +152,28 @@ def _walk(root: Path, outside: Path | None, outcome: Outcome) -> Iterator[Path]:
     def unreadable(error: OSError) -> None:
         outcome.failed.append(Problem(Path(error.filename), "this folder cannot be read.", "Check its permissions."))
 
-    excluded = outside.resolve() if outside else None
+    excluded = {path.resolve() for path in (outside, *files.app_folders()) if path}
     for folder, folders, file_names in os.walk(root, onerror=unreadable):
         visible = (Path(folder, name) for name in sorted(folders) if name[0] != "." and name != BACKUPS)
-        inner = [path for path in visible if path.resolve() != excluded]
+        inner = [path for path in visible if path.resolve() not in excluded]
         folders[:] = [path.name for path in inner if not path.is_symlink()]
         for link in filter(Path.is_symlink, inner):
-            outcome.skipped.append(
-                Problem(link, "it is a link to a folder elsewhere.", "Name that folder to have it read.")
-            )
+            outcome.skipped.append(Problem(link, "it is a link to a folder elsewhere.", remedies.NAME_IT))
         for path in (
             Path(folder, name) for name in sorted(file_names) if name[0] != "." and not _SIDE_FILE.fullmatch(name)
         ):
             if _RENAMED_SIDE_FILE.fullmatch(path.name):
                 outcome.skipped.append(Problem(path, *_NEVER_READ))
-            elif path.is_file():
+            elif path.is_file() and path.name != settings_file.NAME:
                 yield path
 
 
-def load(inputs: Sequence[Input], options: ReadOptions, outcome: Outcome, progress: Progress = silent) -> list[Source]:
+def load(inputs: Sequence[Input], reading_of: ReadingOf, outcome: Outcome, progress: Progress = silent) -> list[Source]:
     sources = []
     for done, item in enumerate(inputs):
         progress("Reading", done, len(inputs))
         with outcome.attempt(item.path, named=item.named):
-            sources.append(Source(item, read_document(item.path, options, named=item.named)))
+            sources.append(Source(item, read_document(item.path, reading_of(item.path), named=item.named)))
     # An empty or tiny tier says little about itself, but the corpus's other files know tiers like it.
     surveys = {source: survey for source in sources if (survey := source.document.survey)}
     shown = precedents.from_the_others([survey.precedents for survey in surveys.values()]) if len(surveys) > 1 else ()
@@ -185,22 +188,23 @@ def load(inputs: Sequence[Input], options: ReadOptions, outcome: Outcome, progre
     return sources
 
 
-def check_tiers(documents: Sequence[Document], options: ReadOptions) -> None:
+def check_tiers(documents: Sequence[Document]) -> None:
     """A misspelled --tier would otherwise leave the roles to be guessed."""
     surveys = (document.survey for document in documents if document.survey)
     known = list(dict.fromkeys(p.track.name for survey in surveys for p in survey.profiles if p.track.name))
-    for role, pattern in options.tiers if documents and not options.tiers_optional else ():
+    typed = (rule for document in documents if not document.options.tiers_optional for rule in document.options.tiers)
+    for role, pattern in dict.fromkeys(typed):
         if not any(names.told_role(name, [(role, pattern)]) for name in known):
             there = f"There are: {', '.join(known[:40])}." if known else "These files declare their roles themselves."
             kind = " or ".join(dict.fromkeys(document.track_noun for document in documents))
-            raise IgtError(f"--tier {role}={pattern} matches no {kind}. {there}")
+            raise IgtError(f"{role}={pattern} matches no {kind}. {there}", remedies.CORRECT_TIER)
 
 
-def read_all(paths: Paths, reading: ReadOptions) -> list[Source]:
+def read_all(paths: Paths, reading_of: ReadingOf) -> list[Source]:
     """For work that needs every file: the first that fails raises its error."""
     outcome = Outcome()
-    sources = load(find(paths, outcome), reading, outcome)
+    sources = load(find(paths, outcome), reading_of, outcome)
     if outcome.failed or (outcome.skipped and not sources):
         raise FileError.of((outcome.failed + outcome.skipped)[0])
-    check_tiers([source.document for source in sources], reading)
+    check_tiers([source.document for source in sources])
     return sources

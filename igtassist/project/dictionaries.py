@@ -9,10 +9,12 @@ from igtassist import files
 from igtassist.converters.document import ReadOptions
 from igtassist.converters.lexicons.entries import ReadLexicon, entry_morpheme
 from igtassist.converters.opening import format_of, read_document, read_lexicon, read_lexicons
-from igtassist.errors import DictionaryError, FileError, FormatError, Problem
+from igtassist.errors import DictionaryError, FileError, FormatError
 from igtassist.igt import language_tags
 from igtassist.igt.model import Lexicon, Morpheme, Sentence, Word
 from igtassist.igt.spelling import fold, plain
+from igtassist.messages import remedies
+from igtassist.messages.problems import Problem, ProblemKind
 from igtassist.project.corpus import Input
 from igtassist.project.languages import Language, Spelling, best_match
 from igtassist.project.outcome import Outcome
@@ -21,7 +23,6 @@ _ENOUGH = 3  # entries that must bear a change out
 _FEWEST_AGREEING = 2  # entries that the texts must gloss alike, if a sheet's headings do not say what it is
 _LEAST_AGREEMENT = 1 / 3  # their share among its forms that the texts have glossed
 _SHOWN = 3  # of the entries that gave nothing
-_PASS_IT = DictionaryError().remedy
 _UNPROVEN = "its headings do not say that it is a dictionary, and the glossed texts do not bear that out."
 
 
@@ -104,7 +105,7 @@ def named(path: Path, languages: Sequence[Language], options: ReadOptions) -> li
     chosen = [Dictionary(path, own, language) for language in languages if (own := _one_for(language, lexicons))]
     if not chosen:
         detail = f"it holds {len(lexicons)} languages, and nothing shows that one of them is that of the texts."
-        raise FileError(path, detail, "Pass a dictionary of only their language.")
+        raise FileError(path, detail, "Use a dictionary of only their language.")
     return chosen
 
 
@@ -171,12 +172,13 @@ def _proven(path: Path, dictionaries: list[Dictionary]) -> list[Dictionary]:
         raise unproven(path)
     fitting = [each for each in real if _is_in(each.lexicon, each.language)]
     if not fitting:
-        raise FileError(path, "it does not look like a dictionary of the texts' language.", _PASS_IT, "language")
+        detail = "it does not look like a dictionary of the texts' language."
+        raise FileError(path, detail, remedies.USE_AS_DICTIONARY, ProblemKind.LANGUAGE)
     return fitting
 
 
 def unproven(path: Path) -> FileError:
-    return FileError(path, _UNPROVEN, "If it is one, head its columns `form` and `gloss`.")
+    return FileError(path, _UNPROVEN, "If it is one, head its columns “form” and “gloss”.")
 
 
 def _words(language: Language) -> Iterator[Word]:

@@ -10,6 +10,7 @@ from igtassist.errors import IgtError
 from igtassist.igt import language_tags, leipzig
 from igtassist.igt.model import words_of
 from igtassist.igt.spelling import fold
+from igtassist.messages import remedies
 from igtassist.project.corpus import Source
 
 # Two files that share this many stems, and gloss fewer than a fifth of them alike, gloss in different languages.
@@ -70,8 +71,8 @@ def check_wanted(documents: Sequence[Document], wanted: str) -> None:
     tags = {tag for document in documents for tag, count in document.gloss_counts.items() if count}
     if wanted and tags and not any(language_tags.agree(tag, wanted) for tag in tags):
         raise IgtError(
-            f"Nothing to learn from: no word is glossed in {wanted!r}. The glosses are in: {', '.join(sorted(tags))}. "
-            "Choose one of these with --gloss-lang, or leave the option out."
+            f"Nothing to learn from: no word is glossed in {wanted!r}. The glosses are in: {', '.join(sorted(tags))}.",
+            remedies.CHOOSE_GLOSS_LANGUAGE,
         )
 
 

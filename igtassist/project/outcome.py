@@ -8,7 +8,8 @@ from datetime import datetime
 from pathlib import Path
 
 from igtassist import files
-from igtassist.errors import FileError, FormatError, IgtError, NotATextError, Problem
+from igtassist.errors import FileError, FormatError, IgtError, NotATextError
+from igtassist.messages.problems import Message, Problem, ProblemKind
 from igtassist.version import VERSION
 
 
@@ -26,11 +27,34 @@ def logged(error: BaseException) -> str:
     return f"Please report this, with the details in {log}"
 
 
+def fault(error: BaseException) -> Message:
+    """What to tell the user of an error that nobody expected."""
+    return Message(f"igtassist failed ({error!r:.200}).", logged(error), ProblemKind.FAULT)
+
+
+class Cancelled(BaseException):
+    """Raised by a `Progress`. Like Ctrl-C, it passes every handler that lets a batch go on after a failure."""
+
+
 @dataclass
 class Outcome:
     skipped: list[Problem] = field(default_factory=list)
     failed: list[Problem] = field(default_factory=list)
     notes: list[Problem] = field(default_factory=list)  # what the user should know of files that were used
+    cancelled: bool = False  # before all files were done
+
+    @property
+    def warnings(self) -> list[Problem]:
+        """The files that were not used, though they may have been meant."""
+        return [*self.failed, *(note for note in self.skipped if not note.is_harmless)]
+
+    @contextmanager
+    def cancellable(self) -> Iterator[None]:
+        """The user must still learn which files have been written."""
+        try:
+            yield
+        except Cancelled:
+            self.cancelled = True
 
     @contextmanager
     def attempt(self, path: Path, *, named: bool = True) -> Iterator[None]:
@@ -46,4 +70,6 @@ class Outcome:
         except IgtError:
             raise
         except Exception as error:
-            self.failed.append(Problem(path, f"igtassist failed on it ({error!r:.120}).", logged(error), "fault"))
+            self.failed.append(
+                Problem(path, f"igtassist failed on it ({error!r:.120}).", logged(error), ProblemKind.FAULT)
+            )

@@ -12,10 +12,11 @@ from typing import IO
 
 from igtassist import files, permissions
 from igtassist.errors import FileError
+from igtassist.messages import remedies
+from igtassist.messages.problems import ProblemKind
 
 BACKUPS = "igtassist-backups"
 LOCK_SECONDS = 60.0
-_COPY_INSTEAD = "work on a copy, such as `igtassist suggest` writes with -o."
 
 
 @contextmanager
@@ -28,10 +29,8 @@ def _turn(path: Path) -> Iterator[bool]:
         try:
             stack.enter_context(FileLock(files.private_folder("locks") / name, timeout=LOCK_SECONDS))
         except Timeout as error:
-            remedy = "Let that one finish, and run this again."
-            raise FileError(
-                path, "another igtassist is still writing, so it was left as it is.", remedy, "changed"
-            ) from error
+            detail = "another igtassist is still writing, so it was left as it is."
+            raise FileError(path, detail, remedies.WAIT_AND_TRY_AGAIN, ProblemKind.CHANGED) from error
         except OSError:
             locked = False  # without a cache folder, the check of the bytes has to do
         yield locked
@@ -40,10 +39,10 @@ def _turn(path: Path) -> Iterator[bool]:
 def _check_replaceable(path: Path) -> None:
     status = path.stat()
     if not status.st_mode & (stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH) or not os.access(path, os.W_OK):
-        raise FileError(path, "it is read-only, so it was left as it is.", f"Make it writable. Or: {_COPY_INSTEAD}")
+        raise FileError(path, "it is read-only, so it was left as it is.", remedies.mend_or_copy("Make it writable."))
     if status.st_nlink > 1:
         detail = "it has a second name (a hard link), which would keep the old content, so it was left as it is."
-        raise FileError(path, detail, f"Put a copy in its place. Or: {_COPY_INSTEAD}", "not-kept")
+        raise FileError(path, detail, remedies.mend_or_copy("Put a copy in its place."), ProblemKind.NOT_KEPT)
 
 
 def _keep_everything(path: Path, new: Path) -> None:
@@ -51,7 +50,9 @@ def _keep_everything(path: Path, new: Path) -> None:
         permissions.copy_everything(path, new)
     except permissions.RightsError as error:
         detail = f"{error}, so it was left as it is."
-        raise FileError(path, detail, f"Have its owner run this. Or: {_COPY_INSTEAD}", "not-kept") from error
+        raise FileError(
+            path, detail, remedies.mend_or_copy("Have its owner run this."), ProblemKind.NOT_KEPT
+        ) from error
 
 
 def make_folder(folder: Path) -> None:
@@ -92,9 +93,8 @@ def change(path: Path, old: bytes | files.Stamp, new: files.Content, *, backup: 
 
     def check_unchanged() -> None:
         if (target.read_bytes() if isinstance(old, bytes) else files.stamp(target)) != old:
-            raise FileError(
-                path, "another program has changed it meanwhile, so it was left as it is.", "Run this again.", "changed"
-            )
+            detail = "another program has changed it meanwhile, so it was left as it is."
+            raise FileError(path, detail, remedies.TRY_AGAIN, ProblemKind.CHANGED)
 
     with files.explained(path, "changed"), _turn(path.resolve()) as locked:
         _check_replaceable(target)

@@ -7,10 +7,11 @@ from itertools import groupby
 from pathlib import Path
 
 from igtassist.converters.document import Fillable
-from igtassist.errors import Problem
 from igtassist.igt import leipzig
 from igtassist.igt.edits import Edit, net
 from igtassist.igt.model import Place
+from igtassist.messages import remedies
+from igtassist.messages.problems import Problem, ProblemKind
 from igtassist.project import renaming, transaction
 from igtassist.project.journal import Action, Change, Command, Journal, Reading
 from igtassist.project.places import moves
@@ -39,15 +40,11 @@ class Restoration:
         found = []
         if edits := self.change.edits:
             detail = f"decisions of yours were missing from it, and are applied again: {_listed(edits)}."
-            remedy = (
-                "If you took them out on purpose, choose “Take them out again” in the review, "
-                "or use `igtassist undo` after a command has written them."
-            )
-            found.append(Problem(self.path, detail, remedy, "restored"))
+            found.append(Problem(self.path, detail, remedies.WITHDRAW_RESTORED, ProblemKind.RESTORED))
         if self.conflicts:
             decided = _listed([conflict.edit for conflict in self.conflicts], with_analysis=True)
             detail = f"words that you had decided on have been changed or removed since, and are left alone: {decided}."
-            found.append(Problem(self.path, detail, "Correct them again if that was not meant.", "conflict"))
+            found.append(Problem(self.path, detail, "Correct them again if that was not meant.", ProblemKind.CONFLICT))
         return found
 
     def put_back(self) -> None:

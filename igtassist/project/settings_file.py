@@ -2,31 +2,78 @@
 
 import os
 import tomllib
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from igtassist import files
-from igtassist.choices import ROLES
+from igtassist.choices import KEPT_LINES, ROLES
 from igtassist.converters.encoding import decode
 from igtassist.errors import FileError, FormatError, IgtError
+from igtassist.igt.spelling import nfc
 from igtassist.models.settings import DEVICES, ENGINES
 
 NAME = "igtassist.toml"
+FOR = "for"  # the table of the settings that were made for single files, by their names
+FOLDER = "."  # the name in it for the settings file's own folder
 # Each key's type. A list may be given as one string.
 KEYS: dict[str, type] = {
     **dict.fromkeys(("engine", "translation-encoder", "device", "gloss-lang", "language", "encoding", "model"), str),
     **dict.fromkeys(("ensemble", "seed"), int),
-    **dict.fromkeys(("train", "lexicon", "text", "speaker", "tier"), list),
+    **dict.fromkeys(("train", "lexicon", "text", "speaker", "tier", "lines"), list),
     "min-confidence": float,
 }
-
-
+PATH_KEYS = ("train", "lexicon")
 RANGES = {"ensemble": (1, 50), "seed": (0, 2**32), "min-confidence": (0, 1)}
-_CHOICES = {"engine": tuple(ENGINES), "device": DEVICES}
+_CHOICES = {"engine": tuple(ENGINES), "device": DEVICES, "lines": KEPT_LINES}
 
 
 class SettingError(IgtError):
     """A value that no option of its name can have, wherever it was given."""
+
+
+@dataclass(frozen=True)
+class SettingsFile:
+    """One file's settings, checked, with their paths complete, and named as in Python: `gloss_lang`."""
+
+    path: Path
+    general: dict[str, Any]
+    _by_name: dict[str, dict[str, Any]]
+
+    @classmethod
+    def read(cls, path: Path) -> "SettingsFile":
+        try:
+            content = tomllib.loads(text_of(path))
+        except (tomllib.TOMLDecodeError, FormatError) as error:
+            remedy = "Put text in 'single quotes', Windows paths above all."
+            raise FileError(path, f"it is not valid TOML: {error}.", remedy) from error
+        tables = content.pop(FOR, {})
+        if not isinstance(tables, dict) or not all(isinstance(table, dict) for table in tables.values()):
+            raise FileError(path, f"{FOR} must have a table for each file, as in [{FOR}.'story.eaf'].")
+        by_name = {file_key(name): _settings(path, table) for name, table in tables.items()}
+        return cls(path, _settings(path, content), by_name)
+
+    @property
+    def is_general(self) -> bool:
+        """Whether it takes the place of the settings files above. An empty one does."""
+        return bool(self.general) or not self._by_name
+
+    def made_for(self, name: str) -> dict[str, Any]:
+        return self._by_name.get(file_key(name), {})
+
+
+def text_of(path: Path) -> str:
+    with files.explained(path, "read"):
+        return decode(path.read_bytes())[0].removeprefix("\ufeff")
+
+
+def key_of(typed: str) -> str:
+    return typed.lower().replace("_", "-")
+
+
+def file_key(name: str) -> str:
+    """What the spellings of one file's name share."""
+    return os.path.normcase(nfc(name))
 
 
 def tier_setting(text: str) -> tuple[str, str]:
@@ -46,63 +93,14 @@ def encoding_setting(name: str) -> str:
     return name
 
 
-def find(paths: list[Path]) -> Path | None:
-    """The file in the first input's folder, or in the nearest folder above it."""
-    start = Path(os.path.abspath(paths[0])) if paths else None  # noqa: PTH100 (it takes out `..`, and follows no link)
-    folders = (start, *start.parents) if start else ()
-    return next((folder / NAME for folder in folders if (folder / NAME).is_file()), None)
-
-
-def _text(path: Path) -> str:
-    with files.explained(path, "read"):
-        return decode(path.read_bytes())[0].removeprefix("\ufeff")
-
-
-def _key(typed: str) -> str:
-    return typed.lower().replace("_", "-")
-
-
-def as_written(path: Path) -> dict[str, Any]:
-    """Each setting that is there, with its type checked."""
-    try:
-        content = tomllib.loads(_text(path)) if path.exists() else {}
-    except (tomllib.TOMLDecodeError, FormatError) as error:
-        raise FileError(
-            path, f"it is not valid TOML: {error}. Put text in 'single quotes', Windows paths above all."
-        ) from error
-    if unknown := [typed for typed in content if _key(typed) not in KEYS]:
-        raise FileError(path, f"there is no setting called {unknown[0]!r}. The settings are: {', '.join(KEYS)}.")
-    return {_key(typed): _checked(path, _key(typed), value) for typed, value in content.items()}
-
-
-def change(path: Path, key: str, value: str, *, remove: bool = False) -> None:
-    """Set a value, or add it to a list, or take it out. The file's comments and layout stay."""
-    import tomlkit
-
-    written = as_written(path)
-    new: Any = "" if remove else value.strip()
-    if KEYS[key] is list:
-        if key != "tier" and not remove and Path(value).is_relative_to(path.parent):
-            value = Path(value).relative_to(path.parent).as_posix()  # so that the project can be moved
-        # The first pattern that fits a tier decides, and a tier has one role.
-        name = value.partition("=")[2] if key == "tier" else value
-        others = (old for old in written.get(key, []) if name != (old.partition("=")[2] if key == "tier" else old))
-        new = [*([] if remove else [value]), *others]
-    _valid(key, new)
-    document = tomlkit.parse(_text(path) if path.exists() else "")
-    typed = next((typed for typed in document if _key(typed) == key), key)
-    if typed in document and (not new or isinstance(document[typed], dict)):
-        del document[typed]
-    if new:
-        document[typed] = new
-    files.write_together({path: tomlkit.dumps(document).encode()})
-
-
-def read(path: Path) -> dict[str, Any]:
+def _settings(path: Path, table: dict[str, Any]) -> dict[str, Any]:
     settings = {}
-    for key, value in as_written(path).items():
+    for typed, value in table.items():
+        key = key_of(typed)
+        if key not in KEYS:
+            raise FileError(path, f"there is no setting called {typed!r}. The settings are: {', '.join(KEYS)}.")
         try:
-            settings[key.replace("-", "_")] = _with_paths(key, _valid(key, value), path.parent)
+            settings[key.replace("-", "_")] = _with_paths(key, _valid(key, _checked(path, key, value)), path.parent)
         except SettingError as error:
             raise FileError(path, f"{key}: {error}") from error
     return settings
@@ -124,8 +122,9 @@ def _checked(path: Path, key: str, value: Any) -> Any:
 
 
 def _valid(key: str, value: Any) -> Any:
-    if key in _CHOICES and value not in _CHOICES[key]:
-        raise SettingError(f"{value!r} is not one of: {', '.join(_CHOICES[key])}.")
+    for item in value if isinstance(value, list) else [value]:
+        if key in _CHOICES and item not in _CHOICES[key]:
+            raise SettingError(f"{item!r} is not one of: {', '.join(_CHOICES[key])}.")
     if key in RANGES and not RANGES[key][0] <= value <= RANGES[key][1]:
         raise SettingError(f"{value} is not in the range from {RANGES[key][0]} to {RANGES[key][1]}.")
     if key == "tier":
@@ -135,7 +134,7 @@ def _valid(key: str, value: Any) -> Any:
 
 def _with_paths(key: str, value: Any, folder: Path) -> Any:
     """Paths count from the file's own folder."""
-    if key in ("train", "lexicon"):
+    if key in PATH_KEYS:
         return [str(folder / item) for item in value]
     is_folder = key == "model" or (key == "translation-encoder" and value and (folder / value).is_dir())
     return str(folder / value) if is_folder else value

@@ -12,6 +12,7 @@ from igtassist.converters.document import Fillable
 from igtassist.errors import FileError, FormatError
 from igtassist.igt.edits import Edit, by_sentence, same
 from igtassist.igt.model import Place, Sentence, Word
+from igtassist.messages.problems import ProblemKind
 from igtassist.project import journal, replacing
 from igtassist.project.journal import Change, Journal
 from igtassist.project.outcome import logged
@@ -24,7 +25,7 @@ _NOT_READ_BACK = "the file would not give this analysis back as it is."
 class HarmError(FormatError):
     """New bytes do not prove right. `places` are the edits that are to blame, if that is known."""
 
-    kind = "fault"
+    kind = ProblemKind.FAULT
 
     def __init__(self, places: Sequence[Place] = ()) -> None:
         detail = "the changed file would not read back as it should, so it was left as it is."
@@ -193,6 +194,6 @@ def commit(path: Path, old: bytes | files.Stamp, new: files.Content, change: Cha
     try:
         Journal(path).write(change)
     except FileError as error:
-        detail = f"it has been changed, but `igtassist undo` will not know of that ({error.problem.detail})"
+        detail = f"it has been changed, but that cannot be undone here ({error.problem.detail})"
         raise FileError(path, detail, f"The old version is {change.backup}.") from error
     return backup

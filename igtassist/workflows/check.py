@@ -10,25 +10,30 @@ from pathlib import Path
 from rapidfuzz.distance import Levenshtein
 
 from igtassist import limits
-from igtassist.converters.document import UNMARKED_GUESSES, Document, Fillable, ReadOptions
+from igtassist.converters.document import UNMARKED_GUESSES, Document, Fillable
+from igtassist.converters.flex.project.document import ProjectDocument
 from igtassist.converters.roles import accounting, reporting
-from igtassist.errors import DictionaryError, NoFilesError, NoTranscriptionError, Problem
+from igtassist.errors import DictionaryError, NoFilesError, NoTranscriptionError
 from igtassist.igt import leipzig
 from igtassist.igt.labels import Labels, labels_of
 from igtassist.igt.language_names import languages_of
 from igtassist.igt.model import Sentence, Status, words_of
 from igtassist.igt.spelling import fold, nfc
+from igtassist.messages import remedies
+from igtassist.messages.problems import Message, Problem, ProblemKind
 from igtassist.models.examples import too_long
 from igtassist.models.settings import Progress, silent
 from igtassist.project import corpus, gloss_languages
-from igtassist.project.corpus import Paths, Source
+from igtassist.project.corpus import Input, Source
 from igtassist.project.languages import sort_by_language
 from igtassist.project.outcome import Outcome
+from igtassist.project.project import Project
+from igtassist.workflows import flex_backup
 from igtassist.workflows.check_dictionaries import DictionaryCheck, check_dictionaries
 
 _IN_DOUBT = (
     "{} flagged word(s) no longer match their record, perhaps because a sentence was split or retyped, or a label "
-    "was replaced. They are neither learned from nor removed: review or accept them, or delete their flags"
+    "was replaced. They are neither learned from nor removed."
 )
 _SAMPLED = 200  # sentences, of which one is shown
 _RARE = 10  # a gloss this many times rarer than its near twin may be a slip
@@ -41,7 +46,7 @@ class FileCheck:
     sentences: int
     words: int
     glossed: int
-    suggested: int
+    suggested: int  # in a FLEx backup: wordforms
     guesses: int  # with those in doubt
     doubtful: int
     language: str
@@ -50,7 +55,7 @@ class FileCheck:
     roles: dict[str, list[str]]
     unread: list[str]
     sample: Sentence | None
-    problems: list[str]
+    problems: list[Message]
     explanation: list[reporting.Explanation]
     tier_samples: dict[str, list[str]]  # a few values of each tier or marker
     labels: Labels  # for showing the sample
@@ -61,30 +66,62 @@ class FileCheck:
 class CheckReport(Outcome):
     files: list[FileCheck] = field(default_factory=list)
     dictionaries: list[DictionaryCheck] = field(default_factory=list)
+    learned_from: dict[Path, int] = field(default_factory=dict)  # the glossed words of the files that are only read
 
 
-def check_files(paths: Paths, reading: ReadOptions, progress: Progress = silent, *, lexicon: Paths = ()) -> CheckReport:
+def check_files(project: Project, progress: Progress = silent) -> CheckReport:
     report = CheckReport()
-    sources = corpus.load(corpus.find(paths, report), reading, report, progress)
+    inputs = corpus.find(project.paths, report) + _backups_with_guesses(report)
+    extra = project.training_inputs(inputs, report)
+    read = corpus.load([*inputs, *extra], project.reading_of, report, progress)
+    only_read = set(extra)
+    sources = _without_older_backups([source for source in read if source.input not in only_read], report)
     has_dictionaries = any(note.kind == DictionaryError.kind for note in report.skipped)
     if not sources and not report.failed and not has_dictionaries:
         raise NoFilesError
-    corpus.check_tiers([source.document for source in sources], reading)
-    gloss_languages.check_wanted([source.document for source in sources], reading.gloss_language)
+    corpus.check_tiers([source.document for source in read])
+    gloss_languages.check_wanted([source.document for source in read], project.reading.gloss_language)
     checks = {source: _check(source.path, source.document) for source in sources}
-    languages = sort_by_language(sources)
+    for source in (source for source in read if source.input in only_read):
+        report.learned_from[source.path] = sum(word.glossed for word in words_of(source.document.texts))
+    languages = sort_by_language(read, project.language)
     for language in languages:
         # A label that is rare in one file may be the usual one in the rest of its corpus.
         uses = {source: Counter[tuple[str, str]]() for source in language.sources}
         for voice in language.voices:
             uses[voice.source].update(_senses(voice.sentences))
         for source, problem in _slips(uses):
-            checks[source].problems.append(problem)
+            if source in checks:
+                checks[source].problems.append(Message(problem))
     report.files = list(checks.values())
-    report.dictionaries = check_dictionaries(corpus.as_paths(lexicon), sources, languages, reading, report)
-    remedy = "To learn from it, also give a backup of the project."
-    report.notes += [Problem(s.path, UNMARKED_GUESSES, remedy) for s in sources if s.document.may_hide_guesses]
+    report.dictionaries = check_dictionaries(project.lexicon, sources, languages, project.reading, report)
+    old_exports = (source for source in sources if source.document.may_hide_guesses)
+    report.notes += [Problem(source.path, UNMARKED_GUESSES, remedies.ADD_BACKUP) for source in old_exports]
     return report
+
+
+def _backups_with_guesses(report: CheckReport) -> list[Input]:
+    """Other commands pass them over as copies, but their guesses are to be counted."""
+    backups = (note for note in report.skipped if note.path.suffix.lower() == flex_backup.SUFFIX)
+    copies = [note for note in backups if note.kind is ProblemKind.COPY]
+    report.skipped = [note for note in report.skipped if note not in copies]
+    return [Input(note.path, Path(note.path.name), named=False) for note in copies]
+
+
+def _without_older_backups(sources: list[Source], report: CheckReport) -> list[Source]:
+    """Of the backups of one FLEx project that lie in a folder, only the latest counts."""
+    backups = [source for source in sources if isinstance(source.document, ProjectDocument)]
+    backups.sort(key=lambda source: source.path.stat().st_mtime_ns, reverse=True)
+    holders: dict[str, Source] = {}  # of each text, by its guid
+    older = set()
+    for source in backups:
+        guids = [text.guid for text in source.document.texts if text.guid]
+        if guids and all(guid in holders for guid in guids) and not source.input.named:
+            detail = f"its texts are counted in {holders[guids[0]].path.name}, a later backup of the same project."
+            report.skipped.append(Problem(source.path, detail, kind=ProblemKind.COPY))
+            older.add(source)
+        holders = dict.fromkeys(guids, source) | holders
+    return [source for source in sources if source not in older]
 
 
 def _check(path: Path, document: Document) -> FileCheck:
@@ -95,18 +132,21 @@ def _check(path: Path, document: Document) -> FileCheck:
         return (any(map(leipzig.gloss_of, sentence.words)), bool(sentence.translations), -abs(len(sentence.words) - 5))
 
     first = document.texts[0] if document.texts else None
-    general = (document.doubt, document.unfillable, "" if spoken else str(NoTranscriptionError()))
+    general = (document.doubt, document.unfillable, None if spoken else NoTranscriptionError().message)
     problems = [*filter(None, general), *(accounting.problems(document.survey) if document.survey else ())]
     if doubtful := sum(word.doubtful for word in words):
-        problems.append(_IN_DOUBT.format(doubtful))
-    problems += [*_sentence_problems(document), *document.problems]
+        problems.append(Message(_IN_DOUBT.format(doubtful), "Review or accept them, or delete their flags."))
+    problems += map(Message, (*_sentence_problems(document), *document.problems))
+    suggested = sum(word.suggested for word in words)
+    if isinstance(document, ProjectDocument):
+        suggested = flex_backup.guesses_in(document, path)
     return FileCheck(
         path,
         document.format,
         len(spoken),
         len(words),
         sum(word.glossed for word in words),
-        sum(word.suggested for word in words),
+        suggested,
         sum(Status.GUESS in word.statuses for word in words),
         doubtful,
         first.language if first else "",

@@ -10,11 +10,13 @@ from igtassist.converters.lexicons.entries import ReadLexicon
 from igtassist.converters.opening import format_of, lexicon_format
 from igtassist.errors import FileError, FormatError
 from igtassist.igt.model import Morpheme
+from igtassist.messages.problems import Message
 from igtassist.project import dictionaries
 from igtassist.project.corpus import Input, Source
 from igtassist.project.languages import Language
 from igtassist.project.outcome import Outcome
 
+_HEADWORDS = 5  # that are listed
 _BY_POSITION = "its headings do not say that it is a dictionary. See whether the entry shown is a form with its gloss."
 
 
@@ -30,7 +32,24 @@ class DictionaryCheck:
     gloss_language: str
     roles: dict[str, list[str]]
     sample: dict[str, str]  # one entry's form, gloss and category
-    problems: list[str]
+    problems: list[Message]
+
+    @property
+    def amount(self) -> str:
+        """How many entries it gave, in words."""
+        given = "1 entry" if self.entries == 1 else f"{self.entries:,} entries"
+        if not self.unused:
+            return given
+        listed = [form or "(no headword)" for form in self.unused[:_HEADWORDS]]
+        if len(self.unused) > _HEADWORDS:
+            listed.append("…")
+        return f"{given}, and {len(self.unused):,} more that gave nothing ({', '.join(listed)})"
+
+    @property
+    def example(self) -> str:
+        """The sample entry, in words."""
+        category = f" ({self.sample['category']})" if self.sample["category"] else ""
+        return f"{self.sample['form']}{category} ‘{self.sample['gloss']}’"
 
 
 def check_dictionaries(
@@ -77,9 +96,9 @@ def _check_alone(item: Input, reading: ReadOptions, report: Outcome) -> list[Dic
     largest = max(lexicons, key=lambda lexicon: lexicon.used)
     check = _check(item.path, largest)
     if not largest.is_declared:
-        check.problems.append(_BY_POSITION)
+        check.problems.append(Message(_BY_POSITION))
     if len(lexicons) > 1:
-        check.problems.append(f"it holds {len(lexicons)} languages. Only that of your texts will be used.")
+        check.problems.append(Message(f"it holds {len(lexicons)} languages. Only that of your texts will be used."))
     return [check]
 
 
@@ -94,7 +113,7 @@ def _check(path: Path, lexicon: ReadLexicon) -> DictionaryCheck:
         gloss_language=lexicon.gloss_language,
         roles=lexicon.roles,
         sample={"form": sample.marked, "gloss": sample.gloss, "category": sample.category},
-        problems=[note.reason for note in dictionaries.notes_on(path, lexicon)],
+        problems=[note.message for note in dictionaries.notes_on(path, lexicon)],
     )
 
 

@@ -1,8 +1,8 @@
 """`convert`: files or whole folder trees, into any format."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import accumulate
+from itertools import accumulate, takewhile
 from pathlib import Path
 
 from igtassist import files
@@ -16,17 +16,20 @@ from igtassist.converters.registry import FORMATS
 from igtassist.converters.tables.cldf_dataset import dataset_files
 from igtassist.errors import DictionaryError, FileError, FormatError, NoFilesError, NoTranscriptionError
 from igtassist.igt.model import Text, words_of
+from igtassist.messages import remedies
 from igtassist.models.conventions import Conventions
 from igtassist.models.settings import Progress, silent
 from igtassist.project import corpus, gloss_languages
-from igtassist.project.corpus import Input, Paths, Source
+from igtassist.project.corpus import Input, Source
 from igtassist.project.dictionaries import load_lexicon
 from igtassist.project.journal import Journal
 from igtassist.project.outcome import Outcome
+from igtassist.project.project import Project
 from igtassist.workflows import copies, output_names, updating
 from igtassist.workflows.new_files import NewFile
 from igtassist.workflows.output_names import Destination
 
+_LISTED_LOSSES = 12
 _WORTH_WORKERS = 4 * 2**20  # bytes that have to be understood; below this, starting processes takes longer
 
 
@@ -49,30 +52,43 @@ class ConvertReport(Outcome):
 
 @dataclass(frozen=True)
 class Conversion:
+    """What one run is to do besides what the project's settings say."""
+
     to: str
-    reading: ReadOptions = field(default_factory=ReadOptions)
     overwrite: bool = False
-    language: str = ""  # for texts that declare none
-    lexicon: Paths = ()  # whose entries the morphemes should name
     split: bool = False
     strict: bool = False
     update: bool = False
 
 
-def _texts(document: Document, item: Input, conversion: Conversion, entries: Conventions | None) -> list[Text]:
+@dataclass(frozen=True)
+class _Task:
+    """All that is needed to convert one file, perhaps in another process."""
+
+    item: Input
+    destination: Destination
+    conversion: Conversion
+    reading: ReadOptions
+    language: str  # for texts that declare none
+    lexicon: Sequence[Path]
+    entries: Conventions | None  # of those dictionaries, which the morphemes should name
+    inputs: set[Path]  # that no output may replace
+
+
+def _texts(document: Document, task: _Task) -> list[Text]:
     """A file that is not understood can still be kept whole."""
-    target = FORMATS[conversion.to]
+    item, entries, target = task.item, task.entries, FORMATS[task.conversion.to]
     is_kept_whole = (target.holds_all or target.name == document.format) and bool(document.texts)
     if document.doubt and not is_kept_whole:
-        raise FileError(item.path, document.doubt)
+        raise FileError.of(document.doubt.at(item.path))
     if not document.sentences and not is_kept_whole:
         raise NoTranscriptionError
     is_linked = False
 
     def adjust(text: Text) -> None:
         nonlocal is_linked
-        text.language = text.language or conversion.language
-        text.gloss_language = text.gloss_language or conversion.reading.gloss_language
+        text.language = text.language or task.language
+        text.gloss_language = text.gloss_language or task.reading.gloss_language
         for word in words_of([text]) if entries else ():
             linked = list(map(entries.linked, word.morphemes)) if entries else []
             is_linked, word.morphemes = is_linked or linked != word.morphemes, linked
@@ -87,14 +103,13 @@ def _is_copy(item: Input, conversion: Conversion) -> bool:
     return target.copied and target is format_of(item.path)
 
 
-def _new_files(
-    item: Input, destination: Destination, conversion: Conversion, entries: Conventions | None, outcome: Outcome
-) -> list[tuple[NewFile, list[Loss]]]:
+def _new_files(task: _Task, outcome: Outcome) -> list[tuple[NewFile, list[Loss]]]:
+    item, destination, conversion = task.item, task.destination, task.conversion
     to = conversion.to
     output = destination.whole
 
     def read() -> Document:
-        source = Source(item, read_document(item.path, conversion.reading, named=item.named))
+        source = Source(item, read_document(item.path, task.reading, named=item.named))
         source.follow_journal(outcome)
         return source.document
 
@@ -103,7 +118,7 @@ def _new_files(
         data = whole.with_links(source_of(content), whole.relinker(item.path.parent, output.parent))
         return [(NewFile(output, FORMATS[to], [], {output: data.encode()}), [])]
     document = read()
-    texts = _texts(document, item, conversion, entries)
+    texts = _texts(document, task)
     if not conversion.split or len(texts) == 1:
         return [(new := NewFile.of(texts, output, to), new.losses(document))]
     paths = output_names.for_texts([text.title for text in texts], destination.folder, FORMATS[to].suffix)
@@ -114,41 +129,38 @@ def _new_files(
 
 def _check_free(path: Path, data: bytes, source: Path, conversion: Conversion, inputs: set[Path]) -> None:
     if path.resolve() in inputs or (path.is_file() and path.samefile(source)):
-        raise FileError(source, f"its output would replace the input {path}.", "Choose another -o.")
+        raise FileError(source, f"its output would replace the input {path}.", remedies.CHOOSE_OUTPUT)
     if conversion.overwrite or not path.exists():
         return
     if not conversion.update:
-        raise FileError(path, "it exists already.", "Choose another name, or pass --update or --overwrite.")
+        raise FileError(path, "it exists already.", remedies.CHOOSE_NAME_OR_UPDATE)
     if not copies.receipt(source, path).exists() and path.read_bytes() != data:
         raise copies.occupied(path)
 
 
-def _note(item: Input, destination: Destination, conversion: Conversion) -> Path:
+def _note(task: _Task) -> Path:
     """Where the outputs of this conversion are remembered, for as long as nothing that decides them changes."""
-    settings = replace(conversion, overwrite=False, strict=False, update=False)
-    lexicons = [part for path in corpus.as_paths(conversion.lexicon) for part in dataset_files(path)]
+    item, conversion = task.item, task.conversion
+    settings = (conversion.to, conversion.split, task.reading, task.language, task.lexicon)
+    lexicons = [part for path in task.lexicon for part in dataset_files(path)]
     stamps = [files.stamp(part) for part in lexicons if part.exists()]
     decided = [(change.number, len(change.edits)) for change in Journal(item.path).open_changes()]
-    return updating.note_for(dataset_files(item.path), destination, settings, stamps, decided)
+    return updating.note_for(dataset_files(item.path), task.destination, settings, stamps, decided)
 
 
-def _convert(
-    item: Input, destination: Destination, conversion: Conversion, entries: Conventions | None, inputs: set[Path]
-) -> ConvertReport:
-    report = ConvertReport()
+def _convert(task: _Task) -> ConvertReport:
+    item, conversion, report = task.item, task.conversion, ConvertReport()
     with report.attempt(item.path, named=item.named):
-        note = _note(item, destination, conversion)
+        note = _note(task)
         earlier = updating.made_before(note) if conversion.update else []
-        made = [] if earlier else _new_files(item, destination, conversion, entries, report)
+        made = [] if earlier else _new_files(task, report)
         outputs = earlier or [(str(new.path.absolute()), losses) for new, losses in made]
         if conversion.strict and (lost := [str(loss) for _, losses in outputs for loss in losses]):
-            remedy = "Leave --strict out, or convert to json, which keeps everything."
-            raise FormatError(
-                f"as {conversion.to} it would lose {'; '.join(lost[:12])}{'; …' * (len(lost) > 12)}.", remedy
-            )
+            listed = "; ".join(lost[:_LISTED_LOSSES]) + ("; …" if len(lost) > _LISTED_LOSSES else "")
+            raise FormatError(f"as {conversion.to} it would lose {listed}.", remedies.ALLOW_LOSSES)
         contents = {path: data for new, _ in made for path, data in new.contents.items()}
         for path, data in contents.items():
-            _check_free(path, data, item.path, conversion, inputs)
+            _check_free(path, data, item.path, conversion, task.inputs)
         files.write_together(contents, made_from=item.path)
         for path in contents:
             copies.give_receipt(item.path, path)
@@ -160,7 +172,7 @@ def _convert(
 
 
 def convert_files(
-    paths: Paths,
+    project: Project,
     output: Path,
     conversion: Conversion,
     *,
@@ -169,39 +181,54 @@ def convert_files(
 ) -> ConvertReport:
     report = ConvertReport()
     inputs = []
-    found = corpus.find(paths, report, outside=output)
+    found = corpus.find(project.paths, report, outside=output)
     for item in found:
         with report.attempt(item.path, named=item.named):
             # A recording or a dictionary beside a text must not compete for its name.
-            if not format_of(item.path, named=item.named, tiers=conversion.reading.tiers).read:
+            if not format_of(item.path, named=item.named, tiers=project.reading_of(item.path).tiers).read:
                 raise DictionaryError
             inputs.append(item)
     if not inputs and not report.failed:
         raise NoFilesError
-    if len(inputs) == 1 and (conversion.reading.tiers or conversion.reading.gloss_language):
-        documents = [source.document for source in corpus.load(inputs, conversion.reading, Outcome())]
-        corpus.check_tiers(documents, conversion.reading)
-        gloss_languages.check_wanted(documents, conversion.reading.gloss_language)
+    if len(inputs) == 1 and (project.reading.tiers or project.reading.gloss_language):
+        documents = [source.document for source in corpus.load(inputs, project.reading_of, Outcome())]
+        corpus.check_tiers(documents)
+        gloss_languages.check_wanted(documents, project.reading.gloss_language)
     protected = {part.resolve() for item in found for part in dataset_files(item.path)}
-    entries = Conventions() if conversion.lexicon else None
-    for path in corpus.as_paths(conversion.lexicon):
+    entries = Conventions() if project.lexicon else None
+    for path in project.lexicon:
         assert entries
-        entries.add_entries(load_lexicon(path, conversion.reading, report).entries)
+        entries.add_entries(load_lexicon(path, project.reading, report).entries)
         protected.update(part.resolve() for part in dataset_files(path))
     destinations = output_names.for_inputs(inputs, output, FORMATS[conversion.to].suffix, several=len(found) > 1)
     # Only inputs in the output's folder can be in its way, and the workers get a copy of these for each task.
     root = output.resolve() if output.is_dir() else output.resolve().parent
     protected = {path for path in protected if path.is_relative_to(root)}
-    tasks = [(*pair, conversion, entries, protected) for pair in zip(inputs, destinations, strict=True)]
-    results: Iterable[ConvertReport] = (_convert(*task) for task in tasks)
+    tasks = [
+        _Task(
+            item,
+            destination,
+            conversion,
+            project.reading_of(item.path),
+            project.language,
+            project.lexicon,
+            entries,
+            protected,
+        )
+        for item, destination in zip(inputs, destinations, strict=True)
+    ]
+    # Once it is cancelled, the files that the workers have begun are still finished and reported.
+    wanted = takewhile(lambda _: not report.cancelled, tasks)
+    results: Iterable[ConvertReport] = map(_convert, wanted)
     work = sum(item.path.stat().st_size // (20 if _is_copy(item, conversion) else 1) for item in inputs)
     if len(tasks) > 1 and jobs != 1 and (jobs or work > _WORTH_WORKERS):
         from joblib import Parallel, delayed
 
-        results = Parallel(jobs or -1, return_as="generator")(delayed(_convert)(*task) for task in tasks)
+        results = Parallel(jobs or -1, return_as="generator")(map(delayed(_convert), wanted))
     progress("Converting", 0, len(tasks))
     for done, result in enumerate(results, 1):
-        progress("Converting", done, len(tasks))
+        with report.cancellable():
+            progress("Converting", done, len(tasks))
         report.converted += result.converted
         report.unchanged += result.unchanged
         report.skipped += result.skipped

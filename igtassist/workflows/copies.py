@@ -9,6 +9,7 @@ from pathlib import Path
 from igtassist import files
 from igtassist.converters.document import Fillable
 from igtassist.errors import FileError, FormatError
+from igtassist.messages import remedies
 from igtassist.project import outputs, transaction
 from igtassist.project.journal import Command, Journal
 from igtassist.workflows import for_flex
@@ -17,7 +18,7 @@ from igtassist.workflows.saving import Saved
 
 def occupied(copy: Path) -> FileError:
     detail = "it exists already, and may hold work that is nowhere else."
-    return FileError(copy, detail, "Choose another -o, or pass --overwrite.")
+    return FileError(copy, detail, remedies.CHOOSE_OUTPUT_OR_OVERWRITE)
 
 
 def check_replaceable(copy: Path, source: Path, original: Fillable) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 import msgspec
 
 from igtassist import files
-from igtassist.converters.document import Fillable, ReadOptions
+from igtassist.converters.document import Fillable
 from igtassist.converters.whole import digest_of
 from igtassist.errors import FileError
 from igtassist.igt import slots
@@ -16,6 +16,7 @@ from igtassist.igt.model import Place, Status, Text, Word, sentences_of
 from igtassist.project import corpus, transaction
 from igtassist.project.journal import Action, Command
 from igtassist.project.outcome import Outcome
+from igtassist.project.project import Project
 from igtassist.project.transaction import Refusal
 from igtassist.workflows import for_flex, saving
 from igtassist.workflows.targets import fillable
@@ -65,10 +66,10 @@ def _edit(document: Fillable, place: Place, word: Word) -> Edit:
     return Edit(place, old, new)
 
 
-def correct_file(path: Path, texts: Sequence[Text], reading: ReadOptions) -> CorrectReport:
+def correct_file(path: Path, texts: Sequence[Text], project: Project) -> CorrectReport:
     if path.is_dir():
         raise FileError(path, "it is a folder.", "Read and correct one file at a time.")
-    outcome, sources = Outcome(), corpus.read_all(path, reading)
+    outcome, sources = Outcome(), corpus.read_all(path, project.reading_of)
     if not (found := fillable(sources, outcome)):
         raise FileError.of((outcome.failed + outcome.skipped)[0])
     [(source, document)] = found

@@ -5,18 +5,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from igtassist.converters.document import ReadOptions
 from igtassist.errors import FileError, IgtError
 from igtassist.igt import leipzig
 from igtassist.igt.model import SURE, Sentence, Word, words_of
 from igtassist.igt.spelling import fold, nfc, peel, plain
+from igtassist.messages import remedies
 from igtassist.models.examples import unglossed
 from igtassist.models.settings import Progress, silent
 from igtassist.project import cache, corpus
-from igtassist.project.corpus import Paths
 from igtassist.project.outcome import Outcome
+from igtassist.project.project import Project
 from igtassist.workflows.scores import Line, score
-from igtassist.workflows.train import Learning, Project, gather, main_project
+from igtassist.workflows.train import Subcorpus, gather, main_subcorpus
 
 _HELD_OUT = 0.15
 
@@ -57,11 +57,11 @@ def _check_same_words(gold: Sequence[Sentence], predicted: Sequence[Sentence], p
         raise FileError(path, detail, remedy)
 
 
-def score_files(gold_path: Path, predicted_path: Path, reading: ReadOptions, train: Paths = ()) -> dict[str, float]:
+def score_files(gold_path: Path, predicted_path: Path, project: Project) -> dict[str, float]:
     for path in (gold_path, predicted_path):
         if path.is_dir():
-            raise FileError(path, "--gold and --pred take one file each, not a folder.")
-    gold, predicted = (corpus.read_all(path, reading)[0].document for path in (gold_path, predicted_path))
+            raise FileError(path, "it is a folder.", remedies.NAME_ONE_FILE)
+    gold, predicted = (corpus.read_all(path, project.reading_of)[0].document for path in (gold_path, predicted_path))
     written = [document.gloss_lines() for document in (gold, predicted)]
     by_line = None not in written
     _check_same_words(gold.sentences, predicted.sentences, predicted_path, by_line=by_line)
@@ -77,10 +77,10 @@ def score_files(gold_path: Path, predicted_path: Path, reading: ReadOptions, tra
         sides[0].append(_line([wanted[i] for i in scored]))
         sides[1].append(_line([guessed[i] for i in scored]))
     if not any(line.glosses.strip() for line in sides[0]):
-        raise FileError(gold_path, "it has no glosses to score against. Pass the glossed file as --gold.")
+        raise FileError(gold_path, "it has no glosses to score against.", remedies.NAME_GOLD)
     seen = {
         _key(word.form)
-        for source in corpus.read_all(train, reading)
+        for source in corpus.read_all(project.train, project.reading_of)
         for word in words_of(source.document.texts)
         if word.glossed
     }
@@ -98,12 +98,12 @@ class Trial(Outcome):
     confusions: list[tuple[str, str, int]] = field(default_factory=list)  # the right gloss, ours, and how often
 
 
-def _split(project: Project) -> tuple[list[Sentence], list[Sentence], str]:
+def _split(subcorpus: Subcorpus) -> tuple[list[Sentence], list[Sentence], str]:
     """Whole texts are the fairer test, since a new text brings new words. Failing that, the end of each."""
-    usable = {id(sentence) for sentence in project.glossed_sentences()}
+    usable = {id(sentence) for sentence in subcorpus.glossed_sentences()}
     texts = [
         (text.title or source.path.name, own)
-        for source in project.sources
+        for source in subcorpus.sources
         for text in source.document.texts
         if (own := [sentence for sentence in text.sentences if id(sentence) in usable])
     ]
@@ -128,15 +128,16 @@ def _split(project: Project) -> tuple[list[Sentence], list[Sentence], str]:
     return [s for _, sentences in texts for s in sentences if id(s) not in out], held, description
 
 
-def try_corpus(paths: Paths, learning: Learning, progress: Progress = silent) -> Trial:
-    trial = Trial()
-    _, projects = gather(corpus.find(paths, trial), learning, trial, progress)
-    project = main_project(projects, trial)
-    kept, held, trial.held_out = _split(project)
+def try_corpus(project: Project, progress: Progress = silent) -> Trial:
+    # A saved model has seen the sentences that are to be held out.
+    project, trial = replace(project, model=None), Trial()
+    _, subcorpora = gather(corpus.find(project.paths, trial), project, trial, progress)
+    subcorpus = main_subcorpus(subcorpora, trial)
+    kept, held, trial.held_out = _split(subcorpus)
     asked = [replace(sentence, words=list(map(unglossed, sentence.words))) for sentence in held]
     seen = {_key(word.form) for sentence in kept for word in sentence.words if word.glossed}
-    for settings in (replace(learning.settings, engine="lookup", ensemble=1), learning.settings):
-        glosser = cache.trained(project.untrained(kept, settings, held), progress)
+    for settings in (replace(project.engine, engine="lookup", ensemble=1), project.engine):
+        glosser = cache.trained(subcorpus.untrained(kept, settings, held), progress)
         rows = [
             [
                 (word, ranked)

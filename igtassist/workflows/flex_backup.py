@@ -22,10 +22,12 @@ from igtassist.models.settings import Progress
 from igtassist.project import replacing, transaction
 from igtassist.project.journal import Command, Journal
 from igtassist.workflows import copies
+from igtassist.workflows.plan import TOO_UNSURE
 
 if TYPE_CHECKING:
     from igtassist.models.glosser import Glosser
 
+SUFFIX = ".fwbackup"
 _TOKENS, _ALTERNATIVES = 20, 5  # that have a say in a wordform's analysis
 
 
@@ -42,7 +44,12 @@ class GuessPlan:
 
 
 def default_output(path: Path) -> Path:
-    return path.with_name(f"{path.stem}.igtassist.fwbackup")
+    return path.with_name(f"{path.stem}.igtassist{SUFFIX}")
+
+
+def guesses_in(project: ProjectDocument, path: Path) -> int:
+    """How many untouched guesses of ours a backup holds."""
+    return len(guesses.untouched(project, path)) if archive.is_backup(path) else 0
 
 
 def plan_removal(project: ProjectDocument, path: Path, numbers: set[int] | None = None) -> GuessPlan:
@@ -85,7 +92,7 @@ def plan_guesses(
         opinions = [ranked[number][index] for number, index in wordform.places] or next(rows)
         guess, confidence = _chosen(linker, wordform, opinions)
         if guess is None or confidence < min_confidence:
-            plan.left["below --min-confidence" if guess else "with no analysis to offer"] += 1
+            plan.left[TOO_UNSURE if guess else "with no analysis to offer"] += 1
         else:
             plan.guesses.append(guess)
             plan.unsure += confidence < SURE

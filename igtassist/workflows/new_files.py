@@ -16,6 +16,7 @@ from igtassist.converters.tables.cldf import EXAMPLES
 from igtassist.errors import FileError, FormatError, IgtError
 from igtassist.igt import edits, slots
 from igtassist.igt.model import Analysis, Place, Sentence, Status, Text, Word, sentences_of
+from igtassist.messages import remedies
 from igtassist.project import transaction
 
 
@@ -93,7 +94,7 @@ class NewFile:
         found = losses(read, self._held(data))
         if self.target.imported and isinstance(source, ProjectDocument):
             kinds = source.unimportable().items()
-            found += [Loss(f"links to {kind}, which only `suggest` on a backup keeps", "", n) for kind, n in kinds]
+            found += [Loss(f"links to {kind}, which only a backup with guesses keeps", "", n) for kind, n in kinds]
         return found
 
     def _held(self, data: bytes) -> Values:
@@ -107,5 +108,5 @@ class NewFile:
 
     def save(self, *, overwrite: bool, made_from: Path | None = None) -> None:
         if not overwrite and (taken := next((path for path in self.contents if path.exists()), None)):
-            raise FileError(taken, "it exists already.", "Choose another name, or pass --overwrite.")
+            raise FileError(taken, "it exists already.", remedies.CHOOSE_NAME_OR_OVERWRITE)
         files.write_together(self.contents, made_from=made_from)

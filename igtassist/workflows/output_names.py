@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from igtassist.errors import FileError
 from igtassist.igt.spelling import fold
+from igtassist.messages import remedies
 from igtassist.project.corpus import Input
 
 # Disks allow 255. The rest is room for what igtassist adds later, such as `.notes.flextext` or `.12.bak`.
@@ -81,7 +82,7 @@ def for_inputs(inputs: Sequence[Input], output: Path, suffix: str, *, several: b
     if is_alone and _is_the_output_itself(output, suffix):
         return [Destination(output, output.with_name(output.name.removesuffix(suffix) or output.name))]
     if inputs and output.is_file():
-        raise FileError(output, "with several inputs, -o must name a folder.")
+        raise FileError(output, "with several inputs, the output must be a folder.", remedies.CHOOSE_FOLDER)
     destinations = _mirrored([item.relative for item in inputs], suffix)
     if is_alone:
         # The texts of a single file need no folder of their own within the output folder.

@@ -12,6 +12,11 @@ from igtassist.igt.model import Analysis, Place, Sentence, Status, Word
 from igtassist.igt.spelling import nfc
 from igtassist.models.examples import too_long
 
+# Reasons for leaving a word empty, against which the user can do something.
+MISALIGNED = "in lines that do not align"
+TOO_LONG = "past the limits on word and sentence length"
+TOO_UNSURE = "below the lowest confidence that is set"
+
 
 def obstacle(sentence: Sentence, word: Word, *, segmented: bool) -> str | None:
     """Why a word that lacks a gloss cannot have one, "" if it can, and None if it needs none."""
@@ -21,13 +26,13 @@ def obstacle(sentence: Sentence, word: Word, *, segmented: bool) -> str | None:
     if word.doubtful and not sentence.problem:
         return None
     if sentence.problem or word.misaligned:
-        return "in lines that do not align (`igtassist check` shows where)"
+        return MISALIGNED
     if any(not m.marked and not m.gloss for m in word.morphemes):
         return "with a blank among their morphemes"
     if word.declined:
         return "whose suggestion you deleted, or that the file marks as having no analysis"
     if too_long(word) or len(sentence.words) > limits.SENTENCE_WORDS:
-        return "past the limits on word and sentence length (`igtassist check` shows where)"
+        return TOO_LONG
     return ""
 
 

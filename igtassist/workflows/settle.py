@@ -5,25 +5,28 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from igtassist import files
-from igtassist.converters.document import Fillable, ReadOptions
+from igtassist.converters.document import Fillable
 from igtassist.converters.flex.importing import write_import
 from igtassist.converters.flex.items import sense_gloss
 from igtassist.converters.flex.project.document import ProjectDocument
 from igtassist.converters.lexicons.entries import headword
 from igtassist.converters.lexicons.lift import write_lift
 from igtassist.converters.registry import FORMATS
-from igtassist.errors import FileError, NoFilesError, Problem
+from igtassist.errors import FileError, NoFilesError
 from igtassist.igt.edits import Edit, approved
 from igtassist.igt.model import Morpheme, Place, Status, Text, Word, words_of
+from igtassist.messages import remedies
+from igtassist.messages.problems import Problem, ProblemKind
 from igtassist.project import corpus, transaction
-from igtassist.project.corpus import Paths, Source
+from igtassist.project.corpus import Source
 from igtassist.project.dictionaries import load_lexicon
 from igtassist.project.journal import Action, Command
 from igtassist.project.outcome import Outcome
+from igtassist.project.project import Project
+from igtassist.project.selection import Selection
 from igtassist.project.transaction import Draft, Refusal
 from igtassist.workflows import flex_backup, saving
 from igtassist.workflows.for_flex import accepted_texts, import_name
-from igtassist.workflows.targets import Selection
 
 Settling = Callable[[Fillable, Place], Word | None]  # what an open word is to become, if anything
 
@@ -58,11 +61,11 @@ class _Pending:
     draft: Draft
 
 
-def _load(paths: Paths, selection: Selection, reading: ReadOptions, report: SettleReport) -> list[Source]:
-    sources = corpus.load(corpus.find(paths, report, with_copies=True), reading, report)
+def _load(project: Project, report: SettleReport) -> list[Source]:
+    sources = corpus.load(corpus.find(project.paths, report, with_copies=True), project.reading_of, report)
     if not sources and not report.failed:
         raise NoFilesError
-    selection.check([source.document for source in sources])
+    project.selection.check([source.document for source in sources])
     return sources
 
 
@@ -90,7 +93,7 @@ def _plan(sources: list[Source], settled: Settling, selection: Selection, report
         document = source.document
         if not isinstance(document, Fillable):
             detail = "it was left as it is: it has no flags to take off."
-            report.skipped.append(Problem(source.path, detail, document.how_to_settle))
+            report.skipped.append(Problem(source.path, detail, kind=ProblemKind.READ_ONLY_FORMAT))
             continue
         with report.attempt(source.path):
             draft = transaction.draft(document, _edits(document, selection.numbers(document), settled)).checked()
@@ -123,51 +126,48 @@ def _save(changes: list[_Pending], report: SettleReport, command: Command, *, dr
             report.files.append(result)
 
 
-def reject_files(paths: Paths, selection: Selection, reading: ReadOptions, *, dry_run: bool = False) -> SettleReport:
+def _remove_guesses(backup: ProjectDocument, path: Path, selection: Selection, command: Command | None) -> FileSettled:
+    """Without a command, it is a dry run."""
+    flex_backup.check_backup(backup, path)
+    plan = flex_backup.plan_removal(backup, path, selection.numbers(backup))
+    result = FileSettled(path, backup.format, plan.removed, waiting=plan.waiting)
+    if plan.gone and command:
+        result.backup = flex_backup.save_in_place(backup, path, plan, command)
+    return result
+
+
+def reject_files(project: Project, *, dry_run: bool = False) -> SettleReport:
     report, others, command = SettleReport(), [], Command.start(Action.REJECT)
-    for source in _load(paths, selection, reading, report):
-        if source.input.named and isinstance(project := source.document, ProjectDocument):
-            with report.attempt(source.path):
-                flex_backup.check_backup(project, source.path)
-                plan = flex_backup.plan_removal(project, source.path, selection.numbers(project))
-                backup = (
-                    flex_backup.save_in_place(project, source.path, plan, command)
-                    if plan.gone and not dry_run
-                    else None
-                )
-                report.files.append(
-                    FileSettled(source.path, project.format, plan.removed, waiting=plan.waiting, backup=backup)
-                )
-        else:
+    for source in _load(project, report):
+        document, path = source.document, source.path
+        if not isinstance(document, ProjectDocument):
             others.append(source)
+            continue
+        with report.attempt(path):
+            if source.input.named or flex_backup.guesses_in(document, path):
+                report.files.append(_remove_guesses(document, path, project.selection, None if dry_run else command))
 
     def removed(document: Fillable, place: Place) -> Word | None:
         return None if document.word(place).doubtful else document.without_suggestion(place)
 
-    _save(_plan(others, removed, selection, report), report, command, dry_run=dry_run)
+    _save(_plan(others, removed, project.selection, report), report, command, dry_run=dry_run)
     return report
 
 
 def accept_files(
-    paths: Paths,
-    selection: Selection,
-    reading: ReadOptions,
-    *,
-    min_confidence: float = 0.0,
-    lexicon: Paths = (),
-    lift: str | Path | None = None,
-    dry_run: bool = False,
+    project: Project, *, min_confidence: float = 0.0, lift: str | Path | None = None, dry_run: bool = False
 ) -> SettleReport:
+    """The project's own lowest confidence is for filling, and has no say here."""
     if lift and Path(lift).exists():
-        raise FileError(Path(lift), "it exists already, and may be your lexicon.", "Give --lift a new name.")
+        raise FileError(Path(lift), "it exists already, and may be your lexicon.", remedies.CHOOSE_LIFT_NAME)
     report = SettleReport()
-    lexicons = [load_lexicon(path, reading, report) for path in corpus.as_paths(lexicon)]
+    lexicons = [load_lexicon(path, project.reading, report) for path in project.lexicon]
 
     def confirmed(document: Fillable, place: Place) -> Word | None:
         word = document.word(place)
         return approved(word) if (word.confidence or 0.0) >= min_confidence else None
 
-    changes = _plan(_load(paths, selection, reading, report), confirmed, selection, report)
+    changes = _plan(_load(project, report), confirmed, project.selection, report)
     missing: dict[tuple[str, str], Morpheme] = {}
     like = Text()
     for_flex: dict[Path, tuple[Path, bytes]] = {}

@@ -17,21 +17,23 @@ from igtassist.errors import FileError, NoFilesError, NothingToLearnError
 from igtassist.igt import edits, slots
 from igtassist.igt.edits import Edit
 from igtassist.igt.model import Place, Sentence, Status, words_of
+from igtassist.messages import remedies
 from igtassist.models.conventions import usual_lines
 from igtassist.models.examples import wants_morphemes
 from igtassist.models.settings import Progress, silent
 from igtassist.project import corpus, transaction
-from igtassist.project.corpus import Paths, Source
+from igtassist.project.corpus import Source
 from igtassist.project.journal import Action, Command
 from igtassist.project.languages import Voice, voices_of
 from igtassist.project.outcome import Outcome
+from igtassist.project.project import Project
 from igtassist.project.transaction import Draft
 from igtassist.workflows import copies, flex_backup, saving
 from igtassist.workflows.flex_backup import GuessPlan
 from igtassist.workflows.new_files import NewFile
-from igtassist.workflows.plan import Plan, is_guessed, obstacle, says_something
-from igtassist.workflows.targets import Selection, able_projects, fillable, foreign, new_format
-from igtassist.workflows.train import Learning, Project, gather
+from igtassist.workflows.plan import TOO_UNSURE, Plan, is_guessed, obstacle, says_something
+from igtassist.workflows.targets import able_subcorpora, fillable, foreign, new_format
+from igtassist.workflows.train import Subcorpus, gather
 
 if TYPE_CHECKING:
     from igtassist.models.glosser import Glosser
@@ -39,15 +41,13 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Request:
-    """Which words to fill, and where to write."""
+    """What one run is to do besides what the project's settings say."""
 
     output: str | Path | None = None
     overwrite: bool = False
     dry_run: bool = False
     refresh: bool = False
     replace_guesses: bool = False
-    min_confidence: float = 0.0
-    selection: Selection = field(default_factory=Selection)
     command: Command = field(default_factory=lambda: Command.start(Action.SUGGEST))
 
 
@@ -99,69 +99,74 @@ class _Target:
 
 
 @paused_collector()
-def suggest_files(paths: Paths, learning: Learning, request: Request, progress: Progress = silent) -> SuggestReport:
+def suggest_files(project: Project, request: Request, progress: Progress = silent) -> SuggestReport:
     report = SuggestReport()
+    with report.cancellable():
+        _suggest(project, request, report, progress)
+    return report
+
+
+def _suggest(project: Project, request: Request, report: SuggestReport, progress: Progress) -> None:
     output = Path(request.output) if request.output else None
-    inputs = corpus.find(paths, report, outside=output, to_fill=True)
-    sources, projects = gather(inputs, learning, report, progress)
+    inputs = corpus.find(project.paths, report, outside=output, to_fill=True)
+    sources, subcorpora = gather(inputs, project, report, progress)
     if not sources and not report.failed:
         raise NoFilesError
-    request.selection.check([source.document for source in sources])
-    destinations = _destinations(sources, inputs, output, learning)
+    project.selection.check([source.document for source in sources])
+    destinations = _destinations(sources, inputs, output, project)
     # A backup that lies in a folder is only learned from.
     backups = [s for s in sources if s.input.named and isinstance(s.document, ProjectDocument)]
     backups = [s for s in backups if _is_in_place(s, destinations[s]) or not by_file_name(destinations[s].name)]
     for source in backups:
         with report.attempt(source.path):
-            _fill_backup(source, destinations[source], projects, learning, request, report, progress)
+            _fill_backup(source, destinations[source], subcorpora, project, request, report, progress)
     targets: dict[Source, _Target] = {}
     formats = {s: name for s in sources if s not in backups and (name := new_format(s, destinations[s]))}
     for source in formats:
         with report.attempt(source.path):
-            targets[source] = _prepare_new(source, formats[source], destinations[source], request)
+            targets[source] = _prepare_new(source, formats[source], destinations[source], project, request)
     for source, document in fillable([source for source in sources if source not in (*backups, *formats)], report):
         with report.attempt(source.path):
             if not request.overwrite and not _is_in_place(source, destinations[source]):
                 copies.check_replaceable(destinations[source], source.path, document)
-            targets[source] = _prepare(source, document, request)
-    for project in able_projects(projects, list(targets), learning):
-        _plan(project, targets, learning, request, report, progress)
+            targets[source] = _prepare(source, document, project, request)
+    for subcorpus in able_subcorpora(subcorpora, list(targets), project):
+        _plan(subcorpus, targets, project, request, report, progress)
     for done, (source, target) in enumerate(targets.items()):
         progress("Writing", done, len(targets))
         if done:
             gc.collect(0)  # what was read back from the file before
-        _note_unserved(target, learning, report)
+        _note_unserved(target, project, report)
         with report.attempt(source.path):
             if target.served:
                 (_write if target.original else _write_new)(target, destinations[source], request)
                 report.files.append(target.report)
-    return report
 
 
 def plan_for_flex(
     source: Source,
-    projects: Sequence[Project],
-    learning: Learning,
+    subcorpora: Sequence[Subcorpus],
+    project: Project,
     request: Request,
     report: SuggestReport,
     progress: Progress,
 ) -> GuessPlan:
     document = source.document
     assert isinstance(document, ProjectDocument)
-    able = [project for project in projects if project.can_learn and source in project.sources]
+    able = [subcorpus for subcorpus in subcorpora if subcorpus.can_learn and source in subcorpus.sources]
     if not able:
         raise NothingToLearnError
-    project = max(able, key=lambda own: sum(len(voice.forms) for voice in own.voices if voice.source is source))
+    subcorpus = max(able, key=lambda own: sum(len(voice.forms) for voice in own.voices if voice.source is source))
 
     def glosser_for(asked: Sequence[Sentence]) -> "Glosser":
-        glosser = project.glosser(learning.settings, asked, progress, keep=not request.dry_run)
+        glosser = subcorpus.glosser(project.engine, asked, progress, keep=not request.dry_run)
         report.learned.append(
-            Learned(glosser.glossed_words, project.gloss_language, [source.path], project.dictionaries)
+            Learned(glosser.glossed_words, subcorpus.gloss_language, [source.path], subcorpus.dictionaries)
         )
         return glosser
 
-    numbers = {number for voice in project.voices if voice.source is source for number in voice.numbers}
-    numbers &= request.selection.numbers(document)
+    numbers = {number for voice in subcorpus.voices if voice.source is source for number in voice.numbers}
+    numbers &= project.selection.numbers(document)
     return flex_backup.plan_guesses(
         document,
         source.path,
@@ -169,15 +174,15 @@ def plan_for_flex(
         numbers,
         progress,
         refresh=request.refresh,
-        min_confidence=request.min_confidence,
+        min_confidence=project.min_confidence,
     )
 
 
 def _fill_backup(
     source: Source,
     output: Path,
-    projects: Sequence[Project],
-    learning: Learning,
+    subcorpora: Sequence[Subcorpus],
+    project: Project,
     request: Request,
     report: SuggestReport,
     progress: Progress,
@@ -185,16 +190,16 @@ def _fill_backup(
     document, path = source.document, source.path
     assert isinstance(document, ProjectDocument)
     flex_backup.check_backup(document, path)
-    if request.output and (_is_in_place(source, output) or output.suffix.lower() != ".fwbackup"):
+    if request.output and (_is_in_place(source, output) or output.suffix.lower() != flex_backup.SUFFIX):
         raise FileError(
             output,
             "the suggestions go into a new backup, and the input never changes.",
-            "Give -o another name that ends in .fwbackup.",
+            remedies.CHOOSE_BACKUP_NAME,
         )
     output = output if request.output else flex_backup.default_output(path)
     if not request.overwrite:
         flex_backup.check_replaceable(output, document, path)
-    plan = plan_for_flex(source, projects, learning, request, report, progress)
+    plan = plan_for_flex(source, subcorpora, project, request, report, progress)
     file = FileReport(path, document.format, len(plan.guesses), plan.unsure, plan.waiting, left=plan.left)
     file.unlinked = sum(not guess.is_linked for guess in plan.guesses)
     if not request.dry_run:
@@ -204,20 +209,20 @@ def _fill_backup(
 
 
 def _destinations(
-    sources: Sequence[Source], inputs: Sequence[corpus.Input], output: Path | None, learning: Learning
+    sources: Sequence[Source], inputs: Sequence[corpus.Input], output: Path | None, project: Project
 ) -> dict[Source, Path]:
     if output is None:
         return {source: source.path for source in sources}
     single = len(inputs) == 1 and inputs[0].named and not output.is_dir()
     if not single and output.is_file():
-        raise FileError(output, "with several inputs, -o must name a folder.")
+        raise FileError(output, "with several inputs, the output must be a folder.", remedies.CHOOSE_FOLDER)
     found = {source: output if single else output / source.input.relative for source in sources}
-    others = (*inputs, *corpus.find(learning.train, Outcome(), outside=output))
-    taken = {path.resolve(): path for path in (*(item.path for item in others), *corpus.as_paths(learning.lexicon))}
+    others = (*inputs, *corpus.find(project.train, Outcome(), outside=output))
+    taken = {path.resolve(): path for path in (*(item.path for item in others), *project.lexicon)}
     for source, path in found.items():
         if taken.setdefault(path.resolve(), source.path).resolve() != source.path.resolve():
             raise FileError(
-                path, f"the copy of {source.path} would replace another input or copy.", "Choose another -o."
+                path, f"the copy of {source.path} would replace another input or copy.", remedies.CHOOSE_OUTPUT
             )
     return found
 
@@ -226,9 +231,9 @@ def _is_in_place(source: Source, destination: Path) -> bool:
     return destination.resolve() == source.path.resolve()
 
 
-def _prepare(source: Source, document: Fillable, request: Request) -> _Target:
+def _prepare(source: Source, document: Fillable, project: Project, request: Request) -> _Target:
     target = _Target(
-        source, document, document, request.selection.numbers(document), FileReport(source.path, document.format)
+        source, document, document, project.selection.numbers(document), FileReport(source.path, document.format)
     )
     if request.refresh:
         cleared = transaction.draft(document, document.removals(target.selected)).checked()
@@ -236,13 +241,13 @@ def _prepare(source: Source, document: Fillable, request: Request) -> _Target:
     return target
 
 
-def _prepare_new(source: Source, to: str, destination: Path, request: Request) -> _Target:
+def _prepare_new(source: Source, to: str, destination: Path, project: Project, request: Request) -> _Target:
     document = source.document
     if document.doubt:
-        raise FileError(source.path, document.doubt)
+        raise FileError.of(document.doubt.at(source.path))
     if destination.exists() and not request.overwrite and not copies.receipt(source.path, destination).exists():
         raise copies.occupied(destination)
-    selected = request.selection.numbers(document)
+    selected = project.selection.numbers(document)
     whole_texts(document, source.path.parent)
     for sentence in (document.sentences[number] for number in selected if request.refresh):
         sentence.words = [word.keeping(Status.HUMAN, Status.GUESS) for word in sentence.words]
@@ -250,21 +255,21 @@ def _prepare_new(source: Source, to: str, destination: Path, request: Request) -
 
 
 def _plan(
-    project: Project,
+    subcorpus: Subcorpus,
     targets: dict[Source, _Target],
-    learning: Learning,
+    project: Project,
     request: Request,
     report: SuggestReport,
     progress: Progress,
 ) -> None:
     todo: list[tuple[_Target, int]] = []
-    for voice in project.voices:
+    for voice in subcorpus.voices:
         if target := targets.get(voice.source):
             target.served.update(voice.numbers)
             todo += [(target, number) for number in voice.numbers if number in target.selected]
     todo.sort(key=lambda pair: (str(pair[0].source.path), pair[1]))
     sentences = [target.document.sentences[number] for target, number in todo]
-    segmented = project.model.segmented if project.model else wants_morphemes(project.glossed_sentences())
+    segmented = subcorpus.model.segmented if subcorpus.model else wants_morphemes(subcorpus.glossed_sentences())
     wanted: dict[int, list[int]] = {}
     for row, ((target, _), sentence) in enumerate(zip(todo, sentences, strict=True)):
         for index, word in enumerate(sentence.words):
@@ -281,12 +286,12 @@ def _plan(
     if not wanted:
         return
     asked = [sentences[row] for row in wanted]
-    glosser = project.glosser(learning.settings, asked, progress, keep=not request.dry_run)
+    glosser = subcorpus.glosser(project.engine, asked, progress, keep=not request.dry_run)
     for target in dict.fromkeys(target for target, _ in todo):
         own = [word for word in words_of(target.document.texts) if word.glossed]
         target.usual_lines |= usual_lines(own) if own else glosser.conventions.usual_lines()
     served = list(dict.fromkeys(todo[row][0].source.path for row in wanted))
-    report.learned.append(Learned(glosser.glossed_words, project.gloss_language, served, project.dictionaries))
+    report.learned.append(Learned(glosser.glossed_words, subcorpus.gloss_language, served, subcorpus.dictionaries))
     for (row, indexes), ranked in zip(
         wanted.items(), glosser.suggest(asked, progress, most=1, attention=False), strict=True
     ):
@@ -295,14 +300,14 @@ def _plan(
             word = sentences[row].words[index]
             guessed = is_guessed(word, segmented=segmented)
             best = next((analysis for analysis in ranked[index] if says_something(word, analysis)), None)
-            if best and best.confidence >= request.min_confidence:
+            if best and best.confidence >= project.min_confidence:
                 place = Place(number, index)
                 target.plan.add(place, word, best, guessed=guessed, replace_guesses=request.replace_guesses)
             elif not guessed:
-                target.report.left["below --min-confidence" if best else "with no analysis to offer"] += 1
+                target.report.left[TOO_UNSURE if best else "with no analysis to offer"] += 1
 
 
-def _note_unserved(target: _Target, learning: Learning, report: SuggestReport) -> None:
+def _note_unserved(target: _Target, project: Project, report: SuggestReport) -> None:
     def unserved(voice: Voice) -> bool:
         return (
             not target.served.intersection(voice.numbers)
@@ -314,7 +319,7 @@ def _note_unserved(target: _Target, learning: Learning, report: SuggestReport) -
         if all(note.path != target.source.path for note in report.skipped):
             report.skipped.append(foreign(target.source.path))
         return
-    for voice in filter(unserved, voices_of(target.source, learning.language)):
+    for voice in filter(unserved, voices_of(target.source, project.language)):
         who = f"speaker {voice.speaker}" if voice.speaker else f"the text in {voice.tag!r}"
         target.report.left[f"in another language ({who})"] += len(voice.forms)
 

@@ -1,204 +1,208 @@
-"""Reports in words, a line at a time. The commands print them, and the app shows them."""
+"""Each workflow's report as a `Summary`, which both the commands and the app show."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from igtassist.converters.advice import HOW_TO_IMPORT, HOW_TO_MERGE_NOTES
 from igtassist.converters.registry import FORMATS
+from igtassist.messages import remedies
+from igtassist.messages.numbers import count
+from igtassist.messages.problems import Message
+from igtassist.messages.summary import FileResult, Summary, Table
+from igtassist.workflows import plan
 
 if TYPE_CHECKING:
-    from igtassist.workflows.check_dictionaries import DictionaryCheck
     from igtassist.workflows.convert import ConvertReport
     from igtassist.workflows.evaluate import Trial
-    from igtassist.workflows.settle import SettleReport
+    from igtassist.workflows.review.reviewed_file import ReviewedFile
+    from igtassist.workflows.settle import FileSettled, SettleReport
     from igtassist.workflows.suggest import FileReport, Learned, SuggestReport
     from igtassist.workflows.undo import UndoReport
 
-_FILES = 10  # that are listed
-_HEADWORDS = 5  # that are listed
-_UNDONE = {"review": "the review", "correct": "the corrections", "restore": "the decisions that had been applied again"}
+NOT_CARRIED_OVER = "Not carried over, or changed on the way (with the number of values):"
+_FOR_FLEX = "To import into FLEx"
+_LISTED = 10  # languages, or refused words of one file
+_FEW_WORDS = 200  # below which a trial is only a rough guide
+_SKIPPING_REMEDIES = {
+    plan.MISALIGNED: remedies.SEE_WHERE,
+    plan.TOO_LONG: remedies.SEE_WHERE,
+    plan.TOO_UNSURE: remedies.LOWER_MIN_CONFIDENCE,
+}
+_UNDONE = {
+    "suggest": "the filling",
+    "accept": "the accepting",
+    "reject": "the removal of suggestions",
+    "review": "the review",
+    "correct": "the corrections",
+    "restore": "the decisions that had been applied again",
+}
 
 
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+def _made(paths: Mapping[str, Path | None]) -> dict[str, Path]:
+    return {label: path for label, path in paths.items() if path}
 
 
-def describe_entries(dictionary: "DictionaryCheck") -> str:
-    given = "1 entry" if dictionary.entries == 1 else f"{dictionary.entries:,} entries"
-    if not dictionary.unused:
-        return given
-    listed = [form or "(no headword)" for form in dictionary.unused[:_HEADWORDS]]
-    if len(dictionary.unused) > _HEADWORDS:
-        listed.append("…")
-    return f"{given}, and {len(dictionary.unused):,} more that gave nothing ({', '.join(listed)})"
-
-
-def describe_entry(dictionary: "DictionaryCheck") -> str:
-    sample = dictionary.sample
-    category = f" ({sample['category']})" if sample["category"] else ""
-    return f"{sample['form']}{category} ‘{sample['gloss']}’"
-
-
-def describe_suggesting(report: "SuggestReport", *, dry_run: bool = False) -> Iterator[str]:
-    if report.files and len(report.learned) > _FILES:
-        words = count(sum(learned.words for learned in report.learned), "glossed word")
-        yield f"Learned from {words} in {len(report.learned):,} languages, each by itself."
-    elif report.files:
-        for learned in report.learned:
-            yield from _learning(learned, several=len(report.learned) > 1)
-    for file in report.files:
-        yield from _filling(file, dry_run=dry_run)
+def of_suggesting(report: "SuggestReport", *, dry_run: bool = False) -> Summary:
+    summary = Summary(files=[_filled(file, dry_run=dry_run) for file in report.files])
+    if report.files:
+        summary.opening = list(map(Message, _learning(report.learned)))
     if dry_run:
-        yield "This was a dry run: nothing was written."
-        return
+        summary.closing = [Message("This was a dry run: nothing was written.")]
+        return summary
     filled = [file for file in report.files if file.filled or (file.written and file.notes)]
     ways = (HOW_TO_MERGE_NOTES if file.notes else FORMATS[file.format].advice.how_to_see for file in filled)
-    yield from ("\n" + way for way in dict.fromkeys(ways) if way)
+    summary.closing = [way for way in dict.fromkeys(ways) if way]
     if any(FORMATS[file.format].patch for file in filled):
-        yield (
-            "\nOr use `igtassist review` to go through them in your browser. `igtassist accept` keeps them; "
-            "`igtassist reject` removes them."
-        )
+        summary.closing.append(Message("", remedies.REVIEW_OR_SETTLE))
+    return summary
 
 
-def _learning(learned: "Learned", *, several: bool) -> Iterator[str]:
-    parts = [f"Learned from {count(learned.words, 'glossed word')}"]
-    if learned.gloss_language:
-        parts.append(f"with glosses in {learned.gloss_language!r}")
-    if several:
-        parts.append(f"for the language of {learned.files[0]}")
-    yield ", ".join(parts) + "."
-    for path in learned.dictionaries:
-        yield f"Used the dictionary in {path}."
+def _learning(languages: Sequence["Learned"]) -> Iterator[str]:
+    if len(languages) > _LISTED:
+        words = count(sum(learned.words for learned in languages), "glossed word")
+        yield f"Learned from {words} in {len(languages):,} languages, each by itself."
+        return
+    for learned in languages:
+        parts = [f"Learned from {count(learned.words, 'glossed word')}"]
+        if learned.gloss_language:
+            parts.append(f"with glosses in {learned.gloss_language!r}")
+        if len(languages) > 1:
+            parts.append(f"for the language of {learned.files[0]}")
+        yield ", ".join(parts) + "."
+        for path in learned.dictionaries:
+            yield f"Used the dictionary in {path}."
 
 
-def _filling(file: "FileReport", *, dry_run: bool) -> Iterator[str]:
+def _filled(file: "FileReport", *, dry_run: bool) -> FileResult:
+    words = count(file.filled, FORMATS[file.format].advice.unit)
+    done = f"{'would fill' if dry_run else 'filled'} {words} ({file.unsure:,} unsure), skipped {file.left.total():,}."
+    copy = file.written if file.written != file.path else None
+    made = _made({"Written to": copy, "Backup": file.backup, _FOR_FLEX: file.notes})
+    return FileResult(file.path, done, list(_remarks_on_filling(file)), made)
+
+
+def _remarks_on_filling(file: "FileReport") -> Iterator[Message]:
     advice = FORMATS[file.format].advice
-    unit = advice.unit
-    done = f"{'would fill' if dry_run else 'filled'} {count(file.filled, unit)} ({file.unsure:,} unsure)"
-    yield f"{file.path}: {done}, skipped {file.left.total():,}."
     for reason, number in file.left.most_common():
-        yield f"  Skipped {count(number, unit)} {reason}."
+        yield Message(f"Skipped {count(number, advice.unit)} {reason}.", _SKIPPING_REMEDIES.get(reason, ""))
     if file.unlinked:
-        yield f"  {file.unlinked:,} have a morpheme that the lexicon lacks: see their glosses on the Word Gloss line."
+        detail = f"{file.unlinked:,} have a morpheme that the lexicon lacks: see their glosses on the Word Gloss line."
+        yield Message(detail)
     if file.guesses:
-        yield f"  Kept another program's guess for {count(file.guesses, 'word')}{advice.how_to_replace_guesses}."
+        yield Message(f"Kept another program's guess for {count(file.guesses, 'word')}.", advice.how_to_replace_guesses)
     if file.doubtful:
-        yield f"  {count(file.doubtful, 'flagged word')} no longer match their record, and stay unreviewed."
+        yield Message(f"{count(file.doubtful, 'flagged word')} no longer match their record, and stay unreviewed.")
     if file.waiting:
-        yield f"  {count(file.waiting, 'earlier suggestion')} still to review; --refresh makes them anew."
+        yield Message(f"{count(file.waiting, 'earlier suggestion')} still to review.", remedies.RENEW)
     if file.losses:
-        yield f"  Not carried over to {file.format}: {'; '.join(map(str, file.losses))}."
-    for label, path in (
-        ("Written to", file.written if file.written != file.path else None),
-        ("Backup", file.backup),
-        ("To import into FLEx", file.notes),
-    ):
-        if path:
-            yield f"  {label}: {path}"
+        yield Message(f"Not carried over to {file.format}: {'; '.join(map(str, file.losses))}.")
 
 
-def describe_settling(report: "SettleReport", verb: str, *, dry_run: bool) -> Iterator[str]:
-    for file in report.files:
-        done = f"would {verb}" if dry_run else verb.removesuffix("e") + "ed"
-        kept = f", kept {count(file.edited, 'word')} that you edited" if file.edited else ""
-        waiting = f"; {file.waiting:,} still to review" if file.waiting else ""
-        yield f"{file.path}: {done} {count(file.settled, 'suggestion')}{kept}{waiting}."
-        if file.doubtful:
-            yield f"  Left {count(file.doubtful, 'flagged word')} unreviewed: they no longer match their record."
-        if file.guesses:
-            yield (
-                f"  Left {count(file.guesses, 'flagged word')} alone: another program's guesses, or broken suggestions."
-            )
-        yield from _refusals(file.refused)
-        for label, path in (("Backup", file.backup), ("To import into FLEx", file.for_flex)):
-            if path:
-                yield f"  {label}: {path}"
-    yield from filter(None, {FORMATS[file.format].advice.after_change: None for file in report.files if file.backup})
+def of_settling(report: "SettleReport", verb: str, *, dry_run: bool = False) -> Summary:
+    """`verb` is "accept" or "remove"."""
+    done = f"would {verb}" if dry_run else verb.removesuffix("e") + "ed"
+    summary = Summary(files=[_settled(file, done) for file in report.files])
+    after_changes = (FORMATS[file.format].advice.after_change for file in report.files if file.backup)
+    summary.closing = [Message(advice) for advice in dict.fromkeys(after_changes) if advice]
     if report.missing:
-        yield (
-            f"\nNo lexicon entry is known for {count(len(report.missing), 'morpheme')}, "
-            "and FLEx drops the gloss of a morpheme that has none:"
+        listed = ", ".join(f"{morpheme.marked} ‘{morpheme.gloss}’" for morpheme in report.missing)
+        detail = (
+            f"No lexicon entry is known for {count(len(report.missing), 'morpheme')}, "
+            f"and FLEx drops the gloss of a morpheme that has none: {listed}"
         )
-        yield "  " + ", ".join(f"{m.marked} ‘{m.gloss}’" for m in report.missing)
+        summary.closing.append(Message(detail))
     if report.lift:
-        yield f"Import {report.lift} into FLEx first (File > Import > LIFT Lexicon)."
+        summary.closing.append(Message(f"Import {report.lift} into FLEx first (File > Import > LIFT Lexicon)."))
     if any(file.for_flex for file in report.files):
-        yield "\n" + HOW_TO_IMPORT
+        summary.closing.append(HOW_TO_IMPORT)
+    return summary
 
 
-def _refusals(refused: Sequence[object]) -> Iterator[str]:
-    yield from (f"  Left {refusal}" for refusal in refused[:_FILES])
-    if len(refused) > _FILES:
-        yield f"  Left {count(len(refused) - _FILES, 'more word')} as they are."
+def _settled(file: "FileSettled", done: str) -> FileResult:
+    kept = f", kept {count(file.edited, 'word')} that you edited" if file.edited else ""
+    waiting = f"; {file.waiting:,} still to review" if file.waiting else ""
+    remarks = []
+    if file.doubtful:
+        remarks.append(f"Left {count(file.doubtful, 'flagged word')} unreviewed: they no longer match their record.")
+    if file.guesses:
+        flagged = count(file.guesses, "flagged word")
+        remarks.append(f"Left {flagged} alone: another program's guesses, or broken suggestions.")
+    return FileResult(
+        file.path,
+        f"{done} {count(file.settled, 'suggestion')}{kept}{waiting}.",
+        [*map(Message, remarks), *_refusals(file.refused)],
+        _made({"Backup": file.backup, _FOR_FLEX: file.for_flex}),
+    )
 
 
-def describe_undoing(report: "UndoReport") -> Iterator[str]:
+def _refusals(refused: Sequence[object]) -> list[Message]:
+    remarks = [Message(f"Left {refusal}") for refusal in refused[:_LISTED]]
+    if len(refused) > _LISTED:
+        remarks.append(Message(f"Left {count(len(refused) - _LISTED, 'more word')} as they are."))
+    return remarks
+
+
+def of_undoing(report: "UndoReport") -> Summary:
+    summary = Summary()
     if not report.action and not report.failed:
-        yield "There is nothing to undo."
-    what = _UNDONE.get(report.action, f"`{report.action}`")
+        summary.opening = [Message("There is nothing to undo.")]
     for file in report.files:
+        what = _UNDONE[report.action]
         words = f" in {count(file.undone, 'word')}" if file.undone or not file.backup else ""
-        if file.refused and not file.undone:
-            yield f"{file.path}: nothing of {what} could be taken back."
-        else:
-            yield f"{file.path}: took back {what}{words}."
-        yield from _refusals(file.refused)
-        if file.backup:
-            yield f"  Backup: {file.backup}"
+        is_refused = file.refused and not file.undone
+        done = f"nothing of {what} could be taken back." if is_refused else f"took back {what}{words}."
+        summary.files.append(FileResult(file.path, done, _refusals(file.refused), _made({"Backup": file.backup})))
+    return summary
 
 
-def describe_conversion(report: "ConvertReport", folder: object) -> Iterator[str]:
+def reviewed(file: "ReviewedFile") -> FileResult:
+    """What a review has saved into one file."""
+    done = f"saved {count(len(file.written), 'decision')}."
+    remarks = [HOW_TO_IMPORT] if file.for_flex else []
+    return FileResult(file.path, done, remarks, _made({"Backup": file.backup, _FOR_FLEX: file.for_flex}))
+
+
+def converted_in_all(report: "ConvertReport", folder: Path) -> str:
     where = report.converted[0].output if len(report.converted) == 1 else folder
-    unchanged = f"unchanged {len(report.unchanged):,}, " * bool(report.unchanged)
-    yield (
+    unchanged = f"unchanged {len(report.unchanged):,}, " if report.unchanged else ""
+    return (
         f"Converted {count(len(report.converted), 'file')} to {where}; {unchanged}skipped {len(report.skipped):,}, "
         f"failed {len(report.failed):,}."
     )
-    lossy = [file for file in report.converted if file.losses]
-    if lossy:
-        yield "Not carried over, or changed on the way (with the number of values):"
-    for file in lossy[:_FILES]:
-        if len(report.converted) > 1:
-            yield f"  {file.output}"
-        for loss in file.lost:
-            yield f"  - {loss}"
-    rest: Counter[str] = Counter()
-    for what, _, number in (loss for file in lossy[_FILES:] for loss in file.losses):
-        rest[what] += number
-    if rest:
-        yield f"  In {count(len(lossy) - _FILES, 'more file')}, which --json lists one by one:"
-        for what, number in rest.most_common(20):
-            yield f"  - {what}: {number:,}"
 
 
-def describe_trial(trial: "Trial") -> Iterator[str]:
+def of_conversion(report: "ConvertReport", folder: Path) -> Summary:
+    summary = Summary([Message(converted_in_all(report, folder))])
+    for file in report.converted:
+        losses = [Message(NOT_CARRIED_OVER), *map(Message, file.lost)] if file.losses else []
+        summary.files.append(FileResult(file.path, "converted.", losses, {"Written to": file.output}))
+    return summary
+
+
+def of_trial(trial: "Trial") -> Summary:
     scores, lookup = trial.scores, trial.lookup
-    yield (
+    sentences = [
         f"Learned from {count(trial.learned_from, 'glossed word')}, and glossed {int(scores['words']):,} others anew "
-        f"({trial.held_out}).\n"
-    )
-    yield (
+        f"({trial.held_out}).",
         f"About {100 * scores['word_accuracy']:.0f} in 100 suggestions will be fully right. "
-        f"FLEx-style guessing (lookup) gets {100 * lookup['word_accuracy']:.0f}.\n"
-    )
-    yield f"{'':28}{'words':>7}{'igtassist':>11}{'lookup':>8}"
-    for label, kind in (("glossed somewhere before", "seen"), ("never glossed before", "unseen")):
-        if scores[f"{kind}_words"]:
-            yield (
-                f"  {label:26}{scores[f'{kind}_words']:>7,}{scores[f'{kind}_word_accuracy']:>11.0%}"
-                f"{lookup[f'{kind}_word_accuracy']:>8.0%}"
-            )
-    yield f"\nThe right analysis was among the first three for {scores['top_three_accuracy']:.0%} of the words."
+        f"FLEx-style guessing (lookup) gets {100 * lookup['word_accuracy']:.0f}.",
+        f"The right analysis was among the first three for {scores['top_three_accuracy']:.0%} of the words.",
+    ]
     if scores["sure_share"]:
-        yield (
+        sentences.append(
             f"{scores['sure_share']:.0%} of the words were not flagged unsure, "
             f"and {scores['sure_word_accuracy']:.0%} of those were right."
         )
-    if scores["words"] < 200:
-        yield "So few words give only a rough idea."
+    if scores["words"] < _FEW_WORDS:
+        sentences.append("So few words give only a rough idea.")
+    by_kind = Table(("kind of word", "words", "igtassist", "lookup"), [])
+    for label, kind in (("glossed somewhere before", "seen"), ("never glossed before", "unseen")):
+        if words := scores[f"{kind}_words"]:
+            accuracy = f"{kind}_word_accuracy"
+            by_kind.rows.append((label, f"{words:,}", f"{scores[accuracy]:.0%}", f"{lookup[accuracy]:.0%}"))
+    summary = Summary(list(map(Message, sentences)), [by_kind])
     if trial.confusions:
-        yield "\nThe commonest confusions:"
-    for right, ours, number in trial.confusions:
-        yield f"  {number:>4} × {ours} where you have {right}"
+        rows: list[tuple[str, ...]] = [(ours, right, f"{times:,}") for right, ours, times in trial.confusions]
+        summary.tables.append(Table(("commonest confusions: suggested", "where you have", "times"), rows))
+    return summary

@@ -1,44 +1,35 @@
 """From files to a model for each language in them."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from igtassist.converters.document import UNMARKED_GUESSES, Fillable, ReadOptions
+from igtassist.converters.document import UNMARKED_GUESSES, Fillable
 from igtassist.converters.flex.project.document import ProjectDocument
-from igtassist.errors import FileError, IgtError, NothingToLearnError, Problem
+from igtassist.errors import FileError, IgtError, NothingToLearnError
 from igtassist.igt import language_tags, leipzig
-from igtassist.igt.model import Morpheme, Sentence
+from igtassist.igt.model import Line, Morpheme, Sentence
 from igtassist.igt.orthography import Orthography
 from igtassist.igt.spelling import fold, peel
+from igtassist.messages import remedies
+from igtassist.messages.problems import Problem, ProblemKind
 from igtassist.models.settings import Progress, Settings, silent
 from igtassist.project import cache, corpus, dictionaries, gloss_languages
-from igtassist.project.corpus import Paths, Source
+from igtassist.project.corpus import Source
 from igtassist.project.dictionaries import Dictionary
 from igtassist.project.languages import Language, Spelling, Voice, sort_by_language
 from igtassist.project.outcome import Outcome
+from igtassist.project.project import Project
 
 if TYPE_CHECKING:
-    from igtassist.models.glosser import Glosser
-
-
-@dataclass(frozen=True)
-class Learning:
-    """What to learn from, besides the files themselves, and how."""
-
-    train: Paths = ()
-    lexicon: Paths = ()
-    model: "Glosser | str | Path | None" = None
-    language: str = ""  # of files that declare none
-    settings: Settings = field(default_factory=Settings)
-    reading: ReadOptions = field(default_factory=ReadOptions)
+    from igtassist.models.glosser import Glosser, Languages
 
 
 @dataclass(eq=False)
-class Project:
+class Subcorpus:
     """All that there is in one language, with glosses in one language."""
 
     language: Language
@@ -97,67 +88,73 @@ class Project:
         return glosser
 
     def untrained(self, sentences: Sequence[Sentence], settings: Settings, targets: Sequence[Sentence]) -> "Glosser":
-        from igtassist.models.glosser import Glosser, Languages
+        from igtassist.models.glosser import Glosser
 
-        counts = Counter(
-            language_tags.primary(tag) for sentence in targets or sentences for tag in sentence.translations
-        )
+        return Glosser.untrained(sentences, self.lexicon, settings, self._languages(targets or sentences))
+
+    def blank_glosser(self, lines: Collection[str], targets: Sequence[Sentence]) -> "Glosser":
+        """For when nothing is glossed yet, and the user has said which lines the project keeps."""
+        from igtassist.models.glosser import Glosser
+
+        return Glosser.blank(self._languages(targets), segmented=Line.MORPH in lines)
+
+    def _languages(self, sentences: Sequence[Sentence]) -> "Languages":
+        from igtassist.models.glosser import Languages
+
+        counts = Counter(language_tags.primary(tag) for sentence in sentences for tag in sentence.translations)
         own = language_tags.primary(self.gloss_language)
         translations = own if 2 * counts[own] >= max(counts.values(), default=0) else counts.most_common(1)[0][0]
-        return Glosser.untrained(
-            sentences, self.lexicon, settings, Languages(self.language.tag, self.gloss_language, translations)
-        )
+        return Languages(self.language.tag, self.gloss_language, translations)
 
 
 def gather(
-    inputs: Sequence[corpus.Input], learning: Learning, outcome: Outcome, progress: Progress
-) -> tuple[list[Source], list[Project]]:
-    """Read the inputs and whatever else there is to learn from. Returns the inputs' sources, and the projects."""
+    inputs: Sequence[corpus.Input], project: Project, outcome: Outcome, progress: Progress
+) -> tuple[list[Source], list[Subcorpus]]:
+    """Read the inputs and whatever else there is to learn from. Returns the inputs' sources, and the subcorpora."""
+    project.check_engine()
     own = {item.path.resolve() for item in inputs}
     failures = len(outcome.failed)
-    extra = [item for item in corpus.find(learning.train, outcome, beside=own) if item.path.resolve() not in own]
-    sources = corpus.load([*inputs, *extra], learning.reading, outcome, progress)
-    corpus.check_tiers([source.document for source in sources], learning.reading)
+    extra = project.training_inputs(inputs, outcome)
+    sources = corpus.load([*inputs, *extra], project.reading_of, outcome, progress)
+    corpus.check_tiers([source.document for source in sources])
     _unmask_guesses(sources, outcome)
     for source in sources:
         # A file that is to be filled is refused for this later.
         if source.document.doubt and source.path.resolve() not in own:
-            outcome.notes.append(Problem(source.path, source.document.doubt))
-    model = learning.model
+            outcome.notes.append(source.document.doubt.at(source.path))
+    model = project.model
     if isinstance(model, str | Path):
         from igtassist.models import store
 
-        model = store.load(Path(model), learning.settings.device)
+        model = store.load(Path(model), project.engine.device)
     elif model:
         model = model.copy()  # it is about to learn from these files, and the caller's must stay as it is
-    languages = sort_by_language(sources, learning.language, [_language_of(model)] if model else [])
-    if model and not language_tags.agree(model.languages.glosses, learning.reading.gloss_language):
-        raise IgtError(
-            f"This model glosses in {model.languages.glosses!r}. Train another for --gloss-lang "
-            f"{learning.reading.gloss_language}."
-        )
-    paths = corpus.as_paths(learning.lexicon)
+    languages = sort_by_language(sources, project.language, [_language_of(model)] if model else [])
+    if model and not language_tags.agree(model.languages.glosses, project.reading.gloss_language):
+        detail = f"This model glosses in {model.languages.glosses!r}, and not in {project.reading.gloss_language!r}."
+        raise IgtError(detail, remedies.TRAIN_FOR_GLOSS_LANGUAGE)
     lexicons = []
     if languages:
-        for path in paths:
-            lexicons += dictionaries.named(path, languages, learning.reading)
-        lexicons += dictionaries.found(languages, learning.reading, outcome, besides=paths)
+        for path in project.lexicon:
+            lexicons += dictionaries.named(path, languages, project.reading)
+        lexicons += dictionaries.found(languages, project.reading, outcome, besides=project.lexicon)
     outcome.notes += [
         note for dictionary in lexicons for note in dictionaries.notes_on(dictionary.path, dictionary.lexicon)
     ]
-    named = set(corpus.as_paths(learning.train))
+    named = set(project.train)
     if lost := next((n for n in outcome.failed[failures:] if n.path in named and n.path.resolve() not in own), None):
         raise FileError.of(lost)  # suggestions made without it would be worse, and would stay
-    if (engine := (model or learning).settings.engine) != "default":
+    engine = (model.settings if model else project.engine).engine
+    if engine != "default":
         detail = f"the engine {engine!r} cannot use a dictionary, so only its further lines are used."
-        outcome.notes += [Problem(own.path, detail, "Leave --engine out to use it.") for own in lexicons]
+        outcome.notes += [Problem(own.path, detail, remedies.USE_DEFAULT_ENGINE) for own in lexicons]
     if not model and not lexicons:
-        gloss_languages.check_wanted([source.document for source in sources], learning.reading.gloss_language)
-    projects = []
+        gloss_languages.check_wanted([source.document for source in sources], project.reading.gloss_language)
+    subcorpora = []
     for language in languages[:1] if model else languages:
         own_lexicons = [dictionary for dictionary in lexicons if dictionary.language is language]
-        projects += _projects(language, model, own_lexicons, learning, outcome)
-    return [source for source in sources if source.path.resolve() in own], projects
+        subcorpora += _subcorpora(language, model, own_lexicons, project, outcome)
+    return [source for source in sources if source.path.resolve() in own], subcorpora
 
 
 def _language_of(model: "Glosser") -> Language:
@@ -173,16 +170,14 @@ def _unmask_guesses(sources: Sequence[Source], outcome: Outcome) -> None:
         source.reread(replace(source.document.options, bare_wordforms=bare))
     if old := [source.path for source in exports if source.document.may_hide_guesses]:
         others = f" The same goes for {len(old) - 1} more." * (len(old) > 1)
-        outcome.notes.append(
-            Problem(old[0], UNMARKED_GUESSES + others, "Add a backup of the project with --train to tell them apart.")
-        )
+        outcome.notes.append(Problem(old[0], UNMARKED_GUESSES + others, remedies.ADD_BACKUP))
 
 
-def _projects(
-    language: Language, model: "Glosser | None", lexicons: list[Dictionary], learning: Learning, outcome: Outcome
-) -> list[Project]:
+def _subcorpora(
+    language: Language, model: "Glosser | None", lexicons: list[Dictionary], project: Project, outcome: Outcome
+) -> list[Subcorpus]:
     """One for each language of glosses or, if one of these is asked for, just that one."""
-    wanted = (model.languages.glosses if model else "") or learning.reading.gloss_language
+    wanted = (model.languages.glosses if model else "") or project.reading.gloss_language
     fallback = next((dictionary.lexicon.gloss_language for dictionary in lexicons), "")
     groups = gloss_languages.sort_by_glosses(language.sources, wanted, fallback)
     if wanted or model:
@@ -190,35 +185,34 @@ def _projects(
             for source in group.sources:
                 its = repr(group.tag) if group.tag else "another language"
                 detail = f"it is glossed in {its}, and the rest in {groups[0].tag!r}."
-                remedy = "Fill it in a run of its own, with no --gloss-lang, or first accept or reject its suggestions."
-                outcome.skipped.append(Problem(source.path, detail, remedy, "language"))
+                outcome.skipped.append(Problem(source.path, detail, remedies.FILL_BY_ITSELF, ProblemKind.LANGUAGE))
         del groups[1:]
-    projects = [Project(language, group.sources, group.tag) for group in groups]
-    projects[0].model = model
-    for project in projects:
-        for source in (source for source in project.sources if source.document.lexicon.entries):
-            project.lexicon += source.document.lexicon.entries
-            project.dictionaries.append(source.path)
-        for dictionary in lexicons if project is projects[0] else ():
-            named = dictionary.path in corpus.as_paths(learning.lexicon)
+    subcorpora = [Subcorpus(language, group.sources, group.tag) for group in groups]
+    subcorpora[0].model = model
+    for subcorpus in subcorpora:
+        for source in (source for source in subcorpus.sources if source.document.lexicon.entries):
+            subcorpus.lexicon += source.document.lexicon.entries
+            subcorpus.dictionaries.append(source.path)
+        for dictionary in lexicons if subcorpus is subcorpora[0] else ():
+            named = dictionary.path in project.lexicon
             try:
-                project.lexicon += dictionaries.entries_for(
-                    dictionary, project.gloss_language, project.glossed_sentences(), learning.reading
+                subcorpus.lexicon += dictionaries.entries_for(
+                    dictionary, subcorpus.gloss_language, subcorpus.glossed_sentences(), project.reading
                 )
-                project.dictionaries.append(dictionary.path)
+                subcorpus.dictionaries.append(dictionary.path)
             except FileError as error:
                 if named:
                     raise
                 outcome.skipped.append(error.problem)
-        _share_habits(project)
-    return projects
+        _share_habits(subcorpus)
+    return subcorpora
 
 
-def _share_habits(project: Project) -> None:
+def _share_habits(subcorpus: Subcorpus) -> None:
     """Files that lack tiers, or glossed words, take the corpus's names for those and its spelling."""
-    by_size = sorted(project.sources, key=lambda source: source.document.gloss_counts.total())
+    by_size = sorted(subcorpus.sources, key=lambda source: source.document.gloss_counts.total())
     templates = {key: template for source in by_size for key, template in source.document.templates.items()}
-    orthography = project.model.orthography if project.model else Orthography()
+    orthography = subcorpus.model.orthography if subcorpus.model else Orthography()
     for source in by_size:
         orthography |= source.document.orthography
     has_whole_lines = any(template.whole_line for template in templates.values())
@@ -231,26 +225,26 @@ def _share_habits(project: Project) -> None:
             source.reread(document.options)
 
 
-def train_model(paths: Paths, learning: Learning, progress: Progress = silent) -> tuple["Glosser", Outcome]:
-    """A model for the language that has the most glosses."""
-    outcome = Outcome()
-    _, projects = gather(corpus.find(paths, outcome), learning, outcome, progress)
-    project = main_project(projects, outcome)
-    return project.glosser(learning.settings, (), progress), outcome
+def train_model(project: Project, progress: Progress = silent) -> tuple["Glosser", Outcome]:
+    """A model for the language that has the most glosses. It is to be shared, so it holds no other texts than these."""
+    project, outcome = replace(project, train=(), model=None), Outcome()
+    _, subcorpora = gather(corpus.find(project.paths, outcome), project, outcome, progress)
+    subcorpus = main_subcorpus(subcorpora, outcome)
+    return subcorpus.glosser(project.engine, (), progress), outcome
 
 
-def main_project(projects: Sequence[Project], outcome: Outcome) -> Project:
-    """The project with the most glosses. Files of the others are noted as skipped."""
-    able = [project for project in projects if project.can_learn]
+def main_subcorpus(subcorpora: Sequence[Subcorpus], outcome: Outcome) -> Subcorpus:
+    """The subcorpus with the most glosses. Files of the others are noted as skipped."""
+    able = [subcorpus for subcorpus in subcorpora if subcorpus.can_learn]
     if not able:
         raise FileError.of(outcome.failed[0]) if outcome.failed else NothingToLearnError()
-    best = max(able, key=lambda project: sum(voice.glossed for voice in project.voices))
-    others = Counter(source for project in able if project is not best for source in project.sources)
+    best = max(able, key=lambda subcorpus: sum(voice.glossed for voice in subcorpus.voices))
+    others = Counter(source for subcorpus in able if subcorpus is not best for source in subcorpus.sources)
     for source, count in others.items():
         if source in best.sources:
             used = repr(best.language.tag) if best.language.tag else "the language with the most glosses"
             detail = f"only its sentences in {used} are used, and not those in {count} other language(s)."
         else:
             detail = "it has glosses in another language than most of the files."
-        outcome.skipped.append(Problem(source.path, detail, kind="language"))
+        outcome.skipped.append(Problem(source.path, detail, kind=ProblemKind.LANGUAGE))
     return best

@@ -4,10 +4,6 @@ import subprocess
 import sys
 from urllib.parse import urlsplit
 
-import pytest
-
-from igtassist.app.wording import for_the_app
-from igtassist.errors import NothingToLearnError, NoTranscriptionError
 from tests.app.driving import call, finished, request
 from tests.app.test_review_screen import with_recording
 
@@ -62,16 +58,3 @@ def test_the_app_opens_and_reads_a_project_without_torch(example):
             assert process.communicate(timeout=60)[0].strip() == "False" and process.returncode == 0
         finally:
             process.kill()
-
-
-@pytest.mark.parametrize(
-    ("message", "wanted"),
-    [
-        (NothingToLearnError(), "Use “Add glossed texts” to add some of the same language, or “Add a dictionary”."),
-        (NoTranscriptionError(), "name its tier under “What each tier holds”."),
-        ("a.eaf: it exists already. Choose another -o, or pass --overwrite.", "a.eaf: it exists already."),
-        ("my--old.eaf: it is empty.", "my--old.eaf: it is empty."),
-    ],
-)
-def test_messages_name_buttons_and_no_options(message, wanted):
-    assert for_the_app(str(message)).strip().endswith(wanted)

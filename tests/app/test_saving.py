@@ -379,7 +379,7 @@ def test_a_second_review_does_not_write_an_old_journal_over_the_first_ones(examp
     (path := example("txt")).chmod(0o444)
     first = serve(path)
     send(first, "accept", words=[typed([OPEN, 0], "dün", "eve")])
-    [source] = corpus.read_all(path, ReadOptions())
+    [source] = corpus.read_all(path, lambda path: ReadOptions())
     send(first, "accept", words=[typed([OPEN, 2], "göl-e", "pond-DAT")])
     serve.stop()
     path.chmod(0o644)

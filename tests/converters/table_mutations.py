@@ -14,7 +14,7 @@ from collections import Counter
 from pathlib import Path
 
 import igtassist
-from igtassist.converters.document import ReadOptions
+from igtassist.project.project import Project
 from igtassist.workflows.check import check_files
 from igtassist.workflows.convert import Conversion, convert_files
 from tests.converters import test_cldf
@@ -110,10 +110,12 @@ def run(seeds, folder):
         data = path.read_bytes()
         by_structure = {".xlsx": damaged_workbook, ".json": damaged_metadata}.get(path.suffix, damaged_text)
         path.write_bytes(chance.choice((damaged_bytes, by_structure, by_structure))(data, chance))
-        failed = check_files(named, ReadOptions()).failed
+        failed = check_files(Project.open(named)).failed
         outcomes["refused" if failed else "read"] += 1
         if not failed:
-            failed = convert_files(named, folder / f"out/{seed}", Conversion(chance.choice(OUTPUTS))).failed
+            failed = convert_files(
+                Project.open(named), folder / f"out/{seed}", Conversion(chance.choice(OUTPUTS))
+            ).failed
         faults += [f"seed {seed}: {problem}" for problem in failed if problem.kind == "fault"]
         path.write_bytes(data)
     return outcomes, faults

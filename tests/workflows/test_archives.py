@@ -19,6 +19,7 @@ import igtassist
 from igtassist import Morpheme, Sentence, Text, Word
 from igtassist.converters.registry import FORMATS, WRITABLE
 from igtassist.igt.model import Extra
+from igtassist.project.project import Project
 from igtassist.workflows.convert import Conversion, convert_files
 from tests import toy
 from tests.helpers import CORPORA, EXAMPLES, eaf, eaf_faults, needs_shared, tier_values, words
@@ -231,7 +232,7 @@ def test_each_value_is_in_the_output_or_in_the_report(tmp_path_factory, source, 
     igtassist.write(texts, path := folder / f"source{FORMATS[source].suffix}", to=source)
     there = [value for value in values if value in content_of(path)]
     for to in set(WRITABLE) - {"flex-notes"}:  # which is meant to hold suggestions alone
-        report = convert_files(path, folder / to, Conversion(to))
+        report = convert_files(Project.open(path), folder / to, Conversion(to))
         assert not report.failed, report.failed
         [converted] = report.converted
         missing = [value for value in there if value not in content_of(converted.output)]

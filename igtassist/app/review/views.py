@@ -4,7 +4,6 @@ from collections import Counter
 from itertools import islice
 from typing import Any
 
-from igtassist.app.wording import for_the_app
 from igtassist.igt import slots
 from igtassist.igt.labels import Labels
 from igtassist.igt.model import SURE, Analysis, Line, Sentence, Status, Word, is_word_line
@@ -84,7 +83,7 @@ def status(sitting: Sitting) -> Json:
         "done": sitting.board.done,
         "saved": not sitting.unsaved and not any(file.refused for file in sitting.files),
         "busy": bool(sitting.ranking.stale) and not sitting.ranking_trouble,
-        "trouble": [for_the_app(trouble) for trouble in troubles if trouble],
+        "trouble": [trouble.for_app for trouble in troubles if trouble],
         "changed": len(sitting.changed),
         "restored": sum(len(file.restored.edits) for file in sitting.files if file.restored),
     }

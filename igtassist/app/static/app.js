@@ -1,11 +1,18 @@
 // Which screen is shown, and waiting for long work.
-import { $, button, buttons, element, fill, scrolling } from "./dom.js";
+import * as actions from "./actions.js";
+import { $, element, fill } from "./dom.js";
+import { askForLines } from "./lines.js";
+import * as messages from "./messages.js";
 import * as project from "./project.js";
 import * as review from "./review.js";
 import { NOT_ANSWERING, inTurn, post, turns } from "./server.js";
 import * as start from "./start.js";
 
+const LOOK_AGAIN = 2000; // milliseconds, at least, between two looks at the project's files
+const plain = (text) => ({ text, buttons: [] });
+
 let state = null;
+let working = false;
 
 async function afterWork(answer) {
   const dialog = $("job");
@@ -29,13 +36,21 @@ async function perform(name, request, screen) {
   const before = state?.projectNumber;
   const answer = await post(name, { ...request, project: state?.projectNumber });
   state = await afterWork(answer.error ? await post("state") : answer);
-  if (answer.error) state.result.problems = [answer.error];
-  else if (name === "state" && before && before !== state.projectNumber) state.result.problems = ["Another tab has opened this project."];
-  if (state.result.problems.length && before && before !== state.projectNumber) screen ??= "project";
+  const isAnother = before && before !== state.projectNumber;
+  if (answer.error) state.result.errors = [answer.error];
+  else if (name === "state" && isAnother) state.result.errors = [plain("Another tab has opened this project.")];
+  if (state.result.errors.length && isAnother) screen ??= "project";
   await show(screen ?? (state.sitting ? "review" : state.project ? "project" : "start"));
+  if (state.asksForLines && !screen) askForLines(state.project.settings["gloss-lang"]).then((lines) => lines && act("lines", lines));
 }
 
-const act = (name, request = {}, screen = null) => inTurn(() => perform(name, request, screen));
+// Work that is asked for while other work is going on would be done on a screen that the user has not seen.
+function act(name, request = {}, screen = null) {
+  const startsWork = name === "run";
+  if (startsWork && working) return;
+  working ||= startsWork;
+  inTurn(() => perform(name, request, screen).finally(() => (working &&= !startsWork)));
+}
 
 async function show(screen) {
   for (const name of ["start", "project", "review"]) {
@@ -46,33 +61,33 @@ async function show(screen) {
   $("to-review").disabled = !state.sitting && !state.project?.files?.some((file) => file.fill === "in place");
   $("files").textContent = state.title;
   document.title = state.title ? `${state.title} · igtassist` : "igtassist";
-  showResult(screen === "review" ? null : state.result);
+  showResult(screen === "review" ? [] : messages.result(state.result));
   if (screen === "review") return review.open(state.sitting, () => perform("state", {}));
   review.close();
   (screen === "start" ? start : project).draw(state, act);
 }
 
-function showResult(result) {
-  const isTabular = (line) => /\S {3}|^ {4}/.test(line);
-  const parts = [];
-  for (const line of result?.lines ?? []) {
-    if (!isTabular(line) && !line.includes(" × ")) parts.push(element("p", "", line));
-    else if (parts.at(-1)?.matches(".scrolls")) parts.at(-1).firstChild.append(`\n${line}`);
-    else parts.push(scrolling(element("pre", "", line)));
-  }
-  parts.push(...(result?.problems ?? []).map((problem) => element("p", "warning", problem)));
-  const made = result?.made;
-  const open = made?.opens && button("Open the copy", () => act("open", { ids: [made.id] }), "main");
-  if (made) parts.push(buttons(open, button("Show the folder", () => post("show", { id: made.id }))));
+function showResult(parts) {
+  const before = $("result").textContent;
   $("result").hidden = !parts.length;
-  fill($("result"), result?.title && element("h2", "", result.title), ...parts);
-  if (parts.length) $("result").scrollIntoView();
+  fill($("result"), ...parts);
+  if (parts.length && $("result").textContent !== before) $("result").scrollIntoView();
+}
+
+// Other programs add, change and delete files while the project screen is open.
+async function noticeChanges() {
+  const isIdle = () => $("project")?.hidden === false && !turns.waiting && !document.querySelector("dialog[open], #project input:focus");
+  const started = performance.now();
+  const { changed } = isIdle() && !document.hidden ? await post("changes").catch(() => ({})) : {};
+  if (changed) act("state", {}, "project");
+  // A look at a large folder takes its time, so it is had less often.
+  setTimeout(noticeChanges, Math.max(LOOK_AGAIN, 20 * (performance.now() - started)));
 }
 
 async function quit() {
   review.close();
   const last = await post("quit");
-  const lines = [...last.reviewed.map((line) => element("p", "", line)), ...last.result.problems.map((line) => element("p", "warning", line))];
+  const lines = [messages.filesTable(last.reviewed), ...last.result.errors.map((told) => messages.message({ ...told, buttons: [] }, "warning"))];
   fill(document.querySelector("main"), element("div", "screen", element("h2", "", "igtassist has stopped. You can close this tab."), ...lines));
   for (const node of document.querySelectorAll("header button")) node.disabled = true;
 }
@@ -82,11 +97,17 @@ turns.failed = async (error) => {
   console.error(error);
   $("job").close();
   if ($("review")?.hidden === false) review.showTrouble([NOT_ANSWERING]);
-  else if ($("result")) showResult({ problems: [NOT_ANSWERING] });
+  else if ($("result")) showResult([messages.message(plain(NOT_ANSWERING), "warning")]);
 };
+// A double click is one click. Its second half would land on whatever has come under the mouse.
+document.addEventListener("click", (event) => {
+  if (event.detail < 2 || !event.target.closest("button") || event.target.closest("#review")) return;
+  event.preventDefault();
+  event.stopPropagation();
+}, true);
 // Leaving the review must not drop what is being typed.
 document.querySelector("header").addEventListener("click", (event) => review.mustFinishTyping() && event.stopPropagation(), true);
-$("to-start").onclick = () => inTurn(() => perform("state", {}, "start").then(() => showResult(null)));
+$("to-start").onclick = () => inTurn(() => perform("state", {}, "start").then(() => showResult([])));
 $("to-project").onclick = () => inTurn(() => (state.sitting || !state.project.files ? perform("run", { name: "check" }) : show("project")));
 $("to-review").onclick = () => (state.sitting ? act("state") : act("run", { name: "review" }));
 $("withdraw").onclick = () => review.mustFinishTyping() || act("run", { name: "withdraw" });
@@ -96,4 +117,6 @@ $("cancel").onclick = () => {
   post("cancel");
 };
 $("job").oncancel = (event) => event.preventDefault();
+actions.connect(act);
 act("state");
+noticeChanges();

@@ -1,6 +1,6 @@
 // Picking a folder or a file on this computer.
 import { button, buttons, element, fill, question, set } from "./dom.js";
-import { post } from "./server.js";
+import { NOT_ANSWERING, post } from "./server.js";
 
 let last = null; // the folder that was shown last
 
@@ -11,9 +11,11 @@ export function choose(title, kind) {
     const entry = (className, item, onclick) => element("li", "", button(item.name, onclick, className));
 
     async function visit(id) {
-      const found = await post("browse", { id, kind });
-      trouble.textContent = found.error ?? "";
-      if (found.error) return body.firstChild || !id || visit(null);
+      const found = await post("browse", { id, kind }).catch(() => ({ error: { text: NOT_ANSWERING } }));
+      trouble.textContent = found.error ? [found.error.file?.path, found.error.text].filter(Boolean).join(": ") : "";
+      if (found.error && body.firstChild) return;
+      // The folder that was shown last may be gone.
+      if (found.error) return id ? visit(null) : fill(body, buttons(button("Cancel", () => answer(null))));
       last = found.folder.id;
       const entries = [...found.folders.map((f) => entry("hit folder", f, () => visit(f.id))), ...found.files.map((f) => entry("hit", f, () => answer(f.id)))];
       fill(
@@ -28,6 +30,6 @@ export function choose(title, kind) {
     }
 
     visit(last);
-    return [body, trouble];
+    return [trouble, body];
   });
 }

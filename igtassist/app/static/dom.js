@@ -18,6 +18,20 @@ export const fill = (node, ...children) => node.replaceChildren(...children.filt
 // A region that scrolls must be within reach of the keyboard.
 export const scrolling = (child) => set(element("div", "scrolls", child), { tabIndex: 0 });
 
+const unfolded = new Set(); // so that drawing a screen anew leaves the user where they were
+
+// Its content is built when it is first opened, since a project can have thousands of files.
+export function folding(key, className, summary, build, atFirst = false) {
+  const node = element("details", className, element("summary", "", ...summary));
+  node.unfold = () => {
+    node.open = true;
+    if (node.children.length === 1) node.append(...build().filter(Boolean));
+  };
+  node.ontoggle = () => (node.open ? unfolded.add(key) && node.unfold() : unfolded.delete(key));
+  if (atFirst || unfolded.has(key)) node.unfold();
+  return node;
+}
+
 // Shows a dialog. `build` gets a function that closes it with an answer; Esc answers null.
 export function question(title, build) {
   const dialog = $("question");
@@ -33,5 +47,5 @@ export function question(title, build) {
   });
 }
 
-export const confirmed = (title, text, label) =>
-  question(title, (answer) => [element("p", "", text), buttons(button(label, () => answer(true), "main"), button("Cancel", () => answer(null)))]);
+export const confirmed = (title, text, label, more = null) =>
+  question(title, (answer) => [element("p", "", text), more, buttons(button(label, () => answer(true), "main"), button("Cancel", () => answer(null)))]);

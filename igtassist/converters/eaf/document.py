@@ -29,6 +29,8 @@ from igtassist.converters.roles.names import Role
 from igtassist.converters.xml_text import Element, Node
 from igtassist.igt.edits import Edit, by_sentence
 from igtassist.igt.model import Analysis, Line, Original, Place, Text, Word
+from igtassist.messages import remedies
+from igtassist.messages.problems import Message, ProblemKind
 
 
 class EafDocument(Fillable):
@@ -96,15 +98,13 @@ class EafDocument(Fillable):
         self.unread = [f"tier {t.name}" for t in self._file.tiers if t not in read and t.filled and not t.is_title]
         self.problems = self._file.problems
         if flat := next((words.tier for layout in self._layouts for words in layout.words if words.of_morphs), None):
-            self.unfillable = (
-                f"its tier {flat.name} holds morphemes with no tier of words above them, so it is learned from, but "
-                "not filled. `igtassist suggest -o COPY.eaf` fills a copy with new tiers."
-            )
+            cause = f"its tier {flat.name} holds morphemes with no tier of words above them"
         elif broken := next((t for layout in self._layouts for _, t in layout.analysis_tiers() if t.misplaced), None):
-            self.unfillable = (
-                f"the annotations of its tier {broken.name} do not point at that tier's parent, so it is learned from, "
-                "but not filled. `igtassist suggest -o COPY.eaf` fills a copy with new tiers."
-            )
+            cause = f"the annotations of its tier {broken.name} do not point at that tier's parent"
+        else:
+            return
+        detail = f"{cause}, so it is learned from, but not filled."
+        self.unfillable = Message(detail, remedies.FILL_NEW_TIERS, ProblemKind.FORMAT)
 
     def voice_of(self, number: int) -> str:
         return self._sources[number].layout.sentence.name

@@ -9,6 +9,7 @@ from igtassist.converters.xml_text import Node, parse, text_of
 from igtassist.errors import FormatError
 from igtassist.igt import leipzig
 from igtassist.igt.model import Text, Word
+from igtassist.messages import remedies
 
 
 def describe(word: Word) -> str:
@@ -43,8 +44,9 @@ def write_notes(texts: Sequence[Text]) -> bytes:
             nodes.append(Node("interlinear-text", {"guid": text.guid}, [Node("paragraphs", {}, paragraphs)]))
     if not nodes:
         raise FormatError(
-            "it has no suggestions in a text that FLEx has given guids. A notes-only file is made from a FLEx export "
-            "after `igtassist suggest`; for a text that FLEx does not have yet, use --to flex-import."
+            "it has no suggestions in a text that FLEx has given guids. A notes-only file is made from a filled FLEx "
+            "export. For a text that FLEx does not have yet, make a new text with the suggestions as notes.",
+            remedies.EXPORT_FOR_FLEX,
         )
     return Node("document", {"version": "2"}, nodes).document()
 

@@ -16,7 +16,7 @@ _SHORT_HEADING = 3  # letters; `no`, `ge` and `mot` are also words
 _SAMPLE = 2000  # rows that show what a column is like
 _SHARED_START = 2  # letters by which an inflected form shows its headword
 _DIGITS = re.compile(r"\d+")
-_HEAD_THEM = "Head the column of forms `form`, and that of glosses `gloss`."
+_HEAD_THEM = "Head the column of forms “form”, and that of glosses “gloss”."
 
 
 @dataclass(eq=False)
@@ -131,10 +131,10 @@ class Sheet:
         if not self.meanings:
             return self._by_position()
         if not self.form_candidates:
-            raise FormatError("none of its columns is headed as the forms.", "Head that column `form`.")
+            raise FormatError("none of its columns is headed as the forms.", "Head that column “form”.")
         if len(self.form_candidates) > 1:
             detail = f"any of its columns {_listed(self.form_candidates)} could hold the forms."
-            raise FormatError(detail, "Head the right one `form`.")
+            raise FormatError(detail, "Head the right one “form”.")
         forms = self.form_candidates[0]
         return forms, [column for column in self.meanings if column is not forms]
 
@@ -155,7 +155,7 @@ class Sheet:
             return forms, [Column(SheetHeading(glosses.heading.name, ColumnKind.GLOSS), glosses.cells)]
         if self.has_headings:
             detail = f"none of its columns ({_listed(self.columns)}) is headed as the glosses."
-            raise FormatError(detail, "If one holds glosses, head it `gloss`.")
+            raise FormatError(detail, "If one holds glosses, head it “gloss”.")
         raise FormatError(f"it has no headings, and {len(self.worded)} column(s) of words, not two.", _HEAD_THEM)
 
 
@@ -164,7 +164,7 @@ def _cell(row: list[str], index: int) -> str:
 
 
 def _listed(columns: Sequence[Column]) -> str:
-    return ", ".join(f"`{column.heading.name}`" for column in columns[:12] if column.heading.name)
+    return ", ".join(f"“{column.heading.name}”" for column in columns[:12] if column.heading.name)
 
 
 def _first_row_of_cells(rows: Rows) -> int:

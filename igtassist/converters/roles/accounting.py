@@ -7,6 +7,8 @@ from igtassist.converters.roles.names import Role
 from igtassist.converters.roles.profiles import Profile
 from igtassist.converters.roles.reading import Reading
 from igtassist.converters.roles.survey import Survey
+from igtassist.messages import remedies
+from igtassist.messages.problems import Message
 
 _FEW_VALUES = 3
 _FEW_TOKENS = 5
@@ -16,19 +18,21 @@ _SOMETHING_ELSE = (Role.NONE, Role.NOTE, Role.CATEGORY)
 _NO_GLOSSES = (Role.TRANSLATION, Role.NOTE, Role.ID)
 
 
-def problems(survey: Survey) -> Iterator[str]:
-    """Each is a sentence for `check`, with its remedy."""
-    found: dict[Profile, str] = {}
+def problems(survey: Survey) -> Iterator[Message]:
+    """What `check` says of a reading."""
+    found: dict[Profile, Message] = {}
     for reading in survey.readings:
         found |= _in_step_with_bare_morphs(survey, reading)
     yield from (_left_over(survey) | _fuller_translations(survey) | found).values()
     for profile, role in survey.asked.items():
         if profile.size and profile not in survey.lines and role is not Role.NONE:
-            yield f"{profile.track.name} was given the role {role}, but another has that already, so it is not used"
+            name = profile.track.name
+            yield Message(f"{name} was given the role {role}, but another has that already, so it is not used.")
     for profile in survey.repeats:
         if profile in survey.choices:
             name = profile.track.name
-            yield f'{name} repeats the speech of another tier, so it is counted twice. Say --tier "spelling={name}"'
+            detail = f"{name} repeats the speech of another tier, so it is counted twice."
+            yield Message(detail, remedies.give_role(Role.SPELLING, name, "If it is a second spelling"))
 
 
 def _is_unexplained(survey: Survey, profile: Profile, *roles: Role) -> bool:
@@ -37,7 +41,7 @@ def _is_unexplained(survey: Survey, profile: Profile, *roles: Role) -> bool:
     return bool(profile.size) and profile not in survey.told and (line is None or line in roles)
 
 
-def _in_step_with_bare_morphs(survey: Survey, reading: Reading) -> dict[Profile, str]:
+def _in_step_with_bare_morphs(survey: Survey, reading: Reading) -> dict[Profile, Message]:
     morphs = next(iter(reading.filled(Role.MORPH)), None)
     if not morphs or reading.is_glossed:
         return {}
@@ -50,14 +54,12 @@ def _in_step_with_bare_morphs(survey: Survey, reading: Reading) -> dict[Profile,
         is_beside = in_lines or profile.track.parent is morphs.track
         if is_beside and len(comparison.rows) >= _FEW_VALUES and comparison.in_step > _NEARLY_ALL:
             name = profile.track.name
-            found[profile] = (
-                f"the morphs on {morphs.track.name} have no glosses, but {name} keeps step with them. If it holds "
-                f'their glosses, say --tier "gloss={name}"'
-            )
+            detail = f"the morphs on {morphs.track.name} have no glosses, but {name} keeps step with them."
+            found[profile] = Message(detail, remedies.give_role(Role.GLOSS, name, "If it holds their glosses"))
     return found
 
 
-def _fuller_translations(survey: Survey) -> dict[Profile, str]:
+def _fuller_translations(survey: Survey) -> dict[Profile, Message]:
     translated = sum(profile.size for reading in survey.readings for profile in reading.having(Role.TRANSLATION))
     sentences = sum(reading.spoken.size for reading in survey.readings if reading.spoken)
     found = {}
@@ -70,7 +72,7 @@ def _fuller_translations(survey: Survey) -> dict[Profile, str]:
     return found
 
 
-def _left_over(survey: Survey) -> dict[Profile, str]:
+def _left_over(survey: Survey) -> dict[Profile, Message]:
     """The tracks that look like speech, morphs or glosses, and have no role."""
     vocabularies = (reading.spoken.vocabulary for reading in survey.readings if reading.spoken)
     vocabulary = survey.guidance.precedents.vocabulary.union(*vocabularies)
@@ -78,12 +80,9 @@ def _left_over(survey: Survey) -> dict[Profile, str]:
     return {profile: _not_used(profile, looks) for profile in unused if (looks := _looks_like(profile, vocabulary))}
 
 
-def _not_used(profile: Profile, looks: str) -> str:
+def _not_used(profile: Profile, looks: str) -> Message:
     name = profile.track.name
-    return (
-        f"{name} looks like {looks}, but is not used. Give it a role with --tier, or say "
-        f'--tier "ignore={name}" if that is right'
-    )
+    return Message(f"{name} looks like {looks}, but is not used.", remedies.give_role_or_ignore(name))
 
 
 def _looks_like(profile: Profile, vocabulary: frozenset[str]) -> str:

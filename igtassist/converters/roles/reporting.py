@@ -8,6 +8,8 @@ from igtassist.converters.roles.names import Role, family
 from igtassist.converters.roles.profiles import Profile
 from igtassist.converters.roles.reading import Choice
 from igtassist.converters.roles.survey import Survey
+from igtassist.messages import remedies
+from igtassist.messages.problems import Message, ProblemKind
 
 _ORDER = (
     *("text", "spelling", "id", "word", "morph", "gloss", "word-gloss", "other gloss"),
@@ -34,10 +36,13 @@ def listed(lines: Iterable[tuple[str, str]]) -> dict[str, list[str]]:
     return {role: list(dict.fromkeys(own)) for role, own in found.items() if own}
 
 
-def doubt(survey: Survey, tracks: str = "tiers") -> str:
-    """The survey's questions, with the options that answer them. "" if there are none."""
-    answers = [" or ".join(f'--tier "{role}={p.track.name}"' for role, p in question) for question in survey.questions]
-    return f"its {tracks} can be read in more than one way. Settle it with {', and '.join(answers)}." if answers else ""
+def doubt(survey: Survey, tracks: str = "tiers") -> Message | None:
+    """The survey's questions, with their possible answers."""
+    questions = [[(str(role), profile.track.name) for role, profile in question] for question in survey.questions]
+    if not questions:
+        return None
+    detail = f"its {tracks} can be read in more than one way."
+    return Message(detail, remedies.settle_roles(questions), ProblemKind.FORMAT)
 
 
 def overturns(rivals: Mapping[str, Iterable[str]], tiers: Iterable[tuple[str, str]], pinned: Mapping[str, str]) -> bool:

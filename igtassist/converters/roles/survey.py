@@ -13,6 +13,7 @@ from igtassist.converters.roles.reading import GLOSSES, Reading
 from igtassist.converters.roles.scorer import Score
 from igtassist.errors import FormatError
 from igtassist.igt import language_tags
+from igtassist.messages import remedies
 
 _CLEARLY_LESS = 2.5  # in score: about what a fitting name is worth
 _NEARLY_ALL = 0.95  # a few glosses more do not put a later line before the first
@@ -231,10 +232,8 @@ class Survey:
                 asked = [p for p in tree if self.asked.get(p) is role]
                 is_honoured = role in (Role.NONE, Role.SPELLING) or any(map(self._is_usable, asked))
                 if not is_honoured and self._is_in_use(tree, asked):
-                    raise FormatError(
-                        f"--tier {role}={asked[0].track.name} cannot be honoured: {_NEEDS[family(role)]}. "
-                        "`igtassist check --explain` shows how the file is read without it."
-                    )
+                    detail = f"{asked[0].track.name} cannot have the role {role}: {_NEEDS[family(role)]}."
+                    raise FormatError(detail, remedies.EXPLAIN_ROLES)
 
     def _is_usable(self, profile: Profile) -> bool:
         """Whether a track has its role and, if that makes it a line of an analysis, ever pairs with the words."""

@@ -14,6 +14,7 @@ from igtassist.converters.roles.tracks import Cell, LineTrack
 from igtassist.converters.sfm.fields import REVIEW, TITLE, Field
 from igtassist.errors import NotATextError
 from igtassist.igt.sampling import sample
+from igtassist.messages import remedies
 
 # The format of the SIGMORPHON shared task fixes what its markers mean.
 _SHARED_TASK = {"t": Role.TEXT, "m": Role.MORPH, "p": Role.CATEGORY, "g": Role.GLOSS, "l": Role.TRANSLATION}
@@ -77,7 +78,7 @@ def markers_of(survey: Survey) -> Markers:
     reading = survey.readings[0] if survey.readings else None
     text = reading and reading.first(Role.TEXT)
     if not reading or not text:
-        raise NotATextError("it has no lines of text such as \\t or \\tx. Name their marker with --tier text=MARKER.")
+        raise NotATextError("it has no lines of text such as \\t or \\tx.", remedies.NAME_TEXT_MARKER)
     markers = Markers(text.track.name, flags=[p.track.name for p in survey.profiles if p.track.holds_flags])
     has_morph_line = bool(reading.first(Role.MORPH))
     for profile, choice in reading.choices.items():

@@ -221,7 +221,7 @@ class CldfTable:
             data = _unzipped(path) if path.suffix == ".zip" else file_bytes(path)
             return decode(data, encoding)[0].lstrip("\ufeff")
         except FormatError as error:
-            raise FormatError(error.detail, error.remedy, path.name) from error
+            raise FormatError(error.message.detail, error.message.remedy, path.name) from error
         except (LookupError, ValueError) as error:
             raise FormatError(f"its metadata names an unknown encoding, {encoding!r}.", _GET_IT_AGAIN) from error
 

@@ -24,10 +24,11 @@ from igtassist.converters.tables.records import Cells
 from igtassist.converters.tables.rows import Table
 from igtassist.errors import NotATextError
 from igtassist.igt.spelling import plain
+from igtassist.messages import remedies
 
 _NO_TEXT = (
     "none of its columns was found to hold a text.",
-    "Head them `text`, `morphemes`, `gloss` and `translation`, or name one with --tier text=HEADING.",
+    remedies.NAME_TEXT_COLUMN,
 )
 _WORDS_ACROSS = (
     "it has a sentence's words across the columns, and its lines in rows under each other.",

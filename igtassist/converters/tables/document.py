@@ -58,7 +58,7 @@ class TableDocument(TabularDocument):
         for table, survey, _ in found:
             self._add(table)
             self.survey = self.survey or survey
-            self.doubt = self.doubt or (reporting.doubt(survey, "columns") if survey else "")
+            self.doubt = self.doubt or (reporting.doubt(survey, "columns") if survey else None)
         if not self.texts:
             raise next(iter(refusals), NotATextError("it has no rows."))
         self.is_proven = any(own.is_proven for own in found)

@@ -29,7 +29,7 @@ def sentence_groups(rows: Sequence[Row]) -> Iterator[list[Row]]:
     numbered += [NUMBER] * (not numbered and any(row[NUMBER] for row in filled))
     gaps = {row.number + 1 for row in rows if not row.cells}
     if not numbered and "translation" not in telling and len(filled) > 60 and not gaps & {r.number for r in filled[1:]}:
-        remedy = "Add a column `sentence` with each sentence's number, or put an empty row after each sentence."
+        remedy = "Add a column “sentence” with each sentence's number, or put an empty row after each sentence."
         raise FormatError("nothing in it shows where a sentence ends.", remedy)
     # A translation that stands only in a sentence's last row closes it.
     closes = not numbered and bool(filled) and not filled[0]["translation"]

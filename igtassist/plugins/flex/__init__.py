@@ -4,6 +4,7 @@ import sys
 from pathlib import Path
 
 from igtassist.errors import IgtError
+from igtassist.messages import remedies
 from igtassist.plugins import installing
 from igtassist.version import VERSION
 
@@ -23,7 +24,7 @@ def module_folders() -> list[Path]:
 def install(modules: Path | None) -> Path:
     modules = modules or next(reversed(module_folders()), None)
     if modules is None:
-        raise IgtError("FlexTools was not found in the usual places. Name its `Modules` folder with --dir.")
+        raise IgtError("FlexTools was not found in the usual places.", remedies.choose_plugin_folder("flex", "Modules"))
     source = Path(__file__).with_name("module.py").read_text("utf-8")
     blank = 'ACTION, PYTHON, VERSION = "", "", ""'
     contents = {
@@ -35,4 +36,5 @@ def install(modules: Path | None) -> Path:
 
 
 def uninstall(modules: Path | None) -> list[Path]:
-    return installing.remove([place / _FOLDER for place in ([modules] if modules else module_folders())], [*_MODULES])
+    known = [*(place / _FOLDER for place in module_folders()), *installing.installed_before()]
+    return installing.remove([modules / _FOLDER] if modules else known, [*_MODULES])

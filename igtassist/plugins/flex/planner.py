@@ -11,9 +11,9 @@ from igtassist.converters.flex.project.guesses import Guess
 from igtassist.errors import FileError, FormatError, IgtError
 from igtassist.models.settings import silent
 from igtassist.project import corpus
-from igtassist.project.outcome import logged
+from igtassist.project.outcome import fault
+from igtassist.project.project import Project
 from igtassist.workflows import flex_backup
-from igtassist.workflows.options import LEARNING, Options
 from igtassist.workflows.suggest import Request, SuggestReport, plan_for_flex
 from igtassist.workflows.train import gather
 
@@ -27,18 +27,17 @@ def _described(guess: Guess) -> dict[str, Any]:
 
 
 def plan(action: str, path: Path) -> dict[str, Any]:
-    options, report = Options(path, LEARNING | {"min_confidence": None}), SuggestReport()
-    sources, projects = gather(corpus.find(path, report), options.learning, report, silent)
+    project, report = Project.open(path), SuggestReport()
+    sources, subcorpora = gather(corpus.find(path, report), project, report, silent)
     if not sources:
         raise FileError.of((report.failed + report.skipped)[0])
-    if not isinstance(project := sources[0].document, ProjectDocument):
+    if not isinstance(document := sources[0].document, ProjectDocument):
         raise FormatError("it is not a FLEx project.")
-    splicing.check_writable(project)
+    splicing.check_writable(document)
     if action == "remove":
-        gone = flex_backup.plan_removal(project, path).gone
-        return {"remove": [each["guid"] for each in project.objects.all("WfiAnalysis") if each["guid"] in gone]}
-    request = Request(min_confidence=options.get("min_confidence", 0.0))
-    found = plan_for_flex(sources[0], projects, options.learning, request, report, silent)
+        gone = flex_backup.plan_removal(document, path).gone
+        return {"remove": [each["guid"] for each in document.objects.all("WfiAnalysis") if each["guid"] in gone]}
+    found = plan_for_flex(sources[0], subcorpora, project, Request(), report, silent)
     return {"add": list(map(_described, found.guesses))}
 
 
@@ -48,7 +47,7 @@ def main() -> None:
     except IgtError as error:
         answer = {"error": str(error)}
     except Exception as error:
-        answer = {"error": f"igtassist failed ({error!r:.200}). {logged(error)}"}
+        answer = {"error": str(fault(error))}
     print(json.dumps(answer))
 
 

@@ -9,44 +9,43 @@ from igtassist.models.conventions import usual_lines
 from igtassist.models.glosser import Glosser
 from igtassist.models.settings import Progress, silent
 from igtassist.project import corpus
-from igtassist.project.corpus import Paths, Source
+from igtassist.project.corpus import Source
 from igtassist.project.journal import Command
 from igtassist.project.outcome import Outcome
+from igtassist.project.project import Project
 from igtassist.workflows.review.board import Row, row_of
 from igtassist.workflows.review.media import recording, recording_of
 from igtassist.workflows.review.reviewed_file import ReviewedFile
 from igtassist.workflows.review.sitting import Origin, Sitting
-from igtassist.workflows.targets import Selection, able_projects, fillable, foreign
-from igtassist.workflows.train import Learning, gather
+from igtassist.workflows.targets import able_subcorpora, fillable, foreign
+from igtassist.workflows.train import gather
 
 
 @paused_collector()
-def open_sitting(
-    paths: Paths, learning: Learning, selection: Selection, command: Command, progress: Progress = silent
-) -> tuple[Sitting, Outcome]:
+def open_sitting(project: Project, command: Command, progress: Progress = silent) -> tuple[Sitting, Outcome]:
     outcome = Outcome()
-    sources, projects = gather(corpus.find(paths, outcome, to_fill=True), learning, outcome, progress)
-    selection.check([source.document for source in sources])
+    sources, subcorpora = gather(corpus.find(project.paths, outcome, to_fill=True), project, outcome, progress)
+    project.selection.check([source.document for source in sources])
     documents = dict(fillable(sources, outcome))
     if not documents:
         notes = outcome.failed + outcome.skipped
         raise (FileError.of(notes[0]) if notes else NoFilesError())
     glossers: dict[tuple[Source, int], Glosser] = {}
     glossed: dict[int, list[Sentence]] = {}
-    for project in able_projects(projects, list(documents), learning):
-        voices = [voice for voice in project.voices if voice.source in documents]
+    for subcorpus in able_subcorpora(subcorpora, list(documents), project):
+        voices = [voice for voice in subcorpus.voices if voice.source in documents]
         own = [sentence for voice in voices for sentence in voice.sentences]
         waiting = [s for s in own if not all(w.glossed or not w.is_word for w in s.words)]
-        glosser = project.glosser(learning.settings, waiting, progress)
+        glosser = subcorpus.glosser(project.engine, waiting, progress)
         # Each decision takes its sentence out of the model and puts it back, so all of them must be in it.
         glosser.learn(own, only_new=True)
         glossers |= {(voice.source, number): glosser for voice in voices for number in voice.numbers}
-        glossed[id(glosser)] = project.glossed_sentences()
+        glossed[id(glosser)] = subcorpus.glossed_sentences()
     rows: list[Row] = []
     origins: list[Origin] = []
     for source, document in documents.items():
         file = ReviewedFile(source, document, usual_lines([w for w in words_of(document.texts) if w.glossed]), command)
-        selected, before = selection.numbers(document), len(rows)
+        selected, before = project.selection.numbers(document), len(rows)
         find, firsts = cache(partial(recording, source.path)), dict[int, int]()
         for number, text, sentence in document.numbered():
             if number in selected and (source, number) in glossers and any(word.is_word for word in sentence.words):

@@ -14,6 +14,7 @@ from igtassist.converters.registry import FORMATS
 from igtassist.errors import FileError, FormatError
 from igtassist.igt.edits import Edit
 from igtassist.igt.model import Place, Word
+from igtassist.messages.problems import Problem
 from igtassist.project import replacing, transaction
 from igtassist.project.corpus import Source
 from igtassist.project.journal import Change, Command, Journal, digest
@@ -82,7 +83,7 @@ class ReviewedFile:
         self.decisions: dict[Place, Word] = {}
         self.version = self.saved_version = 0  # of the decisions
         self.refused: list[Refusal] = []
-        self.trouble = ""
+        self.trouble: Problem | None = None
         self.changed_on_disk = False  # by another program, which has finished
         self.written: Decisions = {}  # those that the file itself holds
         self.backup: Path | None = None

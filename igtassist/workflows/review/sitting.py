@@ -4,15 +4,16 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import NamedTuple
 
 from igtassist.errors import FileError
 from igtassist.igt.model import Place, Sentence, Word
+from igtassist.messages.problems import Message, Problem, ProblemKind
 from igtassist.models.conventions import Conventions
 from igtassist.models.settings import Progress, silent
-from igtassist.project.outcome import logged
+from igtassist.project.outcome import fault, logged
 from igtassist.project.recent import Bookmark
 from igtassist.workflows.review.board import Board, Row, Sense, Spot, senses_of
 from igtassist.workflows.review.index import Search, Usage
@@ -25,6 +26,7 @@ _WORTH_WAITING = 0.06  # seconds that a word may wait for its new ranking
 _BATCH = 8  # rows that are ranked together, when none is waited for
 _PAUSE, _LONGEST_WAIT = 0.6, 10.0  # seconds before saving starts: without a decision, and with no such pause
 _RETRY = 2.0
+_LISTED = 5  # of the decisions that a file cannot hold
 
 
 class Origin(NamedTuple):
@@ -94,7 +96,8 @@ class Sitting:
         self.notices: list[str] = []  # for the user, on arrival
         self.version = 0
         self.touched: dict[int, int] = {}  # the version in which each row last changed
-        self.ranking_trouble = self.saving_trouble = ""
+        self.ranking_trouble: Message | None = None
+        self.saving_trouble: Message | None = None
         self.after_saving: Callable[[], None] = lambda: None
         self._tabs: dict[str, Tab] = {}
         self._turn = threading.Condition(threading.Lock())
@@ -238,10 +241,9 @@ class Sitting:
             try:
                 self._rank_some()
             except Exception as error:  # whatever it is, the user must know that suggestions no longer improve
-                self.ranking_trouble = (
-                    f"The suggestions no longer learn from your decisions ({error!r:.120}). Your decisions are still "
-                    f"saved. Open the review again to go on learning. {logged(error)}"
-                )
+                detail = f"The suggestions no longer learn from your decisions ({error!r:.120}). Those are still saved."
+                remedy = f"Open the review again to go on learning. {logged(error)}"
+                self.ranking_trouble = Message(detail, remedy, ProblemKind.FAULT)
                 return
 
     def _rank_some(self) -> None:
@@ -272,9 +274,9 @@ class Sitting:
                 self.save()
                 try:
                     self.after_saving()
-                    self.saving_trouble = ""
+                    self.saving_trouble = None
                 except Exception as error:  # whatever it is, saving must go on
-                    self.saving_trouble = self.saving_trouble or f"igtassist failed ({error!r:.120}). {logged(error)}"
+                    self.saving_trouble = self.saving_trouble or fault(error)
                 if any(file.trouble for file in self.files):
                     self._closed.wait(_RETRY)
 
@@ -288,19 +290,23 @@ class Sitting:
                 file.keep(decisions)
                 is_kept = True
                 file.write(at_once=at_once)
-                refused = "; ".join(map(str, file.refused[:5]))
-                file.trouble = refused and f"{file.path.name} cannot hold {refused} Change that, or undo it."
+                file.trouble = _refusals(file)
             except Exception as error:  # whatever it is, the page must not go on saying that it is saving
                 file.trouble = _explained(file, error, is_kept=is_kept)
             if is_kept:
                 file.saved_version = version
 
 
-def _explained(file: ReviewedFile, error: Exception, *, is_kept: bool) -> str:
-    if not isinstance(error, FileError):
-        cause = f"{file.path}: igtassist failed on it ({error!r:.120}). {logged(error)}."
-    elif error.problem.kind == "changed":
-        return ""  # that is waited for
-    else:
-        cause = f"{error.problem.path}: {error.problem.detail}" if is_kept else str(error)
-    return f"{cause} Your decisions are kept, and go into the file as soon as it can be written." if is_kept else cause
+def _refusals(file: ReviewedFile) -> Problem | None:
+    refused = "; ".join(map(str, file.refused[:_LISTED]))
+    return Problem(file.path, f"it cannot hold {refused}", "Change that, or undo it.") if refused else None
+
+
+def _explained(file: ReviewedFile, error: Exception, *, is_kept: bool) -> Problem | None:
+    problem = error.problem if isinstance(error, FileError) else fault(error).at(file.path)
+    if problem.kind is ProblemKind.CHANGED:
+        return None  # that is waited for
+    if not is_kept:
+        return problem
+    detail = f"{problem.detail} Your decisions are kept, and go into the file as soon as it can be written."
+    return replace(problem, detail=detail, remedy=problem.remedy if problem.kind is ProblemKind.FAULT else "")

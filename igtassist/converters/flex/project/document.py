@@ -19,6 +19,7 @@ from igtassist.converters.patching.flag_text import NOTE_PREFIX
 from igtassist.igt import language_tags
 from igtassist.igt.model import Extra, Lexicon, Morpheme, Sentence, Status, Text, Word
 from igtassist.igt.spelling import join_words, kind_of, nfc
+from igtassist.messages import remedies
 
 
 class Tokens(NamedTuple):
@@ -31,8 +32,7 @@ class Tokens(NamedTuple):
 class ProjectDocument(Document):
     format = "fwdata"
     knows_choices = takes_more_languages = True
-    how_to_fill = "Name a backup to `igtassist suggest` to get a new one with guesses, or export texts as FLExText."
-    how_to_settle = "Approve its guesses in FLEx, or name the backup to `igtassist reject`."
+    how_to_fill = remedies.FILL_A_BACKUP
 
     def __init__(self, path: Path, options: ReadOptions) -> None:
         super().__init__(b"", options)

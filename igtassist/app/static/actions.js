@@ -1,0 +1,81 @@
+// What the buttons outside the review do. The buttons of a message name these actions.
+import { choose } from "./chooser.js";
+import { $, button, buttons, confirmed, element, question, set } from "./dom.js";
+
+const PLUGIN_FOLDERS = { elan: "Choose ELAN's folder “extensions”", flex: "Choose FlexTools' folder “Modules”" };
+
+let act; // asks the server for something, and shows what comes of it
+export const connect = (perform) => (act = perform);
+
+export const run = (name, request = {}) => act("run", { name, ...request });
+export const open = (ids) => act("open", { ids });
+export const setting = (key, request) => act("setting", { key, ...request });
+export const plugin = (program, request) => act("plugin", { program, ...request }, "start");
+
+async function add(key, title, kind) {
+  const id = await choose(title, kind);
+  if (id) setting(key, { id });
+}
+
+async function afterAsking(name, label, text) {
+  if (await confirmed(`${label}?`, text, label)) run(name);
+}
+
+async function accept(hasFlexText) {
+  const lift = set(element("input", ""), { type: "checkbox", checked: true });
+  const offer = element("label", "", lift, " Also write a LIFT file of the morphemes that FLEx has no entry for. Without an entry, FLEx drops a morpheme's gloss.");
+  const text = "Every suggestion that is not flagged unsure becomes your own work, unseen. Some will be wrong. A backup is made.";
+  if (await confirmed("Accept the sure ones?", text, "Accept the sure ones", hasFlexText && offer)) run("accept", { lift: hasFlexText && lift.checked });
+}
+
+async function nameText(file) {
+  const name = await question("Which marker or column holds the text?", (answer) => {
+    const input = set(element("input", ""), { required: true });
+    const form = element("form", "", element("label", "", "Its name ", input), buttons(element("button", "", "Read it so"), button("Cancel", () => answer(null))));
+    form.onsubmit = (event) => {
+      event.preventDefault();
+      answer(input.value.trim());
+    };
+    return [form];
+  });
+  if (name) setting("tier", { value: `text=${name}`, id: file?.id });
+}
+
+function goToField(field) {
+  field.scrollIntoView({ block: "center" });
+  field.focus();
+}
+
+// A file that could not be read has no table of tiers. The roles that were chosen are then among the settings.
+function showRoles(file) {
+  const files = [...document.querySelectorAll("#project .file")];
+  const view = files.find((node) => node.dataset.id === file?.id);
+  view?.unfold();
+  const table = view?.querySelector(".tiers");
+  table?.unfold();
+  goToField(table?.querySelector("select") ?? $("setting-gloss-lang"));
+}
+
+async function installInFolder(program) {
+  const id = await choose(PLUGIN_FOLDERS[program], "folder");
+  if (id) plugin(program, { id });
+}
+
+// Each takes a button's value, and the file that it is about.
+export const ACTIONS = {
+  "add-texts": () => add("train", "Add glossed texts", "texts"),
+  "add-dictionary": () => add("lexicon", "Add a dictionary", "dictionary"),
+  "by-hand": () => run("by-hand"),
+  review: () => run("review"),
+  refresh: () => run("refresh"),
+  copy: (value, file) => run("copy", { id: file.id }),
+  export: (to) => run("export", { to }),
+  accept,
+  reject: () => afterAsking("reject", "Take suggestions out", "Every suggestion that you have not confirmed or edited is removed. A backup is made."),
+  undo: () => afterAsking("undo", "Undo the last change", "The last filling, accepting, taking out or review is taken back. Words that have been changed since stay. A backup is made."),
+  role: (value, file) => setting("tier", { value, id: file?.id }),
+  roles: (value, file) => showRoles(file),
+  "name-text": (value, file) => nameText(file),
+  setting: (key) => goToField($(`setting-${key}`)),
+  "plugin-folder": installInFolder,
+};

@@ -1,0 +1,88 @@
+"""A project as one value. Each door opens it once and hands it whole to a workflow, so all doors do the same."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from igtassist.converters.document import ReadOptions
+from igtassist.errors import IgtError
+from igtassist.messages import remedies
+from igtassist.models.settings import Settings
+from igtassist.project import corpus
+from igtassist.project.corpus import Input, Paths
+from igtassist.project.outcome import Outcome
+from igtassist.project.selection import Selection
+from igtassist.project.settings_lookup import SettingsLookup
+
+if TYPE_CHECKING:
+    from igtassist.models.glosser import Glosser
+
+_ENGINE_SETTINGS = ("engine", "translation_encoder", "ensemble", "seed", "device")
+
+
+class UnusedOptionError(IgtError):
+    """Settings that contradict each other."""
+
+
+@dataclass(frozen=True)
+class Project:
+    """Some files and folders, with all the settings that hold for them."""
+
+    paths: Sequence[Path]
+    train: Sequence[Path] = ()  # more glossed files and folders, which are only read
+    lexicon: Sequence[Path] = ()
+    model: "Glosser | str | Path | None" = None
+    language: str = ""  # of files that declare none
+    lines: Sequence[str] = ()  # that it keeps, as the user has said while nothing was glossed
+    min_confidence: float = 0.0  # below which words are left empty
+    engine: Settings = field(default_factory=Settings)
+    reading: ReadOptions = field(default_factory=ReadOptions)  # of files that have no settings of their own
+    selection: Selection = field(default_factory=Selection)
+    settings_files: Sequence[Path] = ()  # that some of this comes from
+    _given: frozenset[str] = frozenset()
+    _lookup: SettingsLookup = field(default_factory=SettingsLookup)
+
+    @classmethod
+    def open(cls, paths: Paths, given: Mapping[str, Any] | None = None) -> "Project":
+        """`given` are options by name. They prevail over `igtassist.toml`, unless they are None."""
+        paths, lookup = corpus.as_paths(paths), SettingsLookup()
+        given = {name: value for name, value in (given or {}).items() if value is not None}
+        stored = {name: setting for name, setting in lookup.of_project(paths).items() if name not in given}
+        values = {name: setting.value for name, setting in stored.items()} | given
+        return cls(
+            paths=paths,
+            train=corpus.as_paths(values.get("train", ())),
+            lexicon=corpus.as_paths(values.get("lexicon", ())),
+            model=values.get("model"),
+            language=values.get("language", ""),
+            lines=values.get("lines", ()),
+            min_confidence=values.get("min_confidence", 0.0),
+            engine=Settings(**{name: values[name] for name in _ENGINE_SETTINGS if name in values}),
+            reading=ReadOptions(
+                encoding=values.get("encoding", ""),
+                gloss_language=values.get("gloss_lang", ""),
+                tiers=tuple(values.get("tier", ())),
+                tiers_optional="tier" in stored,
+            ),
+            selection=Selection(values.get("text", ()), values.get("speaker", ())),
+            settings_files=list(dict.fromkeys(setting.file for setting in stored.values())),
+            _given=frozenset(given),
+            _lookup=lookup,
+        )
+
+    def reading_of(self, path: Path) -> ReadOptions:
+        """Roles and a code page that were chosen for a file hold in whichever project it is read."""
+        own = {name: setting.value for name, setting in self._lookup.made_for(path).items() if name not in self._given}
+        reading = replace(self.reading, encoding=own.get("encoding", self.reading.encoding))
+        return replace(reading, tiers=tuple(own["tier"]), tiers_optional=True) if "tier" in own else reading
+
+    def training_inputs(self, inputs: Sequence[Input], outcome: Outcome) -> list[Input]:
+        """The files that are learned from besides these."""
+        own = {item.path.resolve() for item in inputs}
+        return [item for item in corpus.find(self.train, outcome, beside=own) if item.path.resolve() not in own]
+
+    def check_engine(self) -> None:
+        if self.engine.translation_encoder and self.engine.engine not in ("default", "translation-attention"):
+            detail = f"The {self.engine.engine} engine has no use for a translation encoder."
+            raise UnusedOptionError(detail, remedies.LEAVE_ENCODER_OUT)

@@ -1,0 +1,89 @@
+"""Storing the choices that are made in the app. A settings file's comments and layout stay."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import tomlkit
+
+from igtassist import files
+from igtassist.project import settings_file
+from igtassist.project.settings_file import FOLDER, FOR, NAME, PATH_KEYS, file_key, key_of
+from igtassist.project.settings_lookup import SettingsLookup, absolute
+
+
+def file_for(owner: Path) -> Path:
+    """The settings file that takes what is chosen for a file or a folder."""
+    return absolute(owner if owner.is_dir() else owner.parent) / NAME
+
+
+@contextmanager
+def on_trial(owners: Sequence[Path]) -> Iterator[None]:
+    """Whatever is stored for these files and folders is taken back, unless the block comes to its end."""
+    before = {}
+    for path in map(file_for, owners):
+        with files.explained(path, "read"):
+            before[path] = path.read_bytes() if path.exists() else None
+    try:
+        yield
+    except BaseException:
+        for path, old in before.items():
+            _put(path, old)
+        raise
+
+
+def _put(path: Path, data: bytes | None) -> None:
+    with files.explained(path, "written"):
+        if data is None and path.exists():
+            path.unlink()
+        elif data is not None and not (path.exists() and path.read_bytes() == data):
+            files.write_together({path: data})
+
+
+def store(owner: Path, settings: Mapping[str, Any]) -> None:
+    """Set some settings for a file or a folder. They are named, and have their values, as in a `SettingsFile`."""
+    for name, value in settings.items():
+        general = SettingsLookup().general(owner).get(name)
+        is_own_general = bool(general and general.file.parent == absolute(owner))
+        is_made_for = name in SettingsLookup().made_for(owner)
+        if is_own_general and not is_made_for:
+            _write(file_for(owner), None, name, value or None)
+            continue
+        table = FOLDER if owner.is_dir() else owner.name
+        _write(file_for(owner), table, name, None)
+        # Only what differs from the settings that it would have anyway needs writing down.
+        inherited = SettingsLookup().of_project([owner]).get(name)
+        if (value or None) != ((inherited.value or None) if inherited else None):
+            _write(file_for(owner), table, name, value)
+
+
+def _write(path: Path, table_name: str | None, name: str, value: Any) -> None:
+    """Write one setting, among the general ones or in a table of `FOR`. None takes it out."""
+    document = tomlkit.parse(settings_file.text_of(path) if path.exists() else "")
+    table: Any = document
+    if table_name:
+        tables: Any = document.setdefault(FOR, tomlkit.table(is_super_table=True))
+        table_name = next((typed for typed in tables if file_key(typed) == file_key(table_name)), table_name)
+        table = tables.setdefault(table_name, tomlkit.table())
+    key = next((typed for typed in table if key_of(typed) == key_of(name)), key_of(name))
+    if key in table and (value is None or isinstance(table[key], dict)):
+        del table[key]
+    if value is not None:
+        table[key] = _as_written(name, value, path.parent)
+    if table_name and not table:
+        del tables[table_name]
+        if not tables:
+            del document[FOR]
+    text = tomlkit.dumps(document)
+    _put(path, text.encode() if text.strip() else None)
+
+
+def _as_written(name: str, value: Any, folder: Path) -> Any:
+    if name == "tier":
+        return [f"{role}={pattern}" for role, pattern in value]
+    if name in PATH_KEYS:
+        # Relative where they can be, so that the project can be moved.
+        paths = map(Path, value)
+        return [path.relative_to(folder).as_posix() if path.is_relative_to(folder) else str(path) for path in paths]
+    return value
