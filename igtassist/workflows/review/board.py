@@ -16,6 +16,7 @@ Spot = tuple[int, int]  # a row, and a word's position in it
 Sense = tuple[str, str]  # a morpheme's folded form, and its gloss
 IsUsed = Callable[["Row", Sense], bool]  # whether people have used a sense in a row's language
 _START, _COMPANY = 4, 5  # letters that words must share, and rows that are brought in for a word
+_AHEAD = 40  # rows after a decision that may be on the screen
 _NEAREST = 200  # rows that are ranked again after a decision; the others wait until they come into view
 
 
@@ -167,6 +168,11 @@ class Board:
             rows = {n for own in alike for n, _ in own}
             found |= dict.fromkeys(sorted(rows, key=lambda n: (n < number, abs(n - number)))[:_NEAREST])
         return list(found)
+
+    def without_offers(self, first: int) -> list[int]:
+        """The next rows in which a word has no suggestion, as on the first day. Any decision may give it one."""
+        following = range(first, min(first + _AHEAD, len(self.rows)))
+        return [n for n in following if not all(self.rows[n].offers[index] for index in self.rows[n].open)]
 
     def most_useful(self) -> list[int]:
         """Rows in the order of how much their frequent, uncertain words would settle."""

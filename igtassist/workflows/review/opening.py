@@ -18,7 +18,14 @@ from igtassist.workflows.review.media import recording, recording_of
 from igtassist.workflows.review.reviewed_file import ReviewedFile
 from igtassist.workflows.review.sitting import Origin, Sitting
 from igtassist.workflows.targets import able_subcorpora, fillable, foreign
-from igtassist.workflows.train import gather
+from igtassist.workflows.train import Subcorpus, gather
+
+
+def _reviewable(subcorpora: list[Subcorpus], targets: list[Source], project: Project) -> list[Subcorpus]:
+    """Once the user has said which lines to keep, a language needs no glosses to begin with."""
+    if not project.lines:
+        return able_subcorpora(subcorpora, targets, project)
+    return [subcorpus for subcorpus in subcorpora if any(voice.source in targets for voice in subcorpus.voices)]
 
 
 @paused_collector()
@@ -32,11 +39,14 @@ def open_sitting(project: Project, command: Command, progress: Progress = silent
         raise (FileError.of(notes[0]) if notes else NoFilesError())
     glossers: dict[tuple[Source, int], Glosser] = {}
     glossed: dict[int, list[Sentence]] = {}
-    for subcorpus in able_subcorpora(subcorpora, list(documents), project):
+    for subcorpus in _reviewable(subcorpora, list(documents), project):
         voices = [voice for voice in subcorpus.voices if voice.source in documents]
         own = [sentence for voice in voices for sentence in voice.sentences]
         waiting = [s for s in own if not all(w.glossed or not w.is_word for w in s.words)]
-        glosser = subcorpus.glosser(project.engine, waiting, progress)
+        if subcorpus.can_learn:
+            glosser = subcorpus.glosser(project.engine, waiting, progress)
+        else:
+            glosser = subcorpus.blank_glosser(project.lines, waiting)
         # Each decision takes its sentence out of the model and puts it back, so all of them must be in it.
         glosser.learn(own, only_new=True)
         glossers |= {(voice.source, number): glosser for voice in voices for number in voice.numbers}
@@ -52,7 +62,7 @@ def open_sitting(project: Project, command: Command, progress: Progress = silent
                 glosser, first = glossers[source, number], firsts.setdefault(id(text), len(rows))
                 on_record = [index for index in range(len(sentence.words)) if (number, index) in document.entries]
                 rows.append(row_of(sentence, glosser, guesses_too=document.replaces_guesses, on_record=on_record))
-                file.usual_lines = file.usual_lines or glosser.conventions.usual_lines()
+                file.usual_lines = (file.usual_lines or glosser.conventions.usual_lines()) | set(project.lines)
                 title = text.title or source.path.name
                 origins.append(Origin(file, number, first, title, recording_of(text, sentence, find)))
         if len(rows) == before and selected:

@@ -217,7 +217,9 @@ class Sitting:
             conventions.add_words(new.words)
             conventions.add_words(old.words, -1)
             self._touch(number)
-        self.ranking.note(before, self.board.affected(list(decisions)))
+        self.ranking.note(
+            before, [*self.board.affected(list(decisions)), *self.board.without_offers(min(before, default=0))]
+        )
 
     def _touch(self, number: int) -> None:
         self.version += 1
