@@ -23,7 +23,7 @@ class PretrainedEncoder:
             import transformers
         except ImportError as error:
             raise IgtError(
-                '--translation-encoder needs transformers. Install it with: pip install "transformers>=4.45"'
+                'A translation encoder needs transformers. Install it with: pip install "transformers>=4.45"'
             ) from error
         transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()

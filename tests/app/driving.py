@@ -26,7 +26,7 @@ def request(address, path="", body=None, **headers):
         return response.status, response.read()
 
 
-def call(address, name, **body):
+def call(address, name, /, **body):
     status, answer = request(address, f"api/{name}", body)
     assert status == 200, answer
     return json.loads(answer)
@@ -45,7 +45,7 @@ def wait_for(address, condition):
     return until(lambda: (status := call(address, "status").get("status")) and condition(status) and status)
 
 
-def finished(address, name, **body):
+def finished(address, name, /, **body):
     """The app's state after some work."""
     assert "error" not in call(address, name, **body)
     return until(lambda: not (state := call(address, "state"))["job"] and state)
@@ -93,3 +93,12 @@ def retype(page, morphs, gloss):
 def saved(page):
     settled(page)
     page.wait_for_selector("#saved.done")
+
+
+def choose(page, label, *names):
+    """Press a button, and then some in the dialog that it opens."""
+    click(page, label)
+    for name in names:
+        page.locator("#question").get_by_role("button", name=name).first.click()
+    page.wait_for_selector("#question", state="hidden")
+    settled(page)

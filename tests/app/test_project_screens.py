@@ -7,17 +7,9 @@ import tomllib
 
 import pytest
 
-from tests.app.driving import SUFFIXES, click, new_words, press, settled
+from tests.app.driving import SUFFIXES, choose, click, new_words, press, settled
 from tests.helpers import EXAMPLES, document, words
 from tests.workflows.test_flex_backup import toy_backup
-
-
-def choose(page, label, *names):
-    click(page, label)
-    for name in names:
-        page.locator("#question").get_by_role("button", name=name).first.click()
-    page.wait_for_selector("#question", state="hidden")
-    settled(page)
 
 
 @pytest.mark.parametrize("suffix", SUFFIXES)
@@ -30,7 +22,7 @@ def test_the_whole_job_by_mouse(example, serve, visit, tmp_path, suffix):
     click(page, "How good will it be?")
     assert "in 100 suggestions will be fully right" in page.text_content("#result")
     click(page, "Fill in suggestions")
-    assert "filled 69 words" in page.text_content("#result") and "igtassist re" not in page.text_content("#result")
+    assert "Filled 69 words" in page.text_content("#result") and "igtassist re" not in page.text_content("#result")
     assert all(word.suggested for word in new_words(path))
     choose(page, "Take suggestions out", "Take suggestions out")
     assert path.read_bytes() == before
@@ -42,7 +34,7 @@ def test_the_whole_job_by_mouse(example, serve, visit, tmp_path, suffix):
     click(page, "Export")
     assert len(words(tmp_path / "igtassist/exports/turkish xlsx/turkish.xlsx")) == len(words(path))
     click(page, "Quit")
-    assert "saved 1 decision" in page.text_content("main")
+    assert "Saved 1 decision" in page.text_content("main")
     serve.thread.join()
     page = visit(serve())
     click(page, path.name)  # among the recent projects
@@ -64,7 +56,10 @@ def test_roles_and_dictionaries_are_kept_in_the_settings(serve, visit, tmp_path)
     assert "words.csv: 1 entry" in page.text_content(".dictionary")
     settings = (folder / "igtassist.toml").read_text("utf-8")
     assert "# mine" in settings
-    assert tomllib.loads(settings) == {"seed": 3, "tier": [f"ignore={tier}"], "lexicon": ["words.csv"]}
+    assert tomllib.loads(settings) == {
+        "seed": 3,
+        "for": {"turkish.eaf": {"tier": [f"ignore={tier}"], "lexicon": ["words.csv"]}},
+    }
     click(page, "Fill in suggestions")
     assert "Used the dictionary" in page.text_content("#result")
     page.get_by_label(f"Role of {tier}", exact=True).select_option("")
@@ -78,13 +73,14 @@ def test_a_text_with_nothing_to_learn_from_leads_on_to_a_glossed_copy(serve, vis
     shutil.copy(EXAMPLES / "turkish.eaf", tmp_path / "old")
     page = visit(serve())
     choose(page, "Open a folder or a file", "story.txt")
-    click(page, "Gloss a copy")
-    assert "Use “Add glossed texts”" in page.text_content("#result") and "--" not in page.text_content("#result")
+    assert "Nothing is glossed yet" in page.text_content("#project")
     choose(page, "Add glossed texts", "old", "Use the whole folder “old”")
     click(page, "Gloss a copy")
     click(page, "Open the copy")
     assert "6 suggested" in page.text_content("#totals")
     assert [word.suggested for word in words(tmp_path / "story.igtassist.eaf")] == [True] * 6
+    click(page, "Review")  # the copy learns from what its original did
+    assert page.text_content("#count") == "0 of 6 words"
 
 
 def test_a_flex_backup_gets_a_new_one_with_guesses(serve, visit, tmp_path):
@@ -104,6 +100,8 @@ def test_a_plugin_is_installed_in_a_chosen_folder(serve, visit, tmp_path):
     assert (tmp_path / "extensions/igtassist/igtassist.cmdi").exists() and "Restart ELAN" in page.text_content(
         "#result"
     )
+    page.reload()
+    settled(page)
     click(page, "Remove")
     assert not list((tmp_path / "extensions").iterdir())
 

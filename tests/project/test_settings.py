@@ -1,0 +1,128 @@
+"""Settings belong to the file or folder that they were made for."""
+
+import shutil
+import tomllib
+import unicodedata
+
+import pytest
+
+import igtassist
+from igtassist.project.project import Project
+from igtassist.project.settings_change import on_trial, store
+from tests.helpers import EXAMPLES, ROOT
+
+
+@pytest.fixture
+def home(tmp_path):
+    """Two texts, a dictionary, and a folder with a third text."""
+    (tmp_path / "below").mkdir()
+    for name in ("one.txt", "two.txt", "below/three.txt"):
+        (tmp_path / name).write_text("\\tx evler\n\\mb ev -ler\n\\ge house -PL\n\\ft houses\n\\nt a note\n", "utf-8")
+    (tmp_path / "words.lift").touch()
+    return tmp_path
+
+
+def written(folder):
+    return tomllib.loads((folder / "igtassist.toml").read_text("utf-8"))
+
+
+def having_a_dictionary(home):
+    names = ("one.txt", "two.txt", ".", "below", "below/three.txt")
+    return [name for name in names if Project.open(home / name).lexicon]
+
+
+@pytest.mark.parametrize(
+    ("owner", "served"),
+    [("one.txt", ["one.txt"]), (".", ["one.txt", "two.txt", "."]), ("below", ["below", "below/three.txt"])],
+)
+def test_a_dictionary_serves_only_the_project_that_it_was_added_to(home, owner, served):
+    store(home / owner, {"lexicon": [str(home / "words.lift")]})
+    assert having_a_dictionary(home) == served
+
+
+def test_one_files_settings_do_not_govern_those_that_are_named_with_it(home):
+    store(home / "one.txt", {"lexicon": [str(home / "words.lift")], "language": "tr"})
+    store(home / "two.txt", {"language": "tr"})
+    project = Project.open([home / "one.txt", home / "two.txt"])
+    assert (project.lexicon, project.language) == ([], "tr")
+
+
+def translations(*paths, **options):
+    return [text.sentences[0].translation() for text in igtassist.read(paths, **options)]
+
+
+def test_a_files_roles_hold_in_whichever_project_it_is_read(home):
+    store(home / "one.txt", {"tier": [("translation", "nt"), ("note", "ft")]})
+    assert translations(home) == ["a note", "houses", "houses"]
+    assert translations(home / "two.txt", home / "one.txt") == ["houses", "a note"]
+    assert translations(home / "one.txt", tiers={"translation": "ft"}) == ["houses"]
+
+
+def test_a_folders_roles_hold_for_all_the_files_that_were_in_its_project(home):
+    store(home, {"tier": [("translation", "nt"), ("note", "ft")]})
+    assert translations(home / "below/three.txt") == ["a note"]
+
+
+def test_settings_written_by_hand_govern_all_below_and_are_never_changed_for_a_part(home):
+    (home / "igtassist.toml").write_text(by_hand := "# mine\nlexicon = 'words.lift'\nseed = 3\n")
+    assert len(having_a_dictionary(home)) == 5
+    store(home / "below", {"language": "tr", "lexicon": []})
+    project = Project.open(home / "below")
+    assert (project.engine.seed, project.language, project.lexicon) == (3, "tr", [])
+    assert (home / "igtassist.toml").read_text() == by_hand
+    store(home, {"lexicon": []})
+    assert (home / "igtassist.toml").read_text() == "# mine\nseed = 3\n"
+
+
+def test_a_nearer_file_written_by_hand_takes_the_place_of_one_above(home):
+    (home / "igtassist.toml").write_text("lexicon = 'words.lift'\n")
+    (home / "below/igtassist.toml").write_text("seed = 3\n")
+    assert having_a_dictionary(home) == ["one.txt", "two.txt", "."]
+
+
+def test_the_file_goes_with_its_last_setting_and_is_no_input(run, home):
+    (home / "words.lift").unlink()
+    store(home / "one.txt", {"language": "tr"})
+    assert written(home) == {"for": {"one.txt": {"language": "tr"}}}
+    assert "Skipped" not in run("check", home).stderr
+    store(home / "one.txt", {"language": ""})
+    assert not (home / "igtassist.toml").exists()
+
+
+def test_a_project_can_be_moved_and_its_file_names_be_decomposed(home, tmp_path_factory):
+    (home / "one.txt").rename(home / "göl.txt")
+    store(home / "göl.txt", {"lexicon": [str(home / "words.lift")]})
+    moved = shutil.move(home, tmp_path_factory.mktemp("elsewhere") / "moved")
+    path = (moved / "göl.txt").rename(moved / unicodedata.normalize("NFD", "göl.txt"))
+    assert Project.open(path).lexicon == [moved / "words.lift"]
+
+
+@pytest.mark.parametrize("before", [None, "seed = 3\r\n"])
+def test_a_trial_that_is_broken_off_leaves_no_trace(home, before):
+    path = home / "igtassist.toml"
+    if before:
+        path.write_bytes(before.encode())
+    with pytest.raises(KeyboardInterrupt), on_trial([home]):
+        store(home, {"language": "tr"})
+        raise KeyboardInterrupt
+    assert (path.read_bytes().decode() if path.exists() else None) == before
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("for = 'one.txt'", "a table for each file"),
+        ("[for.'one.txt']\nlexikon = 'a'", "no setting called 'lexikon'"),
+        ("lines = ['glosses']", "'glosses' is not one of"),
+    ],
+)
+def test_a_slip_in_the_settings_is_named(run, home, content, cause):
+    (home / "igtassist.toml").write_text(content)
+    assert cause in run("check", home / "one.txt", status=1).stderr
+
+
+def test_stored_settings_for_single_files_are_still_read(tmp_path):
+    shutil.copy(ROOT / "tests/released/3/settings.toml", tmp_path / "igtassist.toml")
+    project = Project.open(shutil.copy(EXAMPLES / "turkish.eaf", tmp_path))
+    assert (project.lexicon, project.lines) == ([tmp_path / "words.csv"], ["morph", "gloss", "category"])
+    assert (project.reading.tiers, project.reading.gloss_language) == ((("ignore", "comments"),), "en")
