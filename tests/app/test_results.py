@@ -7,6 +7,8 @@ import pytest
 
 from igtassist.project.outcome import Cancelled
 from igtassist.project.project import Project
+from igtassist.project.settings_change import store
+from igtassist.workflows import saving
 from igtassist.workflows.convert import Conversion, convert_files
 from tests.app.driving import choose, click, finished, press, settled, until
 from tests.helpers import EXAMPLES, document, words
@@ -107,8 +109,6 @@ def test_a_remedy_is_a_button_that_mends_the_problem(folder, opened):
 
 
 def test_cancelled_filling_says_which_files_were_written(folder, opened, serve, monkeypatch):
-    from igtassist.workflows import saving
-
     paths = [shutil.copy(EXAMPLES / "turkish.txt", folder / f"{number}.txt") for number in range(4)]
     save = saving.save
 
@@ -246,14 +246,12 @@ def test_the_chooser_says_so_if_igtassist_has_stopped(serve, visit):
 
 
 def test_a_role_reaches_a_file_that_has_roles_of_its_own(folder, serve):
-    from igtassist.project.settings_change import store
-
     for name in ("a.txt", "b.txt"):
         (folder / name).write_text(TOOLBOX + "\\nt a note\n")
-    store(folder / "a.txt", {"tier": [("ignore", "\\nt")]})
+    store(folder / "a.txt", {"tier": [("ignore", "nt")]})
     address = serve()
     serve.workspace.choose([folder])
     file = finished(address, "run", name="check")["project"]["files"][0]
-    files = finished(address, "setting", key="tier", value="note=\\ft", id=file["id"])["project"]["files"]
+    files = finished(address, "setting", key="tier", value="note=ft", id=file["id"])["project"]["files"]
     told = [{tier["name"]: tier["told"] for tier in file["tiers"] if tier["told"]} for file in files]
-    assert told == [{"\\ft": "note", "\\nt": "ignore"}, {}]
+    assert told == [{"ft": "note", "nt": "ignore"}, {}]
