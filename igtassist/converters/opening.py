@@ -61,7 +61,7 @@ def _why_no_text(start: Start) -> NotATextError:
     if not start.text.strip():
         return NotATextError("it is empty.") if is_named_as_text else OtherKindError("it is empty.")
     if not start.text.strip("\0") or (is_named_as_text and "\0" in start.text):
-        return NotATextError("it holds zero bytes, as a file does after a crash.", _RESTORE)
+        return NotATextError("it is filled with zeros, as a file can be after a crash.", _RESTORE)
     if start.suffix == ".xml" and not _begins_as_xml(start.text):
         return NotATextError("it is not well-formed XML.", _RESTORE)
     if start.suffix in _TOOLBOX_SUFFIXES:

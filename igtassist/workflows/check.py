@@ -95,7 +95,8 @@ def check_files(project: Project, progress: Progress = silent) -> CheckReport:
                 checks[source].problems.append(Message(problem))
     report.files = list(checks.values())
     report.dictionaries = check_dictionaries(project.lexicon, sources, languages, project.reading, report)
-    old_exports = (source for source in sources if source.document.may_hide_guesses)
+    has_backup = any(isinstance(source.document, ProjectDocument) for source in read)
+    old_exports = (source for source in sources if source.document.may_hide_guesses and not has_backup)
     report.notes += [Problem(source.path, UNMARKED_GUESSES, remedies.ADD_BACKUP) for source in old_exports]
     return report
 

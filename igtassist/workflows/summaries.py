@@ -175,7 +175,7 @@ def converted_in_all(report: "ConvertReport", folder: Path) -> str:
 def of_conversion(report: "ConvertReport", folder: Path) -> Summary:
     summary = Summary([Message(converted_in_all(report, folder))])
     for file in report.converted:
-        losses = [Message(NOT_CARRIED_OVER), *map(Message, file.lost)] if file.losses else []
+        losses = [Message(f"{NOT_CARRIED_OVER} {'; '.join(file.lost)}.")] if file.losses else []
         summary.files.append(FileResult(file.path, "converted.", losses, {"Written to": file.output}))
     return summary
 
@@ -196,7 +196,7 @@ def of_trial(trial: "Trial") -> Summary:
         )
     if scores["words"] < _FEW_WORDS:
         sentences.append("So few words give only a rough idea.")
-    by_kind = Table(("kind of word", "words", "igtassist", "lookup"), [])
+    by_kind = Table(("Kind of word", "Words", "igtassist", "Lookup"), [])
     for label, kind in (("glossed somewhere before", "seen"), ("never glossed before", "unseen")):
         if words := scores[f"{kind}_words"]:
             accuracy = f"{kind}_word_accuracy"
@@ -204,5 +204,5 @@ def of_trial(trial: "Trial") -> Summary:
     summary = Summary(list(map(Message, sentences)), [by_kind])
     if trial.confusions:
         rows: list[tuple[str, ...]] = [(ours, right, f"{times:,}") for right, ours, times in trial.confusions]
-        summary.tables.append(Table(("commonest confusions: suggested", "where you have", "times"), rows))
+        summary.tables.append(Table(("Most often wrong", "Where you have", "Times"), rows))
     return summary

@@ -55,7 +55,7 @@ def test_each_damaged_file_is_named_with_its_cause(folder, opened):
     export(page, "csv")
     found = rows(page)
     assert found.keys() == {"good.txt", "crashed.tbx", "garbled.xml", "story --old.eaf"}
-    assert "zero bytes" in found["crashed.tbx"] and "not well-formed" in found["garbled.xml"]
+    assert "filled with zeros" in found["crashed.tbx"] and "not well-formed" in found["garbled.xml"]
     assert "cut short" in found["story --old.eaf"] and "Converted" in found["good.txt"]
     page.locator("#result").get_by_text("1 other file passed over").click()
     page.wait_for_selector("#result .others:has-text('sound.wav')")

@@ -410,7 +410,7 @@ def test_ending_a_review_says_so_if_not_even_the_journal_could_be_written(exampl
     monkeypatch.setattr("os.fsync", lambda _: Path("/no/such/disk").stat())
     api.answer(workspace.sitting, "accept", {"words": [typed([OPEN, 0], "dün", "eve")]})
     workspace.close()
-    assert len(workspace.troubles) == 1 and "are kept" not in workspace.troubles[0]
+    assert len(workspace.troubles) == 1 and "are kept" not in str(workspace.troubles[0])
 
 
 @pytest.mark.parametrize("renamed", ["file", "folder"])

@@ -52,7 +52,7 @@ def test_dry_run_and_output_leave_the_input_alone(run, example, tmp_path):
 
 def test_confidence_limits_what_is_filled_and_accepted(run, example, model):
     path = example("txt")
-    assert "below --min-confidence" in run("suggest", path, "--model", model, "--min-confidence", 0.75).stdout
+    assert "A lower --min-confidence" in run("suggest", path, "--model", model, "--min-confidence", 0.75).stdout
     confidences = [word.confidence for word in suggested(path)]
     assert 0.75 <= min(confidences) < 0.9 < max(confidences)
     run("accept", path, status=2)

@@ -78,7 +78,7 @@ def tags(path):
 
 def languages(*paths, default=""):
     """The number of sentences in each language that the files are sorted into."""
-    found = sort_by_language(read_all(paths, ReadOptions()), default)
+    found = sort_by_language(read_all(paths, lambda path: ReadOptions()), default)
     return sorted(sum(len(voice.numbers) for voice in language.voices) for language in found)
 
 

@@ -117,8 +117,8 @@ def test_words_in_blocks_are_sentences():
 @pytest.mark.parametrize(
     ("headings", "row", "cause"),
     [
-        ("Word|IPA", "{form}|{form}", "`Word`, `IPA`.* is headed as the glosses"),
-        ("English|Marovo|Roviana", "{gloss}|{form}|x{gloss}", "`Marovo`, `Roviana` could hold the forms"),
+        ("Word|IPA", "{form}|{form}", "“Word”, “IPA”.* is headed as the glosses"),
+        ("English|Marovo|Roviana", "{gloss}|{form}|x{gloss}", "“Marovo”, “Roviana” could hold the forms"),
         ("POS|Gloss", "n|{gloss}", "headed as the forms"),
         ("", "{form}|{form}a|{gloss}", "no headings"),
         ("Sentence|Gloss", "{form} ba|{gloss} go", "sentences"),

@@ -258,7 +258,7 @@ def test_half_a_suggestion_is_not_approved_and_our_gloss_is_not_approved_with_yo
 
 def test_other_roles_than_those_written_with_are_refused(fill, run):
     path = fill(NAMELESS)
-    assert "other --tier options" in run("suggest", path, "--tier", "ignore=c", status=1).stderr
+    assert "other roles for its tiers" in run("suggest", path, "--tier", "ignore=c", status=1).stderr
     run("reject", path, "--tier", "ignore=c")
     assert tier_values(path, "c") == GLOSSES
 

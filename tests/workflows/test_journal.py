@@ -49,8 +49,9 @@ def test_commands_are_undone_one_by_one(run, tmp_path, kind):
     for command in (("suggest", *LOOKUP), ("reject",), ("suggest", *LOOKUP), ("accept", "--all")):
         states.append((command[0], path.read_bytes()))
         run(*command, path)
+    names = {"suggest": "filling", "reject": "removal", "accept": "accepting"}
     for name, data in reversed(states):
-        assert f"took back `{name}`" in run("undo", path).stdout and path.read_bytes() == data
+        assert f"took back the {names[name]}" in run("undo", path).stdout and path.read_bytes() == data
     assert "nothing to undo" in run("undo", path).stdout and not parts(path)
     assert [file.name for file in tmp_path.iterdir() if file.is_file()] == [path.name]
 

@@ -4,7 +4,7 @@ import { button, buttons, count, element, folding, scrolling, set } from "./dom.
 import { post } from "./server.js";
 
 const LISTED = 20; // problems that stand open; the others are folded away
-const ROWS = 500; // of a table of files that are drawn at a time
+const ROWS = 50; // of a table of files that are drawn at a time
 
 const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 const fileName = (file) => set(element("b", "", element("bdi", "", file.name)), { title: file.path });
@@ -35,7 +35,7 @@ export function problems(outcome) {
 }
 
 function table(headings, rows) {
-  const top = element("tr", "", ...headings.map((heading) => set(element("th", "", capitalised(heading)), { scope: "col" })));
+  const top = element("tr", "", ...headings.map((heading) => set(element("th", "", heading), { scope: "col" })));
   return element("table", "results", top, ...rows);
 }
 
@@ -62,13 +62,13 @@ export function filesTable({ files, failed = [], skipped = [] }) {
   ];
   if (!waiting.length) return null;
   const node = table(["File", "Result"], []);
-  const more = button("Show more files", drawMore);
+  const more = button("", drawMore);
   function drawMore() {
     node.append(...waiting.splice(0, ROWS).map((draw) => draw()));
-    more.hidden = !waiting.length;
+    set(more, { hidden: !waiting.length, textContent: `Show more (${count(waiting.length, "file")} left)` });
   }
   drawMore();
-  return set(element("div", "files", node, more), { tabIndex: 0 });
+  return element("div", "files", node, more);
 }
 
 function cancellation({ files }) {

@@ -276,9 +276,9 @@ def test_check_explains_each_role(run, tmp_path):
     "option", ["morph=ft@A", "gloss=ft@A", "word=ft@A", "translation=ge@A", "text=mb@A", "category=ref@A"]
 )
 def test_a_tier_option_that_cannot_be_honoured_is_an_error(run, tmp_path, option):
-    assert (
-        f"--tier {option} cannot be honoured" in run("check", saved(tmp_path, CORPA), "--tier", option, status=1).stderr
-    )
+    role, name = option.split("=")
+    result = run("check", saved(tmp_path, CORPA), "--tier", option, status=1)
+    assert f"{name} cannot have the role {role}" in result.stderr
 
 
 @pytest.mark.parametrize(
