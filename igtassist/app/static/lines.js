@@ -2,7 +2,7 @@
 import { button, buttons, element, question, set } from "./dom.js";
 
 const choice = (type, name, value, checked) => set(element("input", ""), { type, name, value, checked });
-const labelled = (input, text, example) => element("label", "choice", input, ` ${text} `, element("span", "quiet", example));
+const labelled = (input, text, example) => element("label", "choice", input, ` ${text} `, element("span", "quiet", `(as in ${example})`));
 
 // Gives the lines and the language of the glosses, or null.
 export function askForLines(glossLanguage = "") {
