@@ -85,7 +85,9 @@ class NoTranscriptionError(NotATextError):
 
 class NoFilesError(IgtError):
     def __init__(self) -> None:
-        super().__init__("No FLEx, ELAN or Toolbox text, and no spreadsheet of texts, was found there.")
+        super().__init__(
+            "No FLEx, ELAN or Toolbox text, and no spreadsheet of texts, was found there.", remedies.NAME_PLAIN_TEXT
+        )
 
 
 class NothingToLearnError(IgtError):

@@ -16,6 +16,7 @@ FOR_THE_TERMINAL = re.compile(r"(?<![\w<!-])--[a-z]{2}|\s-o\b|`[\w -]+`")
 REMEDIES = [
     *(value for value in vars(remedies).values() if isinstance(value, remedies.Remedy)),
     remedies.give_role("gloss", "ge", "If so"),
+    remedies.find_or_remove("train"),
     remedies.give_role_or_ignore("ge"),
     remedies.settle_roles([[("gloss", "ge"), ("gloss", "gn")]]),
     remedies.mend_or_copy("Make it writable."),

@@ -34,6 +34,7 @@ class Api:
         self.calls: dict[str, Callable[[Json], Json | None]] = {
             "state": lambda request: None,
             "changes": lambda request: {"changed": workspace.notice_changes()},
+            "undoable": lambda request: self._views.undoable(),
             "browse": self._browse,
             "open": self._open,
             "setting": self._setting,
@@ -49,7 +50,7 @@ class Api:
     def answer(self, name: str, request: Json) -> Json:
         try:
             if name in _ON_A_PROJECT and request.get("project") not in (None, self._workspace.projects):
-                raise IgtError("Nothing was done, because another tab has opened this project meanwhile.")
+                raise IgtError("Nothing was done, because another tab has opened the project that is shown below.")
             return self.calls[name](request) or self._views.state()
         except IgtError as error:
             return {"error": self._views.message(error.told)}

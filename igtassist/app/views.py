@@ -22,6 +22,8 @@ from igtassist.version import VERSION
 from igtassist.workflows import flex_backup
 from igtassist.workflows.check import CheckReport, FileCheck
 from igtassist.workflows.check_dictionaries import DictionaryCheck
+from igtassist.workflows.summaries import UNDONE
+from igtassist.workflows.undo import last_command
 
 _PROBLEMS = 30  # that are listed for a file
 _OTHER_FILES = 200  # that are named, of those that are no texts
@@ -64,6 +66,15 @@ class Views:
             "leftOut": found.left_out,
         }
 
+    def undoable(self) -> Json:
+        """What would be taken back, so that the user can be asked about just that."""
+        command, changed = last_command(self._workspace.paths, Outcome())
+        return {
+            "what": command and UNDONE[command.action],
+            "isOwnWork": bool(command and command.action.is_deciding),
+            "files": [self._in_project(path)["name"] for path in changed],
+        }
+
     def message(self, told: Message | Problem) -> Json:
         message, path = (told.message, told.path) if isinstance(told, Problem) else (told, None)
         buttons = [button._asdict() for button in message.buttons]
@@ -77,7 +88,8 @@ class Views:
         paths = self._workspace.paths
         with suppress(ValueError):  # it lies elsewhere, or the project is on several drives
             root = Path(os.path.commonpath(paths))
-            return self._named(path) | {"name": str(path.relative_to(root.parent if path == root else root))}
+            folder = root.parent if path == root or root.is_file() else root
+            return self._named(path) | {"name": str(path.relative_to(folder))}
         return self._named(path)
 
     def _result(self, result: Result) -> Json:

@@ -65,6 +65,7 @@ class ReadOptions:
     gloss_language: str = ""
     tiers: tuple[tuple[str, str], ...] = ()  # a role, and a wildcard pattern for tier or marker names
     tiers_optional: bool = False  # they are set for a whole corpus, so some files may have none of them
+    kept_lines: tuple[str, ...] = ()  # that the user chose for it, while nothing was glossed
     # The rest is what the corpus's other files have shown.
     precedents: Precedents = field(default_factory=Precedents)
     templates: Mapping[tuple[str, str], Template] = field(default_factory=dict)  # by format and line

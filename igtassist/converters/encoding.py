@@ -35,13 +35,13 @@ def decode(data: bytes, encoding: str = "") -> tuple[str, str]:
         return data.decode(codec), codec
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
+        detail = f"line {line} is not {codec.upper()} (byte {data[error.start]:#04x})"
         if not encoding:
-            detail = f"line {line} is not {codec.upper()} (byte {data[error.start]:#04x})."
-            raise FormatError(detail, remedies.MEND_OR_NAME_ENCODING) from error
+            raise FormatError(f"{detail}.", remedies.MEND_OR_NAME_ENCODING) from error
     try:
         return data.decode(encoding), encoding
     except UnicodeError as error:
-        raise FormatError(f"it is neither Unicode nor {encoding}.", remedies.NAME_ENCODING) from error
+        raise FormatError(f"{detail}, nor is the file in {encoding}.", remedies.MEND_OR_NAME_ENCODING) from error
 
 
 def pieces_of(text: str, edits: Iterable[Replacement]) -> Iterator[str]:

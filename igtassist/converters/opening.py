@@ -60,8 +60,10 @@ def _why_no_text(start: Start) -> NotATextError:
     is_named_as_text = start.suffix in (".txt", ".xml", *_TOOLBOX_SUFFIXES)
     if not start.text.strip():
         return NotATextError("it is empty.") if is_named_as_text else OtherKindError("it is empty.")
-    if not start.text.strip("\0") or (is_named_as_text and "\0" in start.text):
+    if not start.text.strip("\0"):
         return NotATextError("it is filled with zeros, as a file can be after a crash.", _RESTORE)
+    if is_named_as_text and "\0" in start.text:
+        return NotATextError("it holds bytes that no text has.", _RESTORE)
     if start.suffix == ".xml" and not _begins_as_xml(start.text):
         return NotATextError("it is not well-formed XML.", _RESTORE)
     if start.suffix in _TOOLBOX_SUFFIXES:

@@ -56,6 +56,9 @@ ADD_BACKUP = Remedy(
     (_ADD_TEXTS,),
 )
 NAME_IT = Remedy("Name it to have it read.", "Open it by itself to have it read.")
+NAME_PLAIN_TEXT = Remedy(
+    "Plain text is read only if you name its file.", "Plain text is read only if you open its file."
+)
 CHOOSE_GLOSS_LANGUAGE = Remedy(
     "Choose one of these with --gloss-lang, or leave the option out.",
     "Set one of these, or leave the setting empty.",
@@ -73,8 +76,13 @@ LEAVE_ENCODER_OUT = Remedy("Leave --translation-encoder out.", "Take that out of
 USE_THE_CPU = Remedy("Use --device auto or --device cpu.", "Take the device out of igtassist.toml.")
 TRAIN_A_MODEL = Remedy("Make one with `igtassist train`.", "Correct the model's path in igtassist.toml.")
 
+
+def find_or_remove(key: str) -> Remedy:
+    button = Button("Remove it from the project", "remove", key)
+    return Remedy(f"Check the name, after --{key} or in igtassist.toml.", "Put it back, or remove it.", (button,))
+
+
 # How files are read.
-NAME_ENCODING = Remedy("Name its code page with --encoding.", "Set the code page in which it was saved.", (_ENCODING,))
 MEND_OR_NAME_ENCODING = Remedy(
     "Correct that character or, if the whole file is in an older code page, name it with --encoding, such as "
     "--encoding cp1252.",

@@ -1,5 +1,6 @@
 """A project as one value. Each door opens it once and hands it whole to a workflow, so all doors do the same."""
 
+import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from igtassist.converters.document import ReadOptions
 from igtassist.errors import IgtError
 from igtassist.messages import remedies
+from igtassist.messages.problems import Problem
 from igtassist.models.settings import Settings
 from igtassist.project import corpus
 from igtassist.project.corpus import Input, Paths
@@ -34,7 +36,6 @@ class Project:
     lexicon: Sequence[Path] = ()
     model: "Glosser | str | Path | None" = None
     language: str = ""  # of files that declare none
-    lines: Sequence[str] = ()  # that it keeps, as the user has said while nothing was glossed
     min_confidence: float = 0.0  # below which words are left empty
     engine: Settings = field(default_factory=Settings)
     reading: ReadOptions = field(default_factory=ReadOptions)  # of files that have no settings of their own
@@ -56,7 +57,6 @@ class Project:
             lexicon=corpus.as_paths(values.get("lexicon", ())),
             model=values.get("model"),
             language=values.get("language", ""),
-            lines=values.get("lines", ()),
             min_confidence=values.get("min_confidence", 0.0),
             engine=Settings(**{name: values[name] for name in _ENGINE_SETTINGS if name in values}),
             reading=ReadOptions(
@@ -64,6 +64,7 @@ class Project:
                 gloss_language=values.get("gloss_lang", ""),
                 tiers=tuple(values.get("tier", ())),
                 tiers_optional="tier" in stored,
+                kept_lines=tuple(values.get("lines", ())),
             ),
             selection=Selection(values.get("text", ()), values.get("speaker", ())),
             settings_files=list(dict.fromkeys(setting.file for setting in stored.values())),
@@ -72,15 +73,32 @@ class Project:
         )
 
     def reading_of(self, path: Path) -> ReadOptions:
-        """Roles and a code page that were chosen for a file hold in whichever project it is read."""
+        """The roles, lines and code page that were chosen for a file hold in whichever project it is read."""
         own = {name: setting.value for name, setting in self._lookup.made_for(path).items() if name not in self._given}
-        reading = replace(self.reading, encoding=own.get("encoding", self.reading.encoding))
+        reading = replace(
+            self.reading,
+            encoding=own.get("encoding", self.reading.encoding),
+            kept_lines=tuple(own.get("lines", self.reading.kept_lines)),
+        )
         return replace(reading, tiers=tuple(own["tier"]), tiers_optional=True) if "tier" in own else reading
 
     def training_inputs(self, inputs: Sequence[Input], outcome: Outcome) -> list[Input]:
         """The files that are learned from besides these."""
         own = {item.path.resolve() for item in inputs}
         return [item for item in corpus.find(self.train, outcome, beside=own) if item.path.resolve() not in own]
+
+    def missing(self) -> list[Problem]:
+        """The texts and dictionaries that it is to learn from, but that have been moved or deleted."""
+        found = []
+        for key, role, paths in (
+            ("train", "a text to learn from", self.train),
+            ("lexicon", "a dictionary", self.lexicon),
+        ):
+            for path in paths:
+                if not os.path.lexists(path):
+                    detail = f"it is named as {role}, but there is no such file or folder."
+                    found.append(Problem(path, detail, remedies.find_or_remove(key)))
+        return found
 
     def check_engine(self) -> None:
         if self.engine.translation_encoder and self.engine.engine not in ("default", "translation-attention"):

@@ -44,10 +44,7 @@ def _put(path: Path, data: bytes | None) -> None:
 def store(owner: Path, settings: Mapping[str, Any]) -> None:
     """Set some settings for a file or a folder. They are named, and have their values, as in a `SettingsFile`."""
     for name, value in settings.items():
-        general = SettingsLookup().general(owner).get(name)
-        is_own_general = bool(general and general.file.parent == absolute(owner))
-        is_made_for = name in SettingsLookup().made_for(owner)
-        if is_own_general and not is_made_for:
+        if _only_takes_away(owner, name, value):
             _write(file_for(owner), None, name, value or None)
             continue
         table = FOLDER if owner.is_dir() else owner.name
@@ -56,6 +53,15 @@ def store(owner: Path, settings: Mapping[str, Any]) -> None:
         inherited = SettingsLookup().of_project([owner]).get(name)
         if (value or None) != ((inherited.value or None) if inherited else None):
             _write(file_for(owner), table, name, value)
+
+
+def _only_takes_away(owner: Path, name: str, value: Any) -> bool:
+    """Whether something is removed from a folder's own general settings. An addition would govern all below."""
+    lookup = SettingsLookup()
+    general = lookup.general(owner).get(name)
+    if not general or general.file.parent != absolute(owner) or name in lookup.made_for(owner):
+        return False
+    return not value or (isinstance(value, list) and set(value) < set(general.value))
 
 
 def _write(path: Path, table_name: str | None, name: str, value: Any) -> None:

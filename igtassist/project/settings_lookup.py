@@ -1,8 +1,8 @@
 """Which settings hold for which files.
 
 A settings file's general settings hold for all that is in and below its folder, unless a nearer file has general ones
-too. Those in a table `for` belong to one file, or to one folder with the files directly in it. Only roles and the code
-page, which say how to read a folder's files, also reach the folders below.
+too. Those in a table `for` belong to one file, or to one folder with the files directly in it. Only roles, lines and
+the code page, which describe a folder's files, also reach the folders below.
 """
 
 import os
@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from igtassist.project.settings_file import FOLDER, NAME, SettingsFile
 
-READING_SETTINGS = ("tier", "encoding")
+READING_SETTINGS = ("tier", "encoding", "lines")
 
 
 class StoredSetting(NamedTuple):

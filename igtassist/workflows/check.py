@@ -1,10 +1,11 @@
 """`check`: what was understood of each file, and what looks wrong."""
 
+import os
 import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from rapidfuzz.distance import Levenshtein
@@ -70,7 +71,9 @@ class CheckReport(Outcome):
 
 
 def check_files(project: Project, progress: Progress = silent) -> CheckReport:
-    report = CheckReport()
+    report = CheckReport(failed=project.missing())
+    train, lexicon = (list(filter(os.path.lexists, paths)) for paths in (project.train, project.lexicon))
+    project = replace(project, train=train, lexicon=lexicon)
     inputs = corpus.find(project.paths, report) + _backups_with_guesses(report)
     extra = project.training_inputs(inputs, report)
     read = corpus.load([*inputs, *extra], project.reading_of, report, progress)

@@ -29,7 +29,7 @@ _SKIPPING_REMEDIES = {
     plan.TOO_LONG: remedies.SEE_WHERE,
     plan.TOO_UNSURE: remedies.LOWER_MIN_CONFIDENCE,
 }
-_UNDONE = {
+UNDONE = {
     "suggest": "the filling",
     "accept": "the accepting",
     "reject": "the removal of suggestions",
@@ -148,7 +148,7 @@ def of_undoing(report: "UndoReport") -> Summary:
     if not report.action and not report.failed:
         summary.opening = [Message("There is nothing to undo.")]
     for file in report.files:
-        what = _UNDONE[report.action]
+        what = UNDONE[report.action]
         words = f" in {count(file.undone, 'word')}" if file.undone or not file.backup else ""
         is_refused = file.refused and not file.undone
         done = f"nothing of {what} could be taken back." if is_refused else f"took back {what}{words}."

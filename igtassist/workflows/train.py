@@ -1,7 +1,7 @@
 """From files to a model for each language in them."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -45,10 +45,18 @@ class Subcorpus:
         return [voice for voice in self.language.voices if voice.source in own]
 
     @property
+    def has_glosses(self) -> bool:
+        """In its files, or in its saved model."""
+        return bool(self.model or any(voice.glossed for voice in self.voices) or self.glossed_sentences())
+
+    @property
     def can_learn(self) -> bool:
-        return bool(
-            self.model or self.lexicon or any(voice.glossed for voice in self.voices) or self.glossed_sentences()
-        )
+        return bool(self.lexicon) or self.has_glosses
+
+    @property
+    def kept_lines(self) -> set[str]:
+        """Those that the user has chosen for any of its files."""
+        return {line for source in self.sources for line in source.document.options.kept_lines}
 
     def glossed_sentences(self) -> list[Sentence]:
         """Each sentence once, though a corpus may hold a text in several files.
@@ -92,11 +100,13 @@ class Subcorpus:
 
         return Glosser.untrained(sentences, self.lexicon, settings, self._languages(targets or sentences))
 
-    def blank_glosser(self, lines: Collection[str], targets: Sequence[Sentence]) -> "Glosser":
+    def blank_glosser(self, targets: Sequence[Sentence]) -> "Glosser":
         """For when nothing is glossed yet, and the user has said which lines the project keeps."""
         from igtassist.models.glosser import Glosser
 
-        return Glosser.blank(self._languages(targets), segmented=Line.MORPH in lines)
+        glosser = Glosser.blank(self._languages(targets), segmented=Line.MORPH in self.kept_lines)
+        glosser.add_lexicon(self.lexicon)
+        return glosser
 
     def _languages(self, sentences: Sequence[Sentence]) -> "Languages":
         from igtassist.models.glosser import Languages
@@ -112,6 +122,8 @@ def gather(
 ) -> tuple[list[Source], list[Subcorpus]]:
     """Read the inputs and whatever else there is to learn from. Returns the inputs' sources, and the subcorpora."""
     project.check_engine()
+    if missing := project.missing():
+        raise FileError.of(missing[0])
     own = {item.path.resolve() for item in inputs}
     failures = len(outcome.failed)
     extra = project.training_inputs(inputs, outcome)

@@ -14,7 +14,7 @@ from igtassist.errors import FileError, FormatError
 from igtassist.igt.edits import Edit, net
 from igtassist.project import corpus, merging, renaming, replacing, restoring, transaction
 from igtassist.project.corpus import Paths
-from igtassist.project.journal import Action, Change, Journal, digest
+from igtassist.project.journal import Action, Change, Command, Journal, digest
 from igtassist.project.outcome import Outcome
 from igtassist.project.places import moves, outlines
 from igtassist.project.replay import replay
@@ -36,19 +36,26 @@ class UndoReport(Outcome):
     files: list[FileUndone] = field(default_factory=list)
 
 
-def undo_files(paths: Paths) -> UndoReport:
-    report, latest = UndoReport(), dict[Path, Change]()
-    for item in corpus.find(paths, report, with_copies=True):
-        with report.attempt(item.path):
+def last_command(paths: Paths, outcome: Outcome) -> tuple[Command | None, list[Path]]:
+    """The last command or review that changed any of these files, and the files that it changed."""
+    latest: dict[Path, Change] = {}
+    for item in corpus.find(paths, outcome, with_copies=True):
+        with outcome.attempt(item.path):
             renaming.follow(item.path)
             if change := next((its for its in Journal(item.path).history() if not its.is_void), None):
                 change.edits, change.text = [], []  # a large corpus would not fit into memory
                 latest[item.path] = change
     if not latest:
-        return report
+        return None, []
     command = max(latest.values(), key=lambda change: change.number).command
-    report.action = command.action
-    for path in (path for path, change in latest.items() if change.command == command):
+    return command, [path for path, change in latest.items() if change.command == command]
+
+
+def undo_files(paths: Paths) -> UndoReport:
+    report = UndoReport()
+    command, changed = last_command(paths, report)
+    report.action = command.action if command else ""
+    for path in changed:
         with report.attempt(path):
             changes = takewhile(lambda change: change.command == command or change.is_void, Journal(path).history())
             report.files.append(take_back(path, list(changes)))

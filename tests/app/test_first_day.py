@@ -109,3 +109,26 @@ def test_undoing_the_first_word_leaves_the_file_and_the_model_as_they_were(serve
     assert not status["trouble"] and not call(address, "detail", spot=[1, 0])["offers"]
     serve.stop()
     assert path.read_bytes() == before
+
+
+def test_morphemes_are_kept_although_the_template_has_only_a_tier_for_glosses_of_words(serve, tmp_path):
+    path, nothing = tmp_path / "new.eaf", [[] for _ in SENTENCES]
+    tiers = [("tx", None, "top", [sentence.text for sentence in SENTENCES]), ("words", "tx", "ss", nothing)]
+    path.write_bytes(eaf([*tiers, ("gloss", "words", "as", [])]))
+    address = serve(path, model=None)
+    finished(address, "lines", lines=["morph", "gloss"])
+    assert "error" not in call(address, "accept", words=[typed([0, 3], "köy-de", "village-LOC")])
+    serve.stop()
+    assert analyses(path)[3] == ("köyde", "köy-de", "village-LOC") and not eaf_faults(path)
+
+
+def test_a_dictionary_does_not_answer_the_question_and_a_files_answer_holds_in_its_folder(serve, tmp_path):
+    path = transcribed(tmp_path)
+    (tmp_path / "words.csv").write_text("form,gloss\nküçük,small\n", "utf-8")
+    address = serve(path, model=None, lexicon=[tmp_path / "words.csv"])
+    assert call(address, "state")["asksForLines"]
+    finished(address, "lines", lines=["morph", "gloss", "word-category"])
+    assert call(address, "detail", spot=[0, 1])["offers"][0]["gloss"] == "small"
+    serve.stop()
+    shown = call(serve(tmp_path, model=None), "detail", spot=[0, 1])["shown"]
+    assert [line["line"] for line in shown["table"]["lines"]] == ["word-category"]

@@ -73,7 +73,7 @@ def test_a_text_with_nothing_to_learn_from_leads_on_to_a_glossed_copy(serve, vis
     shutil.copy(EXAMPLES / "turkish.eaf", tmp_path / "old")
     page = visit(serve())
     choose(page, "Open a folder or a file", "story.txt")
-    assert "Nothing is glossed yet" in page.text_content("#project")
+    assert "Nothing is glossed here yet" in page.text_content("#project")
     choose(page, "Add glossed texts", "old", "Use the whole folder “old”")
     click(page, "Gloss a copy")
     click(page, "Open the copy")

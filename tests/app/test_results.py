@@ -255,3 +255,19 @@ def test_a_role_reaches_a_file_that_has_roles_of_its_own(folder, serve):
     files = finished(address, "setting", key="tier", value="note=ft", id=file["id"])["project"]["files"]
     told = [{tier["name"]: tier["told"] for tier in file["tiers"] if tier["told"]} for file in files]
     assert told == [{"ft": "note", "nt": "ignore"}, {}]
+
+
+def test_undo_says_beforehand_what_it_will_take_back(folder, opened):
+    shutil.copy(EXAMPLES / "turkish.txt", folder)
+    page = opened()
+    click(page, "Review")
+    press(page, "Enter")
+    click(page, "Project")
+    click(page, "Fill in suggestions")
+    for what, warnings in (("filling", 0), ("review", 1)):
+        click(page, "Undo the last change")
+        page.wait_for_selector(f"#question[open]:has-text('Take back the {what} in turkish.txt?')")
+        assert page.locator("#question .warning").count() == warnings
+        page.locator("#question .main").click()
+        page.wait_for_selector(f"#result:has-text('Took back the {what}')")
+    assert (folder / "turkish.txt").read_bytes() == (EXAMPLES / "turkish.txt").read_bytes()

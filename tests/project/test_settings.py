@@ -70,8 +70,13 @@ def test_settings_written_by_hand_govern_all_below_and_are_never_changed_for_a_p
     project = Project.open(home / "below")
     assert (project.engine.seed, project.language, project.lexicon) == (3, "tr", [])
     assert (home / "igtassist.toml").read_text() == by_hand
+    store(home, {"lexicon": [str(home / "more.lift"), str(home / "words.lift")]})
+    assert Project.open(home).lexicon[0].name == "more.lift"
+    store(home / "below", {"lexicon": [str(home / "words.lift")]})
+    assert "lexicon" not in written(home / "below")["for"]["."]  # since that is what it has from above
+    store(home, {"lexicon": [str(home / "words.lift")]})
     store(home, {"lexicon": []})
-    assert (home / "igtassist.toml").read_text() == "# mine\nseed = 3\n"
+    assert (home / "igtassist.toml").read_text().strip() == "# mine\nseed = 3"
 
 
 def test_a_nearer_file_written_by_hand_takes_the_place_of_one_above(home):
@@ -124,5 +129,8 @@ def test_a_slip_in_the_settings_is_named(run, home, content, cause):
 def test_stored_settings_for_single_files_are_still_read(tmp_path):
     shutil.copy(ROOT / "tests/released/3/settings.toml", tmp_path / "igtassist.toml")
     project = Project.open(shutil.copy(EXAMPLES / "turkish.eaf", tmp_path))
-    assert (project.lexicon, project.lines) == ([tmp_path / "words.csv"], ["morph", "gloss", "category"])
+    assert (project.lexicon, list(project.reading.kept_lines)) == (
+        [tmp_path / "words.csv"],
+        ["morph", "gloss", "category"],
+    )
     assert (project.reading.tiers, project.reading.gloss_language) == ((("ignore", "comments"),), "en")

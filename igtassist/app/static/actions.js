@@ -1,6 +1,7 @@
 // What the buttons outside the review do. The buttons of a message name these actions.
 import { choose } from "./chooser.js";
-import { $, button, buttons, confirmed, element, question, set } from "./dom.js";
+import { $, button, buttons, confirmed, count, element, question, set } from "./dom.js";
+import { post } from "./server.js";
 
 const PLUGIN_FOLDERS = { elan: "Choose ELAN's folder “extensions”", flex: "Choose FlexTools' folder “Modules”" };
 
@@ -17,8 +18,17 @@ async function add(key, title, kind) {
   if (id) setting(key, { id });
 }
 
-async function afterAsking(name, label, text) {
-  if (await confirmed(`${label}?`, text, label)) run(name);
+async function reject() {
+  const text = "Every suggestion that you have not confirmed or edited is removed. A backup is made.";
+  if (await confirmed("Take suggestions out?", text, "Take suggestions out")) run("reject");
+}
+
+async function undo() {
+  const { what, isOwnWork, files } = await post("undoable").catch(() => ({}));
+  if (!what) return run("undo"); // which says that there is nothing to undo, or that igtassist is not answering
+  const where = files.length > 3 ? count(files.length, "file") : files.join(", ");
+  const loss = isOwnWork && element("p", "warning", "All that you confirmed, typed or rejected in it is removed from the files.");
+  if (await confirmed(`Take back ${what} in ${where}?`, "Words that have been changed since stay as they are. A backup is made.", "Undo the last change", loss)) run("undo");
 }
 
 async function accept(hasFlexText) {
@@ -71,8 +81,9 @@ export const ACTIONS = {
   copy: (value, file) => run("copy", { id: file.id }),
   export: (to) => run("export", { to }),
   accept,
-  reject: () => afterAsking("reject", "Take suggestions out", "Every suggestion that you have not confirmed or edited is removed. A backup is made."),
-  undo: () => afterAsking("undo", "Undo the last change", "The last filling, accepting, taking out or review is taken back. Words that have been changed since stay. A backup is made."),
+  reject,
+  undo,
+  remove: (key, file) => setting(key, { value: file.path, remove: true }),
   role: (value, file) => setting("tier", { value, id: file?.id }),
   roles: (value, file) => showRoles(file),
   "name-text": (value, file) => nameText(file),

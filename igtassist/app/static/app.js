@@ -37,8 +37,8 @@ async function perform(name, request, screen) {
   const answer = await post(name, { ...request, project: state?.projectNumber });
   state = await afterWork(answer.error ? await post("state") : answer);
   const isAnother = before && before !== state.projectNumber;
-  if (answer.error) state.result.errors = [answer.error];
-  else if (name === "state" && isAnother) state.result.errors = [plain("Another tab has opened this project.")];
+  if (answer.error) state.result = { errors: [answer.error] };
+  else if (name === "state" && isAnother) state.result = { errors: [plain("Another tab has opened a project. It is shown below.")] };
   if (state.result.errors.length && isAnother) screen ??= "project";
   await show(screen ?? (state.sitting ? "review" : state.project ? "project" : "start"));
   if (state.asksForLines && !screen) askForLines(state.project.settings["gloss-lang"]).then((lines) => lines && act("lines", lines));

@@ -82,6 +82,7 @@ function madeButtons(made) {
 }
 
 export function result(work) {
+  if (!work.opening) return work.errors.map((told) => message(told, "warning")); // nothing was begun
   const parts = [
     work.cancelled && cancellation(work),
     ...work.errors.map((told) => message(told, "warning")),

@@ -69,7 +69,7 @@ function fillCard(files, suggested) {
 }
 
 function firstDayCard(files) {
-  const text = "Nothing is glossed yet. Gloss the first sentence yourself, and suggestions begin with the second. Or add glossed texts or a dictionary below.";
+  const text = "Nothing is glossed here yet. Gloss the first sentence yourself, and suggestions begin with the second. If you have glossed texts already, add them below, or open the folder that holds them all.";
   const copy = files.length === 1 && files[0].fill === "copy" && files[0].copy;
   const start = copy ? button(`Go on with ${copy.name}`, () => open([copy.id]), "main") : button("Start glossing", ACTIONS["by-hand"], "main");
   return card("The first day", text, buttons(start));
@@ -84,7 +84,7 @@ function allAtOnceCard(files) {
     enabledIf(waiting(files), button("Take suggestions out…", ACTIONS.reject)),
     button("Undo the last change…", ACTIONS.undo),
   );
-  return card("All suggestions at once", "What you have confirmed or corrected always stays.", choices);
+  return card("All suggestions at once", "Accepting and taking out leave your own work as it is.", choices);
 }
 
 function exportCard() {
@@ -96,16 +96,13 @@ function exportCard() {
 function steps(project, { words, glossed, suggested }) {
   const { files } = project;
   const has = (way) => files.some((file) => file.fill === way);
-  const canLearn = glossed || project.learnedFrom.glossed || project.dictionaries.length || project.settings.model;
-  const isFirstDay = words && !canLearn && !suggested && !has("backup");
-  const cards = isFirstDay
-    ? [firstDayCard(files)]
-    : [
-        card("1. Try it", "Glosses some of your own words anew, and tells you how many come out right. Changes nothing.", buttons(button("How good will it be?", () => run("evaluate")))),
-        fillCard(files, suggested),
-        has("in place") && card("3. Review", "Go through the words here, and accept or correct each one. You need not fill first.", buttons(button("Review", ACTIONS.review, suggested ? "main" : ""))),
-        (has("in place") || has("backup")) && allAtOnceCard(files),
-      ];
+  const isFirstDay = words && !glossed && !project.learnedFrom.glossed && !project.settings.model && !has("backup");
+  const cards = [
+    isFirstDay ? firstDayCard(files) : card("1. Try it", "Glosses some of your own words anew, and tells you how many come out right. Changes nothing.", buttons(button("How good will it be?", () => run("evaluate")))),
+    (!isFirstDay || project.dictionaries.length) && fillCard(files, suggested),
+    !isFirstDay && has("in place") && card("3. Review", "Go through the words here, and accept or correct each one. You need not fill first.", buttons(button("Review", ACTIONS.review, suggested ? "main" : ""))),
+    (!isFirstDay || suggested) && (has("in place") || has("backup")) && allAtOnceCard(files),
+  ];
   return element("div", "cards", ...cards, exportCard());
 }
 

@@ -138,7 +138,7 @@ class EafDocument(Fillable):
         source = self._sources[place.sentence]
         if source.bundle:
             return line_fitting.fit_in(source.bundle, word, analysis, self._spaced)
-        return fitting.fit(source, place.word, word, analysis)
+        return fitting.fit(source, place.word, word, analysis, keeps_morphs=Line.MORPH in self.options.kept_lines)
 
     def _refusals(self, number: int, edits: Mapping[int, Edit]) -> dict[int, str]:
         source = self._sources[number]

@@ -42,14 +42,14 @@ def has_morph_cells(source: SentenceSource, index: int) -> bool:
     return not words or not _is_hyphenated(words)
 
 
-def fit(source: SentenceSource, index: int, word: Word, analysis: Analysis) -> Analysis | None:
-    """An analysis in the shape that the tiers of a word have."""
+def fit(source: SentenceSource, index: int, word: Word, analysis: Analysis, *, keeps_morphs: bool) -> Analysis | None:
+    """An analysis in the shape that the tiers of a word have. With `keeps_morphs`, the user has asked for those."""
     words = _tiers_of(source, index)
     if words and _is_hyphenated(words):
         is_taken = word.gloss and Line.WORD_GLOSS not in words.lines
         return None if is_taken else fitting.fit(word, analysis, Style())
     whole = words.lines.get(Line.WORD_GLOSS) if words and not words.morphs else None
-    if whole and (whole[0].filled or not FLEX_NAME.fullmatch(whole[0].name)):
+    if whole and (whole[0].filled or not (keeps_morphs or FLEX_NAME.fullmatch(whole[0].name))):
         gloss = analysis.gloss or leipzig.glosses(analysis.morphemes)
         return None if word.gloss else replace(analysis, morphemes=[], gloss=gloss)
     return analysis

@@ -3,7 +3,7 @@
 from functools import cache, partial
 
 from igtassist.collector import paused_collector
-from igtassist.errors import FileError, NoFilesError
+from igtassist.errors import FileError, NoFilesError, NothingToLearnError
 from igtassist.igt.model import Sentence, words_of
 from igtassist.models.conventions import usual_lines
 from igtassist.models.glosser import Glosser
@@ -23,9 +23,12 @@ from igtassist.workflows.train import Subcorpus, gather
 
 def _reviewable(subcorpora: list[Subcorpus], targets: list[Source], project: Project) -> list[Subcorpus]:
     """Once the user has said which lines to keep, a language needs no glosses to begin with."""
-    if not project.lines:
-        return able_subcorpora(subcorpora, targets, project)
-    return [subcorpus for subcorpus in subcorpora if any(voice.source in targets for voice in subcorpus.voices)]
+    own = [subcorpus for subcorpus in subcorpora if any(voice.source in targets for voice in subcorpus.voices)]
+    if any(subcorpus.kept_lines for subcorpus in own):
+        return [subcorpus for subcorpus in own if subcorpus.kept_lines or subcorpus.can_learn]
+    if not any(subcorpus.has_glosses for subcorpus in subcorpora):
+        raise NothingToLearnError  # a dictionary does not say which lines to keep
+    return able_subcorpora(subcorpora, targets, project)
 
 
 @paused_collector()
@@ -43,10 +46,10 @@ def open_sitting(project: Project, command: Command, progress: Progress = silent
         voices = [voice for voice in subcorpus.voices if voice.source in documents]
         own = [sentence for voice in voices for sentence in voice.sentences]
         waiting = [s for s in own if not all(w.glossed or not w.is_word for w in s.words)]
-        if subcorpus.can_learn:
+        if subcorpus.has_glosses or not subcorpus.kept_lines:
             glosser = subcorpus.glosser(project.engine, waiting, progress)
         else:
-            glosser = subcorpus.blank_glosser(project.lines, waiting)
+            glosser = subcorpus.blank_glosser(waiting)
         # Each decision takes its sentence out of the model and puts it back, so all of them must be in it.
         glosser.learn(own, only_new=True)
         glossers |= {(voice.source, number): glosser for voice in voices for number in voice.numbers}
@@ -62,7 +65,9 @@ def open_sitting(project: Project, command: Command, progress: Progress = silent
                 glosser, first = glossers[source, number], firsts.setdefault(id(text), len(rows))
                 on_record = [index for index in range(len(sentence.words)) if (number, index) in document.entries]
                 rows.append(row_of(sentence, glosser, guesses_too=document.replaces_guesses, on_record=on_record))
-                file.usual_lines = (file.usual_lines or glosser.conventions.usual_lines()) | set(project.lines)
+                file.usual_lines = (file.usual_lines or glosser.conventions.usual_lines()) | set(
+                    document.options.kept_lines
+                )
                 title = text.title or source.path.name
                 origins.append(Origin(file, number, first, title, recording_of(text, sentence, find)))
         if len(rows) == before and selected:
