@@ -17,7 +17,8 @@ import igtassist
 from igtassist.igt import leipzig
 from igtassist.models.examples import unglossed
 from igtassist.models.glosser import Glosser
-from igtassist.workflows.review.board import Board, row_of, signature
+from igtassist.project.uses import signature
+from igtassist.workflows.review.board import Board, row_of
 from igtassist.workflows.review.ranking import Ranking
 
 COSTS = ("one key", "pick", "typing")

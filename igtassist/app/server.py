@@ -113,7 +113,7 @@ class AppServer:
     def _recording(self, _: str, number: int) -> Any:
         origins = sitting.origins if (sitting := self.workspace.sitting) else []
         recording = origins[number].recording if 0 <= number < len(origins) else None
-        if recording is None:
+        if not isinstance(recording, media.Recording):
             raise bottle.HTTPError(404)
         path = recording.path
         return bottle.static_file(path.name, path.parent, media.TYPES[path.suffix.lower()])

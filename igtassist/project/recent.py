@@ -31,7 +31,9 @@ def remember(kind: str, paths: list[Path]) -> None:
 
 
 class Bookmark(NamedTuple):
-    file: str
+    """The word at which a review was left."""
+
+    file: str  # its whole path, since two folders may hold files of one name
     sentence: int
     word: int
 

@@ -30,7 +30,8 @@ def test_a_correction_changes_other_forms_of_the_stem_until_it_is_undone(example
     wait_for(address, lambda status: not status["busy"])
     found = [(word["gloss"], word["changed"]) for word in later_horses(address)]
     assert found == [("steed-PL-ABL", True), ("steed-PL-DAT", True)]
-    assert call(address, "detail", spot=[OPEN + 6, 1])["shown"]["examples"][0]["gloss"] == "steed-PL"
+    first = call(address, "detail", spot=[OPEN + 6, 1])["shown"]["examples"][0]
+    assert first["analyses"][0]["gloss"] == "steed-PL"
     call(address, "undo")
     for _ in ("at once", "and after ranking again"):
         assert "steed" not in json.dumps([call(address, "detail", spot=[OPEN + n, 1]) for n in (5, 6, 7)])

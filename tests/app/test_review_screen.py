@@ -142,11 +142,10 @@ def test_finding_ones_way_and_the_place_is_kept(example, serve, visit):
     press(page, "Enter", "ArrowRight", "ArrowRight", "ArrowLeft")
     assert page.text_content("#word") == "atlar"
     press(page, "k")
-    assert page.text_content("#finder h2") == "Concordance of at"
+    assert page.text_content("#finder h2") == "Concordance of the morpheme at"
     assert all(text.startswith("horse") for text in page.locator("#finder .hit .gloss").all_text_contents())
     assert page.locator("#finder .hit").count() >= 3
-    click(page, "Earlier sentences")
-    assert not page.locator(".current").count()
+    page.locator("#text").evaluate("text => text.scrollTop = 0")
     press(page, "Enter")  # which shows the word again, and does not accept it unseen
     assert page.text_content(".current .form") == "atlar" and page.text_content("#count").startswith("0 of")
     page.close()

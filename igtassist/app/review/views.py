@@ -1,20 +1,24 @@
 """What the review screen is told, as JSON."""
 
 from collections import Counter
-from itertools import islice
+from collections.abc import Sequence
 from typing import Any
 
 from igtassist.app.wording import for_the_app
 from igtassist.igt import slots
 from igtassist.igt.labels import Labels
-from igtassist.igt.model import SURE, Analysis, Line, Sentence, Status, Word, is_word_line
+from igtassist.igt.model import SURE, Analysis, Line, Status, Word, is_word_line
 from igtassist.igt.slots import Slot
 from igtassist.igt.spelling import fold
-from igtassist.workflows.review import choices, typed
-from igtassist.workflows.review.board import Spot, key_of, lines_of, senses_of, signature
-from igtassist.workflows.review.sitting import Sitting
+from igtassist.project.index import Index, IndexedSentence
+from igtassist.project.uses import Use, lines_of, status_of
+from igtassist.workflows.review import choices, evidence, typed
+from igtassist.workflows.review.board import Spot, key_of
+from igtassist.workflows.review.media import Recording, Unplayable
+from igtassist.workflows.review.sitting import Knowledge, Sitting
 
 Json = dict[str, Any]
+_NEIGHBOURS = 6  # words that are shown on each side of a hit
 _LINE_NAMES = {
     Line.GLOSS: "Gloss",
     Line.CATEGORY: "Category",
@@ -52,34 +56,34 @@ def _state(sitting: Sitting, spot: Spot) -> str:
 
 def _word(sitting: Sitting, spot: Spot) -> Json:
     about = {"form": sitting.board.word(spot).form, "state": _state(sitting, spot), "changed": spot in sitting.changed}
-    return about | word_lines(choices.showing(sitting, spot), _labels(sitting, spot))
+    return about | word_lines(sitting.entry(spot[0]).sentence.words[spot[1]], _labels(sitting, spot))
 
 
-def _label(sitting: Sitting, number: int) -> str:
-    sentence, origin = sitting.board.rows[number].source, sitting.origins[number]
-    position = str(number - origin.text + 1)
-    return " · ".join(dict.fromkeys(filter(None, (position, sentence.id, sentence.speaker))))
+def _audio(recording: Recording | Unplayable) -> Json:
+    """The times in seconds, or why there are none."""
+    if isinstance(recording, Unplayable):
+        return {"audio": None, "silence": recording.reason}
+    return {"audio": (recording.start / 1000, recording.end and recording.end / 1000)}
 
 
 def row_view(sitting: Sitting, number: int) -> Json:
-    sentence, origin = sitting.board.rows[number].source, sitting.origins[number]
-    times = (sentence.start or 0, sentence.end or 0)
+    sentence, origin, entry = sitting.board.rows[number].source, sitting.origins[number], sitting.entry(number)
     return {
         "number": number,
         "text": origin.text,
-        "title": origin.title,
-        "label": _label(sitting, number),
+        "title": entry.title,
+        "label": entry.label,
         "translations": list(sentence.translations.values()),
         "problem": sentence.problem,
-        "audio": origin.recording and [max(time + origin.recording.offset, 0) / 1000 for time in times],
         "words": [_word(sitting, (number, index)) for index in range(len(sentence.words))],
-    }
+    } | _audio(origin.recording)
 
 
 def status(sitting: Sitting) -> Json:
     troubles = [sitting.ranking_trouble, sitting.saving_trouble, *(file.trouble for file in sitting.files)]
     return {
         "version": sitting.version,
+        "decisions": sitting.ranking.lessons,
         "total": sitting.board.total,
         "done": sitting.board.done,
         "saved": not sitting.unsaved and not any(file.refused for file in sitting.files),
@@ -97,7 +101,7 @@ def texts(sitting: Sitting) -> list[Json]:
         own["sentences"] += 1
         own["words"] += sum([word.is_word for word in row.source.words])
         own["waiting"] += len(row.open)
-    return [{"first": first, "title": sitting.origins[first].title, **own} for first, own in counts.items()]
+    return [{"first": first, "title": sitting.entry(first).title, **own} for first, own in counts.items()]
 
 
 def left_out(sitting: Sitting) -> int:
@@ -109,36 +113,27 @@ def left_out(sitting: Sitting) -> int:
     )
 
 
-def in_context(sentence: Sentence, index: int, shown: Analysis | Word, labels: Labels) -> Json:
-    words = [word.form for word in sentence.words[max(index - 6, 0) : index + 7]]
-    return {"words": words, "at": min(index, 6), "translation": sentence.translation()} | word_lines(shown, labels)
+def in_context(entry: IndexedSentence, marked: Sequence[int], labels: Labels) -> Json:
+    """Some words of a sentence among their neighbours, with their analyses. With none, the sentence's beginning."""
+    sentence = entry.sentence
+    first, last = (marked[0], marked[-1]) if marked else (0, _NEIGHBOURS)
+    shown = range(len(sentence.words))[max(first - _NEIGHBOURS, 0) : last + _NEIGHBOURS + 1]
+    words = [word for word in map(sentence.words.__getitem__, marked) if word.is_word]
+    return {
+        "where": entry.where,
+        "words": [(sentence.words[position].form, position in marked) for position in shown],
+        "analyses": [word_lines(word, labels) | {"status": status_of(word)} for word in words],
+        "translation": sentence.translation(),
+    }
 
 
-def hit(sitting: Sitting, spot: Spot) -> Json:
-    row = sitting.board.rows[spot[0]]
-    where = f"{sitting.origins[spot[0]].title} · {_label(sitting, spot[0])}"
-    about = {"spot": spot, "where": where, "state": _state(sitting, spot)}
-    return about | in_context(row.source, spot[1], choices.showing(sitting, spot), _labels(sitting, spot))
+def use_view(sitting: Sitting, index: Index, use: Use) -> Json:
+    view = in_context(index[use.sentence], [use.word], sitting.labels_of(index))
+    return view | {"spot": sitting.spot_of(use), "status": use.term.status}
 
 
-def _examples(sitting: Sitting, spot: Spot, analysis: Analysis | Word) -> list[Json]:
-    """Other glossed sentences with this very analysis or, failing that, with its stem."""
-    usage, key, senses = sitting.knowledge(spot[0]).usage, key_of(sitting.board.word(spot)), senses_of(analysis)
-    labels = _labels(sitting, spot)
-    stem = max(senses, key=lambda sense: labels.stem_rank(*sense), default=("", ""))
-    rows = usage.of_analysis(key, analysis)
-    is_used = bool(rows.keys() - {spot[0]})
-
-    def has_it(word: Word) -> bool:
-        return key_of(word) == key and signature(word) == signature(analysis) if is_used else stem in senses_of(word)
-
-    found = []
-    for number in islice((n for n in reversed(rows if is_used else usage.of_sense(stem)) if n != spot[0]), 3):
-        sentence = usage.sentences[number]
-        index = next(index for index, word in enumerate(sentence.words) if word.glossed and has_it(word))
-        example = in_context(sentence, index, sentence.words[index], labels)
-        found.append(example | {"spot": number >= 0 and (number, index)})
-    return found
+def like_word(sitting: Sitting, spot: Spot) -> Json:
+    return in_context(sitting.entry(spot[0]), [spot[1]], _labels(sitting, spot)) | {"spot": spot}
 
 
 def table(sitting: Sitting, spot: Spot, analysis: Analysis | Word) -> Json:
@@ -157,18 +152,48 @@ def table(sitting: Sitting, spot: Spot, analysis: Analysis | Word) -> Json:
     return {"morphemes": morphemes, "lines": lines}
 
 
+def _morphemes(knowledge: Knowledge, analysis: Analysis | Word) -> list[Json]:
+    """Each morpheme with people's uses of it. A word that is glossed as a whole has the parts of its gloss."""
+    marked = [morpheme.marked for morpheme in analysis.morphemes]
+    return [
+        {
+            "form": form,
+            "marked": marked[position] if marked else "",
+            "gloss": gloss,
+            "inDictionary": (fold(form), gloss) in knowledge.dictionary,
+            **evidence.of_morpheme(knowledge, (form, gloss))._asdict(),
+        }
+        for position, (form, gloss) in enumerate(evidence.written_senses(analysis))
+    ]
+
+
+def _of_the_model(sitting: Sitting, spot: Spot, analysis: Analysis, uses: int) -> Json:
+    """What only a model's analysis has: how sure it is, and what it went by."""
+    glosser, source = sitting.board.rows[spot[0]].glosser, analysis.source
+    if analysis.uses and not uses:  # it has learned this from something that is no text here
+        source = "approved" if key_of(sitting.board.word(spot)) in glosser.approved else "saved"
+    about: Json = {"confidence": analysis.confidence, "source": source}
+    if glosser.settings.engine != "default":
+        return about | {"attention": analysis.attention}
+    # The default engine's attention is on the word that it took a gloss from, whether that is right or wrong.
+    borrowing = evidence.borrowing(sitting, spot, analysis)
+    return about | {"borrowing": borrowing and borrowing._asdict()}
+
+
 def _inspected(sitting: Sitting, spot: Spot, analysis: Analysis | Word) -> Json:
-    usage, key = sitting.knowledge(spot[0]).usage, key_of(sitting.board.word(spot))
+    knowledge, labels = sitting.knowledge(spot[0]), _labels(sitting, spot)
+    attestation = evidence.of_word(knowledge, sitting.board.word(spot).form, analysis)
     about = {
-        "uses": usage.of_analysis(key, analysis).total(),
-        "examples": _examples(sitting, spot, analysis),
+        **attestation._asdict(),
+        "morphemes": _morphemes(knowledge, analysis),
+        "stem": evidence.stem_of(analysis, labels),
+        "examples": [use_view(sitting, knowledge.index, use) for use in evidence.examples(sitting, spot, analysis)],
         "table": table(sitting, spot, analysis),
         "editing": typed.to_edit(analysis),
     }
     if isinstance(analysis, Analysis) and analysis.source != "own":
-        source = "saved" if analysis.uses and not about["uses"] else analysis.source
-        about |= {"confidence": analysis.confidence, "source": source, "attention": analysis.attention}
-    return word_lines(analysis, _labels(sitting, spot)) | about
+        about |= _of_the_model(sitting, spot, analysis, attestation.uses)
+    return word_lines(analysis, labels) | about
 
 
 def detail(sitting: Sitting, spot: Spot) -> Json:
@@ -184,7 +209,8 @@ def detail(sitting: Sitting, spot: Spot) -> Json:
 
 def completions(sitting: Sitting, number: int, form: str, gloss: str, field: str) -> list[Json]:
     """The project's own morphemes that go on from what has been typed."""
-    known = sitting.knowledge(number).conventions.completions()
+    knowledge = sitting.knowledge(number)
+    known = knowledge.conventions.completions()
     if field == "morphs":
         found = [entry for entry in known if fold(entry[0]).startswith(fold(form))]
     else:
@@ -192,4 +218,7 @@ def completions(sitting: Sitting, number: int, form: str, gloss: str, field: str
         found.sort(key=lambda entry: fold(entry[0]) != fold(form))
     distinct = {entry[:2] if field == "morphs" else entry[1]: entry for entry in reversed(found[:200])}
     ordered = sorted(distinct.values(), key=found.index)
-    return [{"form": entry[0], "gloss": entry[1], "uses": entry[2]} for entry in ordered[:7]]
+    return [
+        {"form": entry[0], "gloss": entry[1], "uses": evidence.of_morpheme(knowledge, entry[:2]).uses}
+        for entry in ordered[:7]
+    ]

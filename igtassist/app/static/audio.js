@@ -24,17 +24,17 @@ export function stop() {
 export async function play(row, say) {
   const wasPlaying = playing === row?.number;
   stop();
-  if (!row?.audio) return say("This sentence has no recording on this computer.");
+  if (!row?.audio) return say(row?.silence ?? "");
   if (wasPlaying) return;
   const [start, end] = row.audio;
-  player.src = `media/${row.number}#t=${start},${end}`;
+  player.src = `media/${row.number}#t=${start}${end ? `,${end}` : ""}`;
   playing = row.number;
   mark();
   try {
     await player.play();
     if (player.duration <= start) throw new RangeError();
     // The fragment's end is only checked now and then, which would let the next sentence begin.
-    stopTimer = setTimeout(stop, 1000 * (Math.min(end, player.duration) - player.currentTime));
+    stopTimer = setTimeout(stop, 1000 * (Math.min(end ?? Infinity, player.duration) - player.currentTime));
   } catch (error) {
     if (error.name === "AbortError") return;
     stop();

@@ -1,74 +1,174 @@
 // Finding one's way: the list of texts, search, the concordance, and the preview of like words.
 import { $, button, buttons, count, element, fill, question, set } from "./dom.js";
-import { inContext } from "./draw.js";
+import { hit, inContext } from "./draw.js";
 import { inTurn } from "./server.js";
 
-let page; // `ask` the server, `goTo` a spot, and the `row` under the cursor
+const finder = $("finder");
+const HEADINGS = { human: "Glossed by you", suggested: "Only suggested by igtassist", guess: "Guessed by another program", open: "Not glossed" };
+
+let page; // `ask` the server, `jumpTo` a spot, the number of `decisions` so far, and the `row` under the cursor
+let drawAgain = null; // what is shown, for when decisions have changed it
+let drawnAfter = 0; // so many decisions
+let visited = -1; // the hit from which the arrows go on
+
 export const connect = (review) => (page = review);
-export const close = () => ($("finder").hidden = true);
+const hits = () => [...finder.querySelectorAll(".hit")];
+
+export function close() {
+  finder.hidden = true;
+  drawAgain = null;
+}
 
 function show(title, ...content) {
-  fill($("finder"), element("div", "buttons", element("h2", "", title), button("Close", close)), ...content);
-  $("finder").hidden = false;
+  fill(finder, element("div", "buttons heading", element("h2", "", title), button("Close", close)), ...content);
+  finder.hidden = false;
+}
+
+// Shows a new list. The focus is on the list and on no hit, so the arrows move in it while Enter still accepts.
+async function open(draw) {
+  await draw();
+  drawAgain = draw;
+  drawnAfter = page.decisions();
+  visited = -1;
+  finder.scrollTop = 0;
+  finder.focus();
+}
+
+// Brings the list up to date after a decision, and leaves the user where they are in it.
+export async function refresh() {
+  const isInUse = finder.contains(document.activeElement) && document.activeElement.matches("input, button:not(.hit)");
+  if (!drawAgain || drawnAfter === page.decisions() || isInUse) return;
+  drawnAfter = page.decisions();
+  const [scrolled, wasOnHit] = [finder.scrollTop, hits().includes(document.activeElement)];
+  await drawAgain();
+  finder.hidden = !drawAgain; // it may have been closed meanwhile
+  hits()[visited]?.classList.add("visited");
+  if (wasOnHit) (hits()[visited] ?? finder).focus();
+  finder.scrollTop = scrolled;
 }
 
 async function visit(spot) {
-  document.activeElement.blur();
-  if (matchMedia("(max-width: 52rem)").matches) close(); // there it covers the text
-  if (spot) await page.goTo(spot);
+  finder.focus();
+  if (spot) await page.jumpTo(spot);
 }
 
+// Makes a hit the one from which the arrows go on.
+function markVisited(node) {
+  finder.querySelector(".visited")?.classList.remove("visited");
+  node.classList.add("visited");
+  visited = hits().indexOf(node);
+}
+
+// Moves among the hits, if the focus is in the list. Returns whether it has used the key.
+export function key(event) {
+  const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+  if (!step || !finder.contains(event.target) || !hits().length) return false;
+  event.preventDefault();
+  const next = hits()[Math.max(visited + step, 0)];
+  if (next) next.focus();
+  else finder.querySelector(".more:not([hidden])")?.click();
+  return true;
+}
+
+for (const kind of ["focusin", "click"]) finder.addEventListener(kind, (event) => event.target.closest(".hit") && markVisited(event.target.closest(".hit")));
+
 export async function texts() {
-  const { texts: found = [] } = await page.ask("texts");
-  const sentence = (text, name) => inTurn(async () => visit((await page.ask("sentence", { text, name })).spot));
+  const sentence = (text, name) =>
+    inTurn(async () => {
+      const { spot } = await page.ask("sentence", { text, name });
+      if (spot) await visit(spot);
+    });
   const name = set(element("input", ""), { id: "sentence-name", ariaLabel: "Number or name of a sentence in this text" });
   const form = element("form", "buttons", "Sentence", name, element("button", "", "Go"));
   form.onsubmit = (event) => {
     event.preventDefault();
-    sentence(page.row()?.text ?? 0, name.value);
+    if (name.value.trim()) sentence(page.row()?.text ?? 0, name.value);
   };
-  const entries = found.map((text) => {
-    const node = button(element("b", "", text.title), () => sentence(text.first, "1"), "hit");
+  const entry = (text) => {
+    const node = button(element("b", "", text.title), () => sentence(text.first, ""), "hit");
     node.append(element("span", "quiet", `${count(text.sentences, "sentence")}, ${count(text.words, "word")}, ${text.waiting.toLocaleString("en")} to review`));
     return element("li", "", node);
+  };
+  await open(async () => {
+    const { texts: found = [] } = await page.ask("texts");
+    show("Texts", form, element("ul", "", ...found.map(entry)));
   });
-  show("Texts", form, element("ul", "", ...entries));
   name.focus();
 }
 
-const hit = (item) => element("li", "", set(element("button", "hit", ...inContext(item)), { onclick: () => inTurn(() => visit(item.spot)) }));
+// In a concordance, a heading with its count stands over the uses of each status.
+function entries(found, statuses, from) {
+  return found.slice(from).flatMap((item, at) => {
+    const isFirst = item.status && item.status !== found[from + at - 1]?.status;
+    const heading = isFirst && element("li", "status", `${HEADINGS[item.status]}: ${statuses[item.status].toLocaleString("en")}`);
+    return [heading, hit(item, (spot) => inTurn(() => visit(spot)))].filter(Boolean);
+  });
+}
 
-export async function search(text, field, gloss = null) {
-  const ask = (start) => page.ask("search", { text, field, gloss, start, row: page.row()?.number ?? 0 });
-  const { hits = [], total = 0, glosses = [] } = await ask(0);
-  const list = element("ul", "", ...hits.map(hit));
-  const more = button("Show more", () =>
-    inTurn(async () => {
-      list.append(...((await ask(list.children.length)).hits ?? []).map(hit));
-      more.hidden = list.children.length >= total;
-    }),
+function summary({ statuses, total }) {
+  if (!statuses) return `Found in ${count(total, "sentence")}.`;
+  const others = total - statuses.human;
+  const yours = `You have glossed ${statuses.human ? count(statuses.human, "use") : "no use"}`;
+  return others ? `${yours}, and not the ${count(others, statuses.human ? "other" : "use")} listed ${statuses.human ? "after" : "here"}.` : `${yours}.`;
+}
+
+// The buttons that narrow a concordance to one of people's analyses, or lead to the same text as another whole.
+function choices(request, { analyses = [], wholes = {}, field }) {
+  const { text, row } = request;
+  const narrowing = analyses.map(({ morphs, gloss, uses }) => {
+    const isChosen = request.gloss === gloss && request.morphs === morphs;
+    const narrowed = isChosen ? { text, row, field } : { text, row, field, morphs, gloss };
+    const node = button(element("bdi", "", morphs), () => inTurn(() => search(narrowed)), isChosen ? "analysis main" : "analysis");
+    node.append(" ", element("bdi", "", gloss), ` ${uses}×`);
+    return node;
+  });
+  const others = Object.entries(wholes).map(([other, uses]) =>
+    button(`As a whole ${other}: ${count(uses, "use")}`, () => inTurn(() => search({ text, row, field: other })), "link"),
   );
-  const senses = glosses.slice(0, 20).map(([own, uses]) =>
-    button(`${own} ${uses}×`, () => inTurn(() => search(text, field, own === gloss ? null : own)), own === gloss ? "main" : ""),
-  );
-  const title = field === "concordance" ? `Concordance of ${text}` : `“${text}”`;
-  show(title, senses.length && buttons(...senses), element("p", "quiet", `Found in ${count(total, "sentence")}.`), list, set(more, { hidden: hits.length >= total }));
+  return [narrowing.length && buttons(...narrowing), others.length && buttons(...others)];
+}
+
+// `request` has a `text` and a `field`, perhaps a `row` whose language is meant, and an analysis to keep to.
+export function search(request) {
+  let found = [];
+  const ask = (start) => page.ask("search", { ...request, start });
+  return open(async () => {
+    const answer = await ask(0);
+    const wanted = Math.min(found.length, answer.total);
+    found = answer.hits;
+    while (found.length < wanted) {
+      const { hits: next } = await ask(found.length);
+      if (!next.length) break;
+      found.push(...next);
+    }
+    const list = element("ul", "", ...entries(found, answer.statuses, 0));
+    const showMore = async () => {
+      const from = found.length;
+      found.push(...(await ask(from)).hits);
+      list.append(...entries(found, answer.statuses, from));
+      more.hidden = found.length >= answer.total;
+      hits()[from]?.focus();
+    };
+    const more = set(button("Show more", () => inTurn(showMore), "more"), { hidden: found.length >= answer.total });
+    const title = answer.statuses ? [`Concordance of the ${answer.field} `, element("bdi", "", request.text)] : ["“", element("bdi", "", request.text), "”"];
+    show(element("span", "", ...title), element("p", "quiet summary", summary(answer)), ...choices(request, answer), list, more);
+  });
 }
 
 $("search").onsubmit = (event) => {
   event.preventDefault();
   const [text, field] = [$("query").value.trim(), $("field").value];
-  if (text) inTurn(() => search(text, field).then(() => $("finder").querySelector(".hit")?.focus()));
+  if (text) inTurn(() => search({ text, field }).then(() => hits()[0]?.focus()));
 };
 
 // Gives the spots that the user has left ticked, or null.
-export function preview(form, { hits, more, lines }) {
+export function preview(form, { hits: places, more, lines }) {
   return question(`Give “${lines}” to other places of ${form}?`, (answer) => {
-    const boxes = hits.map((item) => set(element("input", ""), { type: "checkbox", checked: item.chosen }));
-    const entries = hits.map((item, at) => element("li", "", element("label", "hit", boxes[at], ...inContext(item))));
-    const ticked = () => hits.filter((item, at) => boxes[at].checked).map((item) => item.spot);
+    const boxes = places.map((item) => set(element("input", ""), { type: "checkbox", checked: item.chosen }));
+    const items = places.map((item, at) => element("li", "", element("label", "hit", boxes[at], ...inContext(item))));
+    const ticked = () => places.filter((item, at) => boxes[at].checked).map((item) => item.spot);
     const apply = button("", () => answer(ticked()), "main");
-    const list = element("ul", "list", ...entries);
+    const list = element("ul", "list", ...items);
     const all = set(element("input", ""), { type: "checkbox" });
     list.onchange = () => {
       apply.textContent = `Apply here and in ${count(ticked().length, "other place")}`;

@@ -3,10 +3,15 @@ import * as audio from "./audio.js";
 import { $, button, count, element, fill } from "./dom.js";
 import * as draw from "./draw.js";
 import * as editor from "./editor.js";
+import { evidence, offers } from "./evidence.js";
 import * as finder from "./finder.js";
 import { inTurn, post } from "./server.js";
+import * as trail from "./trail.js";
+import * as viewport from "./viewport.js";
 
-const WINDOW = 40;
+const WINDOW = 40; // sentences that are drawn
+const NEAR_END = 4; // so many sentences before the last of them, later ones are fetched
+const SCREENFUL = 0.85; // of the space for the text, so that a line of one page is still seen on the next
 // A tab keeps its undo when it is reloaded. One that is duplicated gets the storage too, but must not share that.
 const isReload = performance.getEntriesByType("navigation")[0]?.type === "reload";
 const TAB = (sessionStorage.tab = (isReload && sessionStorage.tab) || crypto.randomUUID());
@@ -34,7 +39,7 @@ export async function ask(name, request = {}) {
 function redraw(row) {
   if (!page.rows.has(row.number) || JSON.stringify(page.rows.get(row.number)) === JSON.stringify(row)) return;
   page.rows.set(row.number, row);
-  sentenceNode(row.number)?.replaceWith(draw.sentence(row));
+  viewport.holdingStill(() => sentenceNode(row.number)?.replaceWith(draw.sentence(row)));
   markCurrent();
   if (row.audio) audio.mark();
 }
@@ -55,21 +60,24 @@ function showStatus(status) {
   $("progress").max = status.total || 1;
   $("progress").value = status.done;
   $("count").textContent = `${status.done.toLocaleString("en")} of ${count(status.total, "word")}`;
-  $("next-changed").hidden = !status.changed;
-  $("next-changed").lastChild.textContent = `↻ next of ${status.changed} changed`;
+  $("next-changed").disabled = !status.changed;
+  $("next-changed").lastChild.textContent = `↻ ${status.changed} changed`;
   $("withdraw").hidden = !status.restored;
   $("withdraw").textContent = `Take them out again (${count(status.restored, "decision")} applied again)`;
-  Object.assign(page, { version: Math.max(page.version, status.version), saved: status.saved });
+  Object.assign(page, { version: Math.max(page.version, status.version), saved: status.saved, decisions: status.decisions });
   showTrouble(status.trouble);
 }
 
 export const sentenceNode = (number) => $("text").querySelector(`[data-number="${number}"]`);
+const wordNode = ([number, index]) => sentenceNode(number)?.querySelector(`[data-index="${index}"]`);
+export const spotOf = (node) => [Number(node.closest(".sentence").dataset.number), Number(node.dataset.index)];
+export const isInView = (spot) => viewport.isInView(wordNode(spot));
 export const currentWord = () => page.rows.get(page.spot[0])?.words[page.spot[1]] ?? page.detail.word;
 export const isOpen = (word) => ["suggested", "unsure", "empty"].includes(word.state);
 
 export function markCurrent() {
   document.querySelector(".current")?.classList.remove("current");
-  const node = page.spot && sentenceNode(page.spot[0])?.querySelector(`[data-index="${page.spot[1]}"]`);
+  const node = page.spot && wordNode(page.spot);
   node?.classList.add("current");
   return node;
 }
@@ -80,20 +88,29 @@ export async function showWindow(where) {
   Object.assign(page, { rows: new Map(rows.map((row) => [row.number, row])), start, total });
   const heading = (row, index) => row.text !== rows[index - 1]?.text && !page.useful && element("h2", "", row.title);
   const more = (label, by) => button(label, () => inTurn(() => turnPage(by)));
-  fill(
-    $("text"),
-    start && more("Earlier sentences", -1),
-    ...rows.flatMap((row, index) => [heading(row, index), draw.sentence(row)]),
-    start + WINDOW < total && more("Later sentences", 1),
-  );
+  const sentences = rows.flatMap((row, index) => [heading(row, index), draw.sentence(row)]);
+  const [earlier, later] = [start && more("Earlier sentences", -1), start + WINDOW < total && more("Later sentences", 1)];
+  viewport.holdingStill(() => fill($("text"), earlier, ...sentences, later));
   markCurrent();
   audio.mark();
 }
 
-// The cursor stays on its word, and the next key that needs it brings it back into view.
+// Scrolls by a screenful, and takes the cursor to the first word there. At either end it goes to the outermost word.
 export async function turnPage(by) {
-  await showWindow({ start: page.start + by * (WINDOW - 4) });
-  $("text").scrollTop = by > 0 ? 0 : $("text").scrollHeight;
+  if (mustFinishTyping() || !page.rows.size) return;
+  const text = $("text");
+  const room = by > 0 ? text.scrollHeight - text.clientHeight - text.scrollTop : text.scrollTop;
+  const hasMore = by > 0 ? page.start + WINDOW < page.total : page.start > 0;
+  if (hasMore && room < 2 * text.clientHeight) {
+    const top = [...page.rows.keys()].indexOf(Number(viewport.topSentence().dataset.number));
+    await showWindow({ start: page.start + top - (by > 0 ? 1 : WINDOW / 2) });
+  }
+  const before = text.scrollTop;
+  text.scrollTop += by * SCREENFUL * text.clientHeight;
+  const isAtEnd = by > 0 && Math.abs(text.scrollTop - before) < 1;
+  const word = isAtEnd ? [...text.querySelectorAll(".word:not(.mark)")].at(-1) : viewport.wordsInView()[0];
+  if (word) await putCursor(spotOf(word));
+  if (isAtEnd) viewport.reveal(word);
 }
 
 export function mustFinishTyping() {
@@ -103,12 +120,26 @@ export function mustFinishTyping() {
 
 export async function goTo(spot) {
   if (mustFinishTyping()) return;
+  const isNearEnd = [...page.rows.keys()].indexOf(spot[0]) > WINDOW - NEAR_END && page.start + WINDOW < page.total;
+  if (!page.rows.has(spot[0]) || isNearEnd) await showWindow({ row: spot[0] });
+  await putCursor(spot);
+  viewport.reveal(wordNode(spot));
+}
+
+// As `goTo`, with a way back.
+export async function jumpTo(spot) {
+  if (mustFinishTyping()) return;
+  trail.note(page.spot, spot);
+  say("");
+  await goTo(spot);
+}
+
+async function putCursor(spot) {
   editor.close();
   Object.assign(page, { spot, detail: null });
-  const isNearEnd = [...page.rows.keys()].indexOf(spot[0]) > WINDOW - 4 && page.start + WINDOW < page.total;
-  if (!page.rows.has(spot[0]) || isNearEnd) await showWindow({ row: spot[0] });
-  markCurrent().scrollIntoView({ block: "nearest" });
+  markCurrent();
   await showDetail();
+  $("details").scrollTop = 0;
 }
 
 async function showDetail() {
@@ -117,18 +148,24 @@ async function showDetail() {
   const row = page.rows.get(spot[0]);
   if (row) redraw({ ...row, words: row.words.with(spot[1], page.detail.word) });
   $("word").textContent = page.detail.word.form;
-  fill($("offers"), draw.offers(page.detail.offers));
+  fill($("offers"), offers(page.detail.offers));
   inspect(null);
 }
 
+// The uses of a whole word, morpheme or gloss in the language of the word under the cursor.
+export const concordance = (text, field) => finder.search({ text, field, row: page.spot[0] });
+
 // Shows the evidence for an alternative or, with null, for what stands under the word.
 export function inspect(number) {
-  const { offers, shown } = page.detail;
-  page.inspected = offers[number] ?? shown;
+  const { offers: listed, shown, word } = page.detail;
+  page.inspected = listed[number] ?? shown;
   const isInspected = (offer) => offer.morphs === page.inspected.morphs && offer.gloss === page.inspected.gloss;
-  $("offers").querySelectorAll(".offer").forEach((node, at) => node.classList.toggle("inspected", isInspected(offers[at])));
-  const links = { goTo: (spot) => inTurn(() => goTo(spot)), concordance: (form) => inTurn(() => finder.search(form, "concordance")) };
-  fill($("evidence"), ...draw.evidence(page.inspected, links));
+  $("offers").querySelectorAll(".offer").forEach((node, at) => node.classList.toggle("inspected", isInspected(listed[at])));
+  const links = { jumpTo: (spot) => inTurn(() => jumpTo(spot)), concordance: (text, field) => inTurn(() => concordance(text, field)) };
+  fill($("evidence"), ...evidence(word.form, page.inspected, links));
 }
 
-finder.connect({ ask, goTo, row: () => page.rows.get(page.spot?.[0]) ?? page.rows.values().next().value });
+finder.connect({ ask, jumpTo, decisions: () => page.decisions, row: () => page.rows.get(page.spot?.[0]) ?? page.rows.values().next().value });
+trail.follow((spot) => inTurn(() => page.sitting && goTo(spot)));
+// A list that opens, or a window that is made smaller, must not push the word away.
+new ResizeObserver(() => page.sitting && page.spot && viewport.reveal(wordNode(page.spot))).observe($("text"));

@@ -3,8 +3,9 @@ import * as audio from "./audio.js";
 import { $, count, element, fill } from "./dom.js";
 import * as editor from "./editor.js";
 import * as finder from "./finder.js";
-import { Gone, ask, currentWord, goTo, inspect, isOpen, markCurrent, mustFinishTyping, page, say, sentenceNode, showWindow, turnPage } from "./page.js";
+import { Gone, ask, concordance, currentWord, goTo, inspect, isInView, isOpen, mustFinishTyping, page, say, sentenceNode, showWindow, spotOf, turnPage } from "./page.js";
 import { inTurn, turns, whenIdle } from "./server.js";
+import * as trail from "./trail.js";
 
 export { mustFinishTyping, showTrouble } from "./page.js";
 let whenGone;
@@ -17,7 +18,8 @@ export async function open(sitting, gone) {
   const isNew = sitting !== page.sitting;
   if (isNew) finder.close();
   Object.assign(page, { sitting, version: 0, spot: null, rows: new Map() });
-  await reorder(isNew ? false : page.useful, true);
+  trail.begin(sitting);
+  await reorder(sessionStorage.order === "useful", true);
   if (unsent) await resend();
 }
 
@@ -62,6 +64,7 @@ export async function recover(error) {
 
 async function reorder(useful, keepPlace = false) {
   page.useful = useful;
+  sessionStorage.order = useful ? "useful" : "text"; // it outlasts a reload, and a file that is read again
   const { place, notices } = await ask("order", { useful });
   Object.assign(page, { spot: null, rows: new Map() });
   fill($("order"), useful ? "Most useful first " : "In text order ", element("kbd", "", "O"));
@@ -69,7 +72,6 @@ async function reorder(useful, keepPlace = false) {
   const spot = (keepPlace || !useful ? place : null) ?? found.spot ?? (await ask("find", { kind: "any" })).spot;
   if (spot) await goTo(spot);
   else await showWindow({ start: 0 });
-  markCurrent()?.scrollIntoView({ block: "center" });
   say([...notices, found.spot ? "" : nothingLeft(found)].join(" ").trim(), notices.length > 0);
 }
 
@@ -109,9 +111,10 @@ function chosen(analysis = page.inspected) {
 
 const accept = (word) => word && decide("accept", { words: [word] });
 
+// The rest of the sentence, as far as it is in view.
 function acceptSentence() {
   const [number, cursor] = page.spot;
-  const isRest = (word, at) => at > cursor && isOpen(word) && isWhole(word);
+  const isRest = (word, at) => at > cursor && isOpen(word) && isWhole(word) && isInView([number, at]);
   const rest = page.rows.get(number).words.flatMap((word, at) => (isRest(word, at) ? [{ spot: [number, at], lines: [word.morphs, word.gloss] }] : []));
   const words = [...(editor.isOpen() || isWhole(page.inspected) || !rest.length ? [chosen()] : []), ...rest];
   return words[0] && decide("accept", { words });
@@ -131,11 +134,12 @@ function pick(index) {
   const [spot, offer] = [page.spot, page.detail?.offers[index]];
   if (!offer || mustFinishTyping()) return;
   editor.close();
-  inTurn(() => (page.spot === spot ? perform(() => accept(chosen(offer))) : say("That number was pressed before this word's alternatives were shown.")));
+  inTurn(() => (page.spot === spot ? perform(() => showFirst() || accept(chosen(offer))) : say("That number was pressed before this word's alternatives were shown.")));
 }
 
 function edit(inGlosses) {
   if (editor.isOpen()) return;
+  $("details").scrollTop = 0;
   editor.open(currentWord(), page.inspected, {
     segmented: page.detail.segmented,
     inGlosses,
@@ -144,16 +148,15 @@ function edit(inGlosses) {
   });
 }
 
-async function history(name, otherwise) {
+async function retrace(name, otherwise) {
   const { spot } = await ask(name);
   if (spot) await goTo(spot);
   else say(otherwise);
 }
 
-function concordance() {
-  const stems = page.inspected.table.morphemes.toSorted((a, b) => b.form.length - a.form.length);
-  const stem = stems.find((morpheme) => morpheme.form === morpheme.marked) ?? stems[0];
-  return stem ? finder.search(stem.form, "concordance") : finder.search(currentWord().form, "word");
+function concordanceOfStem() {
+  const stem = page.inspected.morphemes[page.inspected.stem];
+  return stem?.form ? concordance(stem.form, "morpheme") : concordance(currentWord().form, "word");
 }
 
 function sideways(toTheRight) {
@@ -169,40 +172,53 @@ const ON_A_WORD = {
   g: () => edit(true),
   x: () => decide("reject", { spot: page.spot }),
   i: () => inspect(([...$("offers").querySelectorAll(".offer")].findIndex((node) => node.matches(".inspected")) + 1) % page.detail.offers.length),
-  k: concordance,
+  k: concordanceOfStem,
   p: () => void audio.play(page.rows.get(page.spot[0]), say),
   ArrowRight: () => sideways(true),
   ArrowLeft: () => sideways(false),
   ArrowDown: () => move({ kind: "any", bySentence: true }),
   ArrowUp: () => move({ kind: "any", bySentence: true, backwards: true }),
 };
+const DECIDING = ["Enter", "s", "a", "x"];
 const ACTIONS = {
   ...ON_A_WORD,
-  z: () => history("undo", "There is nothing to undo."),
-  y: () => history("redo", "There is nothing to redo."),
+  z: () => retrace("undo", "There is nothing to undo."),
+  y: () => retrace("redo", "There is nothing to redo."),
   n: () => move({ kind: "unsure" }, "No unsure word is left."),
   c: () => move({ kind: "changed" }, "No suggestion has changed."),
   o: () => reorder(!page.useful),
   f: () => $("query").select(),
   t: finder.texts,
+  b: () => mustFinishTyping() || trail.back(say),
   Escape: finder.close,
   PageDown: () => turnPage(1),
   PageUp: () => turnPage(-1),
   "?": () => $("help").showModal(),
 };
 
-// A message lasts until the next action. A word that is out of sight is shown, and not decided unseen.
+// A word that is out of sight is shown, and not decided unseen. Gives a promise if that had to be done.
+function showFirst() {
+  if (editor.isOpen() || isInView(page.spot)) return null;
+  say("This word was out of view, so nothing was decided. Here it is.");
+  return goTo(page.spot);
+}
+
+// A message lasts until the next action.
 function perform(action) {
   if (!page.sitting || (!page.detail && Object.values(ON_A_WORD).includes(action))) return;
   if ([..."xzyo"].some((key) => action === ACTIONS[key]) && mustFinishTyping()) return;
   say("");
+  if (DECIDING.some((key) => action === ACTIONS[key])) return showFirst() ?? action();
   if (Object.values(ON_A_WORD).includes(action) && !page.rows.has(page.spot[0])) return goTo(page.spot);
   return action();
 }
 
+const QUESTION_MARKS = ["؟", "？", "¿", "՞", "፧"];
+
 function keyName(event) {
   // Linguists often have another script's keyboard switched on, so fall back on where the key is.
-  const byPlace = event.code.replace(/^(Key|Digit)/, "").toLowerCase();
+  const isQuestionMark = QUESTION_MARKS.includes(event.key) || (event.shiftKey && event.code === "Slash");
+  const byPlace = isQuestionMark ? "?" : event.code.replace(/^(Key|Digit)/, "").toLowerCase();
   const name = [event.key, event.key.toLowerCase(), /^[a-z]$/i.test(event.key) ? "" : byPlace].find((key) => key in ACTIONS || /^[1-9]$/.test(key));
   if (event.altKey || ((event.ctrlKey || event.metaKey) && !["z", "y"].includes(name))) return null;
   return (event.shiftKey && { Enter: "s", z: "y" }[name]) || name;
@@ -212,6 +228,7 @@ document.addEventListener("keydown", (event) => {
   if (!page.sitting || document.querySelector("dialog[open]")) return;
   if (event.key === "Escape") say("");
   if (editor.isOpen() && !event.target.closest("#search, #finder")) return editor.key(event);
+  if (finder.key(event)) return;
   if (event.key === "Escape") document.activeElement.blur();
   const name = keyName(event);
   if (!name || (event.target.matches("input, select") && name !== "Escape") || (name === "Enter" && event.target.matches("button"))) return;
@@ -226,17 +243,23 @@ document.addEventListener("keydown", (event) => {
 
 $("review").addEventListener("click", (event) => {
   const [keyed, offer, word, row] = ["[data-key]", ".offer", "#text .word:not(.mark)", ".sentence"].map((selector) => event.target.closest(selector));
-  if (event.detail && (keyed || offer || event.target.matches(".play"))) document.activeElement.blur();
+  // A button that keeps the focus after a click would be pressed again by the Enter that is meant for the word.
+  const pressed = event.detail ? event.target.closest("button, .offer") : null;
+  if (pressed?.closest("#finder")) $("finder").focus({ preventScroll: true });
+  else if (pressed && !pressed.closest("#editor") && document.activeElement.matches("button")) document.activeElement.blur();
   // The second click of a double click would decide the next word.
-  if (event.detail > 1 && (offer || ["Enter", "s", "a", "x"].includes(keyed?.dataset.key))) return;
+  if (event.detail > 1 && (offer || DECIDING.includes(keyed?.dataset.key))) return;
   if (event.target.closest(".pick")) pick(Number(offer.dataset.offer));
   else if (offer) page.detail && inspect(Number(offer.dataset.offer));
   else if (keyed) inTurn(() => perform(ACTIONS[keyed.dataset.key]));
   else if (word && event.detail > 1) inTurn(() => perform(ACTIONS.e));
-  else if (word) inTurn(() => perform(() => goTo([Number(row.dataset.number), Number(word.dataset.index)])));
+  else if (word) inTurn(() => perform(() => goTo(spotOf(word))));
   else if (event.target.matches(".play")) perform(() => audio.play(page.rows.get(Number(row.dataset.number)), say));
 });
 $("editor").addEventListener("input", () => say(""));
 $("cancel-editing").addEventListener("click", () => say(""));
 
-setInterval(() => whenIdle(() => page.sitting && ask("status")), 400);
+// On a small screen only the list of keys has room for the legend.
+$("help").querySelector("dl").after(document.querySelector(".legend").cloneNode(true));
+
+setInterval(() => whenIdle(() => page.sitting && ask("status").then(finder.refresh)), 400);

@@ -23,6 +23,7 @@ from igtassist.converters.sfm.fields import LEGEND, REVIEW, Field, read_fields, 
 from igtassist.converters.sfm.markers import is_like_a_text, markers_of, survey_of
 from igtassist.converters.sfm.reader import END, MEDIA, SPEAKER, START, Part, Reader
 from igtassist.converters.sfm.review_lines import ReviewLines, ToolboxRecord, field_name
+from igtassist.converters.sfm.sound import Clip, clip_in
 from igtassist.errors import FormatError
 from igtassist.igt import slots
 from igtassist.igt.edits import Edit, by_sentence
@@ -82,6 +83,14 @@ class SfmDocument(Fillable):
         names = {TEXT: markers.text, "word": markers.text, "id": markers.reference, **markers.lines}
         names |= {f"translation:{tag}": marker for marker, tag in markers.translations.items()}
         return "\\" + names[line] if names.get(line) else ""
+
+    def clip_of(self, number: int) -> Clip | None:
+        """The sound that a sentence's own record names."""
+        sentence = self.sentences[number]
+        clip = clip_in(self._sources[number].fields, self._markers.used)
+        if clip and clip.start is None:
+            return Clip(clip.link, sentence.start, sentence.end)
+        return clip
 
     def attach_extras(self) -> None:
         extras.attach(self._fields, self._sources, self._markers, self.texts)

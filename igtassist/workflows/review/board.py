@@ -5,15 +5,14 @@ from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from igtassist.igt import leipzig
 from igtassist.igt.labels import Labels
 from igtassist.igt.model import Analysis, Sentence, Status, Word
-from igtassist.igt.spelling import fold, nfc, peel, plain
+from igtassist.igt.spelling import fold, peel, plain
 from igtassist.models.glosser import Glosser
+from igtassist.project.uses import Sense, senses_of, signature
 from igtassist.workflows.plan import obstacle
 
 Spot = tuple[int, int]  # a row, and a word's position in it
-Sense = tuple[str, str]  # a morpheme's folded form, and its gloss
 IsUsed = Callable[["Row", Sense], bool]  # whether people have used a sense in a row's language
 _START, _COMPANY = 4, 5  # letters that words must share, and rows that are brought in for a word
 _NEAREST = 200  # rows that are ranked again after a decision; the others wait until they come into view
@@ -21,22 +20,6 @@ _NEAREST = 200  # rows that are ranked again after a decision; the others wait u
 
 def key_of(word: Word) -> str:
     return fold(peel(word.form)[1])
-
-
-def lines_of(analysis: Analysis | Word) -> tuple[str, str]:
-    return leipzig.segmentation(analysis.morphemes), leipzig.glosses(analysis.morphemes) or analysis.gloss
-
-
-def signature(analysis: Analysis | Word) -> tuple[str, str]:
-    """What two analyses share if they are the same."""
-    forms, glosses = lines_of(analysis)
-    return fold(forms), nfc(glosses)
-
-
-def senses_of(analysis: Analysis | Word) -> list[Sense]:
-    """A word that is glossed as a whole has labels without forms."""
-    whole = [("", nfc(label)) for _, label, _ in leipzig.cut(analysis.gloss)] if analysis.gloss else []
-    return [(fold(m.form), nfc(m.gloss)) for m in analysis.morphemes] or whole
 
 
 @dataclass(eq=False)

@@ -9,14 +9,17 @@ from igtassist.errors import IgtError
 from igtassist.igt import slots
 from igtassist.igt.edits import Edit
 from igtassist.igt.model import Analysis, Line, Status, Word
-from igtassist.igt.slots import SEGMENTATION, Slot
+from igtassist.igt.slots import Slot
 from igtassist.igt.spelling import fold, nfc, peel
-from igtassist.models.examples import fits, parse_of
-from igtassist.workflows.review import typed
-from igtassist.workflows.review.board import Spot, key_of, lines_of, signature
-from igtassist.workflows.review.index import exactly
+from igtassist.project.index import Index
+from igtassist.project.uses import Level, Query, UseStatus, lines_of, signature
+from igtassist.workflows.review import offers, typed
+from igtassist.workflows.review.board import Spot
+from igtassist.workflows.review.offers import as_human, over
 from igtassist.workflows.review.sitting import Sitting
 from igtassist.workflows.review.typed import Typed
+
+_MOST_ALTERNATIVES = 9  # each has a digit key
 
 
 class UnfitError(IgtError):
@@ -36,58 +39,22 @@ def further_lines(sitting: Sitting, spot: Spot) -> set[str]:
     return {line for line in lines if line.startswith("word-") or line == Line.CORRECTED} - {Line.WORD_GLOSS}
 
 
-def _as_human(word: Word) -> Word:
-    own = slots.copy(word)
-    slots.set_status(own, slots.values(own), Status.HUMAN)
-    return own
-
-
-def _over(theirs: Word, proposal: Word, overruling: Collection[Slot]) -> Word:
-    """People's work, with a proposal in its empty slots and in those that it overrules, which it may also empty."""
-    new = Word(theirs.form, kind=theirs.kind)
-    wanted, held = slots.values(proposal), slots.values(theirs)
-    has_other_cut = bool(proposal.morphemes) and not typed.is_cut_alike(theirs.morphemes, proposal.morphemes)
-    is_recut = has_other_cut and (SEGMENTATION in overruling or not theirs.morphemes)
-    new.morphemes = _as_human(proposal if is_recut else theirs).morphemes
-    for slot in dict.fromkeys((*held, *wanted, *overruling)):
-        if slot == SEGMENTATION or (is_recut and slot.is_of_morphemes):
-            continue
-        value, old = wanted.get(slot, ""), held.get(slot, "")
-        is_overruled = slot in overruling and nfc(value) != nfc(old)
-        if slot.morpheme is None or slot.morpheme < len(new.morphemes):
-            slots.put(new, slot, value if is_overruled or not old else old)
-    return new
-
-
 def _theirs(sitting: Sitting, spot: Spot, *, as_decided: bool) -> Word:
-    """People's work in a word, before this sitting or by now. Glosses that pair with nothing are to be replaced."""
-    word = sitting.board.rows[spot[0]].human.words[spot[1]] if as_decided else sitting.board.word(spot)
-    theirs = word.keeping(Status.HUMAN)
-    return replace(theirs, gloss="") if theirs.misaligned else theirs
+    """People's work in a word, before this sitting or by now."""
+    row = sitting.board.rows[spot[0]]
+    return offers.peoples_work((row.human if as_decided else row.source).words[spot[1]])
 
 
 def _completes(sitting: Sitting, spot: Spot, analysis: Analysis | Word) -> bool:
-    """Whether an analysis only fills a word that waits for review, and goes against nobody's work."""
-    theirs = _theirs(sitting, spot, as_decided=False)
-    if spot[1] not in sitting.board.rows[spot[0]].offers:
-        return False
-    return not (theirs.morphemes and analysis.morphemes) or fits(
-        parse_of(analysis.morphemes), parse_of(theirs.morphemes)
-    )
+    return offers.completes(sitting.board.rows[spot[0]], spot[1], analysis)
 
 
 def _fitted(sitting: Sitting, spot: Spot, word: Word, analysis: Analysis) -> Analysis | None:
-    file, place = sitting.place_of(spot)
-    return file.original.fit(place, word, analysis, file.usual_lines)
+    return sitting.origins[spot[0]].fit(spot[1], word, analysis)
 
 
 def as_offered(sitting: Sitting, spot: Spot, analysis: Analysis) -> Analysis:
-    """A model's analysis as it would be saved for this word, so that this is what the reviewer sees."""
-    theirs = _theirs(sitting, spot, as_decided=False)
-    fitted = analysis if analysis.source == "file" else _fitted(sitting, spot, theirs, analysis)
-    if fitted is None or not _completes(sitting, spot, analysis):
-        return analysis
-    return analysis.with_lines_of(_over(theirs, fitted.as_word(), ()))
+    return offers.as_offered(sitting.board.rows[spot[0]], sitting.origins[spot[0]], spot[1], analysis)
 
 
 def showing(sitting: Sitting, spot: Spot) -> Analysis | Word:
@@ -96,15 +63,23 @@ def showing(sitting: Sitting, spot: Spot) -> Analysis | Word:
     return as_offered(sitting, spot, shown) if isinstance(shown, Analysis) else shown
 
 
+def _analyses_of(index: Index, form: str) -> list[Word]:
+    """One word for each analysis that people have given a form, the commonest first."""
+    query = Query(Level.WORD, form, status=UseStatus.HUMAN)
+    analyses = index.analyses(query).most_common(_MOST_ALTERNATIVES)
+    queries = [replace(query, morphs=morphs, gloss=gloss) for (morphs, gloss), _ in analyses]
+    return [index.word(next(index.latest(own))) for own in queries]
+
+
 def alternatives(sitting: Sitting, spot: Spot) -> list[Analysis]:
     """The model's for a word that waited for review. For any other, those that people have given it."""
     row = sitting.board.rows[spot[0]]
     if spot[1] in row.offers:
         return [as_offered(sitting, spot, offer) for offer in row.offers[spot[1]]]
     word = row.source.words[spot[1]]
-    used = sitting.knowledge(spot[0]).usage.analyses_of(key_of(word))[:9]
+    used = _analyses_of(sitting.knowledge(spot[0]).index, word.form)
     guessed = [word] if word.statuses and not word.glossed else []
-    return [Analysis(source="own").with_lines_of(_as_human(own)) for own in (*guessed, *used)]
+    return [Analysis(source="own").with_lines_of(as_human(own)) for own in (*guessed, *used)]
 
 
 def _listed(sitting: Sitting, spot: Spot) -> Iterator[Analysis]:
@@ -128,7 +103,7 @@ def applying(
     sitting: Sitting, spot: Spot, model: Word, emptied: Collection[Slot] = (), *, is_fitted: bool = False
 ) -> Word:
     """This word with the analysis of another, or of an offer. `emptied` are slots that the reviewer has emptied."""
-    word, proposal = sitting.board.word(spot), _as_human(model)
+    word, proposal = sitting.board.word(spot), as_human(model)
     completes = _completes(sitting, spot, proposal)
     theirs = _theirs(sitting, spot, as_decided=not completes)
     if not is_fitted:
@@ -140,7 +115,7 @@ def applying(
         )
     if completes and not _fitted(sitting, spot, theirs, Analysis().with_lines_of(proposal)):
         raise UnfitError(word, NO_ROOM)
-    return _checked(sitting, spot, _over(theirs, proposal, () if completes else {*slots.values(proposal), *emptied}))
+    return _checked(sitting, spot, over(theirs, proposal, () if completes else {*slots.values(proposal), *emptied}))
 
 
 def typed_word(sitting: Sitting, spot: Spot, text: Typed) -> Word:
@@ -151,7 +126,7 @@ def typed_word(sitting: Sitting, spot: Spot, text: Typed) -> Word:
     shown = showing(sitting, spot) if theirs.glossed else next(listed, None) or showing(sitting, spot)
     proposal = typed.proposal(
         text,
-        _as_human(shown if isinstance(shown, Word) else shown.as_word()),
+        as_human(shown if isinstance(shown, Word) else shown.as_word()),
         theirs,
         sitting.knowledge(spot[0]).conventions,
         segmented=row.glosser.segmented,
@@ -163,7 +138,7 @@ def typed_word(sitting: Sitting, spot: Spot, text: Typed) -> Word:
     document.respell(proposal)
     if proposal.morphemes and not theirs.morphemes and Line.WORD_GLOSS not in document.lines:
         overruling.add(slots.WORD_GLOSS)  # it stood on the line that the morphemes' glosses now take
-    return _over(theirs, proposal, overruling)
+    return over(theirs, proposal, overruling)
 
 
 def from_typing(sitting: Sitting, spot: Spot, text: Typed) -> Word:
@@ -204,12 +179,11 @@ def emptied_slots(sitting: Sitting, spot: Spot, new: Word) -> set[Slot]:
     return {slot for word in sitting.board.versions(spot) for slot in slots.values(word)} - slots.values(new).keys()
 
 
-def like_words(sitting: Sitting, spot: Spot) -> Iterator[Spot]:
-    """The word's other occurrences in its language."""
-    text, rows = exactly(key_of(sitting.board.word(spot))), sitting.board.rows
-    for number in sitting.search.rows(text, ["word"]):
-        if rows[number].glosser is rows[spot[0]].glosser and not rows[number].source.problem:
-            yield from ((number, i) for i in sitting.search.words(number, text, ["word"]) if (number, i) != spot)
+def like_words(sitting: Sitting, spot: Spot) -> list[Spot]:
+    """The word's other occurrences under review, in its language."""
+    query = Query(Level.WORD, sitting.board.word(spot).form, with_repeated=True)
+    others = filter(None, map(sitting.spot_of, sitting.knowledge(spot[0]).index.latest(query)))
+    return sorted(other for other in others if other != spot and not sitting.board.rows[other[0]].source.problem)
 
 
 def differs(sitting: Sitting, spot: Spot, model: Word, emptied: Collection[Slot]) -> bool:

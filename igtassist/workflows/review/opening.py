@@ -4,18 +4,21 @@ from functools import cache, partial
 
 from igtassist.collector import paused_collector
 from igtassist.errors import FileError, NoFilesError
-from igtassist.igt.model import Sentence, words_of
+from igtassist.igt.model import words_of
 from igtassist.models.conventions import usual_lines
 from igtassist.models.glosser import Glosser
 from igtassist.models.settings import Progress, silent
 from igtassist.project import corpus
 from igtassist.project.corpus import Paths, Source
+from igtassist.project.index import Index
+from igtassist.project.indexing import index_of, titles_of
 from igtassist.project.journal import Command
 from igtassist.project.outcome import Outcome
 from igtassist.workflows.review.board import Row, row_of
-from igtassist.workflows.review.media import recording, recording_of
+from igtassist.workflows.review.media import clip_of, recording, recording_of
+from igtassist.workflows.review.offers import Origin
 from igtassist.workflows.review.reviewed_file import ReviewedFile
-from igtassist.workflows.review.sitting import Origin, Sitting
+from igtassist.workflows.review.sitting import Sitting
 from igtassist.workflows.targets import Selection, able_projects, fillable, foreign
 from igtassist.workflows.train import Learning, gather
 
@@ -32,7 +35,10 @@ def open_sitting(
         notes = outcome.failed + outcome.skipped
         raise (FileError.of(notes[0]) if notes else NoFilesError())
     glossers: dict[tuple[Source, int], Glosser] = {}
-    glossed: dict[int, list[Sentence]] = {}
+    indexes: dict[int, Index] = {}
+    # The files under review come first, in lists and where a text is there twice.
+    ranks = {source: rank for rank, source in enumerate(documents)}
+    titles = titles_of(list(dict.fromkeys(source for project in projects for source in project.sources)))
     for project in able_projects(projects, list(documents), learning):
         voices = [voice for voice in project.voices if voice.source in documents]
         own = [sentence for voice in voices for sentence in voice.sentences]
@@ -41,7 +47,9 @@ def open_sitting(
         # Each decision takes its sentence out of the model and puts it back, so all of them must be in it.
         glosser.learn(own, only_new=True)
         glossers |= {(voice.source, number): glosser for voice in voices for number in voice.numbers}
-        glossed[id(glosser)] = project.glossed_sentences()
+        progress("Indexing", 0, 1)
+        in_order = sorted(project.voices, key=lambda voice: ranks.get(voice.source, len(ranks)))
+        indexes[id(glosser)] = index_of(in_order, titles, glosser.orthography)
     rows: list[Row] = []
     origins: list[Origin] = []
     for source, document in documents.items():
@@ -54,10 +62,7 @@ def open_sitting(
                 on_record = [index for index in range(len(sentence.words)) if (number, index) in document.entries]
                 rows.append(row_of(sentence, glosser, guesses_too=document.replaces_guesses, on_record=on_record))
                 file.usual_lines = file.usual_lines or glosser.conventions.usual_lines()
-                title = text.title or source.path.name
-                origins.append(Origin(file, number, first, title, recording_of(text, sentence, find)))
+                origins.append(Origin(file, number, first, recording_of(text, clip_of(document, number), find)))
         if len(rows) == before and selected:
             outcome.skipped.append(foreign(source.path))
-    listed = {id(row.source) for row in rows}
-    elsewhere = {key: [s for s in sentences if id(s) not in listed] for key, sentences in glossed.items()}
-    return Sitting(rows, origins, elsewhere, progress), outcome
+    return Sitting(rows, origins, indexes, progress), outcome

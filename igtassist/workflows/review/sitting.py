@@ -6,17 +6,18 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import islice
-from typing import NamedTuple
 
 from igtassist.errors import FileError
-from igtassist.igt.model import Place, Sentence, Word
+from igtassist.igt.labels import Labels
+from igtassist.igt.model import Place, Word
 from igtassist.models.conventions import Conventions
 from igtassist.models.settings import Progress, silent
+from igtassist.project.index import Index, IndexedSentence
 from igtassist.project.outcome import logged
 from igtassist.project.recent import Bookmark
-from igtassist.workflows.review.board import Board, Row, Sense, Spot, senses_of
-from igtassist.workflows.review.index import Search, Usage
-from igtassist.workflows.review.media import Recording
+from igtassist.project.uses import Sense, Use, UseStatus, query_for, senses_of
+from igtassist.workflows.review.board import Board, Row, Spot
+from igtassist.workflows.review.offers import Origin, shown_sentence
 from igtassist.workflows.review.ranking import Ranking
 from igtassist.workflows.review.reviewed_file import ReviewedFile, stop_worker
 
@@ -27,19 +28,17 @@ _PAUSE, _LONGEST_WAIT = 0.6, 10.0  # seconds before saving starts: without a dec
 _RETRY = 2.0
 
 
-class Origin(NamedTuple):
-    file: ReviewedFile
-    number: int  # of the sentence in its file
-    text: int  # the first row of its text
-    title: str
-    recording: Recording | None
-
-
-class Knowledge(NamedTuple):
+@dataclass(frozen=True)
+class Knowledge:
     """What people have done in one language. The page reads this, while the model is busy with its own copy."""
 
-    usage: Usage
+    index: Index
     conventions: Conventions
+    dictionary: frozenset[Sense]
+
+    def is_used(self, sense: Sense) -> bool:
+        """Whether people have glossed a morpheme so."""
+        return bool(self.index.count(query_for(sense, UseStatus.HUMAN)))
 
 
 @dataclass
@@ -57,6 +56,7 @@ class Tab:
     """Each of the browser's tabs has its own order and history."""
 
     order: Sequence[int]
+    sorted_at: int | None = None  # if the most useful come first: the lessons that the model had had by then
     done: list[Step] = field(default_factory=list)
     undone: list[Step] = field(default_factory=list)
 
@@ -68,28 +68,26 @@ class Sitting:
         self,
         rows: list[Row],
         origins: list[Origin],
-        elsewhere: Mapping[int, Sequence[Sentence]],
+        indexes: Mapping[int, Index],
         progress: Progress = silent,
     ) -> None:
-        """`elsewhere` has the glossed sentences that are only learned from, by the `id` of their model."""
+        """`indexes` has each language's index, by the `id` of its model. The sitting keeps them up to date."""
         self.board, self.origins = Board(rows), origins
         self.files = list(dict.fromkeys(origin.file for origin in origins))
-        glossers = {id(row.glosser): row.glosser for row in rows}
-        self._knowledge = {key: Knowledge(Usage(), own.conventions.copy()) for key, own in glossers.items()}
-        for key, knowledge in self._knowledge.items():
-            for number, sentence in enumerate(elsewhere.get(key, ())):
-                knowledge.usage.put(-1 - number, sentence)
-        for number, row in enumerate(rows):
-            if not number % 1000:
-                progress("Indexing", number, len(rows))
-            self.knowledge(number).usage.put(number, row.human)
-        self.ranking = Ranking(
-            self.board, lambda row, sense: bool(self._knowledge[id(row.glosser)].usage.of_sense(sense))
-        )
+        self.row_numbers = {origin.address: number for number, origin in enumerate(origins)}
+        self._knowledge: dict[int, Knowledge] = {}
+        for key, glosser in {id(row.glosser): row.glosser for row in rows}.items():
+            dictionary = frozenset((entry.form, entry.gloss) for entry in glosser.lexicon)
+            self._knowledge[key] = Knowledge(indexes[key], glosser.conventions.copy(), dictionary)
+        self.ranking = Ranking(self.board, lambda row, sense: self._knowledge[id(row.glosser)].is_used(sense))
         stored = {(n, i) for n, row in enumerate(rows) for i, offers in row.offers.items() if offers}
         # The words whose suggestion a correction has changed.
         self.changed: set[Spot] = stored.intersection(self.ranking.rank(range(len(rows)), progress))
-        self.search = Search(rows)
+        for number, row in enumerate(rows):
+            if not number % 1000:
+                progress("Indexing", number, len(rows))
+            if row.offers:
+                self._reindex(number)
         self.place: Spot | None = None  # of the cursor, in whichever tab moved last
         self.notices: list[str] = []  # for the user, on arrival
         self.version = 0
@@ -129,6 +127,23 @@ class Sitting:
     def knowledge(self, number: int) -> Knowledge:
         return self._knowledge[id(self.board.rows[number].glosser)]
 
+    @property
+    def indexes(self) -> list[Index]:
+        """One for each language."""
+        return [knowledge.index for knowledge in self._knowledge.values()]
+
+    def labels_of(self, index: Index) -> Labels:
+        return next(knowledge for knowledge in self._knowledge.values() if knowledge.index is index).conventions.labels
+
+    def entry(self, number: int) -> IndexedSentence:
+        """A row as its index has it."""
+        return self.knowledge(number).index[self.origins[number].address]
+
+    def spot_of(self, use: Use) -> Spot | None:
+        """None for a use in a sentence that is only learned from."""
+        number = self.row_numbers.get(use.sentence)
+        return None if number is None else (number, use.word)
+
     def tab(self, name: str) -> Tab:
         return self._tabs.setdefault(name, Tab(range(len(self.board.rows))))
 
@@ -140,11 +155,11 @@ class Sitting:
         if not self.place:
             return None
         file, place = self.place_of(self.place)
-        return Bookmark(file.path.name, *place)
+        return Bookmark(str(file.path), *place)
 
     def resume(self, bookmark: Bookmark | None) -> None:
         for number, origin in enumerate(self.origins if bookmark else ()):
-            if bookmark and origin.number == bookmark.sentence and origin.file.path.name == bookmark.file:
+            if bookmark and origin.number == bookmark.sentence and str(origin.file.path) == bookmark.file:
                 words = self.board.rows[number].source.words
                 self.place = next(((number, i) for i, w in enumerate(words) if i >= bookmark.word and w.is_word), None)
 
@@ -189,7 +204,7 @@ class Sitting:
         since = [number for number, lessons in self.ranking.ranked.items() if lessons > step.lessons]
         for number in since:
             row = self.board.rows[number]
-            gone = {sense for sense in step.novel if not self.knowledge(number).usage.of_sense(sense)}
+            gone = {sense for sense in step.novel if not self.knowledge(number).is_used(sense)}
             for index, offers in row.offers.items():
                 row.offers[index] = [a for a in offers if a.source == "file" or gone.isdisjoint(senses_of(a))]
                 self.changed.discard((number, index))
@@ -209,17 +224,21 @@ class Sitting:
             file.version += 1
             self.changed.discard(spot)
         for number, old in before.items():
-            usage, conventions = self.knowledge(number)
-            usage.put(number, new := self.board.rows[number].human)
-            conventions.add_words(new.words)
-            conventions.add_words(old.words, -1)
+            knowledge = self.knowledge(number)
+            knowledge.index.prefer(self.origins[number].address)
+            knowledge.conventions.add_words(self.board.rows[number].human.words)
+            knowledge.conventions.add_words(old.words, -1)
             self._touch(number)
         self.ranking.note(before, self.board.affected(list(decisions)))
 
     def _touch(self, number: int) -> None:
         self.version += 1
         self.touched[number] = self.version
-        self.search.update(number)
+        self._reindex(number)
+
+    def _reindex(self, number: int) -> None:
+        origin = self.origins[number]
+        self.knowledge(number).index.put(origin.address, shown_sentence(self.board.rows[number], origin))
 
     def show(self, spot: Spot) -> None:
         """Bring a word's alternatives up to date, if that is quick, since the page then holds them still."""

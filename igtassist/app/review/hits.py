@@ -1,0 +1,113 @@
+"""Search results and concordances, as JSON."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+from igtassist.app.review import views
+from igtassist.app.review.views import Json
+from igtassist.igt import leipzig
+from igtassist.igt.spelling import nfc
+from igtassist.project.index import Index, IndexedSentence
+from igtassist.project.search import Found, SearchLine
+from igtassist.project.uses import Level, Query, UseStatus
+from igtassist.workflows.review.sitting import Sitting
+
+PAGE = 50  # hits that are listed at a time
+_MOST_ANALYSES = 20
+# What the page calls the fields that hold whole units, and the line on which a run of several is found.
+_LEVELS = {"word": Level.WORD, "morpheme": Level.MORPHEME, "gloss": Level.LABEL}
+_LINES = {"word": SearchLine.WORDS, "morpheme": SearchLine.MORPHEMES, "gloss": SearchLine.GLOSSES}
+
+
+def _query(field: str, text: str) -> Query:
+    """An affix may be typed with its mark."""
+    return Query(_LEVELS[field], text if field == "word" else leipzig.unmark(text)[1] or text)
+
+
+def _count(indexes: Sequence[Index], query: Query) -> int:
+    return sum(index.count(query) for index in indexes)
+
+
+def _concordance(sitting: Sitting, indexes: Sequence[Index], query: Query, start: int) -> Json:
+    """One hit for each use. Only people's analyses are counted; the other uses are listed after theirs."""
+    hits: list[Json] = []
+    totals = Counter[str]()
+    for status in UseStatus:
+        for index in indexes:
+            own = replace(query, status=status)
+            first = max(start - totals.total(), 0)
+            totals[status] += (count := index.count(own))
+            if first < count and len(hits) < PAGE:
+                uses = index.uses(own, first, first + PAGE - len(hits))
+                hits += [views.use_view(sitting, index, use) for use in uses]
+    peoples = replace(query, morphs=None, gloss=None, status=UseStatus.HUMAN)
+    analyses = sum((index.analyses(peoples) for index in indexes), Counter[tuple[str, str]]())
+    return {
+        "hits": hits,
+        "total": totals.total(),
+        "statuses": totals,
+        "analyses": [
+            {"morphs": morphs, "gloss": gloss, "uses": uses}
+            for (morphs, gloss), uses in analyses.most_common(_MOST_ANALYSES)
+        ],
+    }
+
+
+def _found_view(sitting: Sitting, index: Index, entry: IndexedSentence, found: Found) -> Json:
+    """A hit in the translation or in the reference marks no word, and leads to the sentence's first."""
+    sentence = entry.sentence
+    view = views.in_context(entry, found.words, sitting.labels_of(index))
+    if found.translation:
+        view |= {"translation": found.translation, "quoted": _split(found.translation, *found.span)}
+    number = sitting.row_numbers.get(entry.address)
+    if number is not None:
+        words = [position for position, word in enumerate(sentence.words) if word.is_word]
+        # Punctuation takes no cursor, so that goes to the word before it.
+        before = [position for position in words if found.words and position <= found.words[0]]
+        view["spot"] = (number, before[-1] if before else words[0])
+    return view | {"further": found.further}
+
+
+def _split(text: str, start: int, end: int) -> tuple[str, str, str]:
+    return text[:start], text[start:end], text[end:]
+
+
+def _sentences(sitting: Sitting, text: str, field: str, start: int) -> Json:
+    """One hit for each sentence that holds a run of text."""
+    line = SearchLine.TRANSLATION if field == "translation" else _LINES.get(field)
+    whole = field in _LINES
+    hits: list[Json] = []
+    total = 0
+    for index in sitting.indexes:
+        entries = index.holding(text, line, whole=whole)
+        first = max(start - total, 0)
+        for entry in entries[first : first + PAGE - len(hits)]:
+            hits.append(_found_view(sitting, index, entry, index.locate(entry, text, line, whole=whole)))
+        total += len(entries)
+    return {"hits": hits, "total": total}
+
+
+def _is_several(text: str) -> bool:
+    return len(text.split()) > 1 or len(leipzig.cut(text)) > 1
+
+
+def search(sitting: Sitting, request: Json) -> Json:
+    """The uses of a whole word, morpheme or gloss, or else the sentences that hold some text.
+
+    With a `row`, only its language is looked in. `morphs` and `gloss` narrow the uses to one analysis.
+    """
+    text, field, start = str(request["text"]).strip(), request["field"], abs(int(request.get("start", 0)))
+    indexes = [sitting.knowledge(abs(int(request["row"]))).index] if "row" in request else sitting.indexes
+    wholes = {name: _count(indexes, _query(name, text)) for name in _LEVELS}
+    if field == "concordance":
+        is_affix = leipzig.unmark(text)[1] != text
+        field = "morpheme" if wholes["morpheme"] and (is_affix or not wholes["word"]) else "word"
+    if field in _LEVELS and (wholes[field] or not _is_several(text)):
+        gloss = request.get("gloss")
+        query = replace(_query(field, text), morphs=request.get("morphs"), gloss=gloss and nfc(gloss))
+        result = _concordance(sitting, indexes, query, start)
+        del wholes[field]
+    else:
+        result = _sentences(sitting, text, field, start)
+    return result | {"field": field, "wholes": {name: count for name, count in wholes.items() if count}}

@@ -1,0 +1,201 @@
+"""Every use of every word, morpheme and label in one language, with its address and status."""
+
+from collections import Counter, defaultdict
+from collections.abc import Container, Iterable, Iterator
+from dataclasses import dataclass
+from itertools import islice, zip_longest
+
+from igtassist.igt.model import Sentence, Word
+from igtassist.igt.orthography import Orthography
+from igtassist.project import search
+from igtassist.project.search import Found, SearchLine
+from igtassist.project.uses import (
+    Level,
+    Query,
+    SentenceAddress,
+    Term,
+    Use,
+    UseStatus,
+    caseless,
+    headword,
+    label_key,
+    label_keys,
+    spelled_alike,
+    terms_of,
+)
+
+Position = tuple[int, int]  # a sentence's place in the index, and a word's in that sentence
+
+
+@dataclass(slots=True)
+class IndexedSentence:
+    """A sentence, and what people call it."""
+
+    address: SentenceAddress
+    sentence: Sentence
+    title: str  # of its text
+    name: str  # its reference, or else its number in its text
+    opens_text: bool = False
+
+    @property
+    def label(self) -> str:
+        return " · ".join(filter(None, (self.name, self.sentence.speaker)))
+
+    @property
+    def where(self) -> str:
+        return f"{self.title} · {self.label}"
+
+
+class Index:
+    """Counts and lists are read from one table, so they always agree.
+
+    A sentence that several files hold is counted in one of them. It can be found as text in all.
+    """
+
+    def __init__(self, orthography: Orthography | None = None) -> None:
+        self._orthography = orthography or Orthography()
+        self._entries: list[IndexedSentence] = []
+        self._numbers: dict[SentenceAddress, int] = {}  # of the entries
+        self._searchable: list[str] = []  # for each entry
+        self._copies: dict[int, list[int]] = {}  # for a repeated entry: all that are the same, the counted one first
+        self._positions: dict[Term, dict[Position, None]] = {}  # in the order in which they were put
+        self._terms: dict[tuple[Level, str], list[Term]] = defaultdict(list)  # by headword or label
+
+    def __getitem__(self, address: SentenceAddress) -> IndexedSentence:
+        return self._entries[self._numbers[address]]
+
+    def add(self, entry: IndexedSentence) -> None:
+        """Take in a further sentence. Lists are in the order of adding."""
+        number = self._numbers[entry.address] = len(self._entries)
+        self._entries.append(entry)
+        self._searchable.append(_searchable(entry))
+        self._file(number)
+
+    def put(self, address: SentenceAddress, sentence: Sentence) -> None:
+        """Take in a sentence again, when it has changed. It must be a new object, and so must each changed word."""
+        number = self._numbers[address]
+        entry = self._entries[number]
+        pairs = zip_longest(entry.sentence.words, sentence.words)
+        changed = {place for place, (old, new) in enumerate(pairs) if old is not new and old != new}
+        self._unfile(number, changed)
+        entry.sentence = sentence
+        self._searchable[number] = _searchable(entry)
+        self._file(number, changed)
+
+    def count_once(self, addresses: list[SentenceAddress]) -> None:
+        """These are copies of one sentence. The first is the one that is counted."""
+        numbers = [self._numbers[address] for address in addresses]
+        for number in numbers:
+            self._unfile(number)
+            self._copies[number] = numbers
+            self._file(number)
+
+    def prefer(self, address: SentenceAddress) -> None:
+        """Count this copy of a sentence in place of any other, as when a person has just changed it."""
+        if self._is_repeated(self._numbers[address]):
+            others = [self._entries[number].address for number in self._copies[self._numbers[address]]]
+            self.count_once(list(dict.fromkeys([address, *others])))
+
+    def count(self, query: Query) -> int:
+        return sum(len(self._positions[term]) for term in self._matching(query))
+
+    def analyses(self, query: Query) -> Counter[tuple[str, str]]:
+        """The count for each segmentation and gloss. A morpheme has only the latter."""
+        counts = Counter[tuple[str, str]]()
+        for term in self._matching(query):
+            counts[term.morphs, term.gloss] += len(self._positions[term])
+        return counts
+
+    def uses(self, query: Query, start: int = 0, stop: int | None = None) -> list[Use]:
+        """All the uses, or those from `start` to `stop`: by status, people's first, and then in the texts' order."""
+        terms = self._matching(query)
+        ordered = (
+            use for status in UseStatus for use in self._in_order([term for term in terms if term.status is status])
+        )
+        return [self._use(position, term) for position, term in islice(ordered, start, stop)]
+
+    def latest(self, query: Query) -> Iterator[Use]:
+        """The uses without sorting them, for when a few will do. Of each term, the last to be put come first."""
+        for term in self._matching(query):
+            for position in reversed(self._positions[term]):
+                yield self._use(position, term)
+
+    def word(self, use: Use) -> Word:
+        return self[use.sentence].sentence.words[use.word]
+
+    def holding(self, text: str, line: SearchLine | None = None, *, whole: bool = False) -> list[IndexedSentence]:
+        """The sentences that hold a run of text, on any line or on one. See `search.pattern_for` for `whole`."""
+        return [self._entries[number] for number in search.holding(self._searchable, text, line, whole=whole)]
+
+    def locate(
+        self, entry: IndexedSentence, text: str, line: SearchLine | None = None, *, whole: bool = False
+    ) -> Found:
+        """Where a sentence from `holding` has the text."""
+        own = self._searchable[self._numbers[entry.address]]
+        return search.locate(entry.sentence, own, search.pattern_for(text, whole=whole), line)
+
+    def translations(self, queries: Iterable[Query], besides: SentenceAddress) -> list[str]:
+        """Those of the sentences with any of these uses, as `search.searchable` spells them."""
+        terms = [term for query in queries for term in self._matching(query)]
+        numbers = {number for term in terms for number, _ in self._positions[term]} - {self._numbers[besides]}
+        lines = (search.line_of(self._searchable[number], SearchLine.TRANSLATION) for number in numbers)
+        return [line for line in lines if line]
+
+    def _use(self, position: Position, term: Term) -> Use:
+        return Use(self._entries[position[0]].address, position[1], term)
+
+    def _in_order(self, terms: list[Term]) -> Iterator[tuple[Position, Term]]:
+        # A word may hold one morpheme twice, so a position may have several terms.
+        terms = sorted(terms, key=lambda term: term.morpheme or 0)
+        ranked = sorted([(*position, rank) for rank, term in enumerate(terms) for position in self._positions[term]])
+        return (((number, word), terms[rank]) for number, word, rank in ranked)
+
+    def _matching(self, query: Query) -> list[Term]:
+        if query.level is Level.LABEL:
+            terms = self._terms.get((Level.LABEL, label_key(query.text)), [])
+        else:
+            form = caseless(self._letters(query.text) if query.level is Level.WORD else query.text)
+            filed = self._terms.get((query.level, headword(form)), [])
+            terms = [term for term in filed if spelled_alike(term.form, form)]
+        return [term for term in terms if query.admits(term) and self._positions[term]]
+
+    def _letters(self, form: str) -> str:
+        """A word without the punctuation around it."""
+        return form if form.isalnum() else self._orthography.peel(form)[1] or form
+
+    def _is_repeated(self, number: int) -> bool:
+        return number in self._copies and self._copies[number][0] != number
+
+    def _terms_in(self, number: int, places: Container[int] | None) -> Iterator[tuple[Position, Term]]:
+        """Those of the words in some places of a sentence or, with None, of all its words."""
+        is_repeated = self._is_repeated(number)
+        for place, word in enumerate(self._entries[number].sentence.words):
+            if (places is None or place in places) and word.is_word:
+                position = (number, place)
+                for term in terms_of(word, self._letters(word.form), is_repeated=is_repeated):
+                    yield position, term
+
+    def _file(self, number: int, places: Container[int] | None = None) -> None:
+        for position, term in self._terms_in(number, places):
+            if term not in self._positions:
+                self._file_term(term)
+            self._positions[term][position] = None
+
+    def _unfile(self, number: int, places: Container[int] | None = None) -> None:
+        for position, term in self._terms_in(number, places):
+            del self._positions[term][position]
+
+    def _file_term(self, term: Term) -> None:
+        self._positions[term] = {}
+        if term.morpheme is None:
+            self._terms[Level.WORD, headword(term.form)].append(term)
+            return
+        if term.form:
+            self._terms[Level.MORPHEME, headword(term.form)].append(term)
+        for label in label_keys(term.gloss):
+            self._terms[Level.LABEL, label].append(term)
+
+
+def _searchable(entry: IndexedSentence) -> str:
+    """A title is found once, at the beginning of its text."""
+    return search.searchable_sentence(entry.sentence, entry.where if entry.opens_text else entry.label)

@@ -1,0 +1,150 @@
+"""Finding any run of text in a sentence's lines, however its case, accents and quotation marks are encoded."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from enum import IntEnum
+from typing import NamedTuple
+
+from igtassist.igt.model import Sentence, Word
+from igtassist.igt.spelling import APOSTROPHES, lower, nfc
+from igtassist.project.uses import lines_of
+
+# Characters that look alike, or that differ only by case in some language.
+_ALIKE = {
+    **dict.fromkeys(APOSTROPHES[1:], "'"),
+    **dict.fromkeys("“”„", '"'),
+    "\N{NON-BREAKING HYPHEN}": "-",
+    "ı": "i",
+}
+# Punctuation is a word of its own in some files, so a space beside it means nothing.
+_PUNCTUATION = r"""[.,;:!?…"«»()\[\]¿¡،؛؟।。，—]"""
+_SPACE_AT_PUNCTUATION = re.compile(f" (?:(?={_PUNCTUATION})|(?<={_PUNCTUATION} ))")
+
+
+class SearchLine(IntEnum):
+    """The lines that every sentence has, in the order of `shown_lines`. Its further lines follow them."""
+
+    TRANSLATION = 0
+    WORDS = 1
+    MORPHEMES = 2
+    GLOSSES = 3
+    HEADING = 4
+
+
+class Found(NamedTuple):
+    """Where a sentence holds some text."""
+
+    words: list[int]  # the positions of those that it runs through, on any of their lines
+    translation: str  # the one that holds it, or ""
+    span: tuple[int, int]  # its characters in that translation
+    further: str  # the cells of a further line that hold it
+
+
+def searchable(*lines: str) -> str:
+    """Text in the form in which it is compared."""
+    text = lower("\n".join([" ".join(line.split()) for line in lines])).casefold()
+    for character, usual in _ALIKE.items():
+        text = text.replace(character, usual)
+    return _SPACE_AT_PUNCTUATION.sub("", text)
+
+
+def _quoted(text: str) -> str:
+    return f"‘{text}’"
+
+
+def _further_lines(words: Sequence[Word], glosses: Sequence[str]) -> Iterator[list[str]]:
+    """Word glosses, categories and the like, each with a cell for each word."""
+    lines: dict[str, list[str]] = defaultdict(lambda: [""] * len(words))
+    for position, word in enumerate(words):
+        if word.gloss and word.gloss != glosses[position]:
+            lines[""][position] = _quoted(word.gloss)
+        for part in (word, *word.morphemes):
+            for line, value in part.details.items():
+                lines[line][position] += " " + value
+    return iter(lines.values())
+
+
+def shown_lines(sentence: Sentence, heading: str) -> list[Sequence[str]]:
+    """A sentence's lines as they are shown, each in cells."""
+    analyses = [lines_of(word) for word in sentence.words]
+    glosses = [gloss for _, gloss in analyses]
+    return [
+        [_quoted(translation) for translation in sentence.translations.values()],
+        [word.form for word in sentence.words],
+        [morphs for morphs, _ in analyses],
+        glosses,
+        [heading, sentence.problem],
+        *_further_lines(sentence.words, glosses),
+    ]
+
+
+def searchable_sentence(sentence: Sentence, heading: str) -> str:
+    """All of a sentence in one string, since scanning one string for each is quick enough for any corpus."""
+    return searchable(*map(" ".join, shown_lines(sentence, heading)))
+
+
+def line_of(text: str, line: SearchLine) -> str:
+    """One line of a `searchable_sentence`."""
+    return text.split("\n", line + 1)[line]
+
+
+def pattern_for(text: str, *, whole: bool) -> re.Pattern[str]:
+    """What finds some text in searchable text. If it must be `whole`, no letter may stand right before or after it."""
+    escaped = re.escape(searchable(text))
+    return re.compile(rf"(?<!\w){escaped}(?!\w)" if whole else escaped)
+
+
+def holding(sentences: Sequence[str], text: str, line: SearchLine | None, *, whole: bool) -> list[int]:
+    """The numbers of the searchable sentences that hold some text. Only on one line can it be asked for `whole`."""
+    wanted = searchable(text)
+    if not wanted:
+        return []
+    if line is SearchLine.TRANSLATION and not whole:
+        # That line is the first, so the first match shows whether it has one.
+        return [number for number, own in enumerate(sentences) if 0 <= own.find(wanted) < own.find("\n")]
+    found = [number for number, own in enumerate(sentences) if wanted in own]
+    if line is None:
+        return found
+    pattern = pattern_for(text, whole=whole)
+    return [number for number in found if pattern.search(line_of(sentences[number], line))]
+
+
+def _size(text: str) -> int:
+    """The characters of searchable text, without spaces, of which some are dropped."""
+    return len(text) - text.count(" ")
+
+
+def _covered(pieces: Sequence[str], line: str, pattern: re.Pattern[str]) -> list[int]:
+    """Which of the pieces that make up a searchable line its first match runs through."""
+    match = pattern.search(line)
+    if not match:
+        return []
+    start, end = _size(line[: match.start()]), _size(line[: match.end()])
+    covered, reached = [], 0
+    for position, piece in enumerate(pieces):
+        size = len("".join(lower(piece).casefold().split()))
+        if size and reached + size > start:
+            covered.append(position)
+        reached += size
+        if reached >= end:
+            break
+    return covered
+
+
+def locate(sentence: Sentence, text: str, pattern: re.Pattern[str], only: SearchLine | None) -> Found:
+    """Where a pattern matches in a sentence, of which `text` is the `searchable_sentence`."""
+    lines = zip(shown_lines(sentence, ""), text.split("\n"), strict=True)
+    for number, (cells, line) in enumerate(lines):
+        if number in (SearchLine.TRANSLATION, SearchLine.HEADING) or only not in (None, number):
+            continue
+        if words := _covered(cells, line, pattern):
+            further = " ".join(cells[word].strip() for word in words) if number > SearchLine.HEADING else ""
+            return Found(words, "", (0, 0), further)
+    if only in (None, SearchLine.TRANSLATION):
+        for translation in map(nfc, sentence.translations.values()):
+            quoted = _quoted(translation)
+            if characters := _covered(quoted, searchable(quoted), pattern):
+                # The first character is the opening quotation mark.
+                return Found([], translation, (max(characters[0] - 1, 0), characters[-1]), "")
+    return Found([], "", (0, 0), "")
