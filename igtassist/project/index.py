@@ -1,5 +1,6 @@
 """Every use of every word, morpheme and label in one language, with its address and status."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
@@ -60,6 +61,7 @@ class Index:
         self._copies: dict[int, list[int]] = {}  # for a repeated entry: all that are the same, the counted one first
         self._positions: dict[Term, dict[Position, None]] = {}  # in the order in which they were put
         self._terms: dict[tuple[Level, str], list[Term]] = defaultdict(list)  # by headword or label
+        self._word_list = ""  # each word's headword on a line, made when it is needed
 
     def __getitem__(self, address: SentenceAddress) -> IndexedSentence:
         return self._entries[self._numbers[address]]
@@ -134,6 +136,15 @@ class Index:
         own = self._searchable[self._numbers[entry.address]]
         return search.locate(entry.sentence, own, search.pattern_for(text, whole=whole), line)
 
+    def words_with(self, letters: str, *, at_start: bool) -> Iterator[str]:
+        """The words that hold some letters, however they are analysed."""
+        if not self._word_list:
+            self._word_list = "".join([f"\n{form}" for level, form in self._terms if level is Level.WORD]) + "\n"
+        words, wanted = self._word_list, headword(caseless(letters))
+        for match in re.finditer(re.escape("\n" + wanted if at_start else wanted) + ".*", words):
+            whole = words[words.rfind("\n", 0, match.start() + 1) + 1 : match.end()]
+            yield from {term.form for term in self._terms[Level.WORD, whole]}
+
     def translations(self, queries: Iterable[Query], besides: SentenceAddress) -> list[str]:
         """Those of the sentences with any of these uses, as `search.searchable` spells them."""
         terms = [term for query in queries for term in self._matching(query)]
@@ -188,6 +199,8 @@ class Index:
     def _file_term(self, term: Term) -> None:
         self._positions[term] = {}
         if term.morpheme is None:
+            if (Level.WORD, headword(term.form)) not in self._terms:
+                self._word_list = ""
             self._terms[Level.WORD, headword(term.form)].append(term)
             return
         if term.form:

@@ -142,7 +142,7 @@ def test_finding_ones_way_and_the_place_is_kept(example, serve, visit):
     press(page, "Enter", "ArrowRight", "ArrowRight", "ArrowLeft")
     assert page.text_content("#word") == "atlar"
     press(page, "k")
-    assert page.text_content("#finder h2") == "Concordance of the morpheme at"
+    assert page.text_content("#finder h2") == "Concordance of at"
     assert all(text.startswith("horse") for text in page.locator("#finder .hit .gloss").all_text_contents())
     assert page.locator("#finder .hit").count() >= 3
     page.locator("#text").evaluate("text => text.scrollTop = 0")

@@ -61,9 +61,9 @@ def _find(sitting: Sitting, request: Json) -> Json:
 
 
 def _sentence(sitting: Sitting, request: Json) -> Json:
-    """A sentence of a text by its name or, with none, the text's first."""
+    """A sentence of a text by what it is `called` or, with no name, the text's first."""
     number = sitting.origins[abs(int(request["text"]))].text
-    if name := str(request.get("name", "")).strip():
+    if name := str(request.get("called", "")).strip():
         number = moving.sentence_named(sitting, name, number)
     return {"spot": (number, (sitting.board.rows[number].open or moving.of_kind(sitting, number, "any"))[0])}
 

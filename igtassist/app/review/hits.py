@@ -1,7 +1,7 @@
 """Search results and concordances, as JSON."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from igtassist.app.review import views
@@ -57,7 +57,7 @@ def _concordance(sitting: Sitting, indexes: Sequence[Index], query: Query, start
 def _found_view(sitting: Sitting, index: Index, entry: IndexedSentence, found: Found) -> Json:
     """A hit in the translation or in the reference marks no word, and leads to the sentence's first."""
     sentence = entry.sentence
-    view = views.in_context(entry, found.words, sitting.labels_of(index))
+    view = views.in_context(entry, found.words, sitting.labels_of(index)) | {"spot": None}
     if found.translation:
         view |= {"translation": found.translation, "quoted": _split(found.translation, *found.span)}
     number = sitting.row_numbers.get(entry.address)
@@ -88,22 +88,31 @@ def _sentences(sitting: Sitting, text: str, field: str, start: int) -> Json:
     return {"hits": hits, "total": total}
 
 
-def _is_several(text: str) -> bool:
-    return len(text.split()) > 1 or len(leipzig.cut(text)) > 1
+def _is_run(text: str, field: str) -> bool:
+    """Whether a text is several words, or several morphemes or glosses with marks between them."""
+    return len(text.split()) > 1 or (field != "word" and len(leipzig.cut(text)) > 1)
+
+
+def _is_word(text: str, wholes: Mapping[str, int]) -> bool:
+    """Whether the concordance that is asked for is a word's, and not a morpheme's."""
+    if wholes["word"]:
+        is_affix = leipzig.unmark(text)[1] != text
+        return not (is_affix and wholes["morpheme"])
+    return not wholes["morpheme"] and len(leipzig.cut(text)) == 1
 
 
 def search(sitting: Sitting, request: Json) -> Json:
     """The uses of a whole word, morpheme or gloss, or else the sentences that hold some text.
 
     With a `row`, only its language is looked in. `morphs` and `gloss` narrow the uses to one analysis.
+    `single` says that the text is one word, morpheme or gloss, whatever spaces and marks it holds.
     """
     text, field, start = str(request["text"]).strip(), request["field"], abs(int(request.get("start", 0)))
     indexes = [sitting.knowledge(abs(int(request["row"]))).index] if "row" in request else sitting.indexes
     wholes = {name: _count(indexes, _query(name, text)) for name in _LEVELS}
     if field == "concordance":
-        is_affix = leipzig.unmark(text)[1] != text
-        field = "morpheme" if wholes["morpheme"] and (is_affix or not wholes["word"]) else "word"
-    if field in _LEVELS and (wholes[field] or not _is_several(text)):
+        field = "word" if _is_word(text, wholes) else "morpheme"
+    if field in _LEVELS and (request.get("single") or not _is_run(text, field)):
         gloss = request.get("gloss")
         query = replace(_query(field, text), morphs=request.get("morphs"), gloss=gloss and nfc(gloss))
         result = _concordance(sitting, indexes, query, start)

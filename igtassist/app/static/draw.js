@@ -1,5 +1,5 @@
 // Interlinear text: in sentences, in lists and in tables.
-import { element, set } from "./dom.js";
+import { count, element, set } from "./dom.js";
 
 const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\u{10800}-\u{10fff}\u{1e800}-\u{1efff}]/u;
 
@@ -40,7 +40,8 @@ export function sentence(row) {
   return node;
 }
 
-const STATUSES = { human: "yours", suggested: "igtassist's suggestion", guess: "another program's guess", open: "not glossed" };
+export const times = (number) => (number === 1 ? "once" : count(number, "time"));
+const STATUSES = { suggested: "igtassist's suggestion", guess: "another program's guess", open: "not glossed" };
 const LONGEST_QUOTATION = 160;
 
 // A translation, whole if a part of it is marked.
@@ -52,12 +53,12 @@ function quotation({ translation: text, quoted }) {
 
 // What nobody has confirmed is set as it is in the text, and says whose it is.
 const analysis = (item) =>
-  element("span", `lines of-${item.status}`, ...inline(item), item.status !== "human" && element("span", "quiet", STATUSES[item.status]));
+  element("span", `lines of-${item.status}`, ...inline(item), item.status in STATUSES && element("span", "quiet", STATUSES[item.status]));
 
 export function inContext(item) {
   const around = item.words.flatMap(([form, isMarked]) => [isMarked ? element("b", "", form) : form, " "]);
   return [
-    element("span", "quiet where", element("bdi", "", item.where), !item.spot && " (only learned from)"),
+    element("span", "quiet where", element("bdi", "", item.where), !item.spot && " (not under review)"),
     directed(element("span", "context", ...around), item.words.map(([form]) => form)),
     ...item.analyses.map(analysis),
     item.further && element("span", "lines", element("mark", "", item.further)),

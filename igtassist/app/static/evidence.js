@@ -1,6 +1,6 @@
 // The alternatives for a word, and what speaks for each.
 import { button, count, element, scrolling, set } from "./dom.js";
-import { directed, hit, inline, linesTable } from "./draw.js";
+import { directed, hit, inline, linesTable, times } from "./draw.js";
 
 const SOURCES = {
   morphemes: "new word, known morphemes",
@@ -16,7 +16,6 @@ const SOURCES = {
 };
 const EXPLAINED = 3; // the alternatives that say in the list where they come from
 
-const times = (number) => (number === 1 ? "once" : count(number, "time"));
 const reason = (analysis) => (analysis.uses ? `used ${times(analysis.uses)}` : (SOURCES[analysis.source] ?? ""));
 
 function offer(item, index) {
@@ -50,11 +49,12 @@ function attested({ uses, total }) {
   return `You glossed it so in ${uses.toLocaleString("en")} of ${count(total, "use")}.`;
 }
 
-function borrowed({ word, sentences, agreeing }, gloss) {
+function borrowed({ word, letters, match, sentences, agreeing }, gloss) {
   const taken = `Taken from “${word}” in the translation.`;
-  if (!sentences) return `${taken} No other translated sentence has this stem.`;
+  const like = { start: `a word that begins with “${letters}”`, inside: `a word with “${letters}” in it`, word: "this word" }[match];
+  if (!sentences) return `${taken} No other translated sentence has ${like}.`;
   const words = word.toLowerCase() === gloss.toLowerCase() ? `“${word}”` : `“${word}” or “${gloss}”`;
-  return `${taken} The translation has ${words} in ${agreeing} of ${count(sentences, "other sentence")} with this stem.`;
+  return `${taken} Of ${count(sentences, "other sentence")} with ${like}, the translation has ${words} in ${agreeing}.`;
 }
 
 // A line for the word, and one for each morpheme. Each leads to the uses that it counts.
@@ -70,7 +70,7 @@ function sources(form, analysis, concordance) {
     const used = morpheme.uses ? `You used this gloss ${times(morpheme.uses)}.` : "You have never used this gloss.";
     return line(morpheme.gloss, "gloss", morpheme.gloss, "", used, borrowing);
   });
-  const source = !analysis.uses && SOURCES[analysis.source] && `This is: ${SOURCES[analysis.source]}.`;
+  const source = !analysis.uses && reason(analysis).replace(/^(.)(.+)/, (all, first, rest) => `${first.toUpperCase()}${rest}.`);
   return element("ul", "sources", line(form, "word", form, "", attested(analysis), source), ...morphemes);
 }
 

@@ -1,10 +1,10 @@
 // Finding one's way: the list of texts, search, the concordance, and the preview of like words.
 import { $, button, buttons, count, element, fill, question, set } from "./dom.js";
-import { hit, inContext } from "./draw.js";
+import { hit, inContext, times } from "./draw.js";
 import { inTurn } from "./server.js";
 
 const finder = $("finder");
-const HEADINGS = { human: "Glossed by you", suggested: "Only suggested by igtassist", guess: "Guessed by another program", open: "Not glossed" };
+const HEADINGS = { suggested: "Only suggested by igtassist", guess: "Guessed by another program", open: "Not glossed" };
 
 let page; // `ask` the server, `jumpTo` a spot, the number of `decisions` so far, and the `row` under the cursor
 let drawAgain = null; // what is shown, for when decisions have changed it
@@ -73,9 +73,9 @@ export function key(event) {
 for (const kind of ["focusin", "click"]) finder.addEventListener(kind, (event) => event.target.closest(".hit") && markVisited(event.target.closest(".hit")));
 
 export async function texts() {
-  const sentence = (text, name) =>
+  const sentence = (text, called) =>
     inTurn(async () => {
-      const { spot } = await page.ask("sentence", { text, name });
+      const { spot } = await page.ask("sentence", { text, called });
       if (spot) await visit(spot);
     });
   const name = set(element("input", ""), { id: "sentence-name", ariaLabel: "Number or name of a sentence in this text" });
@@ -96,34 +96,36 @@ export async function texts() {
   name.focus();
 }
 
-// In a concordance, a heading with its count stands over the uses of each status.
-function entries(found, statuses, from) {
+// In a concordance, people's uses come first, and a heading sets apart those of each other status.
+function entries(found, from) {
   return found.slice(from).flatMap((item, at) => {
-    const isFirst = item.status && item.status !== found[from + at - 1]?.status;
-    const heading = isFirst && element("li", "status", `${HEADINGS[item.status]}: ${statuses[item.status].toLocaleString("en")}`);
+    const isFirst = item.status in HEADINGS && item.status !== found[from + at - 1]?.status;
+    const heading = isFirst && element("li", "status", HEADINGS[item.status]);
     return [heading, hit(item, (spot) => inTurn(() => visit(spot)))].filter(Boolean);
   });
 }
 
-function summary({ statuses, total }) {
+function summary({ statuses, total, field }, isNarrowed) {
   if (!statuses) return `Found in ${count(total, "sentence")}.`;
-  const others = total - statuses.human;
-  const yours = `You have glossed ${statuses.human ? count(statuses.human, "use") : "no use"}`;
-  return others ? `${yours}, and not the ${count(others, statuses.human ? "other" : "use")} listed ${statuses.human ? "after" : "here"}.` : `${yours}.`;
+  const others = Object.entries(statuses).filter(([status, uses]) => status !== "human" && uses);
+  const apart = others.map(([status, uses]) => ` ${HEADINGS[status]}: ${uses.toLocaleString("en")}.`);
+  const done = field === "gloss" ? "used this gloss" : `glossed this ${field}${isNarrowed ? " so" : ""}`;
+  const yours = statuses.human ? `You have ${done} ${times(statuses.human)}.` : `You have never ${done}.`;
+  return yours + apart.join("");
 }
 
 // The buttons that narrow a concordance to one of people's analyses, or lead to the same text as another whole.
 function choices(request, { analyses = [], wholes = {}, field }) {
-  const { text, row } = request;
+  const whole = { text: request.text, row: request.row, single: true };
   const narrowing = analyses.map(({ morphs, gloss, uses }) => {
     const isChosen = request.gloss === gloss && request.morphs === morphs;
-    const narrowed = isChosen ? { text, row, field } : { text, row, field, morphs, gloss };
+    const narrowed = isChosen ? { ...whole, field } : { ...whole, field, morphs, gloss };
     const node = button(element("bdi", "", morphs), () => inTurn(() => search(narrowed)), isChosen ? "analysis main" : "analysis");
     node.append(" ", element("bdi", "", gloss), ` ${uses}×`);
     return node;
   });
   const others = Object.entries(wholes).map(([other, uses]) =>
-    button(`As a whole ${other}: ${count(uses, "use")}`, () => inTurn(() => search({ text, row, field: other })), "link"),
+    button(`As a whole ${other}: ${count(uses, "use")}`, () => inTurn(() => search({ ...whole, field: other })), "link"),
   );
   return [narrowing.length && buttons(...narrowing), others.length && buttons(...others)];
 }
@@ -141,17 +143,17 @@ export function search(request) {
       if (!next.length) break;
       found.push(...next);
     }
-    const list = element("ul", "", ...entries(found, answer.statuses, 0));
+    const list = element("ul", "", ...entries(found, 0));
     const showMore = async () => {
       const from = found.length;
       found.push(...(await ask(from)).hits);
-      list.append(...entries(found, answer.statuses, from));
+      list.append(...entries(found, from));
       more.hidden = found.length >= answer.total;
       hits()[from]?.focus();
     };
     const more = set(button("Show more", () => inTurn(showMore), "more"), { hidden: found.length >= answer.total });
-    const title = answer.statuses ? [`Concordance of the ${answer.field} `, element("bdi", "", request.text)] : ["“", element("bdi", "", request.text), "”"];
-    show(element("span", "", ...title), element("p", "quiet summary", summary(answer)), ...choices(request, answer), list, more);
+    const title = answer.statuses ? ["Concordance of ", element("bdi", "", request.text)] : ["“", element("bdi", "", request.text), "”"];
+    show(element("span", "", ...title), element("p", "quiet summary", summary(answer, "gloss" in request)), ...choices(request, answer), list, more);
   });
 }
 

@@ -153,7 +153,7 @@ async function showDetail() {
 }
 
 // The uses of a whole word, morpheme or gloss in the language of the word under the cursor.
-export const concordance = (text, field) => finder.search({ text, field, row: page.spot[0] });
+export const concordance = (text, field) => finder.search({ text, field, row: page.spot[0], single: true });
 
 // Shows the evidence for an alternative or, with null, for what stands under the word.
 export function inspect(number) {

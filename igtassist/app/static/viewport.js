@@ -2,14 +2,15 @@
 import { $ } from "./dom.js";
 
 const text = $("text");
-const MOSTLY = 0.9; // of a word that must show, or of the space for the text if that is lower
+const SLACK = 2; // pixels, since scrolling rounds
 const CONTEXT = 0.15; // of the space for the text, which is kept free around the sentence where there is room
 
+// Whether all of a word shows or, if it is too high for that, as much as can.
 export function isInView(node) {
   if (!node) return false;
   const [own, space] = [node.getBoundingClientRect(), text.getBoundingClientRect()];
   const showing = Math.min(own.bottom, space.bottom) - Math.max(own.top, space.top);
-  return showing >= MOSTLY * Math.min(own.height, space.height);
+  return showing >= Math.min(own.height, space.height) - SLACK;
 }
 
 export const wordsInView = () => [...text.querySelectorAll(".word:not(.mark)")].filter(isInView);

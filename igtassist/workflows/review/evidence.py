@@ -2,17 +2,21 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from enum import StrEnum
 from itertools import islice
 from typing import NamedTuple
 
 from igtassist.igt.labels import Labels
 from igtassist.igt.model import Analysis, Word
+from igtassist.igt.spelling import fold, peel
 from igtassist.project import search
+from igtassist.project.index import Index
 from igtassist.project.uses import Level, Query, Sense, Use, UseStatus, query_for, senses_of, signature
 from igtassist.workflows.review.board import Spot
 from igtassist.workflows.review.sitting import Knowledge, Sitting
 
 _EXAMPLES = 3
+_MOST_RELATIVES = 60  # letters that more words than this have in common say nothing of a stem
 
 
 class Attestation(NamedTuple):
@@ -22,12 +26,22 @@ class Attestation(NamedTuple):
     total: int  # of all its uses that they have glossed
 
 
+class StemMatch(StrEnum):
+    """Which words are taken to have a new stem. This goes by their letters, since how we cut them is no evidence."""
+
+    START = "start"  # those that begin with it, as this word does
+    INSIDE = "inside"  # those that have it anywhere
+    WORD = "word"  # only this word
+
+
 class Borrowing(NamedTuple):
     """The word of the translation that a new stem's gloss was taken from, and how the other translations agree."""
 
     morpheme: int
     word: str
-    sentences: int  # the other translated ones with this stem
+    letters: str  # the stem's
+    match: StemMatch
+    sentences: int  # the other translated ones with such a word
     agreeing: int  # those of them whose translation has that word, or the gloss itself
 
 
@@ -84,6 +98,17 @@ def examples(sitting: Sitting, spot: Spot, analysis: Analysis | Word) -> list[Us
     return list(islice(elsewhere(query_for(written_senses(analysis)[stem], UseStatus.HUMAN)), _EXAMPLES))
 
 
+def _relatives(index: Index, form: str, stem: str) -> tuple[StemMatch, list[str]]:
+    """The words that may have the same stem as this one."""
+    letters = fold(peel(form)[1])
+    if stem and fold(stem) in letters:
+        at_start = letters.startswith(fold(stem))
+        words = list(islice(index.words_with(stem, at_start=at_start), _MOST_RELATIVES + 1))
+        if len(words) <= _MOST_RELATIVES:
+            return StemMatch.START if at_start else StemMatch.INSIDE, words
+    return StemMatch.WORD, [form]
+
+
 def borrowing(sitting: Sitting, spot: Spot, analysis: Analysis) -> Borrowing | None:
     """For a stem that was glossed from the translation. The default engine's attention names the word there."""
     knowledge = sitting.knowledge(spot[0])
@@ -94,8 +119,9 @@ def borrowing(sitting: Sitting, spot: Spot, analysis: Analysis) -> Borrowing | N
     new = [position for position, sense in enumerate(senses) if not knowledge.is_used(sense)]
     position = new[0] if len(new) == 1 else stem_of(analysis, knowledge.conventions.labels) or 0
     form, gloss = senses[position]
-    queries = [Query(Level.WORD, sitting.board.word(spot).form), Query(Level.MORPHEME, form)]
+    match, relatives = _relatives(knowledge.index, sitting.board.word(spot).form, form)
+    queries = [Query(Level.WORD, relative) for relative in relatives]
     translations = knowledge.index.translations(queries, besides=sitting.origins[spot[0]].address)
     as_translated, as_glossed = (search.pattern_for(text, whole=True) for text in (word, gloss))
     agreeing = [text for text in translations if as_translated.search(text) or as_glossed.search(text)]
-    return Borrowing(position, word, len(translations), len(agreeing))
+    return Borrowing(position, word, form, match, len(translations), len(agreeing))
