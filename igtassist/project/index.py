@@ -1,10 +1,12 @@
 """Every use of every word, morpheme and label in one language, with its address and status."""
 
+import heapq
 import re
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
-from itertools import islice, zip_longest
+from itertools import islice, repeat, zip_longest
+from operator import itemgetter
 
 from igtassist.igt.model import Sentence, Word
 from igtassist.igt.orthography import Orthography
@@ -156,10 +158,10 @@ class Index:
         return Use(self._entries[position[0]].address, position[1], term)
 
     def _in_order(self, terms: list[Term]) -> Iterator[tuple[Position, Term]]:
-        # A word may hold one morpheme twice, so a position may have several terms.
+        # A word may hold one morpheme twice, and then the earlier comes first.
         terms = sorted(terms, key=lambda term: term.morpheme or 0)
-        ranked = sorted([(*position, rank) for rank, term in enumerate(terms) for position in self._positions[term]])
-        return (((number, word), terms[rank]) for number, word, rank in ranked)
+        each_in_order = [zip(sorted(self._positions[term]), repeat(term)) for term in terms]
+        return heapq.merge(*each_in_order, key=itemgetter(0))
 
     def _matching(self, query: Query) -> list[Term]:
         if query.level is Level.LABEL:

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
+from functools import lru_cache
 from typing import NamedTuple
 
 from igtassist.igt.model import Sentence, Word
@@ -36,9 +37,9 @@ class Found(NamedTuple):
     """Where a sentence holds some text."""
 
     words: list[int]  # the positions of those that it runs through, on any of their lines
-    translation: str  # the one that holds it, or ""
-    span: tuple[int, int]  # its characters in that translation
-    further: str  # the cells of a further line that hold it
+    translation: str = ""  # the one that holds it
+    span: tuple[int, int] = (0, 0)  # its characters in that translation
+    further: str = ""  # the cells of a further line that hold it
 
 
 def searchable(*lines: str) -> str:
@@ -89,6 +90,7 @@ def line_of(text: str, line: SearchLine) -> str:
     return text.split("\n", line + 1)[line]
 
 
+@lru_cache(maxsize=2**8)
 def pattern_for(text: str, *, whole: bool) -> re.Pattern[str]:
     """What finds some text in searchable text. If it must be `whole`, no letter may stand right before or after it."""
     escaped = re.escape(searchable(text))
@@ -110,9 +112,10 @@ def holding(sentences: Sequence[str], text: str, line: SearchLine | None, *, who
     return [number for number in found if pattern.search(line_of(sentences[number], line))]
 
 
+@lru_cache(maxsize=2**12)
 def _size(text: str) -> int:
-    """The characters of searchable text, without spaces, of which some are dropped."""
-    return len(text) - text.count(" ")
+    """The characters that some text has once it is searchable, without the spaces, of which some are dropped."""
+    return len("".join(lower(text).casefold().split()))
 
 
 def _covered(pieces: Sequence[str], line: str, pattern: re.Pattern[str]) -> list[int]:
@@ -120,10 +123,9 @@ def _covered(pieces: Sequence[str], line: str, pattern: re.Pattern[str]) -> list
     match = pattern.search(line)
     if not match:
         return []
-    start, end = _size(line[: match.start()]), _size(line[: match.end()])
+    start, end = (edge - line.count(" ", 0, edge) for edge in match.span())
     covered, reached = [], 0
-    for position, piece in enumerate(pieces):
-        size = len("".join(lower(piece).casefold().split()))
+    for position, size in enumerate(map(_size, pieces)):
         if size and reached + size > start:
             covered.append(position)
         reached += size
@@ -132,19 +134,31 @@ def _covered(pieces: Sequence[str], line: str, pattern: re.Pattern[str]) -> list
     return covered
 
 
-def locate(sentence: Sentence, text: str, pattern: re.Pattern[str], only: SearchLine | None) -> Found:
-    """Where a pattern matches in a sentence, of which `text` is the `searchable_sentence`."""
+def _in_words(sentence: Sentence, text: str, pattern: re.Pattern[str], only: SearchLine | None) -> Found | None:
     lines = zip(shown_lines(sentence, ""), text.split("\n"), strict=True)
     for number, (cells, line) in enumerate(lines):
         if number in (SearchLine.TRANSLATION, SearchLine.HEADING) or only not in (None, number):
             continue
         if words := _covered(cells, line, pattern):
-            further = " ".join(cells[word].strip() for word in words) if number > SearchLine.HEADING else ""
-            return Found(words, "", (0, 0), further)
+            is_further = number > SearchLine.HEADING
+            return Found(words, further=" ".join(cells[word].strip() for word in words) if is_further else "")
+    return None
+
+
+def _in_translations(sentence: Sentence, pattern: re.Pattern[str]) -> Found | None:
+    for translation in map(nfc, sentence.translations.values()):
+        quoted = _quoted(translation)
+        if characters := _covered(quoted, searchable(quoted), pattern):
+            # The first character is the opening quotation mark.
+            return Found([], translation, (max(characters[0] - 1, 0), characters[-1]))
+    return None
+
+
+def locate(sentence: Sentence, text: str, pattern: re.Pattern[str], only: SearchLine | None) -> Found:
+    """Where a pattern matches in a sentence, of which `text` is the `searchable_sentence`. Its words come first."""
+    found = None
+    if only is not SearchLine.TRANSLATION:
+        found = _in_words(sentence, text, pattern, only)
     if only in (None, SearchLine.TRANSLATION):
-        for translation in map(nfc, sentence.translations.values()):
-            quoted = _quoted(translation)
-            if characters := _covered(quoted, searchable(quoted), pattern):
-                # The first character is the opening quotation mark.
-                return Found([], translation, (max(characters[0] - 1, 0), characters[-1]), "")
-    return Found([], "", (0, 0), "")
+        found = found or _in_translations(sentence, pattern)
+    return found or Found([])

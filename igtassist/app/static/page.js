@@ -27,8 +27,8 @@ export async function ask(name, request = {}) {
     // The word under the cursor never changes by itself: the next key is meant for what it shows now.
     const isHeld = ["status", "complete", "search", "texts"].includes(name) && row.number === page.spot?.[0];
     if (isHeld && isOpen(row.words[page.spot[1]]) && isOpen(currentWord())) row.words[page.spot[1]] = currentWord();
-    redraw(row);
   }
+  redraw(answer.fresh);
   showStatus(answer.status);
   if (answer.error) say(answer.error, true);
   // Another tab has decided on this word, so the panel, which says what Enter accepts, must follow.
@@ -36,12 +36,17 @@ export async function ask(name, request = {}) {
   return answer;
 }
 
-function redraw(row) {
-  if (!page.rows.has(row.number) || JSON.stringify(page.rows.get(row.number)) === JSON.stringify(row)) return;
-  page.rows.set(row.number, row);
-  viewport.holdingStill(() => sentenceNode(row.number)?.replaceWith(draw.sentence(row)));
+function redraw(rows) {
+  const changed = rows.filter((row) => page.rows.has(row.number) && JSON.stringify(page.rows.get(row.number)) !== JSON.stringify(row));
+  if (!changed.length) return;
+  viewport.holdingStill(() => {
+    for (const row of changed) {
+      page.rows.set(row.number, row);
+      sentenceNode(row.number)?.replaceWith(draw.sentence(row));
+    }
+  });
   markCurrent();
-  if (row.audio) audio.mark();
+  audio.mark();
 }
 
 export function say(text, isError = false) {
@@ -146,7 +151,7 @@ async function showDetail() {
   const spot = page.spot;
   page.detail = await ask("detail", { spot });
   const row = page.rows.get(spot[0]);
-  if (row) redraw({ ...row, words: row.words.with(spot[1], page.detail.word) });
+  if (row) redraw([{ ...row, words: row.words.with(spot[1], page.detail.word) }]);
   $("word").textContent = page.detail.word.form;
   fill($("offers"), offers(page.detail.offers));
   inspect(null);
