@@ -60,6 +60,7 @@ class Index:
         self._entries: list[IndexedSentence] = []
         self._numbers: dict[SentenceAddress, int] = {}  # of the entries
         self._searchable: list[str] = []  # for each entry
+        self._translations: list[str] = []  # that line of it, which is often wanted alone
         self._copies: dict[int, list[int]] = {}  # for a repeated entry: all that are the same, the counted one first
         self._positions: dict[Term, dict[Position, None]] = {}  # in the order in which they were put
         self._terms: dict[tuple[Level, str], list[Term]] = defaultdict(list)  # by headword or label
@@ -72,18 +73,22 @@ class Index:
         """Take in a further sentence. Lists are in the order of adding."""
         number = self._numbers[entry.address] = len(self._entries)
         self._entries.append(entry)
-        self._searchable.append(_searchable(entry))
+        self._searchable.append(text := _searchable(entry))
+        self._translations.append(search.line_of(text, SearchLine.TRANSLATION))
         self._file(number)
 
     def put(self, address: SentenceAddress, sentence: Sentence) -> None:
         """Take in a sentence again, when it has changed. It must be a new object, and so must each changed word."""
         number = self._numbers[address]
         entry = self._entries[number]
+        if sentence == entry.sentence:
+            return
         pairs = zip_longest(entry.sentence.words, sentence.words)
         changed = {place for place, (old, new) in enumerate(pairs) if old is not new and old != new}
         self._unfile(number, changed)
         entry.sentence = sentence
-        self._searchable[number] = _searchable(entry)
+        self._searchable[number] = text = _searchable(entry)
+        self._translations[number] = search.line_of(text, SearchLine.TRANSLATION)
         self._file(number, changed)
 
     def count_once(self, addresses: list[SentenceAddress]) -> None:
@@ -128,8 +133,15 @@ class Index:
         return self[use.sentence].sentence.words[use.word]
 
     def holding(self, text: str, line: SearchLine | None = None, *, whole: bool = False) -> list[IndexedSentence]:
-        """The sentences that hold a run of text, on any line or on one. See `search.pattern_for` for `whole`."""
-        return [self._entries[number] for number in search.holding(self._searchable, text, line, whole=whole)]
+        """The sentences that hold a run of text, on any line or on one. On one it can be asked for `whole`."""
+        wanted = search.searchable(text)
+        is_translation = line is SearchLine.TRANSLATION
+        texts = self._translations if is_translation else self._searchable
+        found = [number for number, own in enumerate(texts) if wanted in own] if wanted else []
+        if line is not None and (whole or not is_translation):
+            pattern = search.pattern_for(text, whole=whole)
+            found = [number for number in found if pattern.search(search.line_of(self._searchable[number], line))]
+        return [self._entries[number] for number in found]
 
     def locate(
         self, entry: IndexedSentence, text: str, line: SearchLine | None = None, *, whole: bool = False
@@ -151,8 +163,7 @@ class Index:
         """Those of the sentences with any of these uses, as `search.searchable` spells them."""
         terms = [term for query in queries for term in self._matching(query)]
         numbers = {number for term in terms for number, _ in self._positions[term]} - {self._numbers[besides]}
-        lines = (search.line_of(self._searchable[number], SearchLine.TRANSLATION) for number in numbers)
-        return [line for line in lines if line]
+        return [self._translations[number] for number in numbers if self._translations[number]]
 
     def _use(self, position: Position, term: Term) -> Use:
         return Use(self._entries[position[0]].address, position[1], term)

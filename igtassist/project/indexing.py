@@ -1,6 +1,6 @@
 """From the files of one language to their index: what each sentence is called, and which are there twice."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from pathlib import Path
 
@@ -14,6 +14,7 @@ from igtassist.project.languages import Voice
 from igtassist.project.uses import SentenceAddress
 
 Titles = Mapping[tuple[Path, str], str]  # by a file and a text's own title there
+Files = Mapping[Source, list[IndexedSentence]]
 
 
 def _file_name(path: Path, namesakes: Sequence[Path]) -> str:
@@ -66,36 +67,49 @@ def _glossing(sentence: Sentence) -> tuple[str, ...]:
     return tuple(leipzig.gloss_of(word) if word.glossed else "" for word in sentence.words if word.is_word)
 
 
-def _repeated(files: Mapping[Source, list[IndexedSentence]]) -> list[list[SentenceAddress]]:
-    """The copies of each sentence that several files hold, with the one to count in front.
+def _backed_up(files: Files) -> set[str]:
+    """The guids of the sentences that both a backup and another file have."""
+    guids = {source: {entry.sentence.guid for entry in entries} - {""} for source, entries in files.items()}
+    holders = Counter(guid for own in guids.values() for guid in own)
+    in_backups = (guid for source, own in guids.items() if source.document.knows_choices for guid in own)
+    return {guid for guid in in_backups if holders[guid] > 1}
 
-    That is the first, unless a backup differs from it, since a backup knows which analyses a person chose.
-    """
+
+def _identities(files: Files) -> Iterator[tuple[Hashable, Source, IndexedSentence]]:
+    """Each sentence that another file may have too, with what its copies have in common."""
     wordings = {source: [_wording(entry.sentence) for entry in entries] for source, entries in files.items()}
     holders: dict[tuple[str, ...], set[Source]] = defaultdict(set)
     for source, own in wordings.items():
         for wording in own:
             holders[wording].add(source)
-    backed_up = {e.sentence.guid for source in files if source.document.knows_choices for e in files[source]} - {""}
-    copies: dict[Hashable, list[tuple[Source, IndexedSentence]]] = defaultdict(list)
+    backed_up = _backed_up(files)
     for source, entries in files.items():
-        own, earlier = wordings[source], defaultdict[Hashable, int](int)
+        own = wordings[source]
+        earlier = Counter[Hashable]()
         for place, entry in enumerate(entries):
             # Two texts may both have a sentence like "Yes". A copy of a text also has the sentence beside it.
             beside = [own[other] for other in (place - 1, place + 1) if 0 <= other < len(own)] or [own[place]]
             if entry.sentence.guid in backed_up:
-                copies[entry.sentence.guid].append((source, entry))
+                yield entry.sentence.guid, source, entry
             elif any(len(holders[own[place]] & holders[wording]) > 1 for wording in beside):
                 content = (own[place], _glossing(entry.sentence))
                 earlier[content] += 1  # a text may say the same thing twice, and then both count
-                copies[content, earlier[content]].append((source, entry))
-    groups = []
-    for group in copies.values():
-        if len({source for source, _ in group}) > 1:
-            if len({_glossing(entry.sentence) for _, entry in group}) > 1:
-                group.sort(key=lambda copy: not copy[0].document.knows_choices)
-            groups.append([entry.address for _, entry in group])
-    return groups
+                yield (content, earlier[content]), source, entry
+
+
+def _repeated(files: Files) -> Iterator[list[SentenceAddress]]:
+    """The copies of each sentence that several files hold, with the one to count in front.
+
+    That is the first, unless a backup differs from it, since a backup knows which analyses a person chose.
+    """
+    groups: dict[Hashable, dict[Source, IndexedSentence]] = defaultdict(dict)
+    for identity, source, entry in _identities(files):
+        groups[identity].setdefault(source, entry)
+    for copies in (copies for copies in groups.values() if len(copies) > 1):
+        sources = list(copies)
+        if len({_glossing(entry.sentence) for entry in copies.values()}) > 1:
+            sources.sort(key=lambda source: not source.document.knows_choices)
+        yield [copies[source].address for source in sources]
 
 
 def index_of(voices: Sequence[Voice], titles: Titles, orthography: Orthography | None = None) -> Index:

@@ -97,21 +97,6 @@ def pattern_for(text: str, *, whole: bool) -> re.Pattern[str]:
     return re.compile(rf"(?<!\w){escaped}(?!\w)" if whole else escaped)
 
 
-def holding(sentences: Sequence[str], text: str, line: SearchLine | None, *, whole: bool) -> list[int]:
-    """The numbers of the searchable sentences that hold some text. Only on one line can it be asked for `whole`."""
-    wanted = searchable(text)
-    if not wanted:
-        return []
-    if line is SearchLine.TRANSLATION and not whole:
-        # That line is the first, so the first match shows whether it has one.
-        return [number for number, own in enumerate(sentences) if 0 <= own.find(wanted) < own.find("\n")]
-    found = [number for number, own in enumerate(sentences) if wanted in own]
-    if line is None:
-        return found
-    pattern = pattern_for(text, whole=whole)
-    return [number for number in found if pattern.search(line_of(sentences[number], line))]
-
-
 @lru_cache(maxsize=2**12)
 def _size(text: str) -> int:
     """The characters that some text has once it is searchable, without the spaces, of which some are dropped."""

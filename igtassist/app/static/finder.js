@@ -62,7 +62,8 @@ function markVisited(node) {
 // Moves among the hits, if the focus is in the list. Returns whether it has used the key.
 export function key(event) {
   const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-  if (!step || !finder.contains(event.target) || !hits().length) return false;
+  if (!finder.contains(event.target) || !hits().length) return false;
+  if (!step) return event.key.startsWith("Page"); // the browser scrolls the list
   event.preventDefault();
   const next = hits()[Math.max(visited + step, 0)];
   if (next) next.focus();

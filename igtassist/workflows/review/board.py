@@ -31,6 +31,8 @@ class Row:
     human: Sentence
     offers: dict[int, list[Analysis]] = field(default_factory=dict)  # for each word that waits for review
     shown: dict[int, list[Analysis]] = field(default_factory=dict)  # the offers that the page has listed
+    # Each best offer, with the word that it makes. Fitting is slow, and most rankings leave the best as it was.
+    fitted: dict[int, tuple[Analysis, Word]] = field(default_factory=dict)
     decided: dict[int, Word] = field(default_factory=dict)  # each word as it is to be
     earlier: dict[int, list[Word]] = field(default_factory=dict)  # the decisions that later ones have replaced
 

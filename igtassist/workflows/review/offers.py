@@ -79,19 +79,21 @@ def as_offered(row: Row, origin: Origin, index: int, analysis: Analysis) -> Anal
     return analysis.with_lines_of(over(theirs, fitted.as_word(), ()))
 
 
-def _as_suggestion(analysis: Analysis, theirs: Word) -> Word:
-    """A word with an analysis that is ours, except where people had begun it."""
-    word = slots.copy(analysis.as_word(theirs.form))
+def _as_suggestion(row: Row, origin: Origin, index: int, offer: Analysis) -> Word:
+    """A word with an offer, which is ours except where people had begun it."""
+    if index in row.fitted and row.fitted[index][0].as_word() == offer.as_word():
+        return row.fitted[index][1]
+    theirs = peoples_work(row.source.words[index])
+    word = slots.copy(as_offered(row, origin, index, offer).as_word(theirs.form))
     slots.set_status(word, slots.values(word).keys() - slots.values(theirs).keys(), Status.SUGGESTED)
+    row.fitted[index] = offer, word
     return word
 
 
 def shown_sentence(row: Row, origin: Origin) -> Sentence:
     """A row with the decisions and the suggestions that stand under its words."""
     words = []
-    for index, word in enumerate(row.source.words):
+    for index in range(len(row.source.words)):
         shown = row.showing(index)
-        if isinstance(shown, Analysis):
-            shown = _as_suggestion(as_offered(row, origin, index, shown), peoples_work(word))
-        words.append(shown)
+        words.append(_as_suggestion(row, origin, index, shown) if isinstance(shown, Analysis) else shown)
     return replace(row.source, words=words)
