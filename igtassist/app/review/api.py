@@ -88,9 +88,12 @@ def _chosen(sitting: Sitting, word: Json) -> tuple[Spot, Word]:
 
 
 def _decide(sitting: Sitting, request: Json, decisions: dict[Spot, Word]) -> Json:
+    """With `goOnFrom`, the answer has the next open word too, which saves each key a request."""
     if new := {spot: word for spot, word in decisions.items() if not same(word, sitting.board.current(spot))}:
         sitting.decide(new, _tab(sitting, request))
-    return {"count": len(decisions)}
+    if "goOnFrom" not in request:
+        return {"count": len(decisions)}
+    return {"count": len(decisions), "next": _find(sitting, request | {"kind": "open", "spot": request["goOnFrom"]})}
 
 
 def _accept(sitting: Sitting, request: Json) -> Json:

@@ -39,12 +39,14 @@ export async function ask(name, request = {}) {
 function redraw(rows) {
   const changed = rows.filter((row) => page.rows.has(row.number) && JSON.stringify(page.rows.get(row.number)) !== JSON.stringify(row));
   if (!changed.length) return;
+  const wasInView = page.spot && isInView(page.spot);
   viewport.holdingStill(() => {
     for (const row of changed) {
       page.rows.set(row.number, row);
       sentenceNode(row.number)?.replaceWith(draw.sentence(row));
     }
   });
+  if (wasInView && !isInView(page.spot)) viewport.reveal(wordNode(page.spot)); // a longer gloss has pushed it on
   markCurrent();
   audio.mark();
 }
@@ -127,8 +129,8 @@ export async function goTo(spot) {
   if (mustFinishTyping()) return;
   const isNearEnd = [...page.rows.keys()].indexOf(spot[0]) > WINDOW - NEAR_END && page.start + WINDOW < page.total;
   if (!page.rows.has(spot[0]) || isNearEnd) await showWindow({ row: spot[0] });
-  await putCursor(spot);
   viewport.reveal(wordNode(spot));
+  await putCursor(spot);
 }
 
 // As `goTo`, with a way back.
@@ -142,9 +144,9 @@ export async function jumpTo(spot) {
 async function putCursor(spot) {
   editor.close();
   Object.assign(page, { spot, detail: null });
+  $("details").scrollTop = 0;
   markCurrent();
   await showDetail();
-  $("details").scrollTop = 0;
 }
 
 async function showDetail() {

@@ -85,11 +85,12 @@ async function move(request, otherwise = "") {
 }
 
 async function decide(name, request) {
-  const [wasOpen, answer] = [isOpen(currentWord()) || !editor.isOpen(), await ask(name, request)];
+  // After a correction of earlier work, the user wants to see it, and not to be taken far away.
+  const goesOn = isOpen(currentWord()) || !editor.isOpen();
+  const answer = await ask(name, goesOn ? { ...request, goOnFrom: page.spot } : request);
   if (answer.error) return;
   editor.close();
-  // After a correction of earlier work, the user wants to see it, and not to be taken far away.
-  const found = wasOpen ? await ask("find", { spot: page.spot, kind: "open" }) : { spot: page.spot };
+  const found = answer.next ?? { spot: page.spot };
   await goTo(found.spot ?? page.spot);
   if (answer.refused?.length) say(answer.refused.slice(0, 5).join(" ") + (answer.refused.length > 5 ? ` Nor were ${answer.refused.length - 5} more.` : ""), true);
   else if (!found.spot) say(nothingLeft(found));
