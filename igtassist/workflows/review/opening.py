@@ -1,24 +1,67 @@
 """Beginning a sitting."""
 
+from collections.abc import Collection, Iterator, Mapping
 from functools import cache, partial
 
 from igtassist.collector import paused_collector
+from igtassist.converters.document import Fillable
 from igtassist.errors import FileError, NoFilesError, NothingToLearnError
-from igtassist.igt.model import Sentence, words_of
+from igtassist.igt.model import words_of
 from igtassist.models.conventions import usual_lines
 from igtassist.models.glosser import Glosser
 from igtassist.models.settings import Progress, silent
 from igtassist.project import corpus
 from igtassist.project.corpus import Source
+from igtassist.project.index import Index
+from igtassist.project.indexing import index_of, titles_of
 from igtassist.project.journal import Command
 from igtassist.project.outcome import Outcome
 from igtassist.project.project import Project
 from igtassist.workflows.review.board import Row, row_of
-from igtassist.workflows.review.media import recording, recording_of
+from igtassist.workflows.review.media import clip_of, recording, recording_of
+from igtassist.workflows.review.offers import Origin
 from igtassist.workflows.review.reviewed_file import ReviewedFile
-from igtassist.workflows.review.sitting import Origin, Sitting
+from igtassist.workflows.review.sitting import Sitting
 from igtassist.workflows.targets import able_subcorpora, fillable, foreign
 from igtassist.workflows.train import Subcorpus, gather
+
+
+@paused_collector()
+def open_sitting(project: Project, command: Command, progress: Progress = silent) -> tuple[Sitting, Outcome]:
+    """Raises `NothingToLearnError` while nothing is glossed and the user has not said which lines to keep."""
+    outcome = Outcome()
+    sources, subcorpora = gather(corpus.find(project.paths, outcome, to_fill=True), project, outcome, progress)
+    project.selection.check([source.document for source in sources])
+    documents = dict(fillable(sources, outcome))
+    if not documents:
+        notes = outcome.warnings or outcome.skipped
+        raise (FileError.of(notes[0]) if notes else NoFilesError())
+    glossers: dict[Source, dict[int, Glosser]] = {source: {} for source in documents}  # by sentence
+    indexes: dict[int, Index] = {}
+    # The files under review come first, in lists and where a text is there twice.
+    ranks = {source: rank for rank, source in enumerate(documents)}
+    titles = titles_of(list(dict.fromkeys(source for subcorpus in subcorpora for source in subcorpus.sources)))
+    for subcorpus in _reviewable(subcorpora, list(documents), project):
+        glosser = _glosser(subcorpus, documents, project, progress)
+        for voice in subcorpus.voices:
+            if voice.source in documents:
+                glossers[voice.source] |= dict.fromkeys(voice.numbers, glosser)
+        progress("Indexing", 0, 1)
+        in_order = sorted(subcorpus.voices, key=lambda voice: ranks.get(voice.source, len(ranks)))
+        indexes[id(glosser)] = index_of(in_order, titles, glosser.orthography)
+    rows: list[Row] = []
+    origins: list[Origin] = []
+    for source, document in documents.items():
+        selected = project.selection.numbers(document)
+        served = {number: glosser for number, glosser in glossers[source].items() if number in selected}
+        file = ReviewedFile(source, document, _lines_of(document, served.values()), command)
+        before = len(rows)
+        for row, origin in _rows_of(file, served, before):
+            rows.append(row)
+            origins.append(origin)
+        if len(rows) == before and selected:
+            outcome.skipped.append(foreign(source.path))
+    return Sitting(rows, origins, indexes, progress), outcome
 
 
 def _reviewable(subcorpora: list[Subcorpus], targets: list[Source], project: Project) -> list[Subcorpus]:
@@ -31,47 +74,36 @@ def _reviewable(subcorpora: list[Subcorpus], targets: list[Source], project: Pro
     return able_subcorpora(subcorpora, targets, project)
 
 
-@paused_collector()
-def open_sitting(project: Project, command: Command, progress: Progress = silent) -> tuple[Sitting, Outcome]:
-    outcome = Outcome()
-    sources, subcorpora = gather(corpus.find(project.paths, outcome, to_fill=True), project, outcome, progress)
-    project.selection.check([source.document for source in sources])
-    documents = dict(fillable(sources, outcome))
-    if not documents:
-        notes = outcome.failed + outcome.skipped
-        raise (FileError.of(notes[0]) if notes else NoFilesError())
-    glossers: dict[tuple[Source, int], Glosser] = {}
-    glossed: dict[int, list[Sentence]] = {}
-    for subcorpus in _reviewable(subcorpora, list(documents), project):
-        voices = [voice for voice in subcorpus.voices if voice.source in documents]
-        own = [sentence for voice in voices for sentence in voice.sentences]
-        waiting = [s for s in own if not all(w.glossed or not w.is_word for w in s.words)]
-        if subcorpus.has_glosses or not subcorpus.kept_lines:
-            glosser = subcorpus.glosser(project.engine, waiting, progress)
-        else:
-            glosser = subcorpus.blank_glosser(waiting)
-        # Each decision takes its sentence out of the model and puts it back, so all of them must be in it.
-        glosser.learn(own, only_new=True)
-        glossers |= {(voice.source, number): glosser for voice in voices for number in voice.numbers}
-        glossed[id(glosser)] = subcorpus.glossed_sentences()
-    rows: list[Row] = []
-    origins: list[Origin] = []
-    for source, document in documents.items():
-        file = ReviewedFile(source, document, usual_lines([w for w in words_of(document.texts) if w.glossed]), command)
-        selected, before = project.selection.numbers(document), len(rows)
-        find, firsts = cache(partial(recording, source.path)), dict[int, int]()
-        for number, text, sentence in document.numbered():
-            if number in selected and (source, number) in glossers and any(word.is_word for word in sentence.words):
-                glosser, first = glossers[source, number], firsts.setdefault(id(text), len(rows))
-                on_record = [index for index in range(len(sentence.words)) if (number, index) in document.entries]
-                rows.append(row_of(sentence, glosser, guesses_too=document.replaces_guesses, on_record=on_record))
-                file.usual_lines = (file.usual_lines or glosser.conventions.usual_lines()) | set(
-                    document.options.kept_lines
-                )
-                title = text.title or source.path.name
-                origins.append(Origin(file, number, first, title, recording_of(text, sentence, find)))
-        if len(rows) == before and selected:
-            outcome.skipped.append(foreign(source.path))
-    listed = {id(row.source) for row in rows}
-    elsewhere = {key: [s for s in sentences if id(s) not in listed] for key, sentences in glossed.items()}
-    return Sitting(rows, origins, elsewhere, progress), outcome
+def _glosser(subcorpus: Subcorpus, targets: Collection[Source], project: Project, progress: Progress) -> Glosser:
+    own = [sentence for voice in subcorpus.voices if voice.source in targets for sentence in voice.sentences]
+    waiting = [s for s in own if not all(word.glossed or not word.is_word for word in s.words)]
+    if subcorpus.kept_lines and not subcorpus.has_glosses:
+        return subcorpus.blank_glosser(waiting)
+    glosser = subcorpus.glosser(project.engine, waiting, progress)
+    # Each decision takes its sentence out of the model and puts it back, so all of them must be in it.
+    glosser.learn(own, only_new=True)
+    return glosser
+
+
+def _lines_of(document: Fillable, glossers: Collection[Glosser]) -> set[str]:
+    """The lines that a file keeps: those of its glossed words or else its corpus's, and those that the user chose."""
+    lines = usual_lines([word for word in words_of(document.texts) if word.glossed])
+    if not lines and glossers:
+        lines = next(iter(glossers)).conventions.usual_lines()
+    return lines | set(document.options.kept_lines)
+
+
+def _rows_of(file: ReviewedFile, glossers: Mapping[int, Glosser], first_row: int) -> Iterator[tuple[Row, Origin]]:
+    """A row for each of a file's sentences that has words and a model."""
+    document, find = file.original, cache(partial(recording, file.path))
+    wanted = (
+        (number, text, sentence)
+        for number, text, sentence in document.numbered()
+        if number in glossers and any(word.is_word for word in sentence.words)
+    )
+    first_rows: dict[int, int] = {}  # of each text
+    for row_number, (number, text, sentence) in enumerate(wanted, first_row):
+        on_record = [index for index in range(len(sentence.words)) if (number, index) in document.entries]
+        row = row_of(sentence, glossers[number], guesses_too=document.replaces_guesses, on_record=on_record)
+        sound = recording_of(text, clip_of(document, number), find)
+        yield row, Origin(file, number, first_rows.setdefault(id(text), row_number), sound)
