@@ -15,7 +15,7 @@ from itertools import product
 from pathlib import Path
 
 from matrix import IN_PLACE, SIZES, SUFFIXES, prepare_apart
-from timing import IGTASSIST, ROOT, App, Cost, heading, measure, row
+from timing import IGTASSIST, ROOT, App, Cost, TimedReview, heading, measure, row
 
 RELEASED, BEFORE_JOURNAL = "5d49868", "c73053b"
 CORPORA = Path(sys.argv[1]).absolute()
@@ -159,50 +159,40 @@ def app(folder: Path) -> None:
 
 
 def review(folder: Path) -> None:
+    """Both versions run at once and take turns, so that both meet the same machine."""
     from playwright.sync_api import sync_playwright
 
-    corpus, parts = folder / "arapaho.txt", (ARAPAHO, TASK / "Arapaho/arp-dev-track1-covered")
-    corpus.write_text("\n\n".join(part.read_text("utf-8") for part in parts), "utf-8")
-    size, running = corpus.stat().st_size, App("review", corpus)
-    row(
-        "`review` of Arapaho, with its dev set to gloss: ready",
-        f"{time.perf_counter() - running.started:.0f} s",
-        "",
-        "",
-    )
+    parts = (ARAPAHO, TASK / "Arapaho/arp-dev-track1-covered")
+    text = "\n\n".join(part.read_text("utf-8") for part in parts)
     with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium"), chromium_sandbox=False).new_page()
-        page.goto(running.address)
-        page.wait_for_selector(".offer")
-        # From the key going down to the page having drawn all that follows from it.
-        page.evaluate("""() => {
-            let began; window.times = [];
-            addEventListener('keydown', (event) => began = event.timeStamp, true);
-            new MutationObserver(() => document.body.dataset.busy || times.push(performance.now() - began))
-                .observe(document.body, {attributeFilter: ['data-busy']});
-        }""")
-        searches = []
-        for number, key in enumerate(["Enter", "Enter", "2", "n", "Enter", "ArrowRight", "s", "z", "y", "x"] * 20):
-            page.keyboard.press(key)
-            page.wait_for_selector("body:not([data-busy])")
-            if page.is_visible("#editor"):  # it asks for a gloss
-                page.click("#cancel-editing")
-            time.sleep(1.0 if number % 10 == 9 else 0.25)  # the pauses let saving start, and compete
-            if number % 10 == 9:
-                began = time.perf_counter()
-                running.call("search", text=("e", "the", "3.S", "hiit", "xyzzy")[number // 10 % 5], field="any")
-                searches.append(1000 * (time.perf_counter() - began))
-        assert corpus.stat().st_size != size
-        times = page.evaluate("times")
-    spread = f"median {statistics.median(times):.0f} ms, 95th percentile {statistics.quantiles(times, n=20)[-1]:.0f} ms"
-    row(f"a key there, of {len(times)}, while saving goes on", spread, "", "")
-    row(
-        f"a search there, of {len(searches)}",
-        f"median {statistics.median(searches):.0f} ms, slowest {max(searches):.0f} ms",
-        "",
-        "",
-    )
-    running.quit()
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), chromium_sandbox=False)
+        reviews = []
+        for number, source in enumerate((ROOT, released(folder, BEFORE_JOURNAL))):
+            (folder / f"{number}.txt").write_text(text, "utf-8")
+            reviews.append(TimedReview(App("review", folder / f"{number}.txt", source=source), browser.new_page()))
+        for turn in range(20):
+            for timed in reviews if turn % 2 else reversed(reviews):
+                timed.press(["Enter", "Enter", "2", "n", "Enter", "ArrowRight", "s", "z", "y", "x"])
+                for field in ("any", "word", "gloss", "translation"):
+                    timed.search(("e", "the", "3.S", "hiit", "xyzzy")[turn % 5], field)
+        keys = [timed.key_times() for timed in reviews]
+    assert all((folder / f"{number}.txt").read_text("utf-8") != text for number in range(2))
+    ours, theirs = (timed.ready for timed in reviews)
+    work = "`review` of Arapaho, with its dev set to gloss: ready"
+    row(work, f"{ours:.0f} s", f"{BEFORE_JOURNAL}: {theirs:.0f} s", f"{theirs / ours:.1f}")
+    compare_waits(f"a key there, of {len(keys[0])}, while saving goes on", *keys)
+    compare_waits(f"a search there, of {len(reviews[0].searches)}", *(timed.searches for timed in reviews))
+    for timed in reviews:
+        timed.app.quit()
+
+
+def compare_waits(work: str, ours: list[float], theirs: list[float]) -> None:
+    def spread(waits: list[float]) -> str:
+        slow = statistics.quantiles(waits, n=20)[-1]
+        return f"median {statistics.median(waits):.0f} ms, 95th percentile {slow:.0f} ms"
+
+    ratio = statistics.median(theirs) / statistics.median(ours)
+    row(work, spread(ours), f"{BEFORE_JOURNAL}: {spread(theirs)}", f"{ratio:.1f}")
 
 
 GROUPS = {group.__name__: group for group in (first, train, busy, arapaho, convert, fill, project, app, review)}

@@ -8,7 +8,7 @@ import tempfile
 import time
 import urllib.request
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 ROOT = Path(__file__).resolve().parent.parent
 IGTASSIST = [sys.executable, "-m", "igtassist"]
@@ -55,13 +55,14 @@ def heading(*cells: str) -> None:
 class App:
     """igtassist's app, with an empty cache."""
 
-    def __init__(self, *arguments: object) -> None:
+    def __init__(self, *arguments: object, source: Path = ROOT) -> None:
         self._cache, self.started = tempfile.TemporaryDirectory(), time.perf_counter()
         self._process = subprocess.Popen(
             [*IGTASSIST, *map(str, arguments), "--no-browser"],
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
-            env=os.environ | {"IGTASSIST_CACHE": self._cache.name},
+            cwd=source,
+            env=os.environ | {"IGTASSIST_CACHE": self._cache.name, "PYTHONPATH": str(source)},
         )
         self.address = self._process.stdout.readline().decode().strip()
         self.opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
@@ -81,3 +82,39 @@ class App:
         cost = cost_of(self._process, self.started)
         self._cache.cleanup()
         return cost
+
+
+class TimedReview:
+    """A review in a browser's page, and how many milliseconds each key and search has taken."""
+
+    def __init__(self, app: App, page: Any) -> None:
+        self.app, self._page, self.ready = app, page, time.perf_counter() - app.started
+        self.searches: list[float] = []
+        page.goto(app.address)
+        page.wait_for_selector(".offer")
+        # From the key going down to the page having drawn all that follows from it.
+        page.evaluate("""() => {
+            let began; window.times = [];
+            addEventListener('keydown', (event) => began = event.timeStamp, true);
+            new MutationObserver(() => {
+                if (began && !document.body.dataset.busy) times.push(performance.now() - began);
+                if (!document.body.dataset.busy) began = null;
+            }).observe(document.body, {attributeFilter: ['data-busy']});
+        }""")
+
+    def press(self, keys: list[str]) -> None:
+        for key in keys:
+            self._page.keyboard.press(key)
+            self._page.wait_for_selector("body:not([data-busy])")
+            if self._page.is_visible("#editor"):  # it asks for a gloss
+                self._page.click("#cancel-editing")
+            time.sleep(0.25)
+        time.sleep(1.0)  # the pause lets saving start, and compete
+
+    def search(self, text: str, field: str) -> None:
+        began = time.perf_counter()
+        self.app.call("search", text=text, field=field)
+        self.searches.append(1000 * (time.perf_counter() - began))
+
+    def key_times(self) -> list[float]:
+        return self._page.evaluate("times")

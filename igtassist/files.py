@@ -37,6 +37,10 @@ def stamp(path: Path) -> Stamp:
     return Stamp(path.stat().st_size, path.stat().st_mtime_ns)
 
 
+def absolute(path: Path) -> Path:
+    return Path(os.path.abspath(path))  # noqa: PTH100 (it takes out `..`, and follows no link)
+
+
 def cache_folder() -> Path:
     return Path(os.environ.get("IGTASSIST_CACHE") or platformdirs.user_cache_dir("igtassist", appauthor=False))
 

@@ -24,7 +24,7 @@ from igtassist.workflows.undo import undo_files
 
 COPY_ENDING = ".igtassist.eaf"
 _EXAMPLE = "turkish.eaf"
-_FOR_A_COPY = ("train", "lexicon", "language", "gloss_lang", "lines")  # the settings that it takes from its original
+_FOR_A_COPY = ("train", "lexicon", "language", "gloss_lang", "encoding", "lines")  # its original's settings
 
 
 def example() -> Path:

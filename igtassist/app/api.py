@@ -75,16 +75,25 @@ class Api:
 
     def _setting(self, request: Json) -> None:
         """Its `id` names the file or folder to add or, with a role, the file for which that was chosen."""
-        workspace, key = self._workspace, _one_of(request["key"], PATH_KEYS + settings.TYPED_KEYS)
+        workspace, key = self._workspace, _one_of(request["key"], settings.KEYS)
         added = self._offers.taken(request["id"]) if key in PATH_KEYS and not request.get("remove") else None
         value = str(added or request["value"])
         remove = bool(request.get("remove")) or not value.strip()
-        file = self._path(request) if key == "tier" else None
-        change = settings.change_of(workspace.paths, key, value, remove=remove, file=file)
+        if key == "tier":
+            change = self._role_change(self._path(request), value, remove=remove)
+        else:
+            change = settings.change_of(workspace.paths, key, value, remove=remove)
         if remove:
             workspace.start("Reading again", partial(workspace.remove_setting, change))
         else:
             workspace.start("Reading again", partial(workspace.change_settings, change, added=added))
+
+    def _role_change(self, file: Path | None, rule: str, *, remove: bool) -> settings.SettingChange:
+        paths, report = self._workspace.paths, self._workspace.report
+        if file and not any(map(file.is_relative_to, paths)):  # it is only learned from
+            return settings.role_change([file], [], rule, remove=remove)
+        members = [its.path for its in report.files] + [its.path for its in report.failed] if report else []
+        return settings.role_change(paths, members, rule, remove=remove)
 
     def _lines(self, request: Json) -> None:
         lines = [_one_of(line, KEPT_LINES) for line in request["lines"]]

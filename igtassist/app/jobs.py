@@ -34,7 +34,7 @@ class Job:
         try:
             work(self._progress)
         except Cancelled:
-            failed(Message("Cancelled. Nothing was changed."))
+            failed(Message("Cancelled. None of your texts was changed."))
         except IgtError as error:
             failed(error.told)
         except Exception as error:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from igtassist.converters.document import OTHER_ROLES
 from igtassist.messages.problems import Problem
@@ -10,38 +10,39 @@ from igtassist.project.settings_file import PATH_KEYS, encoding_setting, tier_se
 from igtassist.project.settings_lookup import SettingsLookup
 from igtassist.workflows.check import CheckReport
 
-TYPED_KEYS = ("tier", "encoding", "gloss-lang", "language", "lines")
+KEYS = (*PATH_KEYS, "tier", "encoding", "gloss-lang", "language", "lines")  # that the page can change
+SettingChange = dict[Path, dict[str, Any]]  # for some files or folders: new values of their settings, by name
 
 
-class SettingChange(NamedTuple):
-    """New values of settings, by name, and the files or folders that they are made for."""
-
-    owners: Sequence[Path]
-    values: dict[str, Any]
-
-
-def change_of(paths: Sequence[Path], key: str, value: str, *, remove: bool, file: Path | None) -> SettingChange:
-    """Set a value, add it to a list, or take it out. `file` is the one for which a role was chosen."""
-    name, lookup = key.replace("-", "_"), SettingsLookup()
-    owners, setting = paths, lookup.of_project(paths).get(name)
-    own = lookup.made_for(file).get(name) if file else None
-    if own and own.owner and own != setting:
-        owners, setting = [own.owner], own  # the project's roles would not reach a file that has its own
-    old = setting.value if setting else []
+def change_of(paths: Sequence[Path], key: str, value: str, *, remove: bool) -> SettingChange:
+    """Set a value for a project, add it to a list, or take it out."""
+    name = key.replace("-", "_")
+    setting = SettingsLookup().of_project(paths).get(name)
     new: Any = "" if remove else value.strip()
-    if key == "tier":
-        # The first pattern that fits a tier decides, and a tier has one role.
-        rule = tier_setting(value)
-        others = [(role, pattern) for role, pattern in old if pattern != rule[1]]
-        new = others if remove else [rule, *others]
-    elif key in PATH_KEYS:
-        others = [path for path in old if path != value]
+    if key in PATH_KEYS:
+        others = [path for path in setting.value if path != value] if setting else []
         new = others if remove else [value, *others]
     elif key == "lines":
         new = []  # they are only ever set as the answer to the first day's question
     elif key == "encoding":
         encoding_setting(new)
-    return SettingChange(owners, {name: new})
+    return {path: {name: new} for path in paths}
+
+
+def role_change(paths: Sequence[Path], members: Sequence[Path], text: str, *, remove: bool) -> SettingChange:
+    """Give a tier a role, or take that back. It must also reach those of the `members` that have roles of their own."""
+    lookup, rule = SettingsLookup(), tier_setting(text)
+    own_roles = (lookup.made_for(path).get("tier") for path in members)
+    inner = [
+        roles.owner for roles in own_roles if roles and roles.owner and any(map(roles.owner.is_relative_to, paths))
+    ]
+    change: SettingChange = {}
+    for owner in (*paths, *inner):
+        roles = lookup.of_project([owner]).get("tier")
+        # The first pattern that fits a tier decides, and a tier has one role.
+        others = [(role, pattern) for role, pattern in roles.value if pattern != rule[1]] if roles else []
+        change[owner] = {"tier": others if remove else [rule, *others]}
+    return change
 
 
 def harm(before: CheckReport, after: CheckReport, added: Path | None) -> Problem | None:

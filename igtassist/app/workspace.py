@@ -21,7 +21,6 @@ from igtassist.project import recent, settings_change
 from igtassist.project.journal import Action, Command
 from igtassist.project.outcome import Outcome
 from igtassist.project.project import Project
-from igtassist.project.settings_lookup import absolute
 from igtassist.workflows import summaries
 from igtassist.workflows.check import CheckReport, check_files
 from igtassist.workflows.review.opening import open_sitting
@@ -91,7 +90,7 @@ class Workspace:
 
     def choose(self, paths: list[Path], given: Mapping[str, Any] | None = None) -> None:
         """`given` are options that were typed, which overrule the project's own."""
-        self.paths, self._given = list(map(absolute, paths)), given or {}
+        self.paths, self._given = list(map(files.absolute, paths)), given or {}
         self.report = self._stamps = None
         self.projects += 1
 
@@ -123,15 +122,15 @@ class Workspace:
 
     def change_settings(self, change: SettingChange, progress: Progress, *, added: Path | None = None) -> None:
         """A change is taken back if it is cancelled, or if fewer files can be read or filled with it."""
-        before = self.report
+        before, given = self.report, self._given
         try:
-            with settings_change.on_trial(change.owners):
+            with settings_change.on_trial(change):
                 self._store(change)
                 self.check(progress)
                 if self.report and (problem := settings.harm(before or CheckReport(), self.report, added)):
                     raise FileError.of(problem)
         except BaseException as error:
-            self.report, self._stamps = before, watching.stamps(self.paths)
+            self.report, self._given, self._stamps = before, given, watching.stamps(self.paths)
             if not isinstance(error, IgtError):
                 raise
             self.result = Result("That choice was not kept", error=error.told)
@@ -142,10 +141,10 @@ class Workspace:
         self.check(progress)
 
     def _store(self, change: SettingChange) -> None:
-        for owner in change.owners:
-            settings_change.store(owner, change.values)
-        # The newer choice prevails over an option that was typed.
-        self._given = {name: value for name, value in self._given.items() if name not in change.values}
+        for owner, values in change.items():
+            settings_change.store(owner, values)
+            # The newer choice prevails over an option that was typed.
+            self._given = {name: value for name, value in self._given.items() if name not in values}
 
     def gloss_by_hand(self, progress: Progress) -> None:
         """Begin the review, in a copy if the project has no file that can be written to."""
@@ -156,7 +155,10 @@ class Workspace:
 
     def keep_lines(self, lines: Sequence[str], gloss_language: str, progress: Progress) -> None:
         """Take the answer to the first day's question, and open the review."""
-        self._store(SettingChange(self.paths, {"lines": list(lines), "gloss_lang": gloss_language.strip()}))
+        answer: dict[str, Any] = {"lines": list(lines)}
+        if gloss_language.strip():
+            answer["gloss_lang"] = gloss_language.strip()
+        self._store(dict.fromkeys(self.paths, answer))
         self.review(progress)
 
     def review(self, progress: Progress, *, after: Sitting | None = None, notices: Sequence[str] = ()) -> Outcome:

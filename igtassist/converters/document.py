@@ -88,6 +88,7 @@ class Document:
     takes_more_languages = False  # it can be given glosses in a further language
     # What to do with one that cannot be changed in place.
     how_to_fill = remedies.FILL_A_COPY
+    how_to_settle = ""
 
     def __init__(self, data: bytes, options: ReadOptions) -> None:
         self.data = data

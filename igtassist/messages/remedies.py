@@ -45,7 +45,8 @@ FIND_GLOSSES = Remedy(
 FIND_ITS_LANGUAGE = Remedy(
     "Pass glossed files of its language with --train PATH. If they are one language after all, say so with "
     "--language CODE.",
-    "Add glossed texts of its language. If they are one language after all, give its code.",
+    "Add glossed texts of its language, or open it by itself to gloss it by hand. If they are one language after all, "
+    "give its code.",
     (_ADD_TEXTS, _LANGUAGE),
 )
 USE_AS_DICTIONARY = Remedy("Pass it with --lexicon.", "To use it, open your texts and add it as a dictionary.")

@@ -15,7 +15,7 @@ from igtassist.igt.model import Lexicon, Morpheme, Sentence, Word
 from igtassist.igt.spelling import fold, plain
 from igtassist.messages import remedies
 from igtassist.messages.problems import Problem, ProblemKind
-from igtassist.project.corpus import Input
+from igtassist.project.corpus import Input, ReadingOf
 from igtassist.project.languages import Language, Spelling, best_match
 from igtassist.project.outcome import Outcome
 
@@ -153,13 +153,13 @@ def take_noted(outcome: Outcome, besides: Iterable[Path]) -> list[Input]:
 
 
 def found(
-    languages: Sequence[Language], options: ReadOptions, outcome: Outcome, besides: Iterable[Path]
+    languages: Sequence[Language], reading_of: ReadingOf, outcome: Outcome, besides: Iterable[Path]
 ) -> list[Dictionary]:
     """Those among the inputs that the user named, or that prove to be of the texts' languages."""
     dictionaries = []
     for item in take_noted(outcome, besides):
         try:
-            own = named(item.path, languages, options)
+            own = named(item.path, languages, reading_of(item.path))
             dictionaries += own if item.named else _proven(item.path, own)
         except FileError as error:
             (outcome.failed if item.named else outcome.skipped).append(error.problem)

@@ -39,6 +39,7 @@ class IndexedSentence:
     title: str  # of its text
     name: str  # its reference, or else its number in its text
     opens_text: bool = False
+    knows_choices: bool = False  # its file shows which words a person has left open, whatever a copy says
 
     @property
     def label(self) -> str:
@@ -52,7 +53,7 @@ class IndexedSentence:
 class Index:
     """Counts and lists are read from one table, so they always agree.
 
-    A sentence that several files hold is counted in one of them. It can be found as text in all.
+    Of a sentence that several files hold, each word is counted in one of them. It can be found as text in all.
     """
 
     def __init__(self, orthography: Orthography | None = None) -> None:
@@ -61,7 +62,8 @@ class Index:
         self._numbers: dict[SentenceAddress, int] = {}  # of the entries
         self._searchable: list[str] = []  # for each entry
         self._translations: list[str] = []  # that line of it, which is often wanted alone
-        self._copies: dict[int, list[int]] = {}  # for a repeated entry: all that are the same, the counted one first
+        self._copies: dict[int, list[int]] = {}  # for a repeated entry: all that are the same, the preferred first
+        self._repeated: dict[int, set[int]] = {}  # and the places of its words that are counted in another
         self._positions: dict[Term, dict[Position, None]] = {}  # in the order in which they were put
         self._terms: dict[tuple[Level, str], list[Term]] = defaultdict(list)  # by headword or label
         self._word_list = ""  # each word's headword on a line, made when it is needed
@@ -90,20 +92,26 @@ class Index:
         self._searchable[number] = text = _searchable(entry)
         self._translations[number] = search.line_of(text, SearchLine.TRANSLATION)
         self._file(number, changed)
+        if number in self._copies:
+            self._count_once(self._copies[number])
 
     def count_once(self, addresses: list[SentenceAddress]) -> None:
-        """These are copies of one sentence. The first is the one that is counted."""
-        numbers = [self._numbers[address] for address in addresses]
-        for number in numbers:
-            self._unfile(number)
-            self._copies[number] = numbers
-            self._file(number)
+        """These are copies of one sentence. A word is counted in the first in which a person has glossed it."""
+        self._count_once([self._numbers[address] for address in addresses])
 
     def prefer(self, address: SentenceAddress) -> None:
-        """Count this copy of a sentence in place of any other, as when a person has just changed it."""
-        if self._is_repeated(self._numbers[address]):
-            others = [self._entries[number].address for number in self._copies[self._numbers[address]]]
-            self.count_once(list(dict.fromkeys([address, *others])))
+        """Put this copy of a sentence before any other, as when a person has just changed it."""
+        number = self._numbers[address]
+        if number in self._copies:
+            self._count_once(list(dict.fromkeys([number, *self._copies[number]])))
+
+    def _count_once(self, numbers: list[int]) -> None:
+        repeated = _repeated_words([self._entries[number] for number in numbers])
+        for number, places in zip(numbers, repeated, strict=True):
+            changed = places ^ self._repeated.get(number, set())
+            self._unfile(number, changed)
+            self._copies[number], self._repeated[number] = numbers, places
+            self._file(number, changed)
 
     def count(self, query: Query) -> int:
         return sum(len(self._positions[term]) for term in self._matching(query))
@@ -187,16 +195,13 @@ class Index:
         """A word without the punctuation around it."""
         return form if form.isalnum() else self._orthography.peel(form)[1] or form
 
-    def _is_repeated(self, number: int) -> bool:
-        return number in self._copies and self._copies[number][0] != number
-
     def _terms_in(self, number: int, places: Container[int] | None) -> Iterator[tuple[Position, Term]]:
         """Those of the words in some places of a sentence or, with None, of all its words."""
-        is_repeated = self._is_repeated(number)
+        repeated = self._repeated.get(number, ())
         for place, word in enumerate(self._entries[number].sentence.words):
             if (places is None or place in places) and word.is_word:
                 position = (number, place)
-                for term in terms_of(word, self._letters(word.form), is_repeated=is_repeated):
+                for term in terms_of(word, self._letters(word.form), is_repeated=place in repeated):
                     yield position, term
 
     def _file(self, number: int, places: Container[int] | None = None) -> None:
@@ -220,6 +225,20 @@ class Index:
             self._terms[Level.MORPHEME, headword(term.form)].append(term)
         for label in label_keys(term.gloss):
             self._terms[Level.LABEL, label].append(term)
+
+
+def _repeated_words(copies: list[IndexedSentence]) -> list[set[int]]:
+    """For each copy of a sentence, the places of the words that are counted in another."""
+    # Some formats have punctuation among their words, so a word's place may differ from copy to copy.
+    places = [[place for place, word in enumerate(copy.sentence.words) if word.is_word] for copy in copies]
+    repeated = [set(own) for own in places]
+    alike = [number for number, own in enumerate(places) if len(own) == len(places[0])]
+    rivals = [0] if copies[0].knows_choices else alike
+    for rank in range(len(places[0])):
+        glossed = (number for number in rivals if copies[number].sentence.words[places[number][rank]].glossed)
+        counted = next(glossed, 0)
+        repeated[counted].remove(places[counted][rank])
+    return repeated
 
 
 def _searchable(entry: IndexedSentence) -> str:

@@ -54,7 +54,8 @@ def _entries(source: Source, numbers: set[int], titles: Titles) -> Iterator[Inde
         for number, sentence in enumerate(text.sentences, first):
             if number in numbers:
                 name = sentence.id or str(number - first + 1)
-                yield IndexedSentence(SentenceAddress(source.path, number), sentence, title, name, opens_text)
+                address = SentenceAddress(source.path, number)
+                yield IndexedSentence(address, sentence, title, name, opens_text, source.document.knows_choices)
                 opens_text = False
         first += len(text.sentences)
 
@@ -92,9 +93,8 @@ def _identities(files: Files) -> Iterator[tuple[Hashable, Source, IndexedSentenc
             if entry.sentence.guid in backed_up:
                 yield entry.sentence.guid, source, entry
             elif any(len(holders[own[place]] & holders[wording]) > 1 for wording in beside):
-                content = (own[place], _glossing(entry.sentence))
-                earlier[content] += 1  # a text may say the same thing twice, and then both count
-                yield (content, earlier[content]), source, entry
+                earlier[own[place]] += 1  # a text may say the same thing twice, and then both count
+                yield (own[place], earlier[own[place]]), source, entry
 
 
 def _repeated(files: Files) -> Iterator[list[SentenceAddress]]:

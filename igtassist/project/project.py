@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from igtassist.converters.document import ReadOptions
 from igtassist.errors import IgtError
+from igtassist.files import absolute
 from igtassist.messages import remedies
 from igtassist.messages.problems import Problem
 from igtassist.models.settings import Settings
@@ -15,7 +16,7 @@ from igtassist.project import corpus
 from igtassist.project.corpus import Input, Paths
 from igtassist.project.outcome import Outcome
 from igtassist.project.selection import Selection
-from igtassist.project.settings_lookup import SettingsLookup
+from igtassist.project.settings_lookup import SettingsLookup, StoredSettings
 
 if TYPE_CHECKING:
     from igtassist.models.glosser import Glosser
@@ -38,9 +39,11 @@ class Project:
     language: str = ""  # of files that declare none
     min_confidence: float = 0.0  # below which words are left empty
     engine: Settings = field(default_factory=Settings)
-    reading: ReadOptions = field(default_factory=ReadOptions)  # of files that have no settings of their own
+    reading: ReadOptions = field(default_factory=ReadOptions)  # as a whole; `reading_of` has a single file's
     selection: Selection = field(default_factory=Selection)
     settings_files: Sequence[Path] = ()  # that some of this comes from
+    _opened: frozenset[Path] = frozenset()  # the paths that its settings were looked up for
+    _general: StoredSettings = field(default_factory=dict)
     _given: frozenset[str] = frozenset()
     _lookup: SettingsLookup = field(default_factory=SettingsLookup)
 
@@ -63,24 +66,30 @@ class Project:
                 encoding=values.get("encoding", ""),
                 gloss_language=values.get("gloss_lang", ""),
                 tiers=tuple(values.get("tier", ())),
-                tiers_optional="tier" in stored,
-                kept_lines=tuple(values.get("lines", ())),
             ),
             selection=Selection(values.get("text", ()), values.get("speaker", ())),
             settings_files=list(dict.fromkeys(setting.file for setting in stored.values())),
+            _opened=frozenset(map(absolute, paths)),
+            _general=lookup.general(paths[0]) if paths else {},
             _given=frozenset(given),
             _lookup=lookup,
         )
 
     def reading_of(self, path: Path) -> ReadOptions:
         """The roles, lines and code page that were chosen for a file hold in whichever project it is read."""
-        own = {name: setting.value for name, setting in self._lookup.made_for(path).items() if name not in self._given}
-        reading = replace(
-            self.reading,
-            encoding=own.get("encoding", self.reading.encoding),
-            kept_lines=tuple(own.get("lines", self.reading.kept_lines)),
-        )
-        return replace(reading, tiers=tuple(own["tier"]), tiers_optional=True) if "tier" in own else reading
+        own = {name: setting.value for name, setting in self._describing(path).items() if name not in self._given}
+        reading = replace(self.reading, encoding=own.get("encoding", self.reading.encoding))
+        if "tier" not in self._given:
+            reading = replace(reading, tiers=tuple(own.get("tier", ())), tiers_optional=True)
+        return replace(reading, kept_lines=tuple(own.get("lines", ())))
+
+    def _describing(self, path: Path) -> StoredSettings:
+        """What was chosen for the opened files says nothing about others that are learned from."""
+        found = dict(self._general)
+        for folder in absolute(path).parents:
+            if folder in self._opened:
+                found |= self._lookup.made_for(folder)
+        return found | self._lookup.made_for(path)
 
     def training_inputs(self, inputs: Sequence[Input], outcome: Outcome) -> list[Input]:
         """The files that are learned from besides these."""

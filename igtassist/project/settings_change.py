@@ -1,6 +1,6 @@
 """Storing the choices that are made in the app. A settings file's comments and layout stay."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -9,17 +9,17 @@ import tomlkit
 
 from igtassist import files
 from igtassist.project import settings_file
-from igtassist.project.settings_file import FOLDER, FOR, NAME, PATH_KEYS, file_key, key_of
-from igtassist.project.settings_lookup import SettingsLookup, absolute
+from igtassist.project.settings_file import FOLDER, FOR, NAME, PATH_KEYS, SettingsFile, file_key, key_of
+from igtassist.project.settings_lookup import SettingsLookup
 
 
 def file_for(owner: Path) -> Path:
     """The settings file that takes what is chosen for a file or a folder."""
-    return absolute(owner if owner.is_dir() else owner.parent) / NAME
+    return files.absolute(owner if owner.is_dir() else owner.parent) / NAME
 
 
 @contextmanager
-def on_trial(owners: Sequence[Path]) -> Iterator[None]:
+def on_trial(owners: Iterable[Path]) -> Iterator[None]:
     """Whatever is stored for these files and folders is taken back, unless the block comes to its end."""
     before = {}
     for path in map(file_for, owners):
@@ -59,7 +59,7 @@ def _only_takes_away(owner: Path, name: str, value: Any) -> bool:
     """Whether something is removed from a folder's own general settings. An addition would govern all below."""
     lookup = SettingsLookup()
     general = lookup.general(owner).get(name)
-    if not general or general.file.parent != absolute(owner) or name in lookup.made_for(owner):
+    if not general or general.file.parent != files.absolute(owner) or name in lookup.made_for(owner):
         return False
     return not value or (isinstance(value, list) and set(value) < set(general.value))
 
@@ -71,7 +71,7 @@ def _write(path: Path, table_name: str | None, name: str, value: Any) -> None:
     if table_name:
         tables: Any = document.setdefault(FOR, tomlkit.table(is_super_table=True))
         table_name = next((typed for typed in tables if file_key(typed) == file_key(table_name)), table_name)
-        table = tables.setdefault(table_name, tomlkit.table())
+        table = tables.setdefault(table_name, {})
     key = next((typed for typed in table if key_of(typed) == key_of(name)), key_of(name))
     if key in table and (value is None or isinstance(table[key], dict)):
         del table[key]
@@ -81,8 +81,18 @@ def _write(path: Path, table_name: str | None, name: str, value: Any) -> None:
         del tables[table_name]
         if not tables:
             del document[FOR]
+    if document.keys() <= {FOR} and _hides_others(path):
+        document["train"] = []
+        document["train"].comment("keeps the settings of the folders above from holding here")
     text = tomlkit.dumps(document)
     _put(path, text.encode() if text.strip() else None)
+
+
+def _hides_others(path: Path) -> bool:
+    """Whether a settings file takes the place of one further up, which it can only do with a general setting."""
+    if not path.exists() or not SettingsFile.read(path).is_general:
+        return False
+    return bool(SettingsLookup().general(path.parent.parent))
 
 
 def _as_written(name: str, value: Any, folder: Path) -> Any:

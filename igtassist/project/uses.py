@@ -48,7 +48,7 @@ class Term(NamedTuple):
     gloss: str
     status: UseStatus
     morpheme: int | None  # its position in its word; None for a word
-    is_repeated: bool  # in a sentence that is counted in another file
+    is_repeated: bool  # it is counted in another file's copy of its sentence
 
 
 class Use(NamedTuple):

@@ -97,7 +97,7 @@ def check_files(project: Project, progress: Progress = silent) -> CheckReport:
             if source in checks:
                 checks[source].problems.append(Message(problem))
     report.files = list(checks.values())
-    report.dictionaries = check_dictionaries(project.lexicon, sources, languages, project.reading, report)
+    report.dictionaries = check_dictionaries(project.lexicon, sources, languages, project.reading_of, report)
     has_backup = any(isinstance(source.document, ProjectDocument) for source in read)
     old_exports = (source for source in sources if source.document.may_hide_guesses and not has_backup)
     report.notes += [Problem(source.path, UNMARKED_GUESSES, remedies.ADD_BACKUP) for source in old_exports]

@@ -5,14 +5,13 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from igtassist.converters.document import ReadOptions
 from igtassist.converters.lexicons.entries import ReadLexicon
 from igtassist.converters.opening import format_of, lexicon_format
 from igtassist.errors import FileError, FormatError
 from igtassist.igt.model import Morpheme
 from igtassist.messages.problems import Message
 from igtassist.project import dictionaries
-from igtassist.project.corpus import Input, Source
+from igtassist.project.corpus import Input, ReadingOf, Source
 from igtassist.project.languages import Language
 from igtassist.project.outcome import Outcome
 
@@ -56,7 +55,7 @@ def check_dictionaries(
     named: Sequence[Path],
     sources: Sequence[Source],
     languages: Sequence[Language],
-    reading: ReadOptions,
+    reading_of: ReadingOf,
     report: Outcome,
 ) -> list[DictionaryCheck]:
     """Those that are `named` as such, and those among the inputs, as they would be used for these languages."""
@@ -64,16 +63,16 @@ def check_dictionaries(
     if languages:
         for path in named:
             with report.attempt(path):
-                checks += [_check(path, own.lexicon) for own in dictionaries.named(path, languages, reading)]
-        checks += [_check(own.path, own.lexicon) for own in dictionaries.found(languages, reading, report, named)]
+                checks += [_check(path, own.lexicon) for own in dictionaries.named(path, languages, reading_of(path))]
+        checks += [_check(own.path, own.lexicon) for own in dictionaries.found(languages, reading_of, report, named)]
     else:
         given = [Input(path, Path(path.name), True) for path in named]
         for item in (*given, *dictionaries.take_noted(report, named)):
-            checks += _check_alone(item, reading, report)
+            checks += _check_alone(item, reading_of, report)
     listed = {check.path.resolve() for check in checks}
     for source in sources:
         if source.path.resolve() not in listed and _has_entries_too(source.path):
-            checks += _check_alone(source.input._replace(named=False), reading, report)
+            checks += _check_alone(source.input._replace(named=False), reading_of, report)
     return checks
 
 
@@ -84,10 +83,10 @@ def _has_entries_too(path: Path) -> bool:
     return False
 
 
-def _check_alone(item: Input, reading: ReadOptions, report: Outcome) -> list[DictionaryCheck]:
+def _check_alone(item: Input, reading_of: ReadingOf, report: Outcome) -> list[DictionaryCheck]:
     """With no texts that could bear it out."""
     try:
-        lexicons = dictionaries.load_lexicons(item.path, reading)
+        lexicons = dictionaries.load_lexicons(item.path, reading_of(item.path))
         if not item.named and not lexicons[0].is_declared:
             raise dictionaries.unproven(item.path)
     except FileError as error:

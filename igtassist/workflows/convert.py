@@ -198,7 +198,7 @@ def convert_files(
     entries = Conventions() if project.lexicon else None
     for path in project.lexicon:
         assert entries
-        entries.add_entries(load_lexicon(path, project.reading, report).entries)
+        entries.add_entries(load_lexicon(path, project.reading_of(path), report).entries)
         protected.update(part.resolve() for part in dataset_files(path))
     destinations = output_names.for_inputs(inputs, output, FORMATS[conversion.to].suffix, several=len(found) > 1)
     # Only inputs in the output's folder can be in its way, and the workers get a copy of these for each task.

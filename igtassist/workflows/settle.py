@@ -93,7 +93,7 @@ def _plan(sources: list[Source], settled: Settling, selection: Selection, report
         document = source.document
         if not isinstance(document, Fillable):
             detail = "it was left as it is: it has no flags to take off."
-            report.skipped.append(Problem(source.path, detail, kind=ProblemKind.READ_ONLY_FORMAT))
+            report.skipped.append(Problem(source.path, detail, document.how_to_settle, ProblemKind.READ_ONLY_FORMAT))
             continue
         with report.attempt(source.path):
             draft = transaction.draft(document, _edits(document, selection.numbers(document), settled)).checked()
@@ -161,7 +161,7 @@ def accept_files(
     if lift and Path(lift).exists():
         raise FileError(Path(lift), "it exists already, and may be your lexicon.", remedies.CHOOSE_LIFT_NAME)
     report = SettleReport()
-    lexicons = [load_lexicon(path, project.reading, report) for path in project.lexicon]
+    lexicons = [load_lexicon(path, project.reading_of(path), report) for path in project.lexicon]
 
     def confirmed(document: Fillable, place: Place) -> Word | None:
         word = document.word(place)

@@ -148,8 +148,8 @@ def gather(
     lexicons = []
     if languages:
         for path in project.lexicon:
-            lexicons += dictionaries.named(path, languages, project.reading)
-        lexicons += dictionaries.found(languages, project.reading, outcome, besides=project.lexicon)
+            lexicons += dictionaries.named(path, languages, project.reading_of(path))
+        lexicons += dictionaries.found(languages, project.reading_of, outcome, besides=project.lexicon)
     outcome.notes += [
         note for dictionary in lexicons for note in dictionaries.notes_on(dictionary.path, dictionary.lexicon)
     ]
@@ -209,7 +209,10 @@ def _subcorpora(
             named = dictionary.path in project.lexicon
             try:
                 subcorpus.lexicon += dictionaries.entries_for(
-                    dictionary, subcorpus.gloss_language, subcorpus.glossed_sentences(), project.reading
+                    dictionary,
+                    subcorpus.gloss_language,
+                    subcorpus.glossed_sentences(),
+                    project.reading_of(dictionary.path),
                 )
                 subcorpus.dictionaries.append(dictionary.path)
             except FileError as error:

@@ -128,3 +128,21 @@ def test_killing_the_server_loses_nothing_shown_as_saved(example):
         finally:
             process.kill()
     assert ("dedemle", "dede-m-le", "elder-my-with") in analyses(path)
+
+
+def test_a_text_that_is_there_twice_counts_each_word_once_whichever_copy_is_glossed(example, serve, tmp_path):
+    path = example("txt")
+    (tmp_path / "twin.txt").write_bytes(path.read_bytes())
+
+    def statuses(address):
+        found = (call(address, "search", text=form, field="word")["statuses"] for form in ("dedemle", "göle"))
+        return [(own["human"], sum(own.values())) for own in found]
+
+    address = serve(tmp_path)
+    before = statuses(address)
+    call(address, "accept", words=[typed([OPEN, 1], "dede-m-le", "elder-my-with")])
+    call(address, "accept", words=[typed([OPEN + 120, 2], "göl-e", "lake-to")])
+    assert statuses(address) == [(human + 1, total) for human, total in before]
+    after = statuses(address)
+    serve.stop()
+    assert statuses(serve(tmp_path)) == after

@@ -254,7 +254,7 @@ def test_a_role_reaches_a_file_that_has_roles_of_its_own(folder, serve):
     file = finished(address, "run", name="check")["project"]["files"][0]
     files = finished(address, "setting", key="tier", value="note=ft", id=file["id"])["project"]["files"]
     told = [{tier["name"]: tier["told"] for tier in file["tiers"] if tier["told"]} for file in files]
-    assert told == [{"ft": "note", "nt": "ignore"}, {}]
+    assert told == [{"ft": "note", "nt": "ignore"}, {"ft": "note"}]
 
 
 def test_undo_says_beforehand_what_it_will_take_back(folder, opened):

@@ -149,7 +149,7 @@ def test_a_run_is_found_only_on_one_line_and_if_asked_only_whole(story):
 
 
 def of_files(*paths):
-    sources = corpus.read_all(paths, ReadOptions())
+    sources = corpus.read_all(paths, lambda path: ReadOptions())
     return index_of([voice for source in sources for voice in voices_of(source, "")], titles_of(sources))
 
 
@@ -182,7 +182,7 @@ def test_a_backup_overrules_an_export_that_glosses_the_same_sentence_otherwise(t
     project.entry(line.forms[0], ["chosen"])
     project.sentence([(line.forms[0], [(line.forms[0], "chosen")])])
     project.save(backup := tmp_path / "project.fwbackup")
-    guid = corpus.read_all(backup, ReadOptions())[0].document.sentences[0].guid
+    guid = corpus.read_all(backup, lambda path: ReadOptions())[0].document.sentences[0].guid
     export = written(tmp_path / "a.flextext", toy.flextext([line]).replace("<phrase>", f'<phrase guid="{guid}">'))
     uses = of_files(export, backup).uses(Query(Level.WORD, line.forms[0]))
     assert [(use.sentence.path, use.term.gloss) for use in uses] == [(backup, "chosen")]
@@ -192,5 +192,5 @@ def test_files_of_one_name_are_told_apart(tmp_path):
     text = toy.toolbox(toy.sentences(3))
     paths = [written(tmp_path / folder / "a.txt", text) for folder in ("2019", "2020")]
     untitled = written(tmp_path / "2020" / "b.txt", toy.backslash(toy.sentences(3)))
-    titles = titles_of(corpus.read_all([*paths, untitled], ReadOptions()))
+    titles = titles_of(corpus.read_all([*paths, untitled], lambda path: ReadOptions()))
     assert sorted(titles.values()) == ["Story (2019/a.txt)", "Story (2020/a.txt)", "b.txt"]

@@ -9,6 +9,7 @@ import pytest
 import igtassist
 from igtassist.project.project import Project
 from igtassist.project.settings_change import on_trial, store
+from igtassist.workflows.check import check_files
 from tests.helpers import EXAMPLES, ROOT
 
 
@@ -58,9 +59,43 @@ def test_a_files_roles_hold_in_whichever_project_it_is_read(home):
     assert translations(home / "one.txt", tiers={"translation": "ft"}) == ["houses"]
 
 
-def test_a_folders_roles_hold_for_all_the_files_that_were_in_its_project(home):
-    store(home, {"tier": [("translation", "nt"), ("note", "ft")]})
-    assert translations(home / "below/three.txt") == ["a note"]
+def test_a_folders_roles_hold_for_its_own_project_and_not_for_one_below(home):
+    store(home, {"tier": [("translation", "nt"), ("note", "ft")], "lines": ["word-gloss"]})
+    assert translations(home) == ["a note"] * 3 and translations(home / "one.txt") == ["a note"]
+    assert translations(home / "below") == translations(home / "below/three.txt") == ["houses"]
+    assert not Project.open(home / "below").reading_of(home / "below/three.txt").kept_lines
+
+
+def test_a_files_roles_say_nothing_of_what_it_learns_from(run, home):
+    (dictionary := home / "below/words.txt").write_bytes("\\lx ev\n\\ge дом\n\n\\lx el\n\\ge рука\n".encode("cp1251"))
+    store(dictionary, {"encoding": "cp1251"})
+    chosen = {"tier": [("ignore", "ge")], "encoding": "cp1252"}
+    store(home / "one.txt", chosen | {"train": [str(home / "two.txt")], "lexicon": [str(dictionary)]})
+    report = check_files(Project.open(home / "one.txt"))
+    assert (report.files[0].glossed, report.learned_from) == (0, {home / "two.txt": 1})
+    assert report.dictionaries[0].sample["gloss"] == "дом"
+
+
+def test_files_that_differ_in_their_own_settings_still_have_their_folders(home):
+    store(home, {"language": "tr"})
+    store(home / "one.txt", {"language": "az"})
+    assert Project.open([home / "one.txt", home / "two.txt"]).language == "tr"
+
+
+@pytest.mark.parametrize("nearer", ["# nothing from above\n", "language = 'az'\n"])
+def test_a_choice_never_lets_in_the_settings_that_a_nearer_file_has_kept_out(home, nearer):
+    (home / "igtassist.toml").write_text("lexicon = 'words.lift'\n")
+    (home / "below/igtassist.toml").write_text(nearer)
+    for language in ("", "tr", ""):
+        store(home / "below", {"language": language})
+        project = Project.open(home / "below")
+        assert (project.language, project.lexicon) == (language, [])
+
+
+def test_tables_that_were_written_on_one_line_take_more(home):
+    (home / "igtassist.toml").write_text("for = {'one.txt' = {language = 'tr'}}\n")
+    store(home / "two.txt", {"language": "az"})
+    assert written(home) == {"for": {"one.txt": {"language": "tr"}, "two.txt": {"language": "az"}}}
 
 
 def test_settings_written_by_hand_govern_all_below_and_are_never_changed_for_a_part(home):
@@ -129,7 +164,7 @@ def test_a_slip_in_the_settings_is_named(run, home, content, cause):
 def test_stored_settings_for_single_files_are_still_read(tmp_path):
     shutil.copy(ROOT / "tests/released/3/settings.toml", tmp_path / "igtassist.toml")
     project = Project.open(shutil.copy(EXAMPLES / "turkish.eaf", tmp_path))
-    assert (project.lexicon, list(project.reading.kept_lines)) == (
+    assert (project.lexicon, list(project.reading_of(project.paths[0]).kept_lines)) == (
         [tmp_path / "words.csv"],
         ["morph", "gloss", "category"],
     )

@@ -72,7 +72,7 @@ export function filesTable({ files, failed = [], skipped = [] }) {
 }
 
 function cancellation({ files }) {
-  const written = files.length ? `Only ${count(files.length, "file")} had been done, as listed here. The others are as they were.` : "Nothing was changed.";
+  const written = files.length ? `Only ${count(files.length, "file")} had been done, as listed here. The others are as they were.` : "None of your texts was changed.";
   return element("p", "notice", `Cancelled. ${written}`);
 }
 

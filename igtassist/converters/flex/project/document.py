@@ -33,6 +33,7 @@ class ProjectDocument(Document):
     format = "fwdata"
     knows_choices = takes_more_languages = True
     how_to_fill = remedies.FILL_A_BACKUP
+    how_to_settle = "Approve its guesses in FLEx."
 
     def __init__(self, path: Path, options: ReadOptions) -> None:
         super().__init__(b"", options)
