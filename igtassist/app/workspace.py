@@ -173,7 +173,8 @@ class Workspace:
             return Outcome()
         changed = [file.path.name for file in after.files if file.changed_on_disk] if after else []
         sitting.notices += [f"Another program changed {name}, so it was read again." for name in changed]
-        sitting.notices += [*notices, *(problem.for_app for problem in (*outcome.warnings, *outcome.notes))]
+        problems = (*outcome.warnings, *outcome.notes)
+        sitting.notices += [*notices, *(f"{problem.path.name}: {problem.message.for_app}" for problem in problems)]
         sitting.resume(recent.place_in(self.paths))
         self.troubles = []
         for file in sitting.files if after else ():

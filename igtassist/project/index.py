@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from itertools import islice, repeat, zip_longest
 from operator import itemgetter
 
+from igtassist.igt import leipzig
 from igtassist.igt.model import Sentence, Word
 from igtassist.igt.orthography import Orthography
 from igtassist.project import search
@@ -27,6 +28,7 @@ from igtassist.project.uses import (
     terms_of,
 )
 
+_BETWEEN = " · "  # the parts of a sentence's name
 Position = tuple[int, int]  # a sentence's place in the index, and a word's in that sentence
 
 
@@ -43,11 +45,11 @@ class IndexedSentence:
 
     @property
     def label(self) -> str:
-        return " · ".join(filter(None, (self.name, self.sentence.speaker)))
+        return _BETWEEN.join(filter(None, (self.name, self.sentence.speaker)))
 
     @property
     def where(self) -> str:
-        return f"{self.title} · {self.label}"
+        return self.title + _BETWEEN + self.label
 
 
 class Index:
@@ -146,6 +148,8 @@ class Index:
         is_translation = line is SearchLine.TRANSLATION
         texts = self._translations if is_translation else self._searchable
         found = [number for number, own in enumerate(texts) if wanted in own] if wanted else []
+        if line is None and not found and _BETWEEN.strip() in wanted:  # it may be a hit's title with its reference
+            return [entry for entry in self._entries if wanted in search.searchable(entry.where)]
         if line is not None and (whole or not is_translation):
             pattern = search.pattern_for(text, whole=whole)
             found = [number for number in found if pattern.search(search.line_of(self._searchable[number], line))]
@@ -185,11 +189,18 @@ class Index:
     def _matching(self, query: Query) -> list[Term]:
         if query.level is Level.LABEL:
             terms = self._terms.get((Level.LABEL, label_key(query.text)), [])
+        elif query.level is Level.WORD:
+            terms = self._spelled(Level.WORD, self._letters(query.text))
         else:
-            form = caseless(self._letters(query.text) if query.level is Level.WORD else query.text)
-            filed = self._terms.get((query.level, headword(form)), [])
-            terms = [term for term in filed if spelled_alike(term.form, form)]
+            lead, form, trail = leipzig.unmark(query.text)
+            terms = self._spelled(Level.MORPHEME, form or query.text)
+            if form and (lead or trail):
+                terms = [term for term in terms if term.sides == (bool(lead), bool(trail))]
         return [term for term in terms if query.admits(term) and self._positions[term]]
+
+    def _spelled(self, level: Level, text: str) -> list[Term]:
+        form = caseless(text)
+        return [term for term in self._terms.get((level, headword(form)), []) if spelled_alike(term.form, form)]
 
     def _letters(self, form: str) -> str:
         """A word without the punctuation around it."""

@@ -49,6 +49,7 @@ class Term(NamedTuple):
     status: UseStatus
     morpheme: int | None  # its position in its word; None for a word
     is_repeated: bool  # it is counted in another file's copy of its sentence
+    sides: tuple[bool, bool] = (False, False)  # whether a morpheme has a boundary mark before it, and after it
 
 
 class Use(NamedTuple):
@@ -64,7 +65,7 @@ class Query:
     """The uses of a whole word, morpheme or label. What is None may be anything."""
 
     level: Level
-    text: str
+    text: str  # a morpheme with its marks, as in `-de`, is only found with marks on those sides
     morphs: str | None = None
     gloss: str | None = None
     status: UseStatus | None = None
@@ -152,7 +153,8 @@ def terms_of(word: Word, form: str, *, is_repeated: bool) -> Iterator[Term]:
     yield Term(caseless(form), morphs, gloss, status, None, is_repeated)
     for position, morpheme in enumerate(word.morphemes):
         own_status = _STATUSES[morpheme.status] if morpheme.gloss else UseStatus.OPEN
-        yield Term(caseless(morpheme.form), "", nfc(morpheme.gloss), own_status, position, is_repeated)
+        sides = (bool(morpheme.lead), bool(morpheme.trail))
+        yield Term(caseless(morpheme.form), "", nfc(morpheme.gloss), own_status, position, is_repeated, sides)
     if not word.morphemes:
         for position, (_, label) in enumerate(senses_of(word)):
             yield Term("", "", label, status, position, is_repeated)

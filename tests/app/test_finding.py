@@ -292,3 +292,30 @@ def test_in_arabic_the_lines_run_from_the_right_and_its_question_mark_opens_the_
     assert first > second
     page.dispatch_event("body", "keydown", {"key": "؟"})
     page.wait_for_selector("#help[open]")
+
+
+@pytest.mark.parametrize("text", ["It is far.", "nowhere"], ids=["a hit that is only learned from", "no hit"])
+def test_an_enter_that_is_meant_for_a_search_decides_no_word(example, serve, visit, tmp_path, text):
+    more = written(tmp_path / "more/old.txt", "\\t Göl uzak.\n\\m göl uzak\n\\g lagoon far\n\\l It is far.\n")
+    page = visit(serve(example("txt"), model=None, engine="lookup", train=[more], language="tr"))
+    page.fill("#query", text)
+    press(page, "Enter", "Enter")
+    assert page.text_content("#count").startswith("0 of")
+    assert ("only learned from" in page.text_content("#message")) == (text != "nowhere")
+
+
+def test_a_selection_across_words_is_copied_as_its_own_line(example, serve, visit):
+    page = visit(serve(example("txt")))
+    copied = page.evaluate("""() => {
+        const [first, second] = document.querySelectorAll(".sentence .morphs bdi");
+        getSelection().setBaseAndExtent(first.firstChild, 1, second.firstChild, second.textContent.length);
+        const event = new ClipboardEvent("copy", {clipboardData: new DataTransfer(), bubbles: true});
+        first.dispatchEvent(event);
+        return [event.clipboardData.getData("text/plain"), `${first.textContent.slice(1)} ${second.textContent}`];
+    }""")
+    assert copied[0] == copied[1]
+
+
+def test_a_word_is_found_as_its_morpheme_line_shows_it(example, serve):
+    address = serve(example("txt"))
+    assert search(address, "köy-de", "word")["total"] == search(address, "köy-de", "morpheme")["total"] > 0

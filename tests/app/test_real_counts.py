@@ -5,6 +5,7 @@ import re
 import shutil
 import unicodedata
 from collections import Counter
+from functools import cache
 
 import pympi
 import pytest
@@ -57,20 +58,27 @@ def spelled(form):
     return bare(form).lower().strip('.,;!?"“”()')
 
 
+def sides(morph):
+    return morph.startswith(("-", "=")), morph.endswith(("-", "="))
+
+
 @pytest.fixture(scope="module", params=FILES)
 def review(request, tmp_path_factory):
-    """A way to ask the review of a real file, and the file's words."""
+    """A way to ask the review of a real file, the file's words, and the affixes that it marks as such."""
     path = tmp_path_factory.mktemp("real") / (CORPORA / request.param).name
     shutil.copyfile(CORPORA / request.param, path)
     workspace = Workspace()
     workspace.choose([path], {"engine": "lookup"})
     workspace.review(silent)
-    words = [
-        (spelled(form), tuple((spelled(morph), bare(gloss)) for morph, gloss in pairs))
-        for form, pairs in FILES[request.param](path)
-        if any(map(str.isalnum, form))
-    ]
-    yield (lambda name, **body: api.answer(workspace.sitting, name, body)), words
+    read = [(form, pairs) for form, pairs in FILES[request.param](path) if any(map(str.isalnum, form))]
+    words = [(spelled(form), tuple((spelled(morph), bare(gloss)) for morph, gloss in pairs)) for form, pairs in read]
+    affixes = Counter(
+        (sides(morph), spelled(morph), bare(gloss))
+        for _, pairs in read
+        for morph, gloss in pairs
+        if any(sides(morph)) and bare(gloss)
+    )
+    yield (lambda name, **body: api.answer(workspace.sitting, name, body)), words, affixes
     workspace.close()
 
 
@@ -88,12 +96,22 @@ def peoples(hits):
 
 
 def test_every_word_and_morpheme_is_counted_and_listed_as_often_as_the_file_has_it(review):
-    ask, words = review
+    ask, words, affixes = review
     analyses = Counter(word for word in words if word[1] and all(gloss for _, gloss in word[1]))
     glossed = Counter(form for form, _ in analyses.elements())
     senses = Counter(sense for _, pairs in words for sense in pairs if sense[1])
     morphemes = Counter(form for form, _ in senses.elements())
     beside = {}
+
+    @cache
+    def of_affix(marked, marks, form, gloss):
+        """A hyphenated line does not say which side is the affix, so there only the concordance can be asked."""
+        found = (all_hits(ask, text=marked, field="morpheme", gloss=its, single=True) for its in (gloss, None))
+        listed = tuple(len(peoples(hits)) for hits in found)
+        total = sum(uses for key, uses in affixes.items() if key[:2] == (marks, form))
+        assert not affixes or listed == (affixes[marks, form, gloss], total), marked
+        return listed
+
     for form, uses in Counter(form for form, _ in words).items():
         hits = all_hits(ask, text=form, field="word", single=True)
         assert (len({hit["spot"] for hit in hits}), len(peoples(hits))) == (uses, glossed[form]), form
@@ -102,15 +120,18 @@ def test_every_word_and_morpheme_is_counted_and_listed_as_often_as_the_file_has_
             own = tuple((spelled(m["form"]), m["gloss"]) for m in shown["morphemes"])
             beside[form, own] = shown["uses"]
             assert shown["total"] == glossed[form], form
-            counts = [(m["uses"], m["total"]) for m in shown["morphemes"]]
-            assert counts == [(senses[sense], morphemes[sense[0]]) for sense in own], form
+            for morpheme, sense in zip(shown["morphemes"], own, strict=True):
+                wanted = (senses[sense], morphemes[sense[0]])
+                if any(marks := sides(morpheme["marked"])):
+                    wanted = of_affix(morpheme["marked"], marks, *sense)
+                assert (morpheme["uses"], morpheme["total"]) == wanted, form
     assert beside == analyses and len(analyses) > 200
     for (form, gloss), uses in senses.items():
         assert len(peoples(all_hits(ask, text=form, field="morpheme", gloss=gloss, single=True))) == uses, form
 
 
 def test_any_run_of_text_on_the_screen_is_found(review):
-    ask, _ = review
+    ask, *_ = review
     chance = random.Random(0)
     for row in ask("rows", start=0)["rows"]:
         cells = [[word[line] for word in row["words"]] for line in ("form", "morphs", "gloss")]

@@ -194,3 +194,14 @@ def test_files_of_one_name_are_told_apart(tmp_path):
     untitled = written(tmp_path / "2020" / "b.txt", toy.backslash(toy.sentences(3)))
     titles = titles_of(corpus.read_all([*paths, untitled], lambda path: ReadOptions()))
     assert sorted(titles.values()) == ["Story (2019/a.txt)", "Story (2020/a.txt)", "b.txt"]
+
+
+def test_a_prefix_and_a_suffix_with_the_same_letters_are_counted_apart():
+    index = indexed([word("jison", "j-ison", "F-say"), word("isonj", "ison-j", "say-CVB"), word("j", "j", "yes")])
+    found = {text: [use.word for use in index.uses(Query(Level.MORPHEME, text))] for text in ("j-", "-j", "j")}
+    assert found == {"j-": [0], "-j": [1], "j": [0, 1, 2]}
+
+
+def test_a_sentence_is_found_by_the_title_and_reference_that_stand_over_its_hits():
+    index = indexed([word("ev")], [word("at")])
+    assert [entry.name for entry in index.holding("The Fox · fox.1")] == ["fox.1"]

@@ -21,8 +21,8 @@ _LINES = {"word": SearchLine.WORDS, "morpheme": SearchLine.MORPHEMES, "gloss": S
 
 
 def _query(field: str, text: str) -> Query:
-    """An affix may be typed with its mark."""
-    return Query(_LEVELS[field], text if field == "word" else leipzig.unmark(text)[1] or text)
+    """An affix's gloss may be typed with its mark."""
+    return Query(_LEVELS[field], (leipzig.unmark(text)[1] or text) if field == "gloss" else text)
 
 
 def _count(indexes: Sequence[Index], query: Query) -> int:
@@ -112,6 +112,8 @@ def search(sitting: Sitting, request: Json) -> Json:
     wholes = {name: _count(indexes, _query(name, text)) for name in _LEVELS}
     if field == "concordance":
         field = "word" if _is_word(text, wholes) else "morpheme"
+    if field == "word" and not wholes["word"] and len(leipzig.cut(text)) > 1:
+        field = "morpheme"  # it is a word as its morpheme line shows it
     if field in _LEVELS and (request.get("single") or not _is_run(text, field)):
         gloss = request.get("gloss")
         query = replace(_query(field, text), morphs=request.get("morphs"), gloss=gloss and nfc(gloss))

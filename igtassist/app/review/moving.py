@@ -72,6 +72,8 @@ def sentence_named(sitting: Sitting, name: str, first: int) -> int:
     found = [number for number, its in own.items() if its == wanted]
     if not found and wanted.isdecimal():
         found = [number for number, its in own.items() if _has_number(its, wanted)]
+    if not found and not wanted.isdecimal():
+        found = [number for number, its in own.items() if re.search(rf"\W{re.escape(wanted)}$", its)]
     if not found and any(map(str.isalpha, wanted)):
         found = [number for number in rows if fold(sitting.board.rows[number].source.id) == wanted]
     if not found:

@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from igtassist.igt import slots
+from igtassist.igt import leipzig, slots
 from igtassist.igt.labels import Labels
 from igtassist.igt.model import SURE, Analysis, Line, Status, Word, is_word_line
 from igtassist.igt.slots import Slot
 from igtassist.igt.spelling import fold
 from igtassist.project.index import Index, IndexedSentence
-from igtassist.project.uses import Use, lines_of, status_of
+from igtassist.project.uses import Use, lines_of, senses_of, status_of
 from igtassist.workflows.review import choices, evidence, typed
 from igtassist.workflows.review.board import Spot, key_of
 from igtassist.workflows.review.media import Recording, Unplayable
@@ -160,7 +160,7 @@ def _morphemes(knowledge: Knowledge, analysis: Analysis | Word) -> list[Json]:
             "marked": marked[position] if marked else "",
             "gloss": gloss,
             "inDictionary": (fold(form), gloss) in knowledge.dictionary,
-            **evidence.of_morpheme(knowledge, (form, gloss))._asdict(),
+            **evidence.of_morpheme(knowledge, (marked[position] if marked else "", gloss))._asdict(),
         }
         for position, (form, gloss) in enumerate(evidence.written_senses(analysis))
     ]
@@ -171,6 +171,8 @@ def _of_the_model(sitting: Sitting, spot: Spot, analysis: Analysis, uses: int) -
     glosser, source = sitting.board.rows[spot[0]].glosser, analysis.source
     if analysis.uses and not uses:  # it has learned this from something that is no text here
         source = "approved" if key_of(sitting.board.word(spot)) in glosser.approved else "saved"
+    elif source == "morphemes" and any(gloss in ("", leipzig.EMPTY) for _, gloss in senses_of(analysis)):
+        source = "gap"
     about: Json = {"confidence": analysis.confidence, "source": source}
     if glosser.settings.engine != "default":
         return about | {"attention": analysis.attention}

@@ -66,11 +66,8 @@ export function inContext(item) {
   ];
 }
 
-// An entry of a list. One that is not under review leads nowhere, but the arrows can still reach it.
-export function hit(item, visit, className = "") {
-  const node = element(item.spot ? "button" : "div", `hit ${className}`.trim(), ...inContext(item));
-  return element("li", "", set(node, item.spot ? { onclick: () => visit(item.spot) } : { tabIndex: -1 }));
-}
+// An entry of a list. One that is not under review has no spot, but must take the Enter that is meant for it.
+export const hit = (item, visit, className = "") => element("li", "", set(element("button", `hit ${className}`.trim(), ...inContext(item)), { onclick: () => visit(item.spot) }));
 
 // `cell` makes what stands in a cell from its line, its position and its value.
 export function linesTable(table, cell) {

@@ -4,6 +4,7 @@ import { directed, hit, inline, linesTable, times } from "./draw.js";
 
 const SOURCES = {
   morphemes: "new word, known morphemes",
+  gap: "new stem, with no gloss to offer",
   lexicon: "stem from the dictionary",
   similar: "new stem, like a known one",
   translation: "new stem, glossed from the translation",
@@ -66,7 +67,7 @@ function sources(form, analysis, concordance) {
   const morphemes = analysis.morphemes.map((morpheme, at) => {
     const inDictionary = morpheme.inDictionary && "It is in the dictionary.";
     const borrowing = analysis.borrowing?.morpheme === at && borrowed(analysis.borrowing, morpheme.gloss);
-    if (morpheme.form) return line(morpheme.marked, "morpheme", morpheme.form, morpheme.gloss, attested(morpheme), inDictionary, borrowing);
+    if (morpheme.form) return line(morpheme.marked, "morpheme", morpheme.marked, morpheme.gloss, attested(morpheme), inDictionary, borrowing);
     const used = morpheme.uses ? `You used this gloss ${times(morpheme.uses)}.` : "You have never used this gloss.";
     return line(morpheme.gloss, "gloss", morpheme.gloss, "", used, borrowing);
   });

@@ -48,8 +48,8 @@ export async function refresh() {
 }
 
 async function visit(spot) {
-  finder.focus();
-  if (spot) await page.jumpTo(spot);
+  if (spot) finder.focus();
+  await page.jumpTo(spot);
 }
 
 // Makes a hit the one from which the arrows go on.
@@ -161,7 +161,7 @@ export function search(request) {
 $("search").onsubmit = (event) => {
   event.preventDefault();
   const [text, field] = [$("query").value.trim(), $("field").value];
-  if (text) inTurn(() => search({ text, field }).then(() => hits()[0]?.focus()));
+  if (text) inTurn(() => search({ text, field }).then(() => (hits()[0] ?? $("query")).focus()));
 };
 
 // Gives the spots that the user has left ticked, or null.

@@ -135,6 +135,7 @@ export async function goTo(spot) {
 
 // As `goTo`, with a way back.
 export async function jumpTo(spot) {
+  if (!spot) return say("That sentence is only learned from. Open its file to review it.");
   if (mustFinishTyping()) return;
   trail.note(page.spot, spot);
   say("");

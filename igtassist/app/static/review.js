@@ -5,6 +5,7 @@ import * as editor from "./editor.js";
 import * as finder from "./finder.js";
 import { Gone, ask, concordance, currentWord, goTo, inspect, isInView, isOpen, mustFinishTyping, page, say, sentenceNode, showWindow, spotOf, turnPage } from "./page.js";
 import { inTurn, turns, whenIdle } from "./server.js";
+import "./copying.js";
 import * as trail from "./trail.js";
 
 export { mustFinishTyping, showTrouble } from "./page.js";
@@ -157,7 +158,7 @@ async function retrace(name, otherwise) {
 
 function concordanceOfStem() {
   const stem = page.inspected.morphemes[page.inspected.stem];
-  return stem?.form ? concordance(stem.form, "morpheme") : concordance(currentWord().form, "word");
+  return stem?.form ? concordance(stem.marked, "morpheme") : concordance(currentWord().form, "word");
 }
 
 function sideways(toTheRight) {

@@ -120,7 +120,7 @@ class Board:
                     changed.append((number, index))
                 else:
                     new = [twin, *others][:9]
-            elif new and not (old and signature(old[0]) == signature(new[0])):
+            elif new and old and signature(old[0]) != signature(new[0]):
                 changed.append((number, index))
             row.offers[index] = new
         return changed
