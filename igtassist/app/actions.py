@@ -14,7 +14,6 @@ from igtassist.models.settings import Progress
 from igtassist.plugins import installer
 from igtassist.project import settings_change
 from igtassist.project.project import Project
-from igtassist.project.settings_lookup import SettingsLookup
 from igtassist.workflows import flex_backup, summaries
 from igtassist.workflows.convert import Conversion, convert_files
 from igtassist.workflows.evaluate import try_corpus
@@ -81,7 +80,7 @@ def copy_for_glossing(project: Project, progress: Progress, *, path: Path) -> Pa
 
 def _pass_settings_on(project: Project, original: Path, copy: Path) -> None:
     """Opened by itself, a copy must learn from what it was glossed with."""
-    stored = SettingsLookup().of_project(project.paths)
+    stored = project.stored_settings()
     settings = {name: stored[name].value for name in _FOR_A_COPY if name in stored}
     if others := [str(path) for path in project.paths if path != original]:
         settings["train"] = [*others, *settings.get("train", ())]

@@ -17,7 +17,6 @@ from igtassist.project import recent, settings_change
 from igtassist.project.outcome import Outcome
 from igtassist.project.project import Project
 from igtassist.project.settings_file import key_of
-from igtassist.project.settings_lookup import SettingsLookup
 from igtassist.version import VERSION
 from igtassist.workflows import flex_backup
 from igtassist.workflows.check import CheckReport, FileCheck
@@ -135,7 +134,8 @@ class Views:
         workspace, report = self._workspace, self._workspace.report or CheckReport()
         project, stored = Project(workspace.paths), {}
         with suppress(IgtError):  # then reading the project has failed with the same message
-            project, stored = workspace.project, SettingsLookup().of_project(workspace.paths)
+            project = workspace.project
+            stored = project.stored_settings()
         return {
             "names": list(map(self._named, workspace.paths)),
             "files": [self._file(file, project) for file in report.files] if workspace.report else None,

@@ -173,3 +173,10 @@ def mark_as_guess(word: Word, *, doubtful: bool = False) -> None:
     filled = values(word)
     set_status(word, filled, Status.GUESS)
     word.doubtful = doubtful and bool(filled)
+
+
+def as_human(word: Word) -> Word:
+    """A copy in which every value counts as a person's."""
+    own = copy(word)
+    set_status(own, values(own), Status.HUMAN)
+    return own

@@ -64,6 +64,11 @@ def peel(token: str, keep: str = "") -> tuple[str, str, str]:
     return token[:start], token[start:end], token[end:]
 
 
+def word_key(token: str) -> str:
+    """What the uses of one word have in common, whatever their letter case and the punctuation around them."""
+    return fold(peel(token)[1])
+
+
 @lru_cache(maxsize=2**17)
 def kind_of(token: str) -> Kind:
     if not token or _FILLER.fullmatch(token):

@@ -10,7 +10,7 @@ from igtassist.igt.labels import Labels
 from igtassist.igt.model import AFFIX, Analysis, Line, Morpheme, Respelled, Status, Word
 from igtassist.igt.sampling import sample
 from igtassist.igt.slots import Slot
-from igtassist.igt.spelling import fold, nfc, peel
+from igtassist.igt.spelling import fold, nfc, peel, word_key
 from igtassist.models.capitals import Capitals
 from igtassist.models.examples import Entry, Parse, Part, gloss_line, parse_of
 from igtassist.models.table import Table
@@ -222,7 +222,7 @@ class Conventions:
 
 def _word_keys(line: str, form: str, parse: Parse) -> list[tuple[str, str, str]]:
     """What a word's line is looked up by, from the most exact key to the least."""
-    word, glosses = fold(peel(form)[1]), gloss_line(parse)
+    word, glosses = word_key(form), gloss_line(parse)
     if line == Line.CORRECTED:
         return [(line, word, glosses), (line, word, "")]
     keys = [(line, word, glosses), (line, "", glosses)]

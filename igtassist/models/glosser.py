@@ -9,7 +9,7 @@ from typing import TypeVar
 from igtassist.collector import paused_collector
 from igtassist.errors import IgtError, NothingToLearnError
 from igtassist.igt import leipzig, slots
-from igtassist.igt.model import Analysis, Morpheme, Sentence, Status, Word
+from igtassist.igt.model import Analysis, Morpheme, Sentence, Word
 from igtassist.igt.orthography import Orthography, orthography_of
 from igtassist.messages import remedies
 from igtassist.models.conventions import Conventions, entry_of
@@ -160,9 +160,7 @@ class Glosser:
         """Keep to a person's verdicts on analyses, whatever the engine makes of them."""
 
         def tokens(words: Iterable[Word]) -> list[Token]:
-            copies = list(map(slots.copy, words))
-            for word in copies:
-                slots.set_status(word, slots.values(word), Status.HUMAN)
+            copies = map(slots.as_human, words)
             return [token for word in copies for token in self.example(Sentence(words=[word])).tokens]
 
         self.approved |= {token.key for token in tokens(approved) if token.parse}

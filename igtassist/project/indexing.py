@@ -7,7 +7,7 @@ from pathlib import Path
 from igtassist.igt import leipzig
 from igtassist.igt.model import Sentence
 from igtassist.igt.orthography import Orthography
-from igtassist.igt.spelling import fold, peel
+from igtassist.igt.spelling import word_key
 from igtassist.project.corpus import Source
 from igtassist.project.index import Index, IndexedSentence
 from igtassist.project.languages import Voice
@@ -61,7 +61,7 @@ def _entries(source: Source, numbers: set[int], titles: Titles) -> Iterator[Inde
 
 
 def _wording(sentence: Sentence) -> tuple[str, ...]:
-    return tuple(fold(peel(word.form)[1]) for word in sentence.words if word.is_word)
+    return tuple(word_key(word.form) for word in sentence.words if word.is_word)
 
 
 def _glossing(sentence: Sentence) -> tuple[str, ...]:

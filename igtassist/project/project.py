@@ -75,6 +75,10 @@ class Project:
             _lookup=lookup,
         )
 
+    def stored_settings(self) -> StoredSettings:
+        """What `igtassist.toml` held for these paths when they were opened, whichever options were given."""
+        return self._lookup.of_project(self.paths)
+
     def reading_of(self, path: Path) -> ReadOptions:
         """The roles, lines and code page that were chosen for a file hold in whichever project it is read."""
         own = {name: setting.value for name, setting in self._describing(path).items() if name not in self._given}

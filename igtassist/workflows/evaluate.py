@@ -8,7 +8,7 @@ from pathlib import Path
 from igtassist.errors import FileError, IgtError
 from igtassist.igt import leipzig
 from igtassist.igt.model import SURE, Sentence, Word, words_of
-from igtassist.igt.spelling import fold, nfc, peel, plain
+from igtassist.igt.spelling import nfc, plain, word_key
 from igtassist.messages import remedies
 from igtassist.models.examples import unglossed
 from igtassist.models.settings import Progress, silent
@@ -19,10 +19,6 @@ from igtassist.workflows.scores import Line, score
 from igtassist.workflows.train import Subcorpus, gather, main_subcorpus
 
 _HELD_OUT = 0.15
-
-
-def _key(form: str) -> str:
-    return fold(peel(form)[1])
 
 
 def _line(words: Sequence[Word]) -> Line:
@@ -79,12 +75,12 @@ def score_files(gold_path: Path, predicted_path: Path, project: Project) -> dict
     if not any(line.glosses.strip() for line in sides[0]):
         raise FileError(gold_path, "it has no glosses to score against.", remedies.NAME_GOLD)
     seen = {
-        _key(word.form)
+        word_key(word.form)
         for source in corpus.read_all(project.train, project.reading_of)
         for word in words_of(source.document.texts)
         if word.glossed
     }
-    return score(*sides, (lambda form: _key(form) in seen) if seen else None)
+    return score(*sides, (lambda form: word_key(form) in seen) if seen else None)
 
 
 @dataclass
@@ -135,7 +131,7 @@ def try_corpus(project: Project, progress: Progress = silent) -> Trial:
     subcorpus = main_subcorpus(subcorpora, trial)
     kept, held, trial.held_out = _split(subcorpus)
     asked = [replace(sentence, words=list(map(unglossed, sentence.words))) for sentence in held]
-    seen = {_key(word.form) for sentence in kept for word in sentence.words if word.glossed}
+    seen = {word_key(word.form) for sentence in kept for word in sentence.words if word.glossed}
     for settings in (replace(project.engine, engine="lookup", ensemble=1), project.engine):
         glosser = cache.trained(subcorpus.untrained(kept, settings, held), progress)
         rows = [
@@ -164,7 +160,7 @@ def try_corpus(project: Project, progress: Progress = silent) -> Trial:
         trial.scores = score(
             list(map(_line, gold)),
             [_line([ranked[0] for ranked in row]) for row in tops],
-            lambda form: _key(form) in seen,
+            lambda form: word_key(form) in seen,
         )
     trial.learned_from = glosser.glossed_words
     _describe(trial, [pair for words, row in zip(gold, tops, strict=True) for pair in zip(words, row, strict=True)])

@@ -13,7 +13,7 @@ from igtassist.errors import FileError, IgtError, NothingToLearnError
 from igtassist.igt import language_tags, leipzig
 from igtassist.igt.model import Line, Morpheme, Sentence
 from igtassist.igt.orthography import Orthography
-from igtassist.igt.spelling import fold, peel
+from igtassist.igt.spelling import fold, word_key
 from igtassist.messages import remedies
 from igtassist.messages.problems import Problem, ProblemKind
 from igtassist.models.settings import Progress, Settings, silent
@@ -70,7 +70,7 @@ class Subcorpus:
                 if voice.source.document.knows_choices:
                     holders.setdefault(sentence.guid, voice.source)
                 if any(word.glossed for word in sentence.words):
-                    content = tuple((fold(peel(w.form)[1]), leipzig.gloss_of(w)) for w in sentence.words if w.is_word)
+                    content = tuple((word_key(w.form), leipzig.gloss_of(w)) for w in sentence.words if w.is_word)
                     first = holders.get(sentence.guid) if sentence.guid else None
                     if (first or holders.setdefault(content, voice.source)) is voice.source:
                         found.append(sentence)

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from igtassist.igt.labels import Labels
 from igtassist.igt.model import Analysis, Sentence, Status, Word
-from igtassist.igt.spelling import fold, peel, plain
+from igtassist.igt.spelling import plain, word_key
 from igtassist.models.glosser import Glosser
 from igtassist.project.uses import Sense, senses_of, signature
 from igtassist.workflows.plan import obstacle
@@ -20,7 +20,7 @@ _NEAREST = 200  # rows that are ranked again after a decision; the others wait u
 
 
 def key_of(word: Word) -> str:
-    return fold(peel(word.form)[1])
+    return word_key(word.form)
 
 
 @dataclass(eq=False)

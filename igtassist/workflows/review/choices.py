@@ -15,7 +15,7 @@ from igtassist.project.index import Index
 from igtassist.project.uses import Level, Query, UseStatus, lines_of, signature
 from igtassist.workflows.review import offers, typed
 from igtassist.workflows.review.board import Spot
-from igtassist.workflows.review.offers import as_human, over
+from igtassist.workflows.review.offers import over
 from igtassist.workflows.review.sitting import Sitting
 from igtassist.workflows.review.typed import Typed
 
@@ -79,7 +79,7 @@ def alternatives(sitting: Sitting, spot: Spot) -> list[Analysis]:
     word = row.source.words[spot[1]]
     used = _analyses_of(sitting.knowledge(spot[0]).index, word.form)
     guessed = [word] if word.statuses and not word.glossed else []
-    return [Analysis(source="own").with_lines_of(as_human(own)) for own in (*guessed, *used)]
+    return [Analysis(source="own").with_lines_of(slots.as_human(own)) for own in (*guessed, *used)]
 
 
 def _listed(sitting: Sitting, spot: Spot) -> Iterator[Analysis]:
@@ -103,7 +103,7 @@ def applying(
     sitting: Sitting, spot: Spot, model: Word, emptied: Collection[Slot] = (), *, is_fitted: bool = False
 ) -> Word:
     """This word with the analysis of another, or of an offer. `emptied` are slots that the reviewer has emptied."""
-    word, proposal = sitting.board.word(spot), as_human(model)
+    word, proposal = sitting.board.word(spot), slots.as_human(model)
     completes = _completes(sitting, spot, proposal)
     theirs = _theirs(sitting, spot, as_decided=not completes)
     if not is_fitted:
@@ -126,7 +126,7 @@ def typed_word(sitting: Sitting, spot: Spot, text: Typed) -> Word:
     shown = showing(sitting, spot) if theirs.glossed else next(listed, None) or showing(sitting, spot)
     proposal = typed.proposal(
         text,
-        as_human(shown if isinstance(shown, Word) else shown.as_word()),
+        slots.as_human(shown if isinstance(shown, Word) else shown.as_word()),
         theirs,
         sitting.knowledge(spot[0]).conventions,
         segmented=row.glosser.segmented,

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from igtassist.igt.labels import Labels
 from igtassist.igt.model import Analysis, Word
-from igtassist.igt.spelling import fold, peel
+from igtassist.igt.spelling import fold, word_key
 from igtassist.project import search
 from igtassist.project.index import Index
 from igtassist.project.uses import Level, Query, Sense, Use, UseStatus, query_for, senses_of, signature
@@ -100,7 +100,7 @@ def examples(sitting: Sitting, spot: Spot, analysis: Analysis | Word) -> list[Us
 
 def _relatives(index: Index, form: str, stem: str) -> tuple[StemMatch, list[str]]:
     """The words that may have the same stem as this one."""
-    letters = fold(peel(form)[1])
+    letters = word_key(form)
     if stem and fold(stem) in letters:
         at_start = letters.startswith(fold(stem))
         words = list(islice(index.words_with(stem, at_start=at_start), _MOST_RELATIVES + 1))

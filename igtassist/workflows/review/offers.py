@@ -33,19 +33,13 @@ class Origin(NamedTuple):
         return self.file.original.fit(Place(self.number, index), word, analysis, self.file.usual_lines)
 
 
-def as_human(word: Word) -> Word:
-    own = slots.copy(word)
-    slots.set_status(own, slots.values(own), Status.HUMAN)
-    return own
-
-
 def over(theirs: Word, proposal: Word, overruling: Collection[Slot]) -> Word:
     """People's work, with a proposal in its empty slots and in those that it overrules, which it may also empty."""
     new = Word(theirs.form, kind=theirs.kind)
     wanted, held = slots.values(proposal), slots.values(theirs)
     has_other_cut = bool(proposal.morphemes) and not typed.is_cut_alike(theirs.morphemes, proposal.morphemes)
     is_recut = has_other_cut and (SEGMENTATION in overruling or not theirs.morphemes)
-    new.morphemes = as_human(proposal if is_recut else theirs).morphemes
+    new.morphemes = slots.as_human(proposal if is_recut else theirs).morphemes
     for slot in dict.fromkeys((*held, *wanted, *overruling)):
         if slot == SEGMENTATION or (is_recut and slot.is_of_morphemes):
             continue
