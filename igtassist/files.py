@@ -41,6 +41,11 @@ def absolute(path: Path) -> Path:
     return Path(os.path.abspath(path))  # noqa: PTH100 (it takes out `..`, and follows no link)
 
 
+def folder_of(path: Path) -> Path:
+    """A folder itself, or the one that holds a file."""
+    return absolute(path if os.path.isdir(path) else path.parent)  # noqa: PTH112 (it never raises)
+
+
 def cache_folder() -> Path:
     return Path(os.environ.get("IGTASSIST_CACHE") or platformdirs.user_cache_dir("igtassist", appauthor=False))
 

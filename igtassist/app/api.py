@@ -7,6 +7,7 @@ from pathlib import Path
 
 import click
 
+from igtassist import files
 from igtassist.app import actions, browsing, settings
 from igtassist.app.browsing import Offers
 from igtassist.app.review import api as review
@@ -65,7 +66,7 @@ class Api:
         return self._offers.taken(request["id"]) if request.get("id") else None
 
     def _browse(self, request: Json) -> Json:
-        near = [path if path.is_dir() else path.parent for path in self._workspace.paths]
+        near = list(map(files.folder_of, self._workspace.paths))
         start = next(filter(os.path.isdir, (*near, *browsing.places())), Path.cwd())
         return self._views.folder(self._path(request) or start, request["kind"])
 

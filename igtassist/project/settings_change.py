@@ -15,7 +15,7 @@ from igtassist.project.settings_lookup import SettingsLookup
 
 def file_for(owner: Path) -> Path:
     """The settings file that takes what is chosen for a file or a folder."""
-    return files.absolute(owner if owner.is_dir() else owner.parent) / NAME
+    return files.folder_of(owner) / NAME
 
 
 @contextmanager

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from igtassist.files import absolute
+from igtassist.files import absolute, folder_of
 from igtassist.project.settings_file import FOLDER, NAME, SettingsFile
 
 
@@ -20,10 +20,6 @@ class StoredSetting(NamedTuple):
 
 
 StoredSettings = dict[str, StoredSetting]  # by name
-
-
-def _folder_of(path: Path) -> Path:
-    return absolute(path if os.path.isdir(path) else path.parent)  # noqa: PTH112 (it never raises)
 
 
 def _shared(first: StoredSettings, *others: StoredSettings) -> StoredSettings:
@@ -44,11 +40,11 @@ class SettingsLookup:
         """The general settings of the first path and, over them, those that all the paths or their folders share."""
         if not paths:
             return {}
-        of_folders = _shared(*(self.made_for(_folder_of(path)) for path in paths))
+        of_folders = _shared(*(self.made_for(folder_of(path)) for path in paths))
         return self.general(paths[0]) | of_folders | _shared(*map(self.made_for, paths))
 
     def general(self, path: Path) -> StoredSettings:
-        folder = _folder_of(path)
+        folder = folder_of(path)
         for file in filter(None, map(self._file_in, (folder, *folder.parents))):
             if file.is_general:
                 return {name: StoredSetting(value, file.path, None) for name, value in file.general.items()}
@@ -56,7 +52,7 @@ class SettingsLookup:
 
     def made_for(self, path: Path) -> StoredSettings:
         """A file's own settings prevail over those of the folder that it lies in."""
-        path, folder = absolute(path), _folder_of(path)
+        path, folder = absolute(path), folder_of(path)
         file = self._file_in(folder)
         if not file:
             return {}
