@@ -78,6 +78,10 @@ USE_THE_CPU = Remedy("Use --device auto or --device cpu.", "Take the device out 
 TRAIN_A_MODEL = Remedy("Make one with `igtassist train`.", "Correct the model's path in igtassist.toml.")
 
 
+def install(extra: str) -> Remedy:
+    return Remedy(f'Install it with: pip install "igtassist[{extra}]"', "Take that out of igtassist.toml.")
+
+
 def find_or_remove(key: str) -> Remedy:
     button = Button("Remove it from the project", "remove", key)
     return Remedy(f"Check the name, after --{key} or in igtassist.toml.", "Put it back, or remove it.", (button,))

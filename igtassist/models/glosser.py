@@ -12,6 +12,7 @@ from igtassist.igt import leipzig, slots
 from igtassist.igt.model import Analysis, Morpheme, Sentence, Word
 from igtassist.igt.orthography import Orthography, orthography_of
 from igtassist.messages import remedies
+from igtassist.models import extras
 from igtassist.models.conventions import Conventions, entry_of
 from igtassist.models.engine import Engine, State, engine_class
 from igtassist.models.examples import (
@@ -95,6 +96,7 @@ class Glosser:
         )
 
     def new_engines(self) -> list[Engine]:
+        extras.require_for(self.settings)
         kind, settings = engine_class(self.settings.engine), self.settings
         return [
             kind(replace(settings, seed=settings.seed + n), segmented=self.segmented) for n in range(settings.ensemble)

@@ -11,6 +11,7 @@ import numpy as np
 from threadpoolctl import ThreadpoolController
 
 from igtassist.collector import release_memory
+from igtassist.models import extras
 from igtassist.models.engine import Engine, Ranking, State
 from igtassist.models.examples import Entry, Example
 from igtassist.models.ranking import storage
@@ -58,7 +59,7 @@ class RankingEngine(Engine):
         )
 
     def _uses_card(self, words: int) -> bool:
-        if self.settings.device != "auto" or words < _WORTH_A_CARD:
+        if self.settings.device != "auto" or words < _WORTH_A_CARD or extras.missing("neural"):
             return self.settings.device == "cuda"
         from igtassist.models import runtime
 
@@ -70,6 +71,7 @@ class RankingEngine(Engine):
         release_memory()
         blocks = blocks_of(examples)
         if blocks and not self.settings.prior:
+            extras.require("neural", "Training without the prior")
             from igtassist.models.ranking.ranker.training import Lesson, train_network
 
             lessons = [Lesson.of_quiz(quiz_on(counts, block)) for block in blocks]
