@@ -1,86 +1,134 @@
 """Train the prior that ships with the default engine.
 
-    python scripts/train_prior.py FOLDER [--leave-out NAME]... [--output FILE]
+    python scripts/train_prior.py FOLDER [--leave-out NAME]... [--folds N] [--output FILE]
 
-FOLDER has a glossed, segmented text for each language; docs/prior.md lists the shipped prior's. Each lesson counts
-one stretch of a language and asks about another, as a corpus of that size would be asked about a new text.
+FOLDER has a glossed, segmented text for each language: docs/prior.md says how to get the shipped prior's. Each fold
+counts one run of a language's sentences and holds out another, as a corpus of that size would meet a new text.
 """
 
 import argparse
+import sys
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
+from feature_probe import probe
 from joblib import Parallel, delayed
 
 import igtassist
 from igtassist.igt.leipzig import is_label
-from igtassist.models.examples import Entry, Example, example_of
+from igtassist.models import extras
+from igtassist.models.examples import Entry, Example, Parse, example_of
 from igtassist.models.ranking.counts.corpus import count_corpus
 from igtassist.models.ranking.ranker import prior
-from igtassist.models.ranking.ranker.lessons import quiz
-from igtassist.models.ranking.ranker.training import Lesson, train_network
+from igtassist.models.ranking.ranker.folds import label_candidates
 
-LESSONS = 20  # for each language
+if TYPE_CHECKING:
+    from igtassist.models.ranking.ranker.training import LabelledInputs
+
+FOLDS = 20  # for each language
+FULL_SIZE_SHARE = 0.15  # of those, about so many count all that the language has
 EPOCHS = 2  # with more, left-out languages do worse
-FEWEST_WORDS, ASKED_WORDS = 150, (300, 1400)
-# The shares of lessons that are like each kind of project.
-WHOLE_WORD_GLOSSES, GIVEN_SEGMENTATION, UNTRANSLATED, WITH_DICTIONARY = 0.35, 0.25, 0.07, 0.15
+FEWEST_COUNTED_WORDS = 150
+HELD_OUT_WORDS = (300, 1400)
+MOST_HELD_OUT_SHARE = 1 / 3
+# The shares of folds that are like each kind of project.
+WHOLE_WORD_GLOSSES = 0.35
+GIVEN_SEGMENTATION = 0.25
+UNTRANSLATED = 0.07
+WITH_DICTIONARY = 0.15
+DICTIONARY_COVERAGE = (0.2, 0.95)
+STEPS_BETWEEN_REPORTS = 500
 
 
-def dictionary_of(examples: Sequence[Example], random: np.random.Generator) -> list[Entry]:
-    """Some of the language's morphemes, as a dictionary would list them."""
-    entries = {}
-    for parse in (token.parse for example in examples for token in example.tokens if token.parse):
-        stem = max(range(len(parse)), key=lambda index: (not is_label(parse[index].gloss), len(parse[index].form)))
-        for index, part in enumerate(parse):
-            trail = parse[index + 1].lead if index < stem else ""
-            entries[Entry(part.form, part.gloss, part.lead if index > stem else "", trail)] = None
-    share = random.uniform(0.2, 0.95)
-    return [entry for entry in entries if entry.form and random.random() < share]
+def entries_of(parse: Parse) -> list[Entry]:
+    """A word's morphemes as a dictionary would list them. The stem is the longest that is not glossed by a label."""
+    stem = max(range(len(parse)), key=lambda place: (not is_label(parse[place].gloss), len(parse[place].form)))
+    prefixes = [Entry(part.form, part.gloss, trail=parse[place + 1].lead) for place, part in enumerate(parse[:stem])]
+    suffixes = [Entry(part.form, part.gloss, lead=part.lead) for part in parse[stem + 1 :]]
+    return [*prefixes, Entry(parse[stem].form, parse[stem].gloss), *suffixes]
 
 
-def lessons_of(path: Path, seed: Sequence[int]) -> list[Lesson]:
+def random_dictionary(examples: Sequence[Example], random: np.random.Generator) -> list[Entry]:
+    """Some of the language's morphemes."""
+    parses = [token.parse for example in examples for token in example.tokens if token.parse]
+    entries = dict.fromkeys(entry for parse in parses for entry in entries_of(parse))
+    coverage = random.uniform(*DICTIONARY_COVERAGE)
+    return [entry for entry in entries if entry.form and random.random() < coverage]
+
+
+def random_split(
+    examples: list[Example], size: float, random: np.random.Generator
+) -> tuple[list[Example], list[Example]]:
+    """Sentences to hold out, and the next ones to count. `size` goes from 0 for the fewest words to 1 for all."""
+    start = random.integers(len(examples))
+    examples = examples[start:] + examples[:start]
+    words_so_far = np.cumsum([len(example.tokens) for example in examples])
+    all_words = words_so_far[-1]
+    held_out = min(random.uniform(*HELD_OUT_WORDS), MOST_HELD_OUT_SHARE * all_words)
+    counted = FEWEST_COUNTED_WORDS * ((all_words - held_out) / FEWEST_COUNTED_WORDS) ** size
+    middle, end = np.searchsorted(words_so_far, [held_out, held_out + counted]) + 1
+    return examples[:middle], examples[middle:end]
+
+
+def folds_of_language(path: Path, count: int, seed: Sequence[int]) -> list["LabelledInputs"]:
+    """From small corpora to large ones, each like a random kind of project."""
+    from igtassist.models.ranking.ranker.training import LabelledInputs
+
     sentences = [sentence for text in igtassist.read(path) for sentence in text.sentences]
-    forms = {segmented: [example_of(s, segmented=segmented) for s in sentences] for segmented in (False, True)}
-    random, lessons = np.random.default_rng(seed), []
-    for number in range(LESSONS):
-        kind = random.random()
-        examples = [example for example in forms[kind > WHOLE_WORD_GLOSSES] if example.tokens]
+    with_morphemes = [example_of(sentence, segmented=True) for sentence in sentences]
+    with_word_glosses = [example_of(sentence, segmented=False) for sentence in sentences]
+    random = np.random.default_rng(seed)
+    folds = []
+    for number in range(1, count + 1):
+        kind_of_project = random.random()
+        is_segmented = kind_of_project > WHOLE_WORD_GLOSSES
+        keeps_segmentation = kind_of_project > 1 - GIVEN_SEGMENTATION
+        examples = [example for example in (with_morphemes if is_segmented else with_word_glosses) if example.tokens]
         if random.random() < UNTRANSLATED:
             examples = [example._replace(translation=()) for example in examples]
-        start = random.integers(len(examples))
-        examples = examples[start:] + examples[:start]
-        words = np.cumsum([len(example.tokens) for example in examples])
-        asked = min(random.uniform(*ASKED_WORDS), words[-1] / 3)
-        known = FEWEST_WORDS * ((words[-1] - asked) / FEWEST_WORDS) ** min((number + 1) / (LESSONS - 3), 1)
-        split, end = np.searchsorted(words, [asked, asked + known]) + 1
-        entries = dictionary_of(forms[True], random) if random.random() < WITH_DICTIONARY else []
-        counts = count_corpus(examples[split:end], entries, segmented=kind > WHOLE_WORD_GLOSSES)
-        lessons.append(Lesson.of_quiz(quiz(counts, examples[:split], [kind > 1 - GIVEN_SEGMENTATION] * split)))
-    return lessons
+        size = min(number / (count - round(FULL_SIZE_SHARE * count)), 1)
+        held_out, counted = random_split(examples, size, random)
+        dictionary = random_dictionary(with_morphemes, random) if random.random() < WITH_DICTIONARY else []
+        counts = count_corpus(counted, dictionary, segmented=is_segmented)
+        folds.append(LabelledInputs.of(label_candidates(counts, held_out, [keeps_segmentation] * len(held_out))))
+    return folds
 
 
 def show_progress(stage: str, done: int, total: int) -> None:
-    if done % 500 == 0:
+    if done % STEPS_BETWEEN_REPORTS == 0:
         print(f"{stage}: {done} of {total}", flush=True)
 
 
-def main() -> None:
+def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("folder", type=Path)
-    parser.add_argument(
-        "--leave-out", action="append", default=[], metavar="NAME", help="a language to try settings on"
-    )
-    parser.add_argument("--output", type=Path, default=prior.PATH)
+    parser.add_argument("--leave-out", action="append", default=[], metavar="NAME", help="a language to test on")
+    parser.add_argument("--folds", type=int, default=FOLDS, help="for each language; 3 gives a rough prior quickly")
+    parser.add_argument("--output", type=Path, default=prior.PATH, help="by default, the engine's own prior")
     parser.add_argument("--seed", type=int, default=0)
-    options = parser.parse_args()
+    return parser.parse_args()
+
+
+def main() -> None:
+    options = parse_options()
+    extras.require("neural", "Training a prior")
+    from igtassist.models.ranking.ranker.training import train_network
+
     paths = [path for path in sorted(options.folder.glob("*.txt")) if path.stem not in options.leave_out]
-    found = Parallel(-1)(delayed(lessons_of)(path, (options.seed, number)) for number, path in enumerate(paths))
-    lessons = [lesson for of_language in found for lesson in of_language]
-    print(f"{len(paths)} languages, {sum(lesson.has_answer.sum() for lesson in lessons)} questions", flush=True)
-    prior.save(train_network(lessons, EPOCHS, options.seed, show_progress), options.output)
+    if not paths:
+        sys.exit(f"There is no .txt file to train on in {options.folder}.")
+    measured = probe()  # first, so that a faulty feature fails at once
+    tasks = [delayed(folds_of_language)(path, options.folds, (options.seed, n)) for n, path in enumerate(paths)]
+    folds = [fold for of_language in Parallel(n_jobs=-1)(tasks) for fold in of_language]
+    print(f"{len(paths)} languages, {sum(fold.is_glossed.sum() for fold in folds)} held-out words", flush=True)
+    prior.save(train_network(folds, EPOCHS, options.seed, show_progress), measured, options.output)
+    print(f"Wrote {options.output}")
 
 
 if __name__ == "__main__":
-    main()
+    try:
+        main()
+    except igtassist.IgtError as error:
+        sys.exit(str(error))

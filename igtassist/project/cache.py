@@ -1,18 +1,16 @@
 """Trained models, kept by their data and settings so that a second run need not train again."""
 
-import hashlib
 import re
 import shutil
 import tempfile
 from contextlib import suppress
-from functools import cache
-from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from igtassist import files
 from igtassist.collector import release_memory
 from igtassist.errors import FileError
+from igtassist.models.code_fingerprint import code_fingerprint
 from igtassist.models.settings import Progress
 
 if TYPE_CHECKING:
@@ -21,7 +19,6 @@ if TYPE_CHECKING:
 LIMIT = 2**30  # bytes
 # The cache may have been pointed at a folder that holds other things, which are not ours to delete.
 _OURS = re.compile(r"[0-9a-f]{8,}-[0-9a-f]{8}")
-_SHAPING = {".py", ".toml", ".safetensors"}
 _OUR_FILES = {"model.json", "weights.safetensors"}
 
 
@@ -43,22 +40,13 @@ def clear(keep: int = 0) -> None:
             shutil.rmtree(folder, ignore_errors=True)
 
 
-@cache
-def _code() -> str:
-    """A model that other code trained is not the one that this code would train."""
-    package = Path(files.__file__).parent
-    paths = (path for layer in ("igt", "models") for path in (package / layer).rglob("*") if path.suffix in _SHAPING)
-    libraries = " ".join(map(version, ("simplemma", "icu4py")))  # they give dictionary forms and break words
-    return hashlib.sha256(b"".join(path.read_bytes() for path in sorted(paths)) + libraries.encode()).hexdigest()[:8]
-
-
 def trained(glosser: "Glosser", progress: Progress, *, keep: bool = True) -> "Glosser":
     """The glosser, trained now or taken from the cache. A cache that fails only costs time."""
     from igtassist.models import store
 
     if glosser.settings.engine == "lookup":
         return glosser.train(progress)
-    folder = files.cache_folder() / "models" / f"{store.fingerprint(glosser)}-{_code()}"
+    folder = files.cache_folder() / "models" / f"{store.fingerprint(glosser)}-{code_fingerprint()}"
     with suppress(FileError, OSError):
         found = store.load(folder, glosser.settings.device)
         folder.touch()

@@ -19,7 +19,7 @@ from igtassist.models.papers.baseline import BaselineEngine
 from igtassist.models.papers.hard_attention import HardAttentionEngine
 from igtassist.models.papers.neural import Recipe
 from igtassist.models.papers.translation_attention import TranslationAttentionEngine
-from igtassist.models.ranking.counts.alignment import Aligner
+from igtassist.models.ranking.counts.letter_alignment import LetterAligner
 from igtassist.models.ranking.engine import RankingEngine
 from igtassist.models.settings import Settings
 from tests.helpers import EXAMPLES, ROOT, analyses
@@ -178,9 +178,9 @@ def test_pooling_has_the_hard_value_and_a_soft_gradient():
 
 def test_glosses_without_a_segmentation_are_aligned_to_letters():
     toy = Glosser(Settings(), Languages(), segmented=False)
-    aligner = Aligner()
+    aligner = LetterAligner()
     aligner.align(map(toy.example, corpus()))
-    assert {a.spans for (letters, _), a in aligner.alignments.items() if letters in ("tokuna", "wensi")} == {
+    assert {a.surfaces for (letters, _), a in aligner.alignments.items() if letters in ("tokuna", "wensi")} == {
         ("toku", "na"),
         ("wen", "si"),
     }
@@ -311,5 +311,5 @@ def test_a_corpus_that_is_counted_in_pieces_gives_the_same_model(monkeypatch):
 
     monkeypatch.setattr("igtassist.project.cache.trained", lambda glosser, progress, keep: glosser.train(progress))
     whole = counted()
-    monkeypatch.setattr("igtassist.models.ranking.counts.corpus._AT_ONCE", 40)
+    monkeypatch.setattr("igtassist.models.ranking.counts.corpus._TOKENS_AT_ONCE", 40)
     assert counted() == whole

@@ -3,14 +3,12 @@
 import random
 
 import pytest
-import safetensors
 
 import igtassist
 from igtassist import Morpheme, Sentence, Word
 from igtassist.igt import leipzig
 from igtassist.models import store
 from igtassist.models.glosser import Glosser
-from igtassist.models.ranking.ranker import prior
 from tests import toy
 from tests.helpers import EXAMPLES, analyses, words
 from tests.models.test_engines import best, glosses, suggest, word
@@ -101,9 +99,3 @@ def test_next_to_nothing_is_enough_to_start_from(size):
     sentences = [Sentence(words=[word(("toku", "dog"), ("na", "PL"))])] * size
     lexicon = [Morpheme("bali", "bird"), Morpheme("na", "PL", "-")]
     assert lines(suggest(Glosser.untrained(sentences, lexicon).train(), "balina")[0][0]) == ("bali-na", "bird-PL")
-
-
-def test_the_prior_is_small_and_was_trained_on_todays_features():
-    with safetensors.safe_open(prior.PATH, "numpy") as file:
-        assert file.metadata() == {"features": "\n".join(prior.FEATURES)}
-    assert prior.PATH.stat().st_size < 2 * 10**6

@@ -3,96 +3,94 @@
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from copy import copy
+from dataclasses import replace
 from functools import cache
+from itertools import pairwise
 from os import cpu_count
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
 from igtassist.collector import release_memory
 from igtassist.models import extras
+from igtassist.models.code_fingerprint import code_fingerprint
 from igtassist.models.engine import Engine, Ranking, State
 from igtassist.models.examples import Entry, Example
 from igtassist.models.ranking import storage
-from igtassist.models.ranking.candidates.choices import Candidates
-from igtassist.models.ranking.counts.alignment import Aligner
+from igtassist.models.ranking.candidates.search import find_candidates
 from igtassist.models.ranking.counts.corpus import Counts, count_corpus
-from igtassist.models.ranking.counts.inventory import Inventory
-from igtassist.models.ranking.features.of_choices import ChoiceFacts
-from igtassist.models.ranking.predictions import Predictions
-from igtassist.models.ranking.ranker import gaps, prior
-from igtassist.models.ranking.ranker.adaptation import Adaptation, Practice
-from igtassist.models.ranking.ranker.lessons import Block, blocks_of, quiz_on
+from igtassist.models.ranking.counts.letter_alignment import LetterAligner
+from igtassist.models.ranking.predictions import predictions_of
+from igtassist.models.ranking.ranker import prior
+from igtassist.models.ranking.ranker.abstention import candidates_to_offer
+from igtassist.models.ranking.ranker.folds import Fold, folds_of, label_fold
 from igtassist.models.ranking.ranker.network import Network
 from igtassist.models.ranking.ranker.ranker import Ranker
+from igtassist.models.ranking.ranker.shortlist import LabelledShortlist
 from igtassist.models.settings import Progress, Settings, silent
 
-Job = TypeVar("Job")
-Result = TypeVar("Result")
-_STRETCH = 6000  # words that are read as one text, which bounds the memory that is needed
-_WORTH_A_CARD = 200_000  # words; for fewer, starting torch and CUDA takes longer than the CPU does
-_WORKERS = 2  # each holds a stretch's arrays, and a third finds Python's lock taken
-_FILLS_MEMORY = 300_000  # glossed words, beside which a laptop has room for only one
+if TYPE_CHECKING:
+    from igtassist.models.encoders import PretrainedEncoder
+
+Task = TypeVar("Task")
+TaskResult = TypeVar("TaskResult")
+_CHUNK_TARGETS = 6000  # about so many are read as one text, which bounds the memory that is needed
+_WORTH_A_GPU = 200_000  # targets; for fewer, starting torch and CUDA takes longer than the CPU does
+_THREADS = 2  # each holds a chunk's arrays, and a third finds Python's lock taken
+_FILLS_MEMORY = 300_000  # glossed words, beside which a laptop has room for only one thread
+_EPOCHS_WITHOUT_PRIOR = 4
 
 
 class RankingEngine(Engine):
+    """The engine `default`."""
+
+    counts: Counts  # once it is trained or restored
+
     def __init__(self, settings: Settings, *, segmented: bool) -> None:
         super().__init__(settings, segmented=segmented)
-        self.counts = Counts(Inventory(1 + segmented), "")
-        self._aligner: Aligner | None = None
-        self._encoder = None
-        if settings.translation_encoder or settings.device == "cuda":
-            from igtassist.models import encoders, runtime
-
-            device = runtime.device(settings.device)
-            self._encoder = (
-                encoders.pretrained_encoder(settings.translation_encoder, device)
-                if settings.translation_encoder
-                else None
-            )
-        self.ranker = self._ranker(prior.load())
-
-    def _ranker(self, weights: dict[str, np.ndarray]) -> Ranker:
-        return Ranker(
-            Network(weights, self.settings.hard_attention, self.settings.translation_attention), self._encoder
-        )
-
-    def _uses_card(self, words: int) -> bool:
-        if self.settings.device != "auto" or words < _WORTH_A_CARD or extras.missing("neural"):
-            return self.settings.device == "cuda"
-        from igtassist.models import runtime
-
-        return runtime.device("auto").type == "cuda"
+        network = Network(prior.load(), settings.hard_attention, settings.translation_attention)
+        self.ranker = Ranker(network, _encoder_for(settings))
+        self._aligner: LetterAligner | None = None  # is made when something is first learned
 
     def train(self, examples: Sequence[Example], lexicon: Sequence[Entry], progress: Progress) -> None:
         progress("Counting", 0, 1)
-        self.counts = counts = count_corpus(examples, lexicon, segmented=self.segmented)
+        self.counts = count_corpus(examples, lexicon, segmented=self.segmented)
         release_memory()
-        blocks = blocks_of(examples)
-        if blocks and not self.settings.prior:
-            extras.require("neural", "Training without the prior")
-            from igtassist.models.ranking.ranker.training import Lesson, train_network
-
-            lessons = [Lesson.of_quiz(quiz_on(counts, block)) for block in blocks]
-            self.ranker = self._ranker(train_network(lessons, 4, self.settings.seed, progress))
-        if blocks and self.settings.adaptation:
-            rounds: dict[int, list[Practice]] = {}
-            for block, practice in zip(blocks, self._each(self._practise, blocks, "Adapting", progress), strict=True):
-                rounds.setdefault(block.round, []).append(practice)
-            with _one_thread_each().limit(limits=1):
-                self.ranker = self.ranker.adapted(list(rounds.values()), self.settings.seed)
-            rounds.clear()
+        folds = folds_of(examples)
+        if folds and not self.settings.prior:
+            self._train_network(folds, progress)
+        if folds and self.settings.adaptation:
+            self._adapt(folds, progress)
             release_memory()
 
-    def _practise(self, block: Block) -> Practice:
-        quiz = quiz_on(self.counts, block)
-        shortlist, _ = self.ranker.shortlist(quiz.facts, on_card=self._uses_card(0))
-        return Practice(shortlist, quiz.is_right[shortlist.choice], quiz.has_answer)
+    def _train_network(self, folds: Sequence[Fold], progress: Progress) -> None:
+        """On this corpus alone, which shows what the prior is worth."""
+        extras.require("neural", "Training without the prior")
+        from igtassist.models.ranking.ranker.training import LabelledInputs, train_network
+
+        labelled = [LabelledInputs.of(label_fold(self.counts, fold)) for fold in folds]
+        weights = train_network(labelled, _EPOCHS_WITHOUT_PRIOR, self.settings.seed, progress)
+        self.ranker = replace(self.ranker, network=replace(self.ranker.network, weights=weights))
+
+    def _adapt(self, folds: Sequence[Fold], progress: Progress) -> None:
+        shortlists = self._in_parallel(self._shortlist_fold, folds, "Adapting", progress)
+        splits: dict[int, list[LabelledShortlist]] = {}
+        for fold, shortlist in zip(folds, shortlists, strict=True):
+            splits.setdefault(fold.split, []).append(shortlist)
+        with _matrix_libraries().limit(limits=1):
+            self.ranker = self.ranker.adapted(list(splits.values()), self.settings.seed)
+
+    def _shortlist_fold(self, fold: Fold) -> LabelledShortlist:
+        labelled = label_fold(self.counts, fold)
+        shortlist, _ = self.ranker.shortlist(labelled.search, on_gpu=self.settings.device == "cuda")
+        return LabelledShortlist(shortlist, labelled.is_right[shortlist.candidate], labelled.is_glossed)
 
     def learn(self, examples: Sequence[Example], *, forget: bool = False) -> None:
-        self._aligner = self._aligner or Aligner(self.counts.inventory.alignments(), self.counts.inventory.labels)
-        self.counts = self.counts.with_types(self._aligner.align(examples)).plus(examples, -1 if forget else 1)
+        if self._aligner is None:
+            self._aligner = LetterAligner(self.counts.inventory.alignments(), self.counts.inventory.labels)
+        counts = self.counts.with_word_types(self._aligner.align(examples))
+        self.counts = counts.plus(examples, -1 if forget else 1)
 
     def add_lexicon(self, lexicon: Sequence[Entry]) -> None:
         self.counts = self.counts.with_entries(lexicon)
@@ -103,62 +101,87 @@ class RankingEngine(Engine):
         return twin
 
     def predict(self, examples: Sequence[Example], progress: Progress, most: int) -> list[Ranking]:
-        words = np.cumsum([sum(not token.parse for token in example.tokens) for example in examples])
-        size = int(words[-1]) if examples else 0
-        cuts = np.searchsorted(words, np.linspace(0, size, size // _STRETCH + 2)[1:-1]).tolist()
-        stretches = [examples[start:end] for start, end in zip([0, *cuts], [*cuts, len(examples)], strict=True)]
-        on_card = self._uses_card(size)
-        found = self._each(lambda stretch: self._gloss(stretch, most, on_card), stretches, "Glossing", progress)
-        return [ranking for rankings in found for ranking in rankings]
+        targets = [sum(not token.parse for token in example.tokens) for example in examples]
+        on_gpu = self._uses_gpu(sum(targets))
+        chunks = _even_chunks(examples, targets)
+        by_chunk = self._in_parallel(lambda chunk: self._gloss(chunk, most, on_gpu), chunks, "Glossing", progress)
+        return [ranking for rankings in by_chunk for ranking in rankings]
 
-    def _gloss(self, examples: Sequence[Example], most: int, on_card: bool) -> list[Ranking]:
+    def _gloss(self, examples: Sequence[Example], most: int, on_gpu: bool) -> list[Ranking]:
+        """Stages 2 to 4, for sentences that are read as one text."""
         rankings: list[Ranking] = [[[] for _ in example.tokens] for example in examples]
         if all(token.parse for example in examples for token in example.tokens):
             return rankings
-        facts = ChoiceFacts(Candidates(self.counts, examples))
-        shortlist, attention = self.ranker.shortlist(facts, on_card=on_card)
-        row, confidence, is_gap = gaps.with_gaps(facts, shortlist, self.ranker.confidences(shortlist), most)
-        choices, by_token = shortlist.choice[row], [analyses for ranking in rankings for analyses in ranking]
-        predictions = Predictions(facts, attention).of(choices, confidence, is_gap)
-        for token, prediction in zip(facts.token[choices].tolist(), predictions, strict=True):
+        search = find_candidates(self.counts, examples)
+        shortlist, attention = self.ranker.shortlist(search, on_gpu=on_gpu)
+        offered = candidates_to_offer(search, shortlist, self.ranker.confidences(shortlist), most)
+        predictions = predictions_of(search, offered, attention)
+
+        by_token = [of_token for ranking in rankings for of_token in ranking]
+        for token, prediction in zip(search.candidates.token[offered.candidate].tolist(), predictions, strict=True):
             by_token[token].append(prediction)
         return rankings
 
-    def _each(
-        self, work: Callable[[Job], Result], jobs: Sequence[Job], stage: str, progress: Progress
-    ) -> Iterator[Result]:
-        """Whole jobs go side by side. Threads inside one matrix product would stall whenever ELAN has a core."""
-        progress(stage, 0, len(jobs))
-        pool = ThreadPoolExecutor(1 if self.counts.words > _FILLS_MEMORY else min(_WORKERS, cpu_count() or 1))
+    def _uses_gpu(self, targets: int) -> bool:
+        if self.settings.device != "auto":
+            return self.settings.device == "cuda"
+        if targets < _WORTH_A_GPU or extras.missing("neural"):
+            return False
+        from igtassist.models import runtime
+
+        return runtime.device("auto").type == "cuda"
+
+    def _in_parallel(
+        self, work: Callable[[Task], TaskResult], tasks: Sequence[Task], stage: str, progress: Progress
+    ) -> Iterator[TaskResult]:
+        """Whole tasks go side by side. Threads inside one matrix product would stall whenever ELAN has a core."""
+        progress(stage, 0, len(tasks))
+        threads = 1 if self.counts.glossed_words > _FILLS_MEMORY else min(_THREADS, cpu_count() or 1)
+        pool = ThreadPoolExecutor(threads)
         try:
-            with _one_thread_each().limit(limits=1):
-                for done, result in enumerate(pool.map(work, jobs), 1):
-                    progress(stage, done, len(jobs))
-                    if len(jobs) > 1:
+            with _matrix_libraries().limit(limits=1):
+                for done, result in enumerate(pool.map(work, tasks), 1):
+                    progress(stage, done, len(tasks))
+                    if len(tasks) > 1:
                         release_memory()
                     yield result
         finally:
             pool.shutdown(cancel_futures=True)
 
     def state(self) -> State:
-        state, ranker = storage.state_of(self.counts), self.ranker
-        state.tensors |= {f"network/{name}": weights for name, weights in ranker.network.weights.items()}
-        state.tensors |= {f"adaptation/{name}": weights for name, weights in vars(ranker.adaptation).items()}
-        state.tensors["confidence"] = ranker.confidence
-        state.data["features"] = prior.FEATURES
+        state = storage.state_of(self.counts, self.ranker)
+        state.data["code"] = code_fingerprint()
         return state
 
     def restore(self, state: State, examples: Sequence[Example], lexicon: Sequence[Entry]) -> None:
-        if state.data.get("features") != prior.FEATURES:
-            # Another release's counts and weights mean other things, but the model has all that they came from.
+        if state.data.get("code") != code_fingerprint():
+            # Counts and weights from other code may mean other things, but the model has all that they came from.
             self.train(examples, lexicon, silent)
             return
-        self.counts, network = storage.counts_of(state), self._ranker(state.group("network")).network
-        self.ranker = Ranker(
-            network, self._encoder, Adaptation(**state.group("adaptation")), state.tensors["confidence"]
-        )
+        self.counts = storage.counts_of(state, segmented=self.segmented)
+        self.ranker = storage.ranker_of(state, self.ranker)
+
+
+def _encoder_for(settings: Settings) -> "PretrainedEncoder | None":
+    """The translation encoder, if one is wanted. A graphics card that is wanted and missing is reported here too."""
+    if not settings.translation_encoder and settings.device != "cuda":
+        return None
+    from igtassist.models import encoders, runtime
+
+    device = runtime.device(settings.device)
+    if not settings.translation_encoder:
+        return None
+    return encoders.pretrained_encoder(settings.translation_encoder, device)
+
+
+def _even_chunks(examples: Sequence[Example], targets: list[int]) -> list[Sequence[Example]]:
+    """Runs of sentences with about equally many targets. `targets` has the number in each sentence."""
+    count = sum(targets) // _CHUNK_TARGETS + 1
+    targets_before_cut = np.linspace(0, sum(targets), count + 1)[1:-1]
+    cuts = np.searchsorted(np.cumsum(targets), targets_before_cut).tolist()
+    return [examples[start:end] for start, end in pairwise([0, *cuts, len(examples)])]
 
 
 @cache
-def _one_thread_each() -> ThreadpoolController:
+def _matrix_libraries() -> ThreadpoolController:
     return ThreadpoolController().select(user_api="blas")

@@ -1,97 +1,179 @@
-"""Choices, turned back into analyses that can be written."""
+"""Candidates, turned back into parses that can be written."""
 
 from collections import Counter
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 from rapidfuzz.distance import Prefix
 
 from igtassist.igt.model import CLITIC
 from igtassist.models.examples import Parse, Part, Prediction, Token
-from igtassist.models.ranking.arrays import Array, join
-from igtassist.models.ranking.candidates.leads import COPY, OWN, STOCK, VARIANT
-from igtassist.models.ranking.candidates.roots import BUILT, LOOSE, SIMILAR
-from igtassist.models.ranking.counts import relations
+from igtassist.models.ranking.arrays import Array, join, starts_of
+from igtassist.models.ranking.candidates.kinds import ATTESTED_KINDS, GUESSED_ROOT_KINDS, GlossSource, ParseKind
+from igtassist.models.ranking.candidates.search import SearchResult
+from igtassist.models.ranking.counts import events
 from igtassist.models.ranking.counts.corpus import Counts
-from igtassist.models.ranking.counts.inventory import Unit
-from igtassist.models.ranking.counts.parses import ROOT
-from igtassist.models.ranking.features.of_choices import ChoiceFacts
+from igtassist.models.ranking.counts.inventory import Allomorph
+from igtassist.models.ranking.counts.parses import MorphemeRole
+from igtassist.models.ranking.ranker.abstention import OfferedCandidates
 
-_SOURCES = {COPY: "copy", STOCK: "model", VARIANT: "similar"}
-
-
-class Predictions:
-    def __init__(self, facts: ChoiceFacts, attention: Array) -> None:
-        self._facts, self._shapes, self._attention = facts, facts.candidates.shapes, attention
-        self._endings = relations.root_endings(facts.parses)
-        self._usual_change = cache(lambda ending: _usual_change(facts.counts, ending))
-
-    def of(self, choices: Array, confidences: Array, is_gap: Array) -> list[Prediction]:
-        """Where there is a gap, the root is left without a gloss."""
-        facts, found = self._facts, []
-        parse_of = cache(self._parse_of)  # kept on `self`, it would keep all the arrays until the collector runs
-        glosses = np.where(is_gap, "", facts.glosses.text[facts.gloss[choices]])
-        columns = (facts.shape[choices], glosses, confidences, facts.choices.source[choices])
-        rows = zip(*(column.tolist() for column in columns), self._heat_maps(choices), strict=True)
-        for shape, gloss, confidence, source, heat_map in rows:
-            parse, root, origin = parse_of(shape)
-            if source != OWN or not gloss:
-                parse = (*parse[:root], parse[root]._replace(gloss=gloss), *parse[root + 1 :])
-                origin = _SOURCES.get(source, "translation") if gloss else "morphemes"
-            found.append(
-                Prediction(_keeping_given(parse, self._token(shape)), confidence, origin, heat_map if gloss else ())
-            )
-        return found
-
-    def _heat_maps(self, choices: Array) -> list[tuple[float, ...]]:
-        """How each choice's root attends to the words of the translation."""
-        facts, (node, index) = self._facts, self._facts.witness
-        sizes = facts.text.translation_sizes[facts.sentence[choices]]
-        ends, (choice, witness) = np.cumsum(sizes), join(facts.root_node[choices], node)
-        weights = np.zeros(sizes.sum())
-        place = facts.text.position_place[facts.mentions.witnesses.position[index[witness]]]
-        weights[(ends - sizes)[choice] + place] = self._attention[witness]
-        flat = weights.tolist()
-        return [tuple(flat[end - size : end]) for end, size in zip(ends.tolist(), sizes.tolist(), strict=True)]
-
-    def _token(self, shape: int) -> Token:
-        return self._shapes.words.tokens[int(self._shapes.parses.word[shape])]
-
-    def _parse_of(self, shape: int) -> tuple[Parse, int, str]:
-        """A shape's morphemes, the place of its root, and where it comes from."""
-        parses, kind, morphology = self._shapes.parses, self._shapes.kind[shape], self._facts.candidates.morphology
-        root, numbers = int(parses.root[shape]), parses.units[parses.first[shape] : parses.last[shape] + 1]
-        if kind <= LOOSE:
-            return parses.inventory.word_types[self._shapes.word_type[shape]][1], root, "attested"
-        units: list[Unit] = parses.inventory.units.unit[numbers].tolist()
-        key = self._token(shape).key
-        leads = [CLITIC * key.startswith(CLITIC), *(unit.mark for index, unit in enumerate(units) if index != root)]
-        parts = [Part(unit.form, unit.gloss, lead) for unit, lead in zip(units, leads, strict=True)]
-        parts[-1] = parts[-1]._replace(trail=CLITIC * key.endswith(CLITIC))
-        # A root that this project writes in an underlying form keeps it, however it is spelled here.
-        if kind != BUILT and parses.inventory.views > 1 and units[root].form == units[root].span:
-            parts[root] = parts[root]._replace(form=self._underlying(shape))
-        is_listed = morphology.listed[ROOT, numbers[root]] and not morphology.uses[:, ROOT, numbers[root]].any()
-        return tuple(parts), root, "similar" if kind == SIMILAR else "lexicon" if is_listed else "morphemes"
-
-    def _underlying(self, shape: int) -> str:
-        """A new root's form: its letters, with the change that most roots like it undergo before this affix."""
-        start, end = (int(bound[shape]) for bound in self._shapes.parses.root_bounds)
-        span, (cut, ending) = self._shapes.parses.letters.text[start:end], self._usual_change(int(self._endings[shape]))
-        return span[: len(span) - cut] + ending if cut < len(span) else span
+# What the review is told of where an analysis is from: the keys of `SOURCES` in app/static/evidence.js.
+_REASON_OF_KIND = {
+    ParseKind.ATTESTED: "attested",
+    ParseKind.LOOSELY_ATTESTED: "attested",
+    ParseKind.KNOWN_ROOT: "morphemes",
+    ParseKind.SIMILAR_ROOT: "similar",
+    ParseKind.NEW_ROOT: "morphemes",
+}
+_REASON_OF_SOURCE = {
+    GlossSource.LEMMA: "translation",
+    GlossSource.WORD: "translation",
+    GlossSource.PHRASE: "translation",
+    GlossSource.KNOWN_GLOSS: "translation",
+    GlossSource.VARIANT: "similar",
+    GlossSource.COPY: "copy",
+    GlossSource.SHARED_GLOSS: "model",
+}
+_ONLY_IN_THE_DICTIONARY = "lexicon"
+_ONLY_AFFIXES = "morphemes"
+# A change at the end of a root is applied to a new one if so many roots like it have it, and more than this share.
+_LEAST_ROOTS_WITH_CHANGE = 2
+_LEAST_SHARE_WITH_CHANGE = 0.6
 
 
-def _usual_change(counts: Counts, ending: int) -> tuple[int, str]:
-    """How many letters to take off, and what to add."""
-    changes: Counter[tuple[int, str]] = Counter()
-    for unit in counts.inventory.units.unit[counts["root by ending"].listing(np.array([ending]))[1]]:
-        shared = Prefix.similarity(unit.span, unit.form)
-        changes[len(unit.span) - shared, unit.form[shared:]] += 1
-    usual = (change for change, roots in changes.items() if roots >= 2 and roots > 0.6 * changes.total())
-    return next(usual, (0, ""))
+class _WrittenHypothesis(NamedTuple):
+    parse: Parse
+    root_place: int
+    reason: str
+    token: Token  # one of its word
+
+
+class _EndingChange(NamedTuple):
+    """How a root's underlying form differs from its letters in a word."""
+
+    letters_removed: int = 0
+    added: str = ""
+
+
+def predictions_of(search: SearchResult, offered: OfferedCandidates, attention: Array) -> list[Prediction]:
+    """One for each offered candidate. `attention` has a value for each of `WordAlignment.matches`."""
+    written = cache(_HypothesisWriter(search).write)  # many tokens share a hypothesis
+    candidates = search.candidates[offered.candidate]
+    root_gloss = np.where(offered.omits_root_gloss, "", search.glosses.text[candidates.root_gloss])
+    rows = zip(
+        candidates.hypothesis.tolist(),
+        root_gloss.tolist(),
+        candidates.source.tolist(),
+        offered.confidence.tolist(),
+        _attention_by_word(search, offered.candidate, attention),
+        strict=True,
+    )
+    predictions = []
+    for hypothesis, gloss, source, confidence, by_word in rows:
+        parse, root_place, reason, token = written(hypothesis)
+        if not gloss:
+            parse = _with_gloss(parse, root_place, "")
+            reason = _ONLY_AFFIXES
+        elif source != GlossSource.HYPOTHESIS:
+            parse = _with_gloss(parse, root_place, gloss)
+            reason = _REASON_OF_SOURCE[source]
+        predictions.append(Prediction(_keeping_given(parse, token), confidence, reason, by_word if gloss else ()))
+    return predictions
+
+
+def _attention_by_word(search: SearchResult, candidate: Array, attention: Array) -> list[tuple[float, ...]]:
+    """For some candidates: how much the root attends to each word of the translation."""
+    translations = search.text.translations
+    match_gloss, matches = search.alignment.matches
+    sizes = translations.sizes[search.candidate_sentence[candidate]]
+    starts = starts_of(sizes)
+    asked, match = join(search.alignment.roots.token_gloss[candidate], match_gloss)
+    weights = np.zeros(sizes.sum())
+    weights[starts[asked] + translations.place[matches.position[match]]] = attention[match]
+    end_to_end = weights.tolist()
+    return [
+        tuple(end_to_end[start : start + size]) for start, size in zip(starts.tolist(), sizes.tolist(), strict=True)
+    ]
+
+
+def _with_gloss(parse: Parse, place: int, gloss: str) -> Parse:
+    return (*parse[:place], parse[place]._replace(gloss=gloss), *parse[place + 1 :])
 
 
 def _keeping_given(parse: Parse, token: Token) -> Parse:
+    """A person's segmentation and glosses as they wrote them, with ours only where they have none."""
     if not token.given:
         return parse
-    return tuple(own._replace(gloss=own.gloss or part.gloss) for own, part in zip(token.given, parse, strict=True))
+    pairs = zip(token.given, parse, strict=True)
+    return tuple(given._replace(gloss=given.gloss or ours.gloss) for given, ours in pairs)
+
+
+class _HypothesisWriter:
+    """Writes out hypotheses as parses."""
+
+    def __init__(self, search: SearchResult) -> None:
+        self._search = search
+        self._ending_context = events.root_ending_context(search.parses)
+        self._usual_changes: dict[int, _EndingChange] = {}  # by that context
+
+    def write(self, hypothesis: int) -> _WrittenHypothesis:
+        search = self._search
+        parses = search.parses
+        kind = ParseKind(search.hypotheses.kind[hypothesis])
+        root_place = int(parses.root_place[hypothesis])
+        token = search.words.tokens[parses.word[hypothesis]]
+        reason = _REASON_OF_KIND[kind]
+        if kind in ATTESTED_KINDS:
+            _, parse = parses.inventory.word_types[search.hypotheses.word_type[hypothesis]]
+            return _WrittenHypothesis(parse, root_place, reason, token)
+
+        numbers = parses.allomorphs[parses.first_morpheme[hypothesis] : parses.last_morpheme[hypothesis] + 1]
+        allomorphs: list[Allomorph] = parses.inventory.allomorphs.object[numbers].tolist()
+        root = allomorphs[root_place]
+        # A root that this project writes in an underlying form keeps it, however it is spelled here.
+        if kind in GUESSED_ROOT_KINDS and parses.inventory.segmented and root.form == root.surface:
+            allomorphs[root_place] = root._replace(form=self._form_of_root(hypothesis))
+        if kind == ParseKind.KNOWN_ROOT and self._is_only_in_dictionary(numbers[root_place]):
+            reason = _ONLY_IN_THE_DICTIONARY
+        return _WrittenHypothesis(_parse_of(allomorphs, root_place, token), root_place, reason, token)
+
+    def _is_only_in_dictionary(self, root: int) -> bool:
+        morphology = self._search.morphology
+        return morphology.is_listed[MorphemeRole.ROOT, root] and not morphology.uses[:, MorphemeRole.ROOT, root].any()
+
+    def _form_of_root(self, hypothesis: int) -> str:
+        """Its letters, with the change undone that most roots like it undergo before this affix."""
+        parses = self._search.parses
+        row = slice(hypothesis, hypothesis + 1)
+        [surface] = parses.letters.substrings(parses.root.start[row], parses.root.end[row])
+        context = int(self._ending_context[hypothesis])
+        if context not in self._usual_changes:
+            self._usual_changes[context] = _usual_change(self._search.counts, context)
+        letters_removed, added = self._usual_changes[context]
+        if letters_removed >= len(surface):
+            return surface
+        return surface[: len(surface) - letters_removed] + added
+
+
+def _parse_of(allomorphs: list[Allomorph], root_place: int, token: Token) -> Parse:
+    """With the marks between the morphemes, and those of a word that is itself a clitic."""
+    first_mark = CLITIC if token.key.startswith(CLITIC) else ""
+    last_mark = CLITIC if token.key.endswith(CLITIC) else ""
+    marks = [allomorph.mark for place, allomorph in enumerate(allomorphs) if place != root_place]
+    pairs = zip(allomorphs, [first_mark, *marks], strict=True)
+    parts = [Part(allomorph.form, allomorph.gloss, lead) for allomorph, lead in pairs]
+    parts[-1] = parts[-1]._replace(trail=last_mark)
+    return tuple(parts)
+
+
+def _usual_change(counts: Counts, ending_context: int) -> _EndingChange:
+    roots = counts["root by ending"].outcomes(np.array([ending_context])).outcome
+    changes: Counter[_EndingChange] = Counter()
+    for root in counts.inventory.allomorphs.object[roots]:
+        shared = Prefix.similarity(root.surface, root.form)
+        changes[_EndingChange(len(root.surface) - shared, root.form[shared:])] += 1
+    for change, times in changes.items():
+        if times >= _LEAST_ROOTS_WITH_CHANGE and times > _LEAST_SHARE_WITH_CHANGE * changes.total():
+            return change
+    return _EndingChange()

@@ -1,51 +1,76 @@
-"""Counts as they stand in a saved model."""
+"""The counts and the ranker as they stand in a saved model.
 
-from typing import Any
+Only the code that wrote them reads them, so this layout may change freely: see `RankingEngine.restore`.
+"""
+
+from dataclasses import replace
 
 from igtassist.igt.labels import Labels
 from igtassist.models.engine import State
 from igtassist.models.examples import Part
 from igtassist.models.ranking.counts.corpus import Counts
 from igtassist.models.ranking.counts.glosses import Glosses
-from igtassist.models.ranking.counts.inventory import Inventory, Unit, Units
+from igtassist.models.ranking.counts.inventory import Allomorph, Allomorphs, Inventory, numbered
 from igtassist.models.ranking.counts.tally import Tally
+from igtassist.models.ranking.ranker.adaptation import Adaptation
+from igtassist.models.ranking.ranker.ranker import Ranker
 
-_COLUMNS = ("roots", "sizes", "type_units")
+_INVENTORY_COLUMNS = ("type_root_place", "type_size", "type_allomorphs")
 
 
-def state_of(counts: Counts) -> State:
+def state_of(counts: Counts, ranker: Ranker) -> State:
     inventory = counts.inventory
-    parts: dict[Part, int] = {}
-    types = [[word, *(parts.setdefault(part, len(parts)) for part in parse)] for word, parse in inventory.word_types]
-    data = {"language": counts.language, "views": inventory.views, "parts": list(parts), "types": types}
-    data |= {"glosses": list(inventory.gloss_numbers), "units": list(inventory.unit_numbers)}
-    data |= {"labels": sorted(inventory.labels.pieces), "label mark": inventory.labels.mark}
-    tensors = {f"inventory/{name}": getattr(inventory, name) for name in _COLUMNS}
-    for name, tally in counts.tallies.items():
-        tensors |= {f"keys/{name}": tally.keys, f"counts/{name}": tally.counts}
+    # Many word types share a morpheme, so each is stored once, and a word type is its letters and their numbers.
+    part_numbers: dict[Part, int] = {}
+    word_types = [
+        [word, *(part_numbers.setdefault(part, len(part_numbers)) for part in parse)]
+        for word, parse in inventory.word_types
+    ]
+    data = {
+        "translation language": counts.translation_language,
+        "labels": sorted(inventory.labels.pieces),
+        "label mark": inventory.labels.mark,
+        "glosses": list(inventory.gloss_numbers),
+        "allomorphs": list(inventory.allomorph_numbers),
+        "morphemes": list(part_numbers),
+        "word types": word_types,
+    }
+    tensors = {f"inventory/{name}": getattr(inventory, name) for name in _INVENTORY_COLUMNS}
+    tensors |= {f"keys/{name}": tally.keys for name, tally in counts.tallies.items()}
+    tensors |= {f"counts/{name}": tally.counts for name, tally in counts.tallies.items()}
+    tensors |= {f"network/{name}": weights for name, weights in ranker.network.weights.items()}
+    tensors |= {f"adaptation/{name}": weights for name, weights in vars(ranker.adaptation).items()}
+    tensors["calibration"] = ranker.calibration_weights
     return State(data, tensors)
 
 
-def _numbers(items: list[Any]) -> dict[Any, int]:
-    return {item: number for number, item in enumerate(items)}
-
-
-def counts_of(state: State) -> Counts:
-    data, parts = state.data, [Part(*part) for part in state.data["parts"]]
-    glosses, units = _numbers(data["glosses"]), [Unit(*unit) for unit in data["units"]]
-    types = [(word, tuple(map(parts.__getitem__, parse))) for word, *parse in data["types"]]
-    labels = Labels(frozenset(data.get("labels", ())), data.get("label mark", ""))  # earlier releases had none
+def counts_of(state: State, *, segmented: bool) -> Counts:
+    data = state.data
+    labels = Labels(frozenset(data["labels"]), data["label mark"])
+    gloss_numbers = numbered(data["glosses"], {})
+    allomorphs = [Allomorph(*allomorph) for allomorph in data["allomorphs"]]
+    parts = [Part(*part) for part in data["morphemes"]]
+    word_types = [(word, tuple(parts[number] for number in numbers)) for word, *numbers in data["word types"]]
     inventory = Inventory(
-        views=data["views"],
-        gloss_numbers=glosses,
-        unit_numbers=_numbers(units),
-        type_numbers=_numbers(types),
-        glosses=Glosses.from_strings(data["glosses"], labels),
-        units=Units.from_units(units, glosses),
+        segmented=segmented,
         labels=labels,
-        **{name: state.tensors[f"inventory/{name}"] for name in _COLUMNS},
+        gloss_numbers=gloss_numbers,
+        allomorph_numbers=numbered(allomorphs, {}),
+        word_type_numbers=numbered(word_types, {}),
+        glosses=Glosses.from_strings(data["glosses"], labels),
+        allomorphs=Allomorphs.from_objects(allomorphs, gloss_numbers),
+        **state.group("inventory"),
     )
     counts = state.group("counts")
-    return Counts(
-        inventory, data["language"], {name: Tally(keys, counts[name]) for name, keys in state.group("keys").items()}
+    tallies = {name: Tally(keys, counts[name]) for name, keys in state.group("keys").items()}
+    return Counts(inventory, data["translation language"], tallies)
+
+
+def ranker_of(state: State, unadapted: Ranker) -> Ranker:
+    """`unadapted` has what the settings decide: the encoder, and which attentions are on."""
+    return replace(
+        unadapted,
+        network=replace(unadapted.network, weights=state.group("network")),
+        adaptation=Adaptation(**state.group("adaptation")),
+        calibration_weights=state.tensors["calibration"],
     )

@@ -3,112 +3,136 @@
 from dataclasses import dataclass
 
 import numpy as np
-from rapidfuzz import process
-from rapidfuzz.distance import Indel
 
 from igtassist.igt.spelling import plain
-from igtassist.models.ranking.arrays import Array, Rows, best, distinct, ints, join, objects
-from igtassist.models.ranking.candidates.affixes import BEAM
-from igtassist.models.ranking.candidates.words import Matches, Words
-from igtassist.models.ranking.counts.inventory import BLANK, GIVEN, SPELLED
-from igtassist.models.ranking.counts.morphology import Morphology, NewRoots
-from igtassist.models.ranking.counts.parses import PREFIX, ROOT, SUFFIX
+from igtassist.models.ranking.arrays import Array, Rows, deduplicate, first_of_each, join, pack, top_k
+from igtassist.models.ranking.candidates.affix_chains import BEAM
+from igtassist.models.ranking.candidates.kinds import ParseKind
+from igtassist.models.ranking.candidates.lattice import Lattice
+from igtassist.models.ranking.candidates.similar_spellings import similar_spellings
+from igtassist.models.ranking.candidates.words import TargetWords
+from igtassist.models.ranking.counts.inventory import BLANK, View
+from igtassist.models.ranking.counts.morphology import Morphology
+from igtassist.models.ranking.counts.parses import MorphemeRole
+from igtassist.models.ranking.counts.root_spelling import NewRootModel
 
-# How an analysis came about: the word had it; the word had it in another spelling; its root is known; its root is
-# spelled like a known one; its root is new.
-ATTESTED, LOOSE, BUILT, SIMILAR, NEW = KINDS = range(5)
-_ALIKE = 0.6  # the least likeness of a root's new spelling to a known one
-_WINDOW, _BLOCK = 600, 128  # known roots that a block of new spellings is compared with
+_FIRST_ACCENT = ord("\N{COMBINING GRAVE ACCENT}")
+_LAST_ACCENT = ord("\N{COMBINING LATIN SMALL LETTER X}")
+_RESPELLING_COST = 3  # of any new spelling of a known root
+_DIFFERENCE_COST = 14  # and more, for a likeness of 0
+_MOST_SIMILAR_ROOTS = 5  # for one spelling
 
 
 @dataclass
 class Roots(Rows):
-    start: Array  # cuts
+    """A row is a root that could fill the letters between two cuts of a word."""
+
+    start: Array  # a cut
     end: Array
-    unit: Array
+    allomorph: Array  # `BLANK` for a new root
     kind: Array
     score: Array  # of the root alone
-    likeness: Array
+    likeness: Array  # of those letters to the allomorph's, from 0 to 1
 
 
-def find_roots(
-    morphology: Morphology, new_roots: NewRoots, words: Words, matches: Matches, reach: Array, most: Array
-) -> Roots:
-    """`reach` is the score of the best affixes to each place. `most` is words × kinds."""
+@dataclass
+class RootSearch:
+    """The search for roots in some words, with a method for each kind."""
 
-    def promising(roots: Roots, kind: int) -> Roots:
-        word = words.cut_word[roots.start]
-        score = roots.score + reach[2 * roots.start + PREFIX] + reach[2 * roots.end + SUFFIX]
-        possible = np.flatnonzero(np.isfinite(score))
-        return roots[possible[best(word[possible], score[possible], most[word[possible], kind], BEAM)]]
+    morphology: Morphology
+    new_root_model: NewRootModel
+    words: TargetWords
+    lattice: Lattice
+    reach: Array  # sides × cuts: the score of the best chain of affixes to there, or minus infinity
+    limits: Array  # words × kinds
 
-    found = matches[matches.role == ROOT]
-    scores = found.cost + morphology.root_score(words.cut_view[found.start], found.unit)
-    known = promising(Roots.of(found.start, found.end, found.unit, BUILT, scores, 1.0), BUILT)
+    def find(self) -> Roots:
+        """The best roots of each kind."""
+        known = self._best(self._known_roots())
+        spans = self._new_roots()
+        new = Roots.concatenate([self._best(spans), self._whole_words(spans)])
+        new = new[first_of_each(pack(new.start, new.end))]
+        # Where a new root is likely, so is a known root in a new spelling.
+        similar = [self._similar_roots(new, view) for view in View]
+        return Roots.concatenate([known, new, self._best(Roots.concatenate(similar))])
 
-    starts = np.flatnonzero(np.isfinite(reach[PREFIX::2]) & (most[words.cut_word, NEW] > 0))
-    ends = np.flatnonzero(np.isfinite(reach[SUFFIX::2]))
-    one, other = join(words.cut_word[starts], words.cut_word[ends])
-    start, end = starts[one], ends[other]
-    code = words.letters.codes[words.position[start]]
-    starts_with_letter = (code < 0x300) | (code > 0x36F)  # and not with a combining accent
-    fits = np.where(words.cut_view[start] == GIVEN, end == start + 1, starts_with_letter)
-    fits &= (end > start) & (words.fixed_gloss[start] == 0)
-    start, end = start[fits], end[fits]
-    places = Roots.of(start, end, BLANK, NEW, new_roots.score(words.position[start], words.position[end]), 0.0)
-    new = promising(places, NEW)
-    # A word with no affixes at all is always worth a thought, however well its letters fit some.
-    word = words.cut_word[start]
-    whole = places[(start == words.first_cut[word]) & (end == words.last_cut[word]) & (most[word, SIMILAR] > 0)]
-    new = Roots.joined([new, whole])
-    new = new[distinct(new.start * len(words.position) + new.end)[0]]
-    similar = _respelled(morphology, words, new[most[words.cut_word[new.start], SIMILAR] > 0])
-    return Roots.joined([known, new, promising(similar, SIMILAR)])
+    def _limit(self, cut: Array, kind: Array | ParseKind) -> Array:
+        """How many hypotheses of a kind the word of each cut may keep."""
+        limit: Array = self.limits[self.words.cuts.word[cut], kind]
+        return limit
 
+    def _best(self, roots: Roots) -> Roots:
+        """Of roots of one kind, those that score best in their word together with the affixes around them."""
+        score = roots.score + self.reach[MorphemeRole.PREFIX, roots.start] + self.reach[MorphemeRole.SUFFIX, roots.end]
+        is_reached = np.isfinite(score)
+        roots = roots[is_reached]
+        word = self.words.cuts.word[roots.start]
+        return roots[top_k(word, score[is_reached], self._limit(roots.start, roots.kind), BEAM)]
 
-def _respelled(morphology: Morphology, words: Words, places: Roots) -> Roots:
-    """Known roots in a spelling that they have not had."""
-    units, bounds = morphology.counts.inventory.units, (words.position[places.start], words.position[places.end])
-    view, span = words.cut_view[places.start], words.letters.span(*bounds)
-    found = [places[:0]]
-    for own_view in (SPELLED, GIVEN):
-        own = np.flatnonzero(view == own_view)
-        known = np.flatnonzero((morphology.uses[own_view, ROOT] + morphology.listed[ROOT]) * units.size)
-        if not len(own) or not len(known):
-            continue
-        first, numbers = distinct(span[own])
-        new_spans = words.letters.strings(bounds[0][own[first]], bounds[1][own[first]])
-        spelling, root, alike = _alike(list(map(plain, new_spans)), list(map(plain, units.span_text[known])))
-        differs = units.span[known[root]] != span[own[first]][spelling]
-        spelling, root, alike = spelling[differs], known[root[differs]], alike[differs]
-        scores = morphology.root_score(np.array([own_view]), root) - 3 - 14 * (1 - alike)
-        kept = best(spelling, scores, 5)
-        place, index = join(numbers, spelling[kept])
-        place, index = own[place], kept[index]
-        found.append(
-            Roots.of(places.start[place], places.end[place], root[index], SIMILAR, scores[index], alike[index])
+    def _known_roots(self) -> Roots:
+        found = self.lattice[self.lattice.role == MorphemeRole.ROOT]
+        return Roots.of(
+            start=found.start,
+            end=found.end,
+            allomorph=found.allomorph,
+            kind=ParseKind.KNOWN_ROOT,
+            score=found.score + self.morphology.root_score(self.words.cuts.view[found.start], found.allomorph),
+            likeness=1.0,
         )
-    return Roots.joined(found)
 
+    def _new_roots(self) -> Roots:
+        """Whatever letters the prefixes and the suffixes may leave between them."""
+        cuts = self.words.cuts
+        starts = np.flatnonzero(np.isfinite(self.reach[MorphemeRole.PREFIX]))
+        starts = starts[(self._limit(starts, ParseKind.NEW_ROOT) > 0) & (cuts.given_gloss_hash[starts] == 0)]
+        ends = np.flatnonzero(np.isfinite(self.reach[MorphemeRole.SUFFIX]))
+        start_row, end_row = join(cuts.word[starts], cuts.word[ends])
+        start = starts[start_row]
+        end = ends[end_row]
 
-def _alike(new: list[str], known: list[str]) -> tuple[Array, Array, Array]:
-    """Pairs of a new and a known spelling, and their likeness.
+        first_code = self.words.letters.codes[cuts.letter[start]]
+        starts_with_accent = (first_code >= _FIRST_ACCENT) & (first_code <= _LAST_ACCENT)
+        is_given = cuts.view[start] == View.SEGMENTATION
+        is_possible = np.where(is_given, end == start + 1, (end > start) & ~starts_with_accent)
+        start = start[is_possible]
+        end = end[is_possible]
+        score = self.new_root_model.score(cuts.letter[start], cuts.letter[end])
+        return Roots.of(start=start, end=end, allomorph=BLANK, kind=ParseKind.NEW_ROOT, score=score, likeness=0.0)
 
-    So that the work grows only with the new ones, a large dictionary is searched near each in alphabetical order, and
-    again in the order of endings.
-    """
-    pairs = []
-    for step in (1, -1) if len(known) > 2 * _WINDOW else (1,):
-        ours, theirs = objects(word[::step] for word in new), objects(word[::step] for word in known)
-        our_order, their_order = (ints(sorted(range(len(words)), key=words.__getitem__)) for words in (ours, theirs))
-        at = np.searchsorted(theirs[their_order], ours[our_order])
-        margin = _WINDOW // 2 if len(known) > 2 * _WINDOW else len(known)
-        for block in np.split(np.arange(len(at)), np.flatnonzero(np.diff(at // _BLOCK)) + 1):
-            middle = at[block[0]] // _BLOCK * _BLOCK
-            rows, columns = our_order[block], their_order[max(middle - margin, 0) : middle + _BLOCK + margin]
-            alike = process.cdist(ours[rows], theirs[columns], scorer=Indel.normalized_similarity, score_cutoff=_ALIKE)
-            row, column = np.nonzero(alike)
-            pairs.append((rows[row], columns[column], alike[row, column].astype(np.float64)))
-    one, other, alike = map(np.concatenate, zip(*pairs, strict=True))
-    once = distinct(one * len(known) + other)[0]
-    return one[once], other[once], alike[once]
+    def _whole_words(self, new: Roots) -> Roots:
+        """A word not seen before may have no affixes at all, however well its letters fit some."""
+        word = self.words.cuts.word[new.start]
+        is_whole = (new.start == self.words.first_cut[word]) & (new.end == self.words.last_cut[word])
+        return new[is_whole & (self._limit(new.start, ParseKind.SIMILAR_ROOT) > 0)]
+
+    def _similar_roots(self, spans: Roots, view: View) -> Roots:
+        """For the spans of one view: the known roots that are spelled nearly like them."""
+        cuts = self.words.cuts
+        allomorphs = self.morphology.counts.inventory.allomorphs
+        spans = spans[(cuts.view[spans.start] == view) & (self._limit(spans.start, ParseKind.SIMILAR_ROOT) > 0)]
+        is_root = self.morphology.evidence(view, MorphemeRole.ROOT, slice(None)) > 0
+        known = np.flatnonzero(is_root & (allomorphs.length > 0))
+        if not len(spans) or not len(known):
+            return spans[:0]
+
+        start = cuts.letter[spans.start]
+        end = cuts.letter[spans.end]
+        span_hash = self.words.letters.hash_between(start, end)
+        first, spelling_of_span = deduplicate(span_hash)
+        spellings = self.words.letters.substrings(start[first], end[first])
+        pairs = similar_spellings(list(map(plain, spellings)), list(map(plain, allomorphs.surface[known])))
+        pairs = pairs[allomorphs.surface_hash[known[pairs.known]] != span_hash[first[pairs.new]]]
+        score = self.morphology.root_score(view, known[pairs.known]) - _RESPELLING_COST
+        score -= _DIFFERENCE_COST * (1 - pairs.likeness)
+
+        best = top_k(pairs.new, score, _MOST_SIMILAR_ROOTS)
+        span, index = join(spelling_of_span, pairs.new[best])
+        pair = best[index]
+        return Roots.of(
+            start=spans.start[span],
+            end=spans.end[span],
+            allomorph=known[pairs.known[pair]],
+            kind=ParseKind.SIMILAR_ROOT,
+            score=score[pair],
+            likeness=pairs.likeness[pair],
+        )

@@ -1,7 +1,8 @@
-"""Numbers for the glosses, allomorphs and analyses that a model knows, by which the tallies name them."""
+"""Numbers for the glosses, allomorphs and word types that a model knows, by which the tallies name them."""
 
 from collections.abc import Hashable, Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
+from enum import IntEnum
 from functools import cached_property
 from typing import NamedTuple, TypeVar
 
@@ -10,131 +11,204 @@ import numpy as np
 from igtassist.igt.labels import Labels
 from igtassist.igt.model import AFFIX
 from igtassist.models.examples import Entry, Token
-from igtassist.models.ranking.arrays import Array, Rows, ints, mix, objects
-from igtassist.models.ranking.counts.alignment import Alignment, WordType, rough_alignment
+from igtassist.models.ranking.arrays import Array, Rows, hash_of, ints, objects
 from igtassist.models.ranking.counts.glosses import Glosses
-from igtassist.models.ranking.counts.letters import Letters, hashes
+from igtassist.models.ranking.counts.letter_alignment import LetterAlignment, WordType, rough_alignment
+from igtassist.models.ranking.counts.letters import Letters, hash_strings
 
 Item = TypeVar("Item", bound=Hashable)
-BLANK = 0  # the number of the empty gloss, and of the unit that stands for a morpheme that is not known
-# A word is analysed from its spelling, or from a person's segmentation. Each view has its own counts.
-SPELLED, GIVEN = 0, 1
+BLANK = 0  # the number of the empty gloss, and of the allomorph that stands for a morpheme that is not known
+WORD_EDGE = -1  # in the place of an allomorph: what lies beyond a word's outermost morpheme
 
 
-class Unit(NamedTuple):
-    """An allomorph with one gloss."""
+class View(IntEnum):
+    """What a word is analysed from. Each view has its own counts."""
 
-    span: str  # its letters in the word; in the GIVEN view, its form
-    form: str
+    SPELLING = 0
+    SEGMENTATION = 1  # a person's, whose morphemes only need glosses
+
+
+class Allomorph(NamedTuple):
+    """One shape of a morpheme, with one gloss."""
+
+    surface: str  # its letters in the word; in the view of the segmentation, its form
+    form: str  # as the linguist writes it on the morpheme line
     gloss: str
     mark: str = AFFIX  # joins an affix to the root's side of the word
 
-
-@dataclass
-class Units(Rows):
-    unit: Array  # the `Unit` itself
-    span_text: Array
-    size: Array
-    span: Array  # hashes, as are the next three
-    plain_span: Array
-    mark: Array
-    label: Array  # of the mark and the gloss
-    gloss: Array  # its number
-
     @classmethod
-    def from_units(cls, units: Sequence[Unit], gloss_numbers: dict[str, int]) -> "Units":
-        spans = [unit.span for unit in units]
-        letters = Letters(spans)
+    def of_entry(cls, entry: Entry, *, segmented: bool) -> "Allomorph":
         return cls(
-            objects(units),
-            objects(spans),
-            letters.sizes,
-            letters.whole,
-            letters.plain_whole,
-            hashes([unit.mark for unit in units]),
-            mix(hashes([unit.mark + unit.gloss for unit in units])),
-            ints(gloss_numbers[unit.gloss] for unit in units),
+            surface=entry.spelled or entry.form,
+            form=entry.form if segmented else "",
+            gloss=entry.gloss,
+            mark=entry.lead or entry.trail or AFFIX,
         )
 
 
-def units_of(word_type: WordType, alignment: Alignment, view: int) -> list[Unit]:
-    parse, units = word_type[1], []
-    for index, part in enumerate(parse):
-        mark = AFFIX if index == alignment.root else parse[index + (index < alignment.root)].lead
-        units.append(Unit(part.form if view == GIVEN else alignment.spans[index], part.form, part.gloss, mark))
-    return units
+@dataclass
+class Allomorphs(Rows):
+    """A row is an allomorph."""
 
+    object: Array  # the `Allomorph` itself
+    surface: Array
+    length: Array  # of the surface
+    surface_hash: Array
+    plain_surface_hash: Array
+    mark_hash: Array
+    affix_hash: Array  # of the mark and the gloss, so all allomorphs of `-PL` have the same
+    gloss: Array  # its row in `Glosses`
 
-def entry_unit(entry: Entry, *, segmented: bool) -> Unit:
-    return Unit(entry.spelled or entry.form, entry.form * segmented, entry.gloss, entry.lead or entry.trail or AFFIX)
-
-
-def numbered(numbers: dict[Item, int], items: Iterable[Item]) -> tuple[dict[Item, int], list[Item]]:
-    """A copy of a numbering that has these items too, and those of them that are new."""
-    new = [item for item in dict.fromkeys(items) if item not in numbers]
-    return (numbers | {item: number for number, item in enumerate(new, len(numbers))} if new else numbers), new
+    @classmethod
+    def from_objects(cls, allomorphs: Sequence[Allomorph], gloss_numbers: dict[str, int]) -> "Allomorphs":
+        surfaces = [allomorph.surface for allomorph in allomorphs]
+        letters = Letters(surfaces)
+        return cls(
+            object=objects(allomorphs),
+            surface=objects(surfaces),
+            length=letters.sizes,
+            surface_hash=letters.hashes,
+            plain_surface_hash=letters.plain_hashes,
+            mark_hash=hash_strings([allomorph.mark for allomorph in allomorphs]),
+            affix_hash=hash_of(hash_strings([allomorph.mark + allomorph.gloss for allomorph in allomorphs])),
+            gloss=ints(gloss_numbers[allomorph.gloss] for allomorph in allomorphs),
+        )
 
 
 @dataclass(frozen=True)
 class Inventory:
-    """It only grows, so a number keeps its meaning. The tallies say which of its items count."""
+    """All that a model has a number for. It only grows, so a number keeps its meaning.
 
-    views: int
-    gloss_numbers: dict[str, int] = field(default_factory=lambda: {"": BLANK})
-    unit_numbers: dict[Unit, int] = field(default_factory=lambda: {Unit("", "", ""): BLANK})
-    type_numbers: dict[WordType, int] = field(default_factory=dict)
-    glosses: Glosses = field(default_factory=lambda: Glosses.from_strings([""], Labels()))
-    units: Units = field(default_factory=lambda: Units.from_units([Unit("", "", "")], {"": BLANK}))
-    # For each word type, the place of its root and its number of morphemes.
-    roots: Array = field(default_factory=lambda: ints([]))
-    sizes: Array = field(default_factory=lambda: ints([]))
-    type_units: Array = field(default_factory=lambda: np.zeros((0, 2), np.int64))  # all their morphemes × the views
-    labels: Labels = field(default_factory=Labels)
+    It holds no counts: a word that has been taken out again is still here, but no tally has it.
+    """
+
+    segmented: bool  # whether the corpus has morpheme lines, and so counts for the view of the segmentation
+    labels: Labels
+    gloss_numbers: dict[str, int]
+    allomorph_numbers: dict[Allomorph, int]
+    word_type_numbers: dict[WordType, int]
+    glosses: Glosses
+    allomorphs: Allomorphs
+    # For each word type:
+    type_root_place: Array
+    type_size: Array  # in morphemes
+    # For each morpheme of each word type, with a column for each view:
+    type_allomorphs: Array
+
+    @classmethod
+    def empty(cls, labels: Labels, *, segmented: bool) -> "Inventory":
+        blank = Allomorph("", "", "")
+        return cls(
+            segmented=segmented,
+            labels=labels,
+            gloss_numbers={"": BLANK},
+            allomorph_numbers={blank: BLANK},
+            word_type_numbers={},
+            glosses=Glosses.from_strings([""], labels),
+            allomorphs=Allomorphs.from_objects([blank], {"": BLANK}),
+            type_root_place=ints([]),
+            type_size=ints([]),
+            type_allomorphs=np.zeros((0, len(View)), np.int64),
+        )
+
+    @property
+    def views(self) -> list[View]:
+        """Those that the corpus has."""
+        return list(View) if self.segmented else [View.SPELLING]
 
     @cached_property
     def word_types(self) -> list[WordType]:
-        return list(self.type_numbers)
+        return list(self.word_type_numbers)
 
-    def alignments(self) -> dict[WordType, Alignment]:
-        spans, ends = self.units.span_text[self.type_units[:, SPELLED]].tolist(), np.cumsum(self.sizes).tolist()
-        rows = zip(self.word_types, ends, self.roots.tolist(), strict=True)
-        return {t: Alignment(tuple(spans[end - len(t[1]) : end]), root) for t, end, root in rows}
+    def alignments(self) -> dict[WordType, LetterAlignment]:
+        surfaces = self.allomorphs.surface[self.type_allomorphs[:, View.SPELLING]].tolist()
+        alignments = {}
+        start = 0
+        rows = zip(self.word_types, self.type_size.tolist(), self.type_root_place.tolist(), strict=True)
+        for word_type, size, root_place in rows:
+            alignments[word_type] = LetterAlignment(tuple(surfaces[start : start + size]), root_place)
+            start += size
+        return alignments
 
-    def label_of(self, units: Array) -> Array:
-        """0 where there is no unit."""
-        return np.where(units < 0, 0, self.units.label[units])
+    def affix_hash(self, allomorphs: Array) -> Array:
+        """That of each allomorph, or 0 for `WORD_EDGE`."""
+        return np.where(allomorphs == WORD_EDGE, 0, self.allomorphs.affix_hash[allomorphs])
 
     def with_glosses(self, glosses: Iterable[str]) -> "Inventory":
-        numbers, new = numbered(self.gloss_numbers, glosses)
+        new = _unnumbered(glosses, self.gloss_numbers)
         if not new:
             return self
-        columns = Glosses.joined([self.glosses, Glosses.from_strings(new, self.labels)])
-        return replace(self, gloss_numbers=numbers, glosses=columns)
+        return replace(
+            self,
+            gloss_numbers=numbered(new, self.gloss_numbers),
+            glosses=Glosses.concatenate([self.glosses, Glosses.from_strings(new, self.labels)]),
+        )
 
-    def with_units(self, units: Iterable[Unit]) -> "Inventory":
-        numbers, new = numbered(self.unit_numbers, units)
+    def with_allomorphs(self, allomorphs: Iterable[Allomorph]) -> "Inventory":
+        new = _unnumbered(allomorphs, self.allomorph_numbers)
         if not new:
             return self
-        grown = self.with_glosses(unit.gloss for unit in new)
-        columns = Units.joined([self.units, Units.from_units(new, grown.gloss_numbers)])
-        return replace(grown, unit_numbers=numbers, units=columns)
-
-    def with_types(self, alignments: dict[WordType, Alignment]) -> "Inventory":
-        numbers, new = numbered(self.type_numbers, alignments)
-        if not new:
-            return self
-        by_view = [[unit for t in new for unit in units_of(t, alignments[t], view)] for view in range(self.views)]
-        grown = self.with_units(unit for units in by_view for unit in units)
-        columns = [ints(map(grown.unit_numbers.__getitem__, by_view[view])) for view in (0, -1)]
+        grown = self.with_glosses(allomorph.gloss for allomorph in new)
         return replace(
             grown,
-            type_numbers=numbers,
-            roots=np.append(self.roots, [alignments[word_type].root for word_type in new]),
-            sizes=np.append(self.sizes, [len(parse) for _, parse in new]),
-            type_units=np.concatenate([self.type_units, np.stack(columns, 1)]),
+            allomorph_numbers=numbered(new, self.allomorph_numbers),
+            allomorphs=Allomorphs.concatenate([self.allomorphs, Allomorphs.from_objects(new, grown.gloss_numbers)]),
+        )
+
+    def with_word_types(self, alignments: dict[WordType, LetterAlignment]) -> "Inventory":
+        new = _unnumbered(alignments, self.word_type_numbers)
+        if not new:
+            return self
+        grown = self
+        columns = []
+        for view in self.views:
+            allomorphs = [one for word_type in new for one in _allomorphs_of(word_type, alignments[word_type], view)]
+            grown = grown.with_allomorphs(allomorphs)
+            columns.append(ints(grown.allomorph_numbers[allomorph] for allomorph in allomorphs))
+        # A corpus with no segmentation has the spelling's allomorphs in both columns.
+        new_allomorphs = np.stack([columns[0], columns[-1]], axis=1)
+        return replace(
+            grown,
+            word_type_numbers=numbered(new, self.word_type_numbers),
+            type_root_place=np.append(self.type_root_place, [alignments[word_type].root_place for word_type in new]),
+            type_size=np.append(self.type_size, [len(parse) for _, parse in new]),
+            type_allomorphs=np.concatenate([self.type_allomorphs, new_allomorphs]),
         )
 
     def with_words_of(self, tokens: Iterable[Token]) -> "Inventory":
         """For glossed words that are only to be looked at, and not counted. A rough alignment will do for those."""
-        types = dict.fromkeys((token.letters, token.parse) for token in tokens if token.parse)
-        return self.with_types({t: rough_alignment(t[1], self.labels) for t in types if t not in self.type_numbers})
+        word_types = ((token.letters, token.parse) for token in tokens if token.parse)
+        new = _unnumbered(word_types, self.word_type_numbers)
+        return self.with_word_types({(word, parse): rough_alignment(parse, self.labels) for word, parse in new})
+
+    def glossed_tokens(self, tokens: Sequence[Token]) -> tuple[Array, Array]:
+        """The rows of the tokens that a person has glossed, and the numbers of their word types."""
+        rows = ints(row for row, token in enumerate(tokens) if token.parse)
+        word_types = ints(self.word_type_numbers[token.letters, token.parse] for token in tokens if token.parse)
+        return rows, word_types
+
+
+def _allomorphs_of(word_type: WordType, alignment: LetterAlignment, view: View) -> list[Allomorph]:
+    _, parse = word_type
+    uses_forms = view == View.SEGMENTATION
+    allomorphs = []
+    for place, part in enumerate(parse):
+        if place < alignment.root_place:
+            mark = parse[place + 1].lead
+        elif place > alignment.root_place:
+            mark = part.lead
+        else:
+            mark = AFFIX
+        surface = part.form if uses_forms else alignment.surfaces[place]
+        allomorphs.append(Allomorph(surface, part.form, part.gloss, mark))
+    return allomorphs
+
+
+def _unnumbered(items: Iterable[Item], numbers: dict[Item, int]) -> list[Item]:
+    """The different items that have no number yet."""
+    return [item for item in dict.fromkeys(items) if item not in numbers]
+
+
+def numbered(new: Iterable[Item], numbers: dict[Item, int]) -> dict[Item, int]:
+    """A copy of a numbering, which goes on with these items."""
+    return numbers | {item: number for number, item in enumerate(new, len(numbers))}

@@ -1,77 +1,149 @@
 """How often each outcome was seen in each context, in sorted arrays, so that many lookups are one call."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from igtassist.models.ranking.arrays import Array, firsts, spread
+from igtassist.models.ranking.arrays import Array, expand_ranges, hash_of, run_starts
 
-# A key is a context's hash with the outcome in its low bits, so the outcomes of a context lie together.
-_OUTCOME = 2**24 - 1
+# A key is a context's hash with the outcome in place of its low bits, so the outcomes of a context lie together.
+# There is room for 16 million outcomes, which is far more than a corpus has word types.
+_OUTCOME_BITS = 2**24 - 1
+_ABSENT = -1  # in the place of an index
+
+ANY = hash_of(0)  # the context of what is counted whatever its surroundings
 
 
-def keys_of(context: Array, outcome: Array | int) -> Array:
-    """`context` comes from `mix`. An outcome that `listing` must give back is a number below 2**24."""
-    keys: Array = context & ~_OUTCOME | outcome & _OUTCOME
+class Events(NamedTuple):
+    """Things to count or to look up. A row is one outcome in one context."""
+
+    context: Array  # always made by `hash_of`, since only its high bits are kept
+    outcome: Array  # a row number or a hash
+
+    @classmethod
+    def without_outcome(cls, context: Array) -> "Events":
+        """For counting only how often each context occurs."""
+        return cls(context, np.zeros_like(context))
+
+    @classmethod
+    def concatenate(cls, tables: Sequence["Events"]) -> "Events":
+        return cls(
+            context=np.concatenate([table.context for table in tables]),
+            outcome=np.concatenate([table.outcome for table in tables]),
+        )
+
+
+class SeenOutcomes(NamedTuple):
+    """A row is an outcome that was seen in one of the contexts that were asked about, in the order of those."""
+
+    asked: Array  # the row of that context
+    outcome: Array
+    times: Array
+
+
+class _Contexts(NamedTuple):
+    """A row is a context of a tally. All but `hash` end with an empty row, which the index `_ABSENT` finds."""
+
+    hash: Array
+    start: Array  # among the keys
+    variety: Array
+    total: Array
+
+
+def as_outcome(hashes: Array) -> Array:
+    """Hashes as `Tally.outcomes` gives them back, which is without their high bits."""
+    outcomes: Array = hashes & _OUTCOME_BITS
+    return outcomes
+
+
+def _keys_of(context: Array, outcome: Array | int) -> Array:
+    keys: Array = (context & ~_OUTCOME_BITS) | (outcome & _OUTCOME_BITS)
     return keys
 
 
 def _find(known: Array, wanted: Array) -> Array:
-    """Where each wanted key is among the known ones, or -1."""
+    """Where each wanted key is among the known ones, which are sorted, or `_ABSENT`."""
     if not len(known):
-        return np.full(wanted.shape, -1)
-    at = np.minimum(np.searchsorted(known, wanted), len(known) - 1)
-    return np.where(known[at] == wanted, at, -1)
+        return np.full(wanted.shape, _ABSENT)
+    index = np.minimum(np.searchsorted(known, wanted), len(known) - 1)
+    return np.where(known[index] == wanted, index, _ABSENT)
 
 
 @dataclass(frozen=True)
 class Tally:
+    """Counts of events. A row is a context with an outcome, in order of key. No count is 0."""
+
     keys: Array = field(default_factory=lambda: np.zeros(0, np.int64))
     counts: Array = field(default_factory=lambda: np.zeros(0, np.int32))
 
-    def plus(self, keys: Array, step: int = 1) -> "Tally":
-        """A new tally, with each of these keys counted once more or, with a step of -1, once less."""
-        keys, counts = np.unique(keys, return_counts=True)
-        at = _find(self.keys, keys)
-        is_new = at < 0
-        changed = self.counts.copy()
-        changed[at[~is_new]] += step * counts[~is_new]
-        gaps = np.searchsorted(self.keys, keys[is_new])
-        changed = np.insert(changed, gaps, step * counts[is_new])
-        return Tally(np.insert(self.keys, gaps, keys[is_new])[changed > 0], changed[changed > 0])
+    @classmethod
+    def of(cls, events: Events) -> "Tally":
+        return cls().plus(events)
 
-    @cached_property
-    def _rows(self) -> tuple[Array, Array, Array, Array]:
-        """Each context, its start, its number of outcomes and its total. An index of -1 finds an empty row."""
-        starts = firsts(self.keys & ~_OUTCOME)
-        bounds = np.append(starts, [len(self.keys)] * 2)
-        running = np.concatenate([[0], np.cumsum(self.counts)])
-        return self.keys[starts] & ~_OUTCOME, bounds[:-1], np.diff(bounds), np.diff(running[bounds])
+    def plus(self, events: Events, step: int = 1) -> "Tally":
+        """A new tally, with each of these events counted once more or, with a step of -1, once less."""
+        keys, times = np.unique(_keys_of(*events), return_counts=True)
+        index = _find(self.keys, keys)
+        is_new = index == _ABSENT
+        counts = self.counts.copy()
+        counts[index[~is_new]] += step * times[~is_new]
+        insert_at = np.searchsorted(self.keys, keys[is_new])
+        counts = np.insert(counts, insert_at, step * times[is_new])
+        all_keys = np.insert(self.keys, insert_at, keys[is_new])
+        return Tally(all_keys[counts > 0], counts[counts > 0])
 
-    def count(self, context: Array, outcome: Array | int = 0) -> Array:
-        at = _find(self.keys, keys_of(context, outcome))
-        return np.where(at < 0, 0, self.counts[at]) if len(self.keys) else at + 1
-
-    def row(self, context: Array) -> tuple[Array, Array]:
-        """How often each context was seen, and with how many different outcomes."""
-        contexts, _, sizes, totals = self._rows
-        at = _find(contexts, context & ~_OUTCOME)
-        return totals[at], sizes[at]
+    def count(self, context: Array, outcome: Array | int) -> Array:
+        """How often each outcome was seen in its context."""
+        index = _find(self.keys, _keys_of(context, outcome))
+        if not len(self.keys):
+            return np.zeros_like(index)
+        return np.where(index == _ABSENT, 0, self.counts[index])
 
     def total(self, context: Array) -> Array:
-        return self.row(context)[0]
+        """How often each context was seen."""
+        return self._contexts.total[self._find_context(context)]
 
-    def smooth(self, context: Array, outcome: Array | int, fallback: Array | float) -> Array:
-        """Witten-Bell: the more varied a context's outcomes, the more weight the fallback gets."""
-        total, variety = self.row(context)
-        weight = np.maximum(variety, 1)
-        odds: Array = (self.count(context, outcome) + weight * fallback) / (total + weight)
-        return odds
+    def variety(self, context: Array) -> Array:
+        """How many different outcomes each context was seen with."""
+        return self._contexts.variety[self._find_context(context)]
 
-    def listing(self, context: Array) -> tuple[Array, Array, Array]:
-        """Every outcome of each context: the context's index, the outcome and its count."""
-        contexts, starts, sizes, _ = self._rows
-        at = _find(contexts, context & ~_OUTCOME)
-        owners, index = spread(starts[at], sizes[at])
-        return owners, self.keys[index] & _OUTCOME, self.counts[index]
+    def probability(self, context: Array, outcome: Array | int, fallback: Array | float) -> Array:
+        """Of each outcome in its context. The more varied a context is, the more the fallback weighs (Witten-Bell)."""
+        row = self._find_context(context)
+        weight = np.maximum(self._contexts.variety[row], 1)
+        smoothed: Array = (self.count(context, outcome) + weight * fallback) / (self._contexts.total[row] + weight)
+        return smoothed
+
+    def outcomes(self, context: Array) -> SeenOutcomes:
+        """Every outcome that each context was seen with."""
+        row = self._find_context(context)
+        asked, index = expand_ranges(self._contexts.start[row], self._contexts.variety[row])
+        return SeenOutcomes(asked, as_outcome(self.keys[index]), self.counts[index])
+
+    @property
+    def different_contexts(self) -> int:
+        return len(self._contexts.hash)
+
+    @property
+    def grand_total(self) -> int:
+        """How many events were counted."""
+        return int(self.counts.sum())
+
+    @cached_property
+    def _contexts(self) -> _Contexts:
+        hashes = self.keys & ~_OUTCOME_BITS
+        starts = run_starts(hashes)
+        bounds = np.append(starts, [len(self.keys), len(self.keys)])
+        running_total = np.concatenate([[0], np.cumsum(self.counts)])
+        return _Contexts(
+            hash=hashes[starts],
+            start=bounds[:-1],
+            variety=np.diff(bounds),
+            total=np.diff(running_total[bounds]),
+        )
+
+    def _find_context(self, context: Array) -> Array:
+        return _find(self._contexts.hash, context & ~_OUTCOME_BITS)

@@ -1,103 +1,115 @@
-"""What the words of a text say about each other's analyses, once each has been ranked alone.
+"""What the words of a text say about each other's candidates, once each has been scored alone.
 
-A root has one gloss throughout a text, and a translation's word usually glosses one root.
+A root has one gloss throughout a text, and a word of the translation usually glosses one root.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
-from igtassist.models.ranking.arrays import Array, Rows, highest, mix, softmax, total
-from igtassist.models.ranking.candidates.roots import NEW, SIMILAR
-from igtassist.models.ranking.counts.parses import summed
-from igtassist.models.ranking.features.of_choices import ChoiceFacts
+from igtassist.models.ranking.arrays import Array, Rows, group_max, group_softmax, group_sum, hash_of, sum_runs
+from igtassist.models.ranking.candidates.kinds import GUESSED_ROOT_KINDS, ParseKind
+from igtassist.models.ranking.candidates.search import SearchResult
+from igtassist.models.ranking.counts.text import TokenTable
+from igtassist.models.ranking.counts.translations import at_positions
+from igtassist.models.ranking.features import Features
+from igtassist.models.ranking.features.table import FeatureMatrix
 
-_STEM = 3  # roots that begin alike count as one, since where a new root ends is often in doubt
+_ROOT_START_LETTERS = 3  # roots that begin alike count as one, since where a new root ends is often in doubt
+_VOTE_SCALE = 10  # a tenth of a vote starts to count
+_EXTRA_VOTES = 0.02  # imagined, so that a share of next to nothing is small
+_LEAST_PROBABILITY = 1e-6  # keeps a logarithm finite
 
 
 @dataclass
-class Claims(Rows):
-    """What some choices assert that other words can bear out or dispute. Most are hashes."""
+class CandidateKeys(Rows):
+    """A row is a candidate, reduced to what other candidates can agree with and what its confidence depends on."""
 
-    question: Array
+    target: Array
+    # Hashes.
     sentence: Array  # the same for a sentence that is repeated, which is no second opinion
     word: Array
-    line: Array
-    frame: Array
-    stem: Array
-    root: Array
-    gloss: Array
-    anchor: Array  # its word in this sentence's translation, or 0
-    is_unseen: Array  # the word
-    is_new: Array  # the root
-    is_guess: Array  # the root is not spelled like any that has this gloss
+    gloss_line: Array
+    affixes: Array
+    root: Array  # its letters
+    root_start: Array
+    lexeme: Array  # the root gloss's main one, or the whole gloss if it has none
+    aligned_word: Array  # in this sentence, or 0
+    # Flags.
+    is_unseen_word: Array
+    has_new_root: Array
+    has_guessed_root: Array
 
     @classmethod
-    def of_choices(cls, facts: ChoiceFacts, which: Array) -> "Claims":
-        text, parses, shape, token = facts.text, facts.parses, facts.shape[which], facts.token[which]
-        (start, end), anchor = parses.root_bounds, facts.anchor[which]
-        sentence = np.repeat(summed(text.starts[text.sizes > 0], mix(text.place, text.key)), text.sizes[text.sizes > 0])
-        anchors = np.append(mix(text.position_sentence, text.word_atom), 0)
+    def of_candidates(cls, search: SearchResult, rows: Array) -> "CandidateKeys":
+        parses = search.parses
+        tokens = search.text.tokens
+        translations = search.text.translations
+        glosses = search.glosses
+        token = search.candidates.token[rows]
+        hypothesis = search.candidates.hypothesis[rows]
+        start_end = np.minimum(parses.root.end, parses.root.start + _ROOT_START_LETTERS)
+        lexeme = np.where(glosses.lexeme_count > 0, glosses.main_lexeme_hash, glosses.hash)
+        word_in_sentence = hash_of(translations.sentence, translations.word_hash)
+        kind = search.hypotheses.kind[hypothesis]
         return cls(
-            *(
-                facts.candidates.question[which],
-                sentence[token],
-                text.key[token],
-                facts.own.line[which],
-                parses.frame[shape],
-            ),
-            parses.letters.plain_span(start, np.minimum(end, start + _STEM))[shape],
-            parses.span[parses.at_root][shape],
-            np.where(facts.glosses.size > 0, facts.glosses.main, facts.glosses.atom)[facts.gloss[which]],
-            anchors[anchor],
-            facts.candidates.shapes.seen[parses.word[shape]] == 0,
-            facts.candidates.shapes.kind[shape] == NEW,
-            facts.candidates.shapes.kind[shape] >= SIMILAR,
+            target=search.candidate_target[rows],
+            sentence=_sentence_hashes(tokens)[token],
+            word=tokens.word_hash[token],
+            gloss_line=search.summaries.gloss_line_hash[rows],
+            affixes=parses.affixes_hash[hypothesis],
+            root=parses.root_surface_hash[hypothesis],
+            root_start=parses.letters.plain_hash_between(parses.root.start, start_end)[hypothesis],
+            lexeme=lexeme[search.candidates.root_gloss[rows]],
+            aligned_word=at_positions(word_in_sentence, search.alignment.position[rows], otherwise=0),
+            is_unseen_word=search.hypotheses.word_uses[hypothesis] == 0,
+            has_new_root=kind == ParseKind.NEW_ROOT,
+            has_guessed_root=np.isin(kind, GUESSED_ROOT_KINDS),
         )
 
 
-class _Votes:
-    def __init__(self, claims: Claims, scores: Array) -> None:
-        self.claims, self.odds = claims, softmax(claims.question, scores)
-
-    def sharing(self, *keys: Array) -> Array:
-        """For each claim, the summed probability of all that have the same keys."""
-        _, group = np.unique(mix(*keys), return_inverse=True)
-        return total(group, self.odds, 0)[group]
-
-    def apart(self, keys: tuple[Array, ...], own: Array) -> Array:
-        """The same, of those that differ in `own`."""
-        found: Array = np.log1p(10 * np.maximum(self.sharing(*keys) - self.sharing(*keys, own), 0))
-        return found
-
-    def best(self) -> Array:
-        return highest(self.claims.question, self.odds, len(self.odds))[self.claims.question]
+def _sentence_hashes(tokens: TokenTable) -> Array:
+    """For each token, a hash of all the words of its sentence."""
+    has_tokens = tokens.sizes > 0
+    hashes = sum_runs(tokens.starts[has_tokens], hash_of(tokens.place, tokens.word_hash))
+    return np.repeat(hashes, tokens.sizes[has_tokens])
 
 
-OF_AGREEMENT: dict[str, Callable[[_Votes, Claims], Array]] = {
-    "log probability": lambda v, c: np.log(v.odds + 1e-6),  # the network adds to this column
-    "probability": lambda v, c: v.odds,
-    "best probability": lambda v, c: v.best(),
-    "its gloss's probability": lambda v, c: v.sharing(c.question, c.gloss),
-    "its frame's probability": lambda v, c: v.sharing(c.question, c.frame),
-    "a new root's probability": lambda v, c: total(c.question, v.odds * c.is_new, 0)[c.question],
-    "its stem elsewhere": lambda v, c: v.apart((c.stem,), c.sentence),
-    "its stem and gloss elsewhere": lambda v, c: v.apart((c.stem, c.gloss), c.sentence),
-    "its stem and gloss in other words": lambda v, c: v.apart((c.stem, c.gloss), c.word),
-    "its root elsewhere": lambda v, c: v.apart((c.root,), c.sentence),
-    "its root in other words": lambda v, c: v.apart((c.root,), c.word),
-    "its root and gloss elsewhere": lambda v, c: v.apart((c.root, c.gloss), c.sentence),
-    "its word elsewhere": lambda v, c: v.apart((c.word,), c.sentence),
-    "its word and line elsewhere": lambda v, c: v.apart((c.word, c.line), c.sentence),
-    "its gloss for other stems": lambda v, c: v.apart((c.gloss,), c.stem),
-    "its anchor for other stems": lambda v, c: v.apart((c.anchor,), c.stem) * (c.anchor != 0),
-    "its share of its anchor": lambda v, c: (
-        v.sharing(c.anchor, c.stem) / (v.sharing(c.anchor) + 0.02) * (c.anchor != 0)
-    ),
-}
+def agreement_features(keys: CandidateKeys, scores: Array) -> FeatureMatrix:
+    """For the network's second pass. A row is one of these candidates, each of which votes with its probability."""
+    return FeatureMatrix.of(_of_votes(keys, group_softmax(keys.target, scores)), len(keys))
 
 
-def agreement_of(claims: Claims, scores: Array) -> Array:
-    votes = _Votes(claims, scores)
-    return np.stack([feature(votes, claims) for feature in OF_AGREEMENT.values()], 1, dtype=np.float32)
+def _of_votes(keys: CandidateKeys, probability: Array) -> Features:
+    def votes(*same: Array) -> Array:
+        """For each candidate, the summed probability of all that have the same keys."""
+        _, group = np.unique(hash_of(*same), return_inverse=True)
+        return group_sum(group, probability)[group]
+
+    def votes_apart(*same: Array, other: Array) -> Array:
+        """The same, of those that differ in `other`, on a log scale."""
+        scaled: Array = np.log1p(_VOTE_SCALE * np.maximum(votes(*same) - votes(*same, other), 0))
+        return scaled
+
+    # The network adds its second score to this one, so it must stay the first.
+    yield "log probability", np.log(probability + _LEAST_PROBABILITY)
+    yield "probability", probability
+    yield "target's best probability", group_max(keys.target, probability, len(probability))[keys.target]
+    yield "probability of its lexeme", votes(keys.target, keys.lexeme)
+    yield "probability of its affixes", votes(keys.target, keys.affixes)
+    yield "probability of a new root", group_sum(keys.target, probability * keys.has_new_root)[keys.target]
+
+    yield "root's start in other sentences", votes_apart(keys.root_start, other=keys.sentence)
+    yield "root's start and lexeme in other sentences", votes_apart(keys.root_start, keys.lexeme, other=keys.sentence)
+    yield "root's start and lexeme in other words", votes_apart(keys.root_start, keys.lexeme, other=keys.word)
+    yield "root in other sentences", votes_apart(keys.root, other=keys.sentence)
+    yield "root in other words", votes_apart(keys.root, other=keys.word)
+    yield "root and lexeme in other sentences", votes_apart(keys.root, keys.lexeme, other=keys.sentence)
+    yield "word in other sentences", votes_apart(keys.word, other=keys.sentence)
+    yield "word and gloss line in other sentences", votes_apart(keys.word, keys.gloss_line, other=keys.sentence)
+    yield "lexeme for other roots", votes_apart(keys.lexeme, other=keys.root_start)
+
+    is_aligned = keys.aligned_word != 0
+    yield "aligned word for other roots", votes_apart(keys.aligned_word, other=keys.root_start) * is_aligned
+    share = votes(keys.aligned_word, keys.root_start) / (votes(keys.aligned_word) + _EXTRA_VOTES)
+    yield "root's share of its aligned word", share * is_aligned

@@ -1,4 +1,4 @@
-"""What one corpus adds to the prior: weights for its cues, and a correction to the network's last layer."""
+"""What one corpus adds to the prior: a linear model, whose score is added to the network's."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -7,93 +7,132 @@ from typing import NamedTuple
 import numpy as np
 
 from igtassist.igt.sampling import sample
-from igtassist.models.ranking.arrays import Array, join, lowest, softmax, total
-from igtassist.models.ranking.features.cues import Cues
-from igtassist.models.ranking.ranker.shortlist import Shortlist
+from igtassist.models.ranking.arrays import Array, group_min, group_softmax, group_sum, join
+from igtassist.models.ranking.features.sparse import SparseFeatures
+from igtassist.models.ranking.ranker.shortlist import LabelledShortlist, Shortlist
 
 # Chosen on the dev sets and on languages that were left out of the prior.
-_BATCH, _EPOCHS = 48, 3  # a batch is of questions
-_CUE_RATE, _DENSE_RATE = 0.05, 0.03
-_CUE_INERTIA, _DENSE_INERTIA = 0.3, 1.0  # Adagrad's first sums, which keep one example from moving a weight far
-_DROPOUT = 0.3  # of cues, so that no word is learned by one cue alone
-
-
-class Practice(NamedTuple):
-    """A shortlist with its answers."""
-
-    shortlist: Shortlist
-    is_right: Array  # for each row
-    has_answer: Array  # for each question
-
-
-class _Batch(NamedTuple):
-    question: Array
-    score: Array
-    dense: Array
-    cues: Cues
-    is_right: Array
+_BATCH_TARGETS = 48
+_EPOCHS = 3
+_SPARSE_RATE = 0.05
+_DENSE_RATE = 0.03
+# Adagrad's first sums of squares, which keep one example from moving a weight far.
+_SPARSE_FIRST_SQUARES = 0.3
+_DENSE_FIRST_SQUARES = 1.0
+_DROPOUT = 0.3  # of sparse features, so that no word is learned by one alone
+# For speed and memory.
+_SAMPLED_BATCHES = 50  # by which the spread of the dense features is measured
+_EXTRA_SPREAD = 0.3  # keeps a nearly constant feature from being blown up
+_MOST_HASH_BITS = 21  # two million sparse weights
+_LEAST_ERROR = 0.01  # most candidates are soon ruled out, and then have nothing to teach
 
 
 @dataclass(frozen=True)
 class Adaptation:
-    dense: Array = field(default_factory=lambda: np.zeros(0, np.float32))
-    cues: Array = field(default_factory=lambda: np.zeros(1, np.float32))  # by hash; a power of two
+    """The weights of the linear model. Those that it starts with change nothing."""
 
-    def _shifts(self, dense: Array, cues: Cues, strength: Array) -> Array:
-        bundles = total(
-            cues.bundle, self.cues[cues.cue & len(self.cues) - 1] * strength, cues.member_bundle.max(initial=0) + 1
-        )
-        shifts: Array = (
-            total(cues.member, bundles[cues.member_bundle], len(dense)) + dense[:, : len(self.dense)] @ self.dense
-        )
-        return shifts
+    dense: Array = field(default_factory=lambda: np.zeros(0, np.float32))
+    sparse: Array = field(default_factory=lambda: np.zeros(1, np.float32))  # by hash; their number is a power of two
 
     def scores(self, shortlist: Shortlist) -> Array:
-        question, contested = shortlist.claims.question, shortlist.contested
-        moved = self._shifts(shortlist.dense, shortlist.cues, shortlist.cues.strength)
-        # The hopeless choices stay behind all the others.
-        least = lowest(question[contested], moved, len(question), np.inf)
-        shifts = np.where(np.isfinite(least), least, 0.0)[question]
-        shifts[contested] = moved
-        scores: Array = shortlist.score + shifts
+        """For each row, the network's score with this correction."""
+        of_contenders = self.corrections(shortlist.dense, shortlist.sparse, shortlist.sparse.feature_value)
+        # The other rows get their target's lowest correction, so that they stay behind its contenders.
+        target = shortlist.target
+        lowest = group_min(target[shortlist.contenders], of_contenders, len(target), ceiling=np.inf)
+        corrections = np.where(np.isfinite(lowest), lowest, 0.0)[target]
+        corrections[shortlist.contenders] = of_contenders
+        scores: Array = shortlist.score + corrections
         return scores
 
+    def corrections(self, dense: Array, sparse: SparseFeatures, sparse_values: Array) -> Array:
+        """For some contenders. The sparse features' values are passed apart, so that training can drop some."""
+        weighted = self.sparse[self.weight_of(sparse.feature_hash)] * sparse_values
+        by_bundle = group_sum(sparse.feature_bundle, weighted, sparse.member_bundle.max(initial=0) + 1)
+        by_sparse = group_sum(sparse.member_candidate, by_bundle[sparse.member_bundle], len(dense))
+        corrections: Array = by_sparse + dense[:, : len(self.dense)] @ self.dense
+        return corrections
 
-def _batches(practice: Practice, random: np.random.Generator) -> list[_Batch]:
-    shortlist = practice.shortlist
-    question, is_right = shortlist.claims.question[shortlist.contested], practice.is_right[shortlist.contested]
-    useful = random.permutation(question[is_right])
-    batches = []
-    for questions in np.array_split(useful, len(useful) // _BATCH + 1) if len(useful) else ():
-        owner, rows = join(questions, question)
-        score, dense = shortlist.score[shortlist.contested[rows]], shortlist.dense[rows]
-        batches.append(_Batch(owner, score, dense, shortlist.cues.of_members(rows), is_right[rows]))
-    return batches
+    def weight_of(self, feature_hash: Array) -> Array:
+        """The index in `sparse` of each feature."""
+        return feature_hash & (len(self.sparse) - 1)
 
 
-def adapt(course: Sequence[Practice], seed: int) -> Adaptation:
-    """Adagrad, which for a sum of weights needs no more than these few lines."""
+class _ContenderBatch(NamedTuple):
+    """A row is a contender for one of a few targets."""
+
+    target: Array
+    score: Array
+    dense: Array
+    sparse: SparseFeatures
+    is_right: Array
+
+
+class _Adagrad:
+    """Trains an adaptation. For a linear model that takes a few lines, and needs no torch."""
+
+    def __init__(self, batches: Sequence[_ContenderBatch]) -> None:
+        dense = np.concatenate([batch.dense for batch in sample(batches, _SAMPLED_BATCHES)])
+        self._dense_scale = 1 / (dense.std(axis=0) + _EXTRA_SPREAD)
+        features = sum(len(batch.sparse.feature_hash) for batch in batches)
+        weights = 2 ** min(features.bit_length(), _MOST_HASH_BITS)
+        self.adaptation = Adaptation(dense=np.zeros_like(self._dense_scale), sparse=np.zeros(weights, np.float32))
+        self._dense_squares = np.full_like(self._dense_scale, _DENSE_FIRST_SQUARES)
+        self._sparse_squares = np.full(weights, _SPARSE_FIRST_SQUARES, np.float32)
+
+    def step(self, batch: _ContenderBatch, random: np.random.Generator) -> None:
+        """Lower the cross-entropy of one batch."""
+        is_kept = random.random(len(batch.sparse.feature_hash), np.float32) > _DROPOUT
+        values = batch.sparse.feature_value * is_kept / np.float32(1 - _DROPOUT)
+        scores = batch.score + self.adaptation.corrections(batch.dense, batch.sparse, values)
+        errors = group_softmax(batch.target, scores) - batch.is_right
+        self._step_dense(batch.dense, errors)
+        self._step_sparse(batch.sparse, values, errors)
+
+    def _step_dense(self, dense: Array, errors: Array) -> None:
+        gradient = errors.astype(np.float32) @ dense * self._dense_scale
+        self._dense_squares += gradient**2
+        self.adaptation.dense[:] -= _DENSE_RATE * self._dense_scale * gradient / np.sqrt(self._dense_squares)
+
+    def _step_sparse(self, sparse: SparseFeatures, values: Array, errors: Array) -> None:
+        bundle_errors = group_sum(sparse.member_bundle, errors[sparse.member_candidate]).astype(np.float32)
+        active = np.flatnonzero((abs(bundle_errors) > _LEAST_ERROR)[sparse.feature_bundle])
+        weight = self.adaptation.weight_of(sparse.feature_hash[active])
+        gradient = bundle_errors[sparse.feature_bundle[active]] * values[active]
+        np.add.at(self._sparse_squares, weight, gradient**2)
+        steps = np.float32(_SPARSE_RATE) * gradient / np.sqrt(self._sparse_squares[weight])
+        np.subtract.at(self.adaptation.sparse, weight, steps)
+
+
+def train_adaptation(folds: Sequence[LabelledShortlist], seed: int) -> Adaptation:
     random = np.random.default_rng(seed)
-    batches = [batch for practice in course for batch in _batches(practice, random)]
+    batches = [batch for fold in folds for batch in _batches_of(fold, random)]
     if not batches:
         return Adaptation()
-    scale = 1 / (np.concatenate([batch.dense for batch in sample(batches, 50)]).std(0) + 0.3)
-    cells = 2 ** min(sum(len(batch.cues.cue) for batch in batches).bit_length(), 21)
-    found = Adaptation(np.zeros_like(scale), np.zeros(cells, np.float32))
-    cue_squares, dense_squares = np.full(cells, _CUE_INERTIA, np.float32), np.full_like(scale, _DENSE_INERTIA)
-    for number in np.concatenate([random.permutation(len(batches)) for _ in range(_EPOCHS)]):
-        question, score, dense, cues, is_right = batches[number]
-        strength = cues.strength * (random.random(len(cues.cue), np.float32) > _DROPOUT) / np.float32(1 - _DROPOUT)
-        errors = softmax(question, score + found._shifts(dense, cues, strength)) - is_right
+    optimiser = _Adagrad(batches)
+    order = np.concatenate([random.permutation(len(batches)) for _ in range(_EPOCHS)])
+    for number in order:
+        optimiser.step(batches[number], random)
+    return optimiser.adaptation
 
-        slopes = errors.astype(np.float32) @ dense * scale
-        dense_squares += slopes**2
-        found.dense[:] -= _DENSE_RATE * scale * slopes / np.sqrt(dense_squares)
 
-        by_bundle = total(cues.member_bundle, errors[cues.member], 0).astype(np.float32)
-        # Most choices are soon ruled out, and then have nothing to teach.
-        active = np.flatnonzero((abs(by_bundle) > 0.01)[cues.bundle])
-        cell, slopes = cues.cue[active] & cells - 1, by_bundle[cues.bundle[active]] * strength[active]
-        np.add.at(cue_squares, cell, slopes**2)
-        np.subtract.at(found.cues, cell, np.float32(_CUE_RATE) * slopes / np.sqrt(cue_squares[cell]))
-    return found
+def _batches_of(fold: LabelledShortlist, random: np.random.Generator) -> list[_ContenderBatch]:
+    """Of the targets whose right candidate is among their contenders."""
+    shortlist = fold.shortlist
+    target = shortlist.target[shortlist.contenders]
+    is_right = fold.is_right[shortlist.contenders]
+    useful = random.permutation(target[is_right])
+    if not len(useful):
+        return []
+    batches = []
+    for targets in np.array_split(useful, len(useful) // _BATCH_TARGETS + 1):
+        target_in_batch, rows = join(targets, target)
+        batch = _ContenderBatch(
+            target=target_in_batch,
+            score=shortlist.score[shortlist.contenders[rows]],
+            dense=shortlist.dense[rows],
+            sparse=shortlist.sparse.of_candidates(rows),
+            is_right=is_right[rows],
+        )
+        batches.append(batch)
+    return batches

@@ -1,137 +1,127 @@
-"""The network: two kinds of attention, and a perceptron over them and the features.
-
-It is written once for numpy and torch alike. Torch trains it and runs it on a graphics card. On the CPU numpy is as
-quick, and spares the seconds and the memory that importing torch takes.
-"""
+"""The network: a perceptron over the features and two kinds of attention, and a second pass over the best few."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-import numpy as np
+from igtassist.models.ranking.counts.parses import LETTER_STATES
+from igtassist.models.ranking.features.inputs import NetworkInputs
+from igtassist.models.ranking.ranker.tensors import Tensor, bounded_exp, relu, softmax_rows, sum_rows, take_rows
 
-from igtassist.models.ranking.arrays import firsts
-from igtassist.models.ranking.features.inputs import Inputs
-
-Tensor = Any  # numpy's or torch's
-HIDDEN = 64
-_WIDE, _SPAN, _WITNESS, _SECOND = 192, 12, 12, 48
-_STATES = 4  # of a letter: see `Parses.letter_roles`
-_LARGEST_LOGIT = 20
+# The widths of the layers.
+_FIRST = 192
+_HIDDEN = 64
+_SECOND = 48
+_MORPHEME = 12  # what the hard attention makes of a morpheme
+_MATCH = 12  # what the translation attention makes of a match
 
 
-def layer_sizes(inputs: Mapping[str, int]) -> dict[str, tuple[int, int]]:
-    """Each layer's inputs and outputs, given how many columns each table of features has."""
+def layer_sizes(features: Mapping[str, int]) -> dict[str, tuple[int, int]]:
+    """Each layer's numbers of inputs and outputs, given how many features each of the five input layers has."""
     return {
-        "letters": (inputs["letters"], 2 * _SPAN),
-        "states": (2 * _SPAN, _STATES * _SPAN),
-        "spans": (_SPAN, _WIDE),
-        "witnesses": (inputs["witnesses"], 2 * _WITNESS),
-        "attention": (2 * _WITNESS, _WITNESS),
-        "root's witnesses": (_WITNESS, _WIDE),
-        "affixes' witnesses": (_WITNESS, _WIDE),
-        "shapes": (inputs["shapes"], _WIDE),
-        "choices": (inputs["choices"], _WIDE),
-        "hidden": (_WIDE, HIDDEN),
-        "score": (HIDDEN, 1),
-        "agreement": (inputs["agreement"], _SECOND),
-        "hidden again": (HIDDEN, _SECOND),
+        # Hard attention.
+        "letters": (features["letters"], 2 * _MORPHEME),
+        "letter states": (2 * _MORPHEME, LETTER_STATES * _MORPHEME),
+        "morphemes": (_MORPHEME, _FIRST),
+        # Translation attention.
+        "matches": (features["matches"], 2 * _MATCH),
+        "attention": (2 * _MATCH, _MATCH),
+        "root's matches": (_MATCH, _FIRST),
+        "affixes' matches": (_MATCH, _FIRST),
+        # Each candidate by itself.
+        "hypotheses": (features["hypotheses"], _FIRST),
+        "candidates": (features["candidates"], _FIRST),
+        "hidden": (_FIRST, _HIDDEN),
+        "score": (_HIDDEN, 1),
+        # The second pass.
+        "agreement": (features["agreement"], _SECOND),
+        "hidden again": (_HIDDEN, _SECOND),
         "second": (_SECOND, _SECOND),
         "second score": (_SECOND, 1),
-        "doubt": (_SECOND, 1),
+        "none is right": (_SECOND, 1),
     }
 
 
-class Scores(NamedTuple):
-    score: Tensor  # for each choice
-    hidden: Tensor
-    attention: Tensor  # for each witness
+class CandidateScores(NamedTuple):
+    """What the network makes of each candidate by itself."""
 
-
-def _relu(values: Tensor) -> Tensor:
-    return np.maximum(values, 0, out=values) if isinstance(values, np.ndarray) else values.relu()
-
-
-def _exp(values: Tensor) -> Tensor:
-    bounded = values.clip(-_LARGEST_LOGIT, _LARGEST_LOGIT)
-    return np.exp(bounded) if isinstance(values, np.ndarray) else bounded.exp()
-
-
-def _rows(values: Tensor, which: Tensor) -> Tensor:
-    return values.take(which, 0) if isinstance(values, np.ndarray) else values.index_select(0, which)
-
-
-def sums(values: Tensor, owners: Tensor, size: int) -> Tensor:
-    """The sum of each owner's rows. `owners` is in rising order."""
-    if not isinstance(values, np.ndarray):
-        return values.new_zeros(size, values.shape[1]).index_add(0, owners, values)
-    found, starts = np.zeros((size, values.shape[1]), values.dtype), firsts(owners)
-    if len(starts):
-        found[owners[starts]] = np.add.reduceat(values, starts)
-    return found
-
-
-def softmax(scores: Tensor, owners: Tensor) -> Tensor:
-    """A column of scores as probabilities among each owner's rows."""
-    odds = _exp(scores)
-    return odds / _rows(sums(odds, owners, int(owners[-1]) + 1), owners)
+    score: Tensor  # candidates
+    hidden: Tensor  # candidates × the last hidden layer
+    attention: Tensor  # matches
 
 
 @dataclass(frozen=True)
 class Network:
+    """The weights are all numpy's or all torch's, and the inputs must be the same.
+
+    Each layer has `NAME.weight` and `NAME.bias`. An input layer also has `NAME.range`, whose four rows are each
+    feature's lowest value, highest value, mean and spread in training.
+    """
+
     weights: Mapping[str, Tensor]
     hard_attention: bool = True
     translation_attention: bool = True
 
-    def _layer(self, name: str, values: Tensor) -> Tensor:
-        found = values @ self.weights[f"{name}.weight"]
-        found += self.weights[f"{name}.bias"]
-        return found
-
-    def _first_layer(self, name: str, features: Tensor) -> Tensor:
-        """Features are held to the range that training saw, and then put on one scale."""
-        low, high, centre, spread = self.weights[f"{name}.range"]
-        weight = self.weights[f"{name}.weight"] / spread[:, None]
-        found = features.clip(low, high) @ weight
-        found += self.weights[f"{name}.bias"] - centre @ weight
-        return found
-
-    def _spans(self, inputs: Inputs) -> Tensor:
-        """Hard attention: each morpheme is read from its own letters and no others. A row for each shape."""
-        letters = self._layer("states", _relu(self._first_layer("letters", inputs.of_letters))).reshape(-1, _SPAN)
-        own_letters = _rows(letters, _STATES * inputs.letter + inputs.letter_state)
-        morphemes = _relu(sums(own_letters, inputs.letter_morpheme, len(inputs.morpheme_shape)))
-        return sums(morphemes, inputs.morpheme_shape, len(inputs.of_shapes))
-
-    def _translations(self, inputs: Inputs) -> tuple[Tensor, Tensor]:
-        """Each gloss attends to the translation's words, or to none. A row for each node, and the attention."""
-        witnesses = self._layer("attention", _relu(self._first_layer("witnesses", inputs.of_witnesses)))
-        # The first column says how much to attend, and the rest what is there to see.
-        odds, nodes = _exp(witnesses[:, :1]), len(inputs.node_token)
-        attention = odds / (1 + _rows(sums(odds, inputs.witness_node, nodes), inputs.witness_node))
-        return sums(attention * witnesses, inputs.witness_node, nodes), attention[:, 0]
-
-    def rank(self, inputs: Inputs) -> Scores:
-        """Each choice on its own."""
-        shapes = self._first_layer("shapes", inputs.of_shapes)
+    def score(self, inputs: NetworkInputs[Tensor]) -> CandidateScores:
+        """Each candidate by itself."""
+        hypotheses = self._input_layer("hypotheses", inputs.hypothesis_features)
         if self.hard_attention:
-            shapes += self._layer("spans", self._spans(inputs))
-        choices = self._first_layer("choices", inputs.of_choices)
-        choices += _rows(shapes, inputs.shape)
-        nodes, attention = self._translations(inputs)
+            hypotheses += self._layer("morphemes", self._attend_to_letters(inputs))
+        candidates = self._input_layer("candidates", inputs.candidate_features)
+        candidates += take_rows(hypotheses, inputs.candidate_hypothesis)
+        glosses, attention = self._attend_to_translation(inputs)
         if self.translation_attention:
-            choices += self._layer("root's witnesses", _rows(nodes, inputs.root_node))
-            affixes = sums(_rows(nodes, inputs.affix_node), inputs.affix_choice, len(choices))
-            choices += self._layer("affixes' witnesses", affixes)
-        hidden = _relu(self._layer("hidden", _relu(choices)))
-        return Scores(self._layer("score", hidden)[:, 0], hidden, attention)
+            candidates += self._layer("root's matches", take_rows(glosses, inputs.candidate_root_gloss))
+            affixes = sum_rows(inputs.affix_candidate, take_rows(glosses, inputs.affix_gloss), len(candidates))
+            candidates += self._layer("affixes' matches", affixes)
+        hidden = relu(self._layer("hidden", relu(candidates)))
+        return CandidateScores(self._layer("score", hidden)[:, 0], hidden, attention)
 
-    def reconsider(self, question: Tensor, hidden: Tensor, agreement: Tensor) -> tuple[Tensor, Tensor]:
-        """The best few choices again, knowing what was made of the text's other words.
+    def rescore(self, target: Tensor, hidden: Tensor, agreement: Tensor) -> tuple[Tensor, Tensor]:
+        """The best few candidates again, knowing what was made of the text's other words.
 
-        Returns each one's probability if one of them is right, and for each question the log odds that none is.
+        Returns each one's probability if one of its target's is right, and for each target the log odds that none is.
         """
-        second = _relu(self._first_layer("agreement", agreement) + self._layer("hidden again", hidden))
-        second = _relu(self._layer("second", second))
-        odds = softmax(agreement[:, :1] + self._layer("second score", second), question)
-        return odds[:, 0], sums(odds * self._layer("doubt", second), question, int(question[-1]) + 1)[:, 0]
+        second = relu(self._input_layer("agreement", agreement) + self._layer("hidden again", hidden))
+        second = relu(self._layer("second", second))
+        first_log_probability = agreement[:, :1]
+        probability = softmax_rows(target, first_log_probability + self._layer("second score", second))
+        none_is_right = sum_rows(target, probability * self._layer("none is right", second), int(target[-1]) + 1)
+        return probability[:, 0], none_is_right[:, 0]
+
+    def _attend_to_letters(self, inputs: NetworkInputs[Tensor]) -> Tensor:
+        """Hard attention: each morpheme is read from its own letters and no others. A row is a hypothesis."""
+        letters = relu(self._input_layer("letters", inputs.letter_features))
+        # A row for each letter in each state, from which each morpheme takes those that it has.
+        in_each_state = self._layer("letter states", letters).reshape(-1, _MORPHEME)
+        surfaces = take_rows(in_each_state, LETTER_STATES * inputs.surface_letter + inputs.surface_state)
+        morphemes = relu(sum_rows(inputs.surface_morpheme, surfaces, len(inputs.morpheme_hypothesis)))
+        return sum_rows(inputs.morpheme_hypothesis, morphemes, len(inputs.hypothesis_features))
+
+    def _attend_to_translation(self, inputs: NetworkInputs[Tensor]) -> tuple[Tensor, Tensor]:
+        """Each token gloss attends to its matches, or to none. Returns a row for each, and each match's attention."""
+        matches = self._layer("attention", relu(self._input_layer("matches", inputs.match_features)))
+        glosses = len(inputs.gloss_token)
+        # The first column says how much to attend. The 1 in the softmax stands for attending to nothing.
+        weights = bounded_exp(matches[:, :1])
+        attention = weights / (1 + take_rows(sum_rows(inputs.match_gloss, weights, glosses), inputs.match_gloss))
+        return sum_rows(inputs.match_gloss, attention * matches, glosses), attention[:, 0]
+
+    def _layer(self, name: str, values: Tensor) -> Tensor:
+        outputs = values @ self.weights[f"{name}.weight"]
+        outputs += self.weights[f"{name}.bias"]
+        return outputs
+
+    def _input_layer(self, name: str, features: Tensor) -> Tensor:
+        """Features are held to the range that training saw, and standardised."""
+        lowest, highest, mean, spread = self.weights[f"{name}.range"]
+        if features.shape[1] != len(mean):
+            raise ValueError(
+                f"The network was trained on {len(mean)} features of {name}, and the code now has {features.shape[1]}. "
+                "Train the prior again, as docs/engines.md describes."
+            )
+        # Standardising the weights and the bias comes to the same, and spares two passes over a large table.
+        weight = self.weights[f"{name}.weight"] / spread[:, None]
+        outputs = features.clip(lowest, highest) @ weight
+        outputs += self.weights[f"{name}.bias"] - mean @ weight
+        return outputs

@@ -1,4 +1,4 @@
-"""The ranker as a whole: the network, a corpus's adaptation of it, and its confidence."""
+"""The ranker as a whole: the network, a corpus's adaptation of it, and the calibration of its confidence."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -6,81 +6,98 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from igtassist.models.ranking.arrays import Array
-from igtassist.models.ranking.features.agreement import agreement_of
-from igtassist.models.ranking.features.inputs import Inputs, inputs_of
-from igtassist.models.ranking.features.of_choices import ChoiceFacts
-from igtassist.models.ranking.ranker import confidence
-from igtassist.models.ranking.ranker.adaptation import Adaptation, Practice, adapt
-from igtassist.models.ranking.ranker.network import Network, Scores
-from igtassist.models.ranking.ranker.shortlist import Shortlist
+from igtassist.models.ranking.arrays import Array, run_starts
+from igtassist.models.ranking.candidates.search import SearchResult
+from igtassist.models.ranking.features.agreement import agreement_features
+from igtassist.models.ranking.features.inputs import NetworkInputs, inputs_of
+from igtassist.models.ranking.ranker import calibration
+from igtassist.models.ranking.ranker.adaptation import Adaptation, train_adaptation
+from igtassist.models.ranking.ranker.network import CandidateScores, Network
+from igtassist.models.ranking.ranker.shortlist import LabelledShortlist, Shortlist
 
 if TYPE_CHECKING:
     from igtassist.models.encoders import PretrainedEncoder
 
-_CHECKED_WORDS = 4000  # enough to measure confidence by
+_FEW_TARGETS = 8000  # with fewer, all are needed to calibrate by; with more, a third will do
+_SIMILARITY_SCALE = 4  # brings a cosine near the spread of the other features
 
 
 @dataclass(frozen=True)
 class Ranker:
+    """Stage 4: from the candidates of a text to the probability that each is right."""
+
     network: Network
     encoder: "PretrainedEncoder | None" = None
     adaptation: Adaptation = field(default_factory=Adaptation)
-    confidence: Array = field(default_factory=confidence.UNCORRECTED.copy)
+    calibration_weights: Array = field(default_factory=calibration.UNCALIBRATED.copy)
 
-    def shortlist(self, facts: ChoiceFacts, *, on_card: bool) -> tuple[Shortlist, Array]:
-        """The best few choices for each word, and the attention of each of the facts' witnesses."""
-        inputs = inputs_of(facts)
-        scores = self._rank_on_card(inputs) if on_card else self.network.rank(inputs)
-        return Shortlist.of_scores(facts, inputs, scores, self._nearness(facts)), scores.attention
-
-    def _rank_on_card(self, inputs: Inputs) -> Scores:
-        from igtassist.models import runtime
-
-        to_card = runtime.mover(runtime.device("cuda"))
-        weights = {name: to_card(array) for name, array in self.network.weights.items()}
-        with runtime.deterministic():
-            scores = replace(self.network, weights=weights).rank(inputs.converted(to_card))
-        return Scores(*(tensor.cpu().numpy() for tensor in scores))
-
-    def _nearness(self, facts: ChoiceFacts) -> Array:
-        """How near in meaning a pretrained encoder finds a root's gloss to the translation: `house`, `dwelling`."""
-        if not self.encoder:
-            return np.zeros((facts.size, 0), np.float32)
-        mentions, near = facts.mentions, np.zeros((len(facts.mentions.gloss), 1), np.float32)
-        order = np.argsort(mentions.sentence, kind="stable")
-        for own in np.split(order, np.flatnonzero(np.diff(mentions.sentence[order])) + 1):
-            if translation := facts.text.examples[mentions.sentence[own[0]]].translation:
-                near[own, 0] = self.encoder.nearness(facts.glosses.text[mentions.gloss[own]].tolist(), translation).max(
-                    1
-                )
-        return 4 * near[facts.root]
-
-    def _odds(self, shortlist: Shortlist) -> Array:
-        claims = shortlist.claims
-        agreement = agreement_of(claims, self.adaptation.scores(shortlist))
-        odds, doubt = self.network.reconsider(claims.question, shortlist.hidden, agreement)
-        found: Array = odds / (1 + np.exp(doubt.astype(np.float64)))[claims.question]
-        return found
+    def shortlist(self, search: SearchResult, *, on_gpu: bool) -> tuple[Shortlist, Array]:
+        """The best few candidates for each target, and the attention of each of `WordAlignment.matches`."""
+        inputs = inputs_of(search)
+        scores = score_with_torch(self.network, inputs, "cuda") if on_gpu else self.network.score(inputs)
+        return Shortlist.of_scores(search, inputs, scores, self._encoder_features(search)), scores.attention
 
     def confidences(self, shortlist: Shortlist) -> Array:
         """For each row, the probability that it is right."""
-        return confidence.corrected(shortlist.claims, self._odds(shortlist), self.confidence)
+        return calibration.confidences(shortlist.keys, self._uncalibrated(shortlist), self.calibration_weights)
 
-    def adapted(self, rounds: Sequence[Sequence[Practice]], seed: int) -> "Ranker":
-        """Each round asks about a corpus block by block. The first has the smallest blocks, and so is most like use."""
-        course, summaries, is_right = rounds[0], [], []
-        # Confidence is measured on words that the adaptation has not seen.
-        for held in (course[::2], course[1::2]) if sum(map(_words, course)) < 2 * _CHECKED_WORDS else (course[1::3],):
-            trial = replace(self, adaptation=adapt([p for p in course if all(p is not h for h in held)], seed))
-            for practice in held:
-                top, found = confidence.best_choices(practice.shortlist.claims, trial._odds(practice.shortlist))
-                summaries.append(found[practice.has_answer])
-                is_right.append(practice.is_right[top][practice.has_answer])
-        weights = confidence.fit(np.concatenate(summaries), np.concatenate(is_right))
-        weights = confidence.for_new_texts(weights, sum(map(_words, course)))
-        return replace(self, adaptation=adapt([p for course in rounds for p in course], seed), confidence=weights)
+    def adapted(self, splits: Sequence[Sequence[LabelledShortlist]], seed: int) -> "Ranker":
+        """This ranker, adapted to the folds of each split of a corpus."""
+        every_fold = [fold for folds in splits for fold in folds]
+        # The first split has the smallest folds, and so is most like use.
+        weights = self._calibrate(splits[0], seed)
+        return replace(self, adaptation=train_adaptation(every_fold, seed), calibration_weights=weights)
+
+    def _calibrate(self, folds: Sequence[LabelledShortlist], seed: int) -> Array:
+        """Confidence is measured on folds that a trial adaptation has not seen."""
+        targets = sum(len(fold.is_glossed) for fold in folds)
+        numbers = range(len(folds))
+        trials = [numbers[::2], numbers[1::2]] if targets < _FEW_TARGETS else [numbers[1::3]]
+        predictors = []
+        is_right = []
+        for unseen in trials:
+            seen = [folds[number] for number in numbers if number not in unseen]
+            trial = replace(self, adaptation=train_adaptation(seen, seed))
+            for number in unseen:
+                fold = folds[number]
+                probability = trial._uncalibrated(fold.shortlist)
+                best = calibration.best_rows(fold.shortlist.keys, probability)[fold.is_glossed]
+                predictors.append(calibration.predictors(fold.shortlist.keys, probability, best))
+                is_right.append(fold.is_right[best])
+        weights = calibration.fit(np.concatenate(predictors), np.concatenate(is_right))
+        return calibration.for_new_texts(weights, targets)
+
+    def _uncalibrated(self, shortlist: Shortlist) -> Array:
+        """Each row's probability after adaptation and the network's second pass."""
+        agreement = agreement_features(shortlist.keys, self.adaptation.scores(shortlist))
+        if_any_is_right, none_is_right = self.network.rescore(shortlist.target, shortlist.hidden, agreement.values)
+        probability: Array = if_any_is_right / (1 + np.exp(none_is_right.astype(np.float64)))[shortlist.target]
+        return probability
+
+    def _encoder_features(self, search: SearchResult) -> Array:
+        """Candidates × 1: how near in meaning the encoder finds the root's gloss to a word of the translation.
+
+        Without an encoder there is no column.
+        """
+        if not self.encoder:
+            return np.zeros((len(search.candidates), 0), np.float32)
+        support = search.alignment.support
+        similarity = np.zeros((len(support), 1), np.float32)
+        order = np.argsort(support.sentence, kind="stable")
+        for rows in np.split(order, run_starts(support.sentence[order])[1:]):
+            translation = search.text.examples[support.sentence[rows[0]]].translation
+            if translation:
+                glosses = search.glosses.text[support.gloss[rows]].tolist()
+                similarity[rows, 0] = self.encoder.nearness(glosses, translation).max(axis=1)
+        return _SIMILARITY_SCALE * similarity[search.alignment.roots.support]
 
 
-def _words(practice: Practice) -> int:
-    return len(practice.has_answer)
+def score_with_torch(network: Network, inputs: NetworkInputs[Array], device: str) -> CandidateScores:
+    """What `network.score` gives, worked out by torch on that device."""
+    from igtassist.models import runtime
+
+    to_device = runtime.mover(runtime.device(device))
+    weights = {name: to_device(array) for name, array in network.weights.items()}
+    with runtime.deterministic():
+        scores = replace(network, weights=weights).score(inputs.converted(to_device))
+    return CandidateScores(*(tensor.cpu().numpy() for tensor in scores))

@@ -1,44 +1,73 @@
-"""The best few choices for each word, which are all that the later steps look at."""
+"""The best few candidates for each target, which are all that the later steps look at."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from igtassist.models.ranking.arrays import Array, best, softmax
-from igtassist.models.ranking.features.agreement import Claims
-from igtassist.models.ranking.features.cues import Cues, cues_of
-from igtassist.models.ranking.features.inputs import Inputs
-from igtassist.models.ranking.features.of_choices import ChoiceFacts
-from igtassist.models.ranking.ranker.network import Scores
+from igtassist.models.ranking.arrays import Array, group_softmax, top_k
+from igtassist.models.ranking.candidates.search import SearchResult
+from igtassist.models.ranking.features.agreement import CandidateKeys
+from igtassist.models.ranking.features.inputs import NetworkInputs
+from igtassist.models.ranking.features.sparse import SparseFeatures, sparse_features
+from igtassist.models.ranking.ranker.network import CandidateScores
 
-SHORTLIST = 12
-_HOPELESS = 0.002  # a choice less likely than this is not worth its cues
+SHORTLIST_SIZE = 12
+_LEAST_CONTENDER_PROBABILITY = 0.002  # a less likely candidate is not worth the time that its sparse features take
 
 
 @dataclass
 class Shortlist:
-    choice: Array  # in order of question
-    claims: Claims
-    score: Array
-    hidden: Array
-    # The rows that are in doubt, and what a corpus can learn to tell them apart by.
-    contested: Array
-    dense: Array
-    cues: Cues
+    """A row is one of the best candidates for a target, in order of target and the best first.
+
+    A *contender* is a row that has a chance, and a rival that has one too. Only contenders are adapted.
+    """
+
+    candidate: Array
+    keys: CandidateKeys
+    score: Array  # the network's
+    hidden: Array  # rows × the network's last hidden layer
+    # For each contender:
+    contenders: Array  # its row
+    dense: Array  # contenders × the hidden layer and the features
+    sparse: SparseFeatures
+
+    @property
+    def target(self) -> Array:
+        return self.keys.target
 
     @classmethod
-    def of_scores(cls, facts: ChoiceFacts, inputs: Inputs, scores: Scores, extra: Array) -> "Shortlist":
-        """`extra` has further columns for each choice, which the prior does not know."""
-        choice = best(inputs.question, scores.score, SHORTLIST)
-        question, score, hidden = (
-            inputs.question[choice],
-            scores.score[choice].astype(np.float64),
-            scores.hidden[choice],
+    def of_scores(
+        cls, search: SearchResult, inputs: NetworkInputs[Array], scores: CandidateScores, more_features: Array
+    ) -> "Shortlist":
+        """`more_features` is candidates × features that the prior does not know, and that adaptation may use."""
+        candidate = top_k(inputs.candidate_target, scores.score, SHORTLIST_SIZE)
+        target = inputs.candidate_target[candidate]
+        score = scores.score[candidate].astype(np.float64)
+        has_chance = group_softmax(target, score) > _LEAST_CONTENDER_PROBABILITY
+        has_rival = np.bincount(target, has_chance)[target] > 1
+        contenders = np.flatnonzero(has_chance & has_rival)
+        contending = candidate[contenders]
+        dense = [
+            scores.hidden[contending],
+            inputs.candidate_features[contending],
+            inputs.hypothesis_features[inputs.candidate_hypothesis[contending]],
+            more_features[contending],
+        ]
+        return cls(
+            candidate=candidate,
+            keys=CandidateKeys.of_candidates(search, candidate),
+            score=score,
+            hidden=scores.hidden[candidate],
+            contenders=contenders,
+            dense=np.concatenate(dense, axis=1),
+            sparse=sparse_features(search, contending),
         )
-        has_hope = softmax(question, score) > _HOPELESS
-        contested = np.flatnonzero(has_hope & (np.bincount(question, has_hope)[question] > 1))
-        own = choice[contested]
-        dense = np.concatenate(
-            [hidden[contested], inputs.of_choices[own], inputs.of_shapes[inputs.shape[own]], extra[own]], 1
-        )
-        return cls(choice, Claims.of_choices(facts, choice), score, hidden, contested, dense, cues_of(facts, own))
+
+
+@dataclass
+class LabelledShortlist:
+    """The shortlist for a fold, and which of its rows a person's glosses agree with."""
+
+    shortlist: Shortlist
+    is_right: Array  # for each row
+    is_glossed: Array  # for each target: whether a person had glossed it

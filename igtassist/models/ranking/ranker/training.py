@@ -1,157 +1,224 @@
-"""Training the network from nothing, which is how the shipped prior is made."""
+"""Training the network from nothing, which is how the prior is made. This needs torch."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 import torch
 from torch import Tensor
 
 from igtassist.models import runtime
-from igtassist.models.ranking.arrays import Array, best, join, total
-from igtassist.models.ranking.features.agreement import Claims, agreement_of
-from igtassist.models.ranking.features.inputs import Inputs, inputs_of
-from igtassist.models.ranking.ranker.lessons import Quiz
-from igtassist.models.ranking.ranker.network import Network, layer_sizes, softmax
-from igtassist.models.ranking.ranker.shortlist import SHORTLIST
+from igtassist.models.ranking.arrays import Array, Rows, group_sum, join, top_k
+from igtassist.models.ranking.features.agreement import CandidateKeys, agreement_features
+from igtassist.models.ranking.features.inputs import NetworkInputs, concatenate_inputs, inputs_of, select_targets
+from igtassist.models.ranking.ranker.folds import LabelledCandidates
+from igtassist.models.ranking.ranker.network import Network, layer_sizes
+from igtassist.models.ranking.ranker.shortlist import SHORTLIST_SIZE
+from igtassist.models.ranking.ranker.tensors import softmax_rows
 from igtassist.models.settings import Progress
 
-_BATCH, _PIECES = 192, 6  # questions in a batch, and the lessons that they are drawn from
+Batch = TypeVar("Batch")
+_BATCH_TARGETS = 192
+_FOLDS_IN_A_BATCH = 6  # so that each step learns from several languages
 _RATE = 0.004
-_DECAY = 1.0  # with less, the network learns these languages, and does worse on those that are left out
-_LEAST_STEPS = 200
+_WARM_UP_STEPS = 50
+_FIRST_RATE_SHARE = 0.02
+_WEIGHT_DECAY = 1.0  # with less, the network learns these languages, and does worse on those that are left out
+_LEAST_STEPS = 200  # a small corpus gets more epochs
+_FIRST_WEIGHT_SCALE = 0.5
 _WITHOUT_ATTENTION = 0.05  # the share of batches that go without each, so that it can be switched off and measured
+# Measuring the range of each feature.
+_SAMPLED_ROWS = 2000  # of each table
+_AGREEMENT_SAMPLE_STEP = 10
+_EXTRA_SPREAD = 0.1  # keeps a nearly constant feature from being blown up
 
 
-class Lesson(NamedTuple):
-    """A quiz, with only what training needs of it."""
+class LabelledInputs(NamedTuple):
+    """A fold's labelled candidates, with only what training needs of them, since many are held at once."""
 
-    inputs: Inputs
-    claims: Claims
-    is_right: Array
-    has_answer: Array
+    inputs: NetworkInputs[Array]
+    keys: CandidateKeys
+    is_right: Array  # for each candidate
+    is_glossed: Array  # for each target
 
     @classmethod
-    def of_quiz(cls, quiz: Quiz) -> "Lesson":
-        claims = Claims.of_choices(quiz.facts, np.arange(quiz.facts.size))
-        return cls(inputs_of(quiz.facts), claims, quiz.is_right, quiz.has_answer)
+    def of(cls, labelled: LabelledCandidates) -> "LabelledInputs":
+        search = labelled.search
+        keys = CandidateKeys.of_candidates(search, np.arange(len(search.candidates)))
+        return cls(inputs_of(search), keys, labelled.is_right, labelled.is_glossed)
 
 
-def train_network(lessons: Sequence[Lesson], epochs: int, seed: int, progress: Progress) -> dict[str, Array]:
+class _FoldTargets(NamedTuple):
+    """Some targets of one fold."""
+
+    fold: int
+    targets: Array
+
+
+class _ScoringBatch(NamedTuple):
+    inputs: NetworkInputs[Tensor]
+    is_right: Tensor  # for each candidate
+
+
+@dataclass
+class _Shortlisted(Rows):
+    """A row is one of the best candidates for a target, with what the second pass is shown of it."""
+
+    target: Array
+    hidden: Array
+    agreement: Array
+    is_right: Array
+
+
+def train_network(folds: Sequence[LabelledInputs], epochs: int, seed: int, progress: Progress) -> dict[str, Array]:
+    """The weights of a `Network`: first those that score each candidate, and then those of the second pass."""
     random = np.random.default_rng(seed)
     with runtime.seeded(seed):
-        weights = _fresh_weights(lessons)
+        weights = _fresh_weights(folds)
 
-    def first_loss(inputs: Inputs, is_right: Tensor) -> Tensor:
-        hard, translation = random.random(2) > _WITHOUT_ATTENTION
-        scores = Network(weights, hard, translation).rank(inputs).score
-        odds: Tensor = softmax(scores[:, None], inputs.question)[is_right]
-        return -odds.log().sum() / _BATCH
+    def scoring_loss(batch: _ScoringBatch) -> Tensor:
+        hard_attention, translation_attention = random.random(2) > _WITHOUT_ATTENTION
+        scores = Network(weights, hard_attention, translation_attention).score(batch.inputs).score
+        probability: Tensor = softmax_rows(batch.inputs.candidate_target, scores[:, None])
+        return -probability[batch.is_right].log().sum() / _BATCH_TARGETS
 
-    def second_loss(question: Tensor, hidden: Tensor, agreement: Tensor, is_right: Tensor) -> Tensor:
-        odds, doubt = Network(weights).reconsider(question, hidden, agreement)
-        is_missing = 1 - torch.zeros_like(doubt).index_add(0, question, is_right.float())
-        missing = torch.nn.functional.binary_cross_entropy_with_logits(doubt, is_missing, reduction="sum")
-        loss: Tensor = (missing - odds[is_right].log().sum()) / _BATCH
+    def rescoring_loss(batch: _Shortlisted) -> Tensor:
+        target = torch.from_numpy(batch.target)
+        is_right = torch.from_numpy(batch.is_right)
+        hidden = torch.from_numpy(batch.hidden)
+        probability, none_logit = Network(weights).rescore(target, hidden, torch.from_numpy(batch.agreement))
+        none_is_right = 1 - torch.zeros_like(none_logit).index_add(0, target, is_right.float())
+        none_loss = torch.nn.functional.binary_cross_entropy_with_logits(none_logit, none_is_right, reduction="sum")
+        loss: Tensor = (none_loss - probability[is_right].log().sum()) / _BATCH_TARGETS
         return loss
 
-    _descend(weights, first_loss, _first_batches(lessons, random), epochs, random, progress)
-    batches, agreement = _second_batches(Network(_arrays(weights)), lessons, random)
-    weights["agreement.range"] = _range([agreement])
-    _descend(weights, second_loss, batches, epochs, random, progress)
-    return _arrays(weights)
+    _descend(weights, scoring_loss, _scoring_batches(folds, random), epochs, random, progress)
+
+    network = Network(_as_arrays(weights))
+    shortlists = [_shortlist(network, fold) for fold in folds]
+    agreement = np.concatenate([shortlist.agreement[::_AGREEMENT_SAMPLE_STEP] for shortlist in shortlists])
+    weights["agreement.range"] = _range_of([agreement])
+    _descend(weights, rescoring_loss, _rescoring_batches(folds, shortlists, random), epochs, random, progress)
+    return _as_arrays(weights)
 
 
-def _arrays(weights: dict[str, Tensor]) -> dict[str, Array]:
+def _as_arrays(weights: dict[str, Tensor]) -> dict[str, Array]:
     return {name: tensor.detach().numpy().copy() for name, tensor in weights.items()}
 
 
-def _range(tables: Iterable[Array]) -> Tensor:
-    """For each feature: its least and greatest usual value, its mean and its spread."""
-    sample = np.concatenate([table[:: len(table) // 2000 + 1] for table in tables])
-    sample = sample if len(sample) else np.zeros((1, sample.shape[1]))
-    return torch.tensor(
-        np.stack([sample.min(0), sample.max(0), sample.mean(0), sample.std(0) + 0.1]), dtype=torch.float32
-    )
+def _range_of(tables: Iterable[Array]) -> Tensor:
+    """4 × features: the lowest value, the highest, the mean and the spread in a sample of some tables' rows."""
+    sample = np.concatenate([table[:: len(table) // _SAMPLED_ROWS + 1] for table in tables])
+    if not len(sample):
+        sample = np.zeros((1, sample.shape[1]))
+    rows = [sample.min(axis=0), sample.max(axis=0), sample.mean(axis=0), sample.std(axis=0) + _EXTRA_SPREAD]
+    return torch.tensor(np.stack(rows), dtype=torch.float32)
 
 
-def _fresh_weights(lessons: Sequence[Lesson]) -> dict[str, Tensor]:
-    weights = {
-        f"{name}.range": _range(getattr(lesson.inputs, f"of_{name}") for lesson in lessons)
-        for name in ("letters", "witnesses", "shapes", "choices")
+def _fresh_weights(folds: Sequence[LabelledInputs]) -> dict[str, Tensor]:
+    # The agreement features depend on the scores, so their true range is measured once the first pass is trained.
+    no_scores = np.zeros(len(folds[0].keys))
+    ranges = {
+        "letters": _range_of(fold.inputs.letter_features for fold in folds),
+        "matches": _range_of(fold.inputs.match_features for fold in folds),
+        "hypotheses": _range_of(fold.inputs.hypothesis_features for fold in folds),
+        "candidates": _range_of(fold.inputs.candidate_features for fold in folds),
+        "agreement": _range_of([agreement_features(folds[0].keys, no_scores).values]),
     }
-    weights["agreement.range"] = _range([agreement_of(lessons[0].claims, 0.0 * lessons[0].is_right)])
-    for name, (inputs, outputs) in layer_sizes({name.split(".")[0]: r.shape[1] for name, r in weights.items()}).items():
-        weights[f"{name}.weight"] = (torch.randn(inputs, outputs) * 0.5 * inputs**-0.5).requires_grad_()
+    weights = {f"{name}.range": values for name, values in ranges.items()}
+    for name, (inputs, outputs) in layer_sizes({name: values.shape[1] for name, values in ranges.items()}).items():
+        weight = torch.randn(inputs, outputs) * _FIRST_WEIGHT_SCALE * inputs**-0.5
+        weights[f"{name}.weight"] = weight.requires_grad_()
         weights[f"{name}.bias"] = torch.zeros(outputs, requires_grad=True)
     return weights
 
 
-def _pieces(questions: Sequence[Array], random: np.random.Generator) -> list[list[tuple[int, Array]]]:
-    """Batches, each of a few questions from each of a few lessons."""
-    size = _BATCH // _PIECES
-    pieces = [
-        (number, np.sort(shuffled[start : start + size]))
-        for number, shuffled in enumerate(map(random.permutation, questions))
-        for start in range(0, len(shuffled), size)
-    ]
-    order = random.permutation(len(pieces))
-    return [[pieces[index] for index in order[start : start + _PIECES]] for start in range(0, len(order), _PIECES)]
+def _mixed_batches(targets_by_fold: Sequence[Array], random: np.random.Generator) -> list[list[_FoldTargets]]:
+    """Random batches, each of a few targets from each of a few folds."""
+    size = _BATCH_TARGETS // _FOLDS_IN_A_BATCH
+    pieces = []
+    for fold, targets in enumerate(targets_by_fold):
+        shuffled = random.permutation(targets)
+        for start in range(0, len(shuffled), size):
+            pieces.append(_FoldTargets(fold, np.sort(shuffled[start : start + size])))
+    pieces = [pieces[index] for index in random.permutation(len(pieces))]
+    return [pieces[start : start + _FOLDS_IN_A_BATCH] for start in range(0, len(pieces), _FOLDS_IN_A_BATCH)]
 
 
-def _first_batches(lessons: Sequence[Lesson], random: np.random.Generator) -> list[tuple[Inputs, Tensor]]:
-    """Of the questions where there is a right choice and a wrong one."""
-    useful = [
-        np.flatnonzero(total(each.inputs.question, each.is_right, 0) * (np.bincount(each.inputs.question) > 1))
-        for each in lessons
-    ]
+def _scoring_batches(folds: Sequence[LabelledInputs], random: np.random.Generator) -> list[_ScoringBatch]:
+    """Of the targets that have a right candidate and a wrong one."""
+    useful = []
+    for fold in folds:
+        has_right = group_sum(fold.keys.target, fold.is_right) > 0
+        has_several = np.bincount(fold.keys.target) > 1
+        useful.append(np.flatnonzero(has_right & has_several))
     batches = []
-    for pieces in _pieces(useful, random):
-        inputs = Inputs.joined([lessons[number].inputs.of_questions(questions) for number, questions in pieces])
-        is_right = [lessons[n].is_right[join(questions, lessons[n].inputs.question)[1]] for n, questions in pieces]
-        batches.append((inputs.converted(torch.from_numpy), torch.from_numpy(np.concatenate(is_right))))
+    for pieces in _mixed_batches(useful, random):
+        inputs = []
+        is_right = []
+        for number, targets in pieces:
+            fold = folds[number]
+            _, candidates = join(targets, fold.keys.target)
+            inputs.append(select_targets(fold.inputs, targets))
+            is_right.append(fold.is_right[candidates])
+        tensors = concatenate_inputs(inputs).converted(torch.from_numpy)
+        batches.append(_ScoringBatch(tensors, torch.from_numpy(np.concatenate(is_right))))
     return batches
 
 
-def _second_batches(
-    network: Network, lessons: Sequence[Lesson], random: np.random.Generator
-) -> tuple[list[tuple[Tensor, ...]], Array]:
-    """The shortlists of all questions that have an answer, and a sample of their agreement features."""
-    tables = []
-    for lesson in lessons:
-        ranked = network.rank(lesson.inputs)
-        top = best(lesson.inputs.question, ranked.score, SHORTLIST)
-        agreement = agreement_of(lesson.claims[top], ranked.score[top])
-        tables.append((lesson.inputs.question[top], ranked.hidden[top], agreement, lesson.is_right[top]))
+def _shortlist(network: Network, fold: LabelledInputs) -> _Shortlisted:
+    scores = network.score(fold.inputs)
+    best = top_k(fold.keys.target, scores.score, SHORTLIST_SIZE)
+    return _Shortlisted(
+        target=fold.keys.target[best],
+        hidden=scores.hidden[best],
+        agreement=agreement_features(fold.keys[best], scores.score[best]).values,
+        is_right=fold.is_right[best],
+    )
+
+
+def _rescoring_batches(
+    folds: Sequence[LabelledInputs], shortlists: Sequence[_Shortlisted], random: np.random.Generator
+) -> list[_Shortlisted]:
+    """Of all targets that a person had glossed, whether or not they have a right candidate."""
     batches = []
-    for pieces in _pieces([np.flatnonzero(lesson.has_answer) for lesson in lessons], random):
-        parts, before = [], 0
-        for number, questions in pieces:
-            question, rows = join(questions, tables[number][0])
-            parts.append((question + before, *(column[rows] for column in tables[number][1:])))
-            before += len(questions)
-        batches.append(tuple(torch.from_numpy(np.concatenate(column)) for column in zip(*parts, strict=True)))
-    return batches, np.concatenate([table[2][::10] for table in tables])
+    for pieces in _mixed_batches([np.flatnonzero(fold.is_glossed) for fold in folds], random):
+        parts = []
+        targets_before = 0
+        for number, targets in pieces:
+            target_in_piece, rows = join(targets, shortlists[number].target)
+            part = shortlists[number][rows]
+            part.target = targets_before + target_in_piece
+            parts.append(part)
+            targets_before += len(targets)
+        batches.append(_Shortlisted.concatenate(parts))
+    return batches
 
 
 def _descend(
     weights: dict[str, Tensor],
-    loss_of: Callable[..., Tensor],
-    batches: Sequence[tuple[object, ...]],
+    loss_of: Callable[[Batch], Tensor],
+    batches: Sequence[Batch],
     epochs: int,
     random: np.random.Generator,
     progress: Progress,
 ) -> None:
+    """Lower the loss by AdamW, with a rate that rises quickly and then falls to 0."""
     if not batches:
         return
-    order = np.concatenate([random.permutation(len(batches)) for _ in range(max(epochs, _LEAST_STEPS // len(batches)))])
-    optimiser = torch.optim.AdamW(
-        [w for w in weights.values() if w.requires_grad], _RATE, weight_decay=_DECAY, fused=True
-    )
-    schedule = torch.optim.lr_scheduler.LambdaLR(optimiser, lambda step: min(step / 50 + 0.02, 1 - step / len(order)))
+    epochs = max(epochs, _LEAST_STEPS // len(batches))
+    order = np.concatenate([random.permutation(len(batches)) for _ in range(epochs)])
+
+    def share_of_rate(step: int) -> float:
+        return min(step / _WARM_UP_STEPS + _FIRST_RATE_SHARE, 1 - step / len(order))
+
+    trained = [tensor for tensor in weights.values() if tensor.requires_grad]
+    optimiser = torch.optim.AdamW(trained, _RATE, weight_decay=_WEIGHT_DECAY, fused=True)
+    schedule = torch.optim.lr_scheduler.LambdaLR(optimiser, share_of_rate)
     for step, number in enumerate(order):
         progress("Training", step, len(order))
         optimiser.zero_grad()
-        loss_of(*batches[number]).backward()
+        loss_of(batches[number]).backward()
         optimiser.step()
         schedule.step()

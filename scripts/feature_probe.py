@@ -1,0 +1,63 @@
+"""What each feature computes on one small corpus, as a number for each.
+
+The prior's weights fit the features as they were when it was trained. It stores these numbers, and a test compares
+them with today's. `invented_corpus.txt` is a made-up language with model-labelled glosses, in which every feature
+varies. It must stay as it is, or the stored numbers no longer match.
+"""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+import igtassist
+from igtassist.models.examples import Entry, example_of
+from igtassist.models.ranking.candidates.search import SearchResult
+from igtassist.models.ranking.counts.corpus import count_corpus
+from igtassist.models.ranking.features.agreement import CandidateKeys, agreement_features
+from igtassist.models.ranking.features.for_attention import letter_features, match_features
+from igtassist.models.ranking.features.table import FeatureMatrix, candidate_features, hypothesis_features
+from igtassist.models.ranking.ranker.folds import label_candidates
+
+CORPUS = Path(__file__).with_name("invented_corpus.txt")
+GLOSSED_SENTENCES = 60
+DICTIONARY = [
+    Entry("takar", "mat", category="n"),
+    Entry("niko", "want", category="v"),
+    Entry("tarid", "find", category="v"),
+    Entry("i", "OBJ", lead="-"),
+    Entry("u", "OBJ", lead="-"),
+]
+
+
+def searches() -> Iterator[SearchResult]:
+    """For a corpus with morpheme lines, every other sentence of which comes segmented, and for one without."""
+    sentences = igtassist.read(CORPUS)[0].sentences
+    for segmented in (True, False):
+        examples = [example_of(sentence, segmented=segmented) for sentence in sentences]
+        counts = count_corpus(examples[:GLOSSED_SENTENCES], DICTIONARY, segmented=segmented)
+        new = examples[GLOSSED_SENTENCES:]
+        yield label_candidates(counts, new, [segmented and number % 2 == 0 for number in range(len(new))]).search
+
+
+def feature_tables(search: SearchResult) -> dict[str, FeatureMatrix]:
+    keys = CandidateKeys.of_candidates(search, np.arange(len(search.candidates)))
+    return {
+        "hypotheses": hypothesis_features(search),
+        "candidates": candidate_features(search),
+        "letters": letter_features(search),
+        "matches": match_features(search),
+        "agreement": agreement_features(keys, search.candidates.rough_score),
+    }
+
+
+def probe() -> dict[str, float]:
+    """For each feature, in order: a mean of its values, weighted by row so that it matters which row has which."""
+    means: dict[str, float] = {}
+    for search in searches():
+        for table, features in feature_tables(search).items():
+            weights = 1 + np.sin(np.arange(len(features.values))) ** 2
+            for name, mean in zip(features.names, np.average(features.values, axis=0, weights=weights), strict=True):
+                key = f"{table}: {name}"
+                means[key] = means.get(key, 0.0) + float(mean)
+    return means
