@@ -18,6 +18,8 @@ REMEDIES = [
     remedies.give_role("gloss", "ge", "If so"),
     remedies.find_or_remove("train"),
     remedies.give_role_or_ignore("ge"),
+    remedies.install("neural", 'python -m pip install "torch>=2.4,<3"'),
+    remedies.install_with_pip("neural"),
     remedies.settle_roles([[("gloss", "ge"), ("gloss", "gn")]]),
     remedies.mend_or_copy("Make it writable."),
     remedies.choose_plugin_folder("elan", "extensions"),

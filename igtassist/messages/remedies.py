@@ -78,13 +78,43 @@ USE_THE_CPU = Remedy("Use --device auto or --device cpu.", "Take the device out 
 TRAIN_A_MODEL = Remedy("Make one with `igtassist train`.", "Correct the model's path in igtassist.toml.")
 
 
-def install(extra: str) -> Remedy:
-    return Remedy(f'Install it with: pip install "igtassist[{extra}]"', "Take that out of igtassist.toml.")
-
-
 def find_or_remove(key: str) -> Remedy:
     button = Button("Remove it from the project", "remove", key)
     return Remedy(f"Check the name, after --{key} or in igtassist.toml.", "Put it back, or remove it.", (button,))
+
+
+# What to install.
+_NO_TORCH = "There is no torch for Intel Macs, nor for a Python that was made for them."
+_CUDA_BUILD = "On Windows, torch must be the CUDA build from pytorch.org, so install that one first."
+NO_TORCH_FOR_INTEL_MACS = Remedy(_NO_TORCH, _NO_TORCH)
+TAKE_THE_CUDA_BUILD = Remedy(_CUDA_BUILD, _CUDA_BUILD)
+OR_THE_DEFAULT_ENGINE = Remedy(
+    "To do without, use the default engine.", "To do without, take that engine or model out of igtassist.toml."
+)
+OR_NO_ENCODER = Remedy(
+    "To do without, use no translation encoder.", "To do without, take that encoder or model out of igtassist.toml."
+)
+OR_THE_CPU = Remedy("To do without, use --device cpu.", "To do without, take the device out of igtassist.toml.")
+
+
+def install(extra: str, command: str) -> Remedy:
+    return Remedy(f"Add the extra “{extra}” with `{command}`.", f"Add the extra “{extra}” in a terminal: `{command}`.")
+
+
+def install_with_pip(extra: str) -> Remedy:
+    advice = (
+        f"Nothing can be added to a download: install igtassist with pip and the extra “{extra}”, "
+        "as docs/download.md in the download's folder describes."
+    )
+    return Remedy(advice, advice)
+
+
+def joined(parts: Sequence[Remedy]) -> Remedy:
+    """One remedy that says each of these in turn."""
+    terminal = " ".join(part.terminal for part in parts)
+    app = " ".join(part.app for part in parts if part.app)
+    buttons = tuple(button for part in parts for button in part.buttons)
+    return Remedy(terminal, app, buttons)
 
 
 # How files are read.

@@ -19,12 +19,8 @@ class PretrainedEncoder:
     """Gives one vector for each word, and computes each sentence once."""
 
     def __init__(self, name: str, device: torch.device) -> None:
-        try:
-            import transformers
-        except ImportError as error:
-            raise IgtError(
-                'A translation encoder needs transformers. Install it with: pip install "transformers>=4.45"'
-            ) from error
+        import transformers  # late, since this module is also imported where only torch is installed
+
         transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()
         try:

@@ -4,7 +4,6 @@ import re
 import sys
 from bisect import bisect_right
 from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -14,6 +13,7 @@ from igtassist.errors import FileError, IgtError
 from igtassist.igt import language_tags, leipzig
 from igtassist.igt.model import SURE, Analysis, Sentence, Word
 from igtassist.igt.orthography import Orthography
+from igtassist.models.extras import MissingExtraError
 from igtassist.models.settings import Progress
 from igtassist.project import corpus, dictionaries, recent
 from igtassist.project.languages import ENOUGH_WORDS, Spelling, best_match
@@ -128,12 +128,15 @@ def _glosser(source: Path, sentences: list[Sentence], progress: Progress) -> "Gl
 
 
 def _first_able(sources: list[Path], sentences: list[Sentence], progress: Progress) -> tuple[Path, "Glosser"]:
-    for source in sources[:-1]:
-        with suppress(IgtError):  # it was for another language
+    failure = IgtError("Choose a glossed file or a model to learn from.")
+    for source in sources:
+        try:
             return source, _glosser(source, sentences, progress)
-    if not sources:
-        raise IgtError("Choose a glossed file or a model to learn from.")
-    return sources[-1], _glosser(sources[-1], sentences, progress)
+        except IgtError as error:
+            # Most were just for another language. One that needs an extra may be the right one, so that is told.
+            if not isinstance(failure, MissingExtraError):
+                failure = error
+    raise failure
 
 
 def recognise(parameters: dict[str, str], say: Callable[[str], None], progress: Progress) -> None:

@@ -16,6 +16,7 @@ from igtassist.igt.orthography import Orthography
 from igtassist.igt.spelling import fold, word_key
 from igtassist.messages import remedies
 from igtassist.messages.problems import Problem, ProblemKind
+from igtassist.models import extras
 from igtassist.models.settings import Progress, Settings, silent
 from igtassist.project import cache, corpus, dictionaries, gloss_languages
 from igtassist.project.corpus import Source
@@ -124,6 +125,10 @@ def gather(
     project.check_engine()
     if missing := project.missing():
         raise FileError.of(missing[0])
+    # What is not installed is said before the files are read, which may take minutes.
+    model = _given_model(project)
+    if not model:
+        extras.require_for(project.engine)
     own = {item.path.resolve() for item in inputs}
     failures = len(outcome.failed)
     extra = project.training_inputs(inputs, outcome)
@@ -134,13 +139,6 @@ def gather(
         # A file that is to be filled is refused for this later.
         if source.document.doubt and source.path.resolve() not in own:
             outcome.notes.append(source.document.doubt.at(source.path))
-    model = project.model
-    if isinstance(model, str | Path):
-        from igtassist.models import store
-
-        model = store.load(Path(model), project.engine.device)
-    elif model:
-        model = model.copy()  # it is about to learn from these files, and the caller's must stay as it is
     languages = sort_by_language(sources, project.language, [_language_of(model)] if model else [])
     if model and not language_tags.agree(model.languages.glosses, project.reading.gloss_language):
         detail = f"This model glosses in {model.languages.glosses!r}, and not in {project.reading.gloss_language!r}."
@@ -167,6 +165,16 @@ def gather(
         own_lexicons = [dictionary for dictionary in lexicons if dictionary.language is language]
         subcorpora += _subcorpora(language, model, own_lexicons, project, outcome)
     return [source for source in sources if source.path.resolve() in own], subcorpora
+
+
+def _given_model(project: Project) -> "Glosser | None":
+    if isinstance(project.model, str | Path):
+        from igtassist.models import store
+
+        return store.load(Path(project.model), project.engine.device)
+    if project.model:
+        return project.model.copy()  # it is about to learn from these files, and the caller's must stay as it is
+    return None
 
 
 def _language_of(model: "Glosser") -> Language:

@@ -7,8 +7,8 @@ from typing import ClassVar
 
 from torch import Tensor, nn
 from torch.nn import functional
+from transformers import RobertaConfig, RobertaForTokenClassification
 
-from igtassist.errors import IgtError
 from igtassist.models.engine import Ranking
 from igtassist.models.examples import Example, Parse, Part, Prediction, Token
 from igtassist.models.papers.neural import PADDING, NeuralEngine, Recipe, Vocabulary, padded, with_given
@@ -20,12 +20,6 @@ _SEPARATOR = "\0"
 class TokenClassifier(nn.Module):
     def __init__(self, examples: Sequence[Example], *, given: bool) -> None:
         super().__init__()
-        try:
-            from transformers import RobertaConfig, RobertaForTokenClassification
-        except ImportError as error:
-            raise IgtError(
-                'The baseline engine needs transformers. Install it with: pip install "transformers>=4.45"'
-            ) from error
         self.given = given
         self.inputs = Vocabulary(symbol for example in examples for symbol in self.symbols(example))
         self.labels = Vocabulary(

@@ -2,6 +2,7 @@
 
 import json
 import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +10,7 @@ from igtassist.converters.flex.project import splicing
 from igtassist.converters.flex.project.document import ProjectDocument
 from igtassist.converters.flex.project.guesses import Guess
 from igtassist.errors import FileError, FormatError, IgtError
-from igtassist.models.settings import silent
+from igtassist.models.settings import Settings, silent
 from igtassist.project import corpus
 from igtassist.project.outcome import fault
 from igtassist.project.project import Project
@@ -28,6 +29,8 @@ def _described(guess: Guess) -> dict[str, Any]:
 
 def plan(action: str, path: Path) -> dict[str, Any]:
     project, report = Project.open(path), SuggestReport()
+    if action == "remove":
+        project = replace(project, engine=Settings(), model=None)  # so that it needs no extra
     sources, subcorpora = gather(corpus.find(path, report), project, report, silent)
     if not sources:
         raise FileError.of((report.failed + report.skipped)[0])
