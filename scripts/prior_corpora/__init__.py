@@ -1,0 +1,1 @@
+"""The parts of prepare_prior_corpora.py."""
