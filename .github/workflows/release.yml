@@ -16,6 +16,7 @@ jobs:
         include:
           - { os: windows-latest, platform: windows }
           - { os: macos-latest, platform: macos }
+          - { os: macos-15-intel, platform: macos-intel }
           - { os: ubuntu-latest, platform: linux }
     runs-on: ${{ matrix.os }}
     timeout-minutes: 45

@@ -27,3 +27,17 @@ jobs:
       - if: runner.os == 'Linux' && matrix.python == '3.11'
         run: mypy
       - run: python -m pytest
+
+  install-without-torch:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [ubuntu-latest, macos-latest, macos-15-intel, windows-latest]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 15
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+      - run: python scripts/try_install.py
