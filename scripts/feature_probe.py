@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 import igtassist
-from igtassist.models.examples import Entry, example_of
+from igtassist.models.examples import LexiconEntry, example_of
 from igtassist.models.ranking.candidates.search import SearchResult
 from igtassist.models.ranking.counts.corpus import count_corpus
 from igtassist.models.ranking.features.agreement import CandidateKeys, agreement_features
@@ -22,11 +22,11 @@ from igtassist.models.ranking.ranker.folds import label_candidates
 CORPUS = Path(__file__).with_name("invented_corpus.txt")
 GLOSSED_SENTENCES = 60
 DICTIONARY = [
-    Entry("takar", "mat", category="n"),
-    Entry("niko", "want", category="v"),
-    Entry("tarid", "find", category="v"),
-    Entry("i", "OBJ", lead="-"),
-    Entry("u", "OBJ", lead="-"),
+    LexiconEntry("takar", "mat", category="n"),
+    LexiconEntry("niko", "want", category="v"),
+    LexiconEntry("tarid", "find", category="v"),
+    LexiconEntry("i", "OBJ", lead="-"),
+    LexiconEntry("u", "OBJ", lead="-"),
 ]
 
 

@@ -19,7 +19,7 @@ from joblib import Parallel, delayed
 import igtassist
 from igtassist.igt.leipzig import is_label
 from igtassist.models import extras
-from igtassist.models.examples import Entry, Example, Parse, example_of
+from igtassist.models.examples import Example, LexiconEntry, Parse, example_of
 from igtassist.models.ranking.counts.corpus import count_corpus
 from igtassist.models.ranking.ranker import prior
 from igtassist.models.ranking.ranker.folds import label_candidates
@@ -42,15 +42,17 @@ DICTIONARY_COVERAGE = (0.2, 0.95)
 STEPS_BETWEEN_REPORTS = 500
 
 
-def entries_of(parse: Parse) -> list[Entry]:
+def entries_of(parse: Parse) -> list[LexiconEntry]:
     """A word's morphemes as a dictionary would list them. The stem is the longest that is not glossed by a label."""
     stem = max(range(len(parse)), key=lambda place: (not is_label(parse[place].gloss), len(parse[place].form)))
-    prefixes = [Entry(part.form, part.gloss, trail=parse[place + 1].lead) for place, part in enumerate(parse[:stem])]
-    suffixes = [Entry(part.form, part.gloss, lead=part.lead) for part in parse[stem + 1 :]]
-    return [*prefixes, Entry(parse[stem].form, parse[stem].gloss), *suffixes]
+    prefixes = [
+        LexiconEntry(part.form, part.gloss, trail=parse[place + 1].lead) for place, part in enumerate(parse[:stem])
+    ]
+    suffixes = [LexiconEntry(part.form, part.gloss, lead=part.lead) for part in parse[stem + 1 :]]
+    return [*prefixes, LexiconEntry(parse[stem].form, parse[stem].gloss), *suffixes]
 
 
-def random_dictionary(examples: Sequence[Example], random: np.random.Generator) -> list[Entry]:
+def random_dictionary(examples: Sequence[Example], random: np.random.Generator) -> list[LexiconEntry]:
     """Some of the language's morphemes."""
     parses = [token.parse for example in examples for token in example.tokens if token.parse]
     entries = dict.fromkeys(entry for parse in parses for entry in entries_of(parse))

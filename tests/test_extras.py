@@ -167,7 +167,7 @@ def test_flextools_is_told_it_but_can_still_remove_guesses(computer, tmp_path, m
 
 
 def test_auto_uses_the_cpu_in_silence(computer, run, example, monkeypatch):
-    monkeypatch.setattr("igtassist.models.ranking.engine._WORTH_A_CARD", 0)
+    monkeypatch.setattr("igtassist.models.ranking.engine._WORTH_A_GPU", 0)
     monkeypatch.setitem(sys.modules, "torch", None)
     monkeypatch.delitem(sys.modules, "igtassist.models.runtime", raising=False)
     monkeypatch.delattr("igtassist.models.runtime", raising=False)

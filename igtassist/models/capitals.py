@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from igtassist.igt.model import Morpheme, Word
 from igtassist.igt.spelling import fold, lower, nfc
-from igtassist.models.table import Table
+from igtassist.models.count_table import CountTable
 
 _INITIAL, _INNER = "initial", "inner"  # places in a word
 _ANY_LETTER = (_INNER, "")
@@ -43,7 +43,7 @@ class Capitals:
     """How often a word and its morphs agree on a capital that either has, by place and small letter."""
 
     def __init__(self) -> None:
-        self.counts: Table[tuple[str, str], bool] = Table()
+        self.counts: CountTable[tuple[str, str], bool] = CountTable()
 
     def add(self, word: Word, step: int) -> None:
         spelled = word.form + "".join(morpheme.form for morpheme in word.morphemes)

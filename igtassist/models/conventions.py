@@ -12,8 +12,8 @@ from igtassist.igt.sampling import sample
 from igtassist.igt.slots import Slot
 from igtassist.igt.spelling import fold, nfc, peel, word_key
 from igtassist.models.capitals import Capitals
-from igtassist.models.examples import Entry, Parse, Part, gloss_line, parse_of
-from igtassist.models.table import Table
+from igtassist.models.count_table import CountTable
+from igtassist.models.examples import LexiconEntry, Parse, ParsePart, gloss_line, parse_of
 
 _USUAL = 0.4  # a line that so many of the glossed words have is one that the project keeps
 _ANY_WORD = ("", "", "")  # the key under which the words that have each line are counted
@@ -42,9 +42,9 @@ def _variant(m: Morpheme) -> _Variant:
     return _Variant(m.form, m.lead, m.trail, typed_gloss, -1 if m.inside is None else m.inside, details)
 
 
-def entry_of(morpheme: Morpheme) -> Entry:
+def entry_of(morpheme: Morpheme) -> LexiconEntry:
     spelled = fold(morpheme.spelled) if isinstance(morpheme, Respelled) else ""
-    return Entry(*_key(morpheme), morpheme.lead, morpheme.trail, morpheme.category, spelled)
+    return LexiconEntry(*_key(morpheme), morpheme.lead, morpheme.trail, morpheme.category, spelled)
 
 
 def _lines_of(word: Word) -> set[str]:
@@ -64,9 +64,9 @@ def usual_lines(glossed: list[Word]) -> set[str]:
 class Conventions:
     def __init__(self) -> None:
         self.labels = Labels()  # not stored: a model finds them in its examples
-        self._variants: Table[tuple[str, str], _Variant] = Table()
+        self._variants: CountTable[tuple[str, str], _Variant] = CountTable()
         # The lines of whole words, by line, word and glosses. With less known of the word, the last two are cut down.
-        self._words: Table[tuple[str, str, str], str] = Table()
+        self._words: CountTable[tuple[str, str, str], str] = CountTable()
         self._capitals = Capitals()
         self._commonest: dict[tuple[str, str, str, str], Morpheme | None] = {}
 
@@ -94,7 +94,7 @@ class Conventions:
                 lines.update((Line.GLOSS.value, *(line for line, _ in variant.details)))
             for line in lines:
                 self._words.add(_ANY_WORD, line, step)
-            parse = parse_of(word.morphemes) if own and word.morphemes else (Part("", nfc(word.gloss)),)
+            parse = parse_of(word.morphemes) if own and word.morphemes else (ParsePart("", nfc(word.gloss)),)
             for line, value in own.items():
                 for key in _word_keys(line, word.form, parse):
                     self._words.add(key, peel(value)[1] if line == Line.CORRECTED else value, step)
@@ -198,7 +198,7 @@ class Conventions:
         return sorted(found, key=lambda row: -row[2])
 
     def to_json(self) -> dict[str, Any]:
-        tables: dict[str, Table[Any, Any]] = {
+        tables: dict[str, CountTable[Any, Any]] = {
             "morphemes": self._variants,
             "words": self._words,
             "capitals": self._capitals.counts,

@@ -10,7 +10,7 @@ from typing import Any
 from numpy.typing import NDArray
 
 from igtassist.errors import IgtError
-from igtassist.models.examples import Entry, Example, Prediction
+from igtassist.models.examples import Example, LexiconEntry, Prediction
 from igtassist.models.settings import ENGINES, Progress, Settings
 
 # For each token of an example, its analyses from best to worst.
@@ -35,7 +35,7 @@ class Engine(ABC):
         self.segmented = segmented
 
     @abstractmethod
-    def train(self, examples: Sequence[Example], lexicon: Sequence[Entry], progress: Progress) -> None: ...
+    def train(self, examples: Sequence[Example], lexicon: Sequence[LexiconEntry], progress: Progress) -> None: ...
 
     @abstractmethod
     def predict(self, examples: Sequence[Example], progress: Progress, most: int) -> list[Ranking]:
@@ -45,7 +45,7 @@ class Engine(ABC):
     def state(self) -> State: ...
 
     @abstractmethod
-    def restore(self, state: State, examples: Sequence[Example], lexicon: Sequence[Entry]) -> None: ...
+    def restore(self, state: State, examples: Sequence[Example], lexicon: Sequence[LexiconEntry]) -> None: ...
 
     def copy(self) -> "Engine":
         """One that can `learn` without changing this one."""
@@ -54,7 +54,7 @@ class Engine(ABC):
     def learn(self, examples: Sequence[Example], *, forget: bool = False) -> None:  # noqa: B027
         """Take in more glossed examples, or take them out again, without training. Not every engine can."""
 
-    def add_lexicon(self, lexicon: Sequence[Entry]) -> None:  # noqa: B027
+    def add_lexicon(self, lexicon: Sequence[LexiconEntry]) -> None:  # noqa: B027
         """Take in more dictionary senses without training. Not every engine can."""
 
 

@@ -17,7 +17,7 @@ _TRANSLATION_WORDS = 120
 _PLAIN = Orthography()
 
 
-class Part(NamedTuple):
+class ParsePart(NamedTuple):
     """A morpheme, case-folded. `lead` joins it to the one before; only the last part can have a `trail`."""
 
     form: str  # "" in a corpus that has no segmentation
@@ -26,10 +26,10 @@ class Part(NamedTuple):
     trail: str = ""
 
 
-Parse = tuple[Part, ...]
+Parse = tuple[ParsePart, ...]
 
 
-class Entry(NamedTuple):
+class LexiconEntry(NamedTuple):
     """A sense in a dictionary, case-folded, with marks as in a dictionary: a prefix has a `trail`."""
 
     form: str
@@ -97,7 +97,7 @@ def parse_of(morphemes: Sequence[Morpheme]) -> Parse:
     leads = [morphemes[0].lead, *map(leipzig.joint, morphemes, morphemes[1:])]
     last = morphemes[-1]
     parts = (
-        Part(fold(m.form), nfc(m.gloss) if m.status is Status.HUMAN else "", lead, m.trail if m is last else "")
+        ParsePart(fold(m.form), nfc(m.gloss) if m.status is Status.HUMAN else "", lead, m.trail if m is last else "")
         for m, lead in zip(morphemes, leads, strict=True)
     )
     return _shared(tuple(parts))
@@ -160,7 +160,7 @@ def _token(position: int, word: Word, punctuation: str, segmented: bool, orthogr
     elif not segmented:
         gloss = word.gloss if word.has_word_gloss else leipzig.glosses(word.morphemes) * word.analysed
         if gloss and leipzig.EMPTY not in gloss:
-            parse = tuple(Part("", label, lead, trail) for lead, label, trail in leipzig.cut(nfc(gloss)))
+            parse = tuple(ParsePart("", label, lead, trail) for lead, label, trail in leipzig.cut(nfc(gloss)))
     elif word.morphemes and word.segmentation_status is Status.HUMAN:
         given = parse_of(word.morphemes)
         parse = given if word.analysed and any(forms_of(given)) else None

@@ -16,8 +16,8 @@ from igtassist.models import extras
 from igtassist.models.conventions import Conventions, entry_of
 from igtassist.models.engine import Engine, State, engine_class
 from igtassist.models.examples import (
-    Entry,
     Example,
+    LexiconEntry,
     Parse,
     Prediction,
     Token,
@@ -48,7 +48,7 @@ class Glosser:
     languages: Languages
     segmented: bool  # it writes morphemes, and not just glosses of whole words
     examples: list[Example] = field(default_factory=list)
-    lexicon: list[Entry] = field(default_factory=list)
+    lexicon: list[LexiconEntry] = field(default_factory=list)
     conventions: Conventions = field(default_factory=Conventions)
     orthography: Orthography = field(default_factory=Orthography)
     # By word: whether a person has approved an analysis of it, and the analyses that they have rejected.

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from copy import copy
 
+from igtassist.models.count_table import CountTable
 from igtassist.models.engine import Engine, Ranking, State
-from igtassist.models.examples import Entry, Example, Parse, Prediction, Token, fits
+from igtassist.models.examples import Example, LexiconEntry, Parse, Prediction, Token, fits
 from igtassist.models.settings import Progress, Settings
-from igtassist.models.table import Table
 
 
 def _with_previous(example: Example) -> list[tuple[str, Token]]:
@@ -16,10 +16,10 @@ def _with_previous(example: Example) -> list[tuple[str, Token]]:
 class LookupEngine(Engine):
     def __init__(self, settings: Settings, *, segmented: bool) -> None:
         super().__init__(settings, segmented=segmented)
-        self._anywhere: Table[str, Parse] = Table()
-        self._after: Table[tuple[str, str], Parse] = Table()
+        self._anywhere: CountTable[str, Parse] = CountTable()
+        self._after: CountTable[tuple[str, str], Parse] = CountTable()
 
-    def train(self, examples: Sequence[Example], lexicon: Sequence[Entry], progress: Progress) -> None:
+    def train(self, examples: Sequence[Example], lexicon: Sequence[LexiconEntry], progress: Progress) -> None:
         self.learn(examples)
 
     def learn(self, examples: Sequence[Example], *, forget: bool = False) -> None:
@@ -53,5 +53,5 @@ class LookupEngine(Engine):
     def state(self) -> State:
         return State()
 
-    def restore(self, state: State, examples: Sequence[Example], lexicon: Sequence[Entry]) -> None:
+    def restore(self, state: State, examples: Sequence[Example], lexicon: Sequence[LexiconEntry]) -> None:
         self.learn(examples)

@@ -16,7 +16,7 @@ from igtassist.messages import remedies
 from igtassist.models import migration
 from igtassist.models.conventions import Conventions
 from igtassist.models.engine import State
-from igtassist.models.examples import Entry, Example, Parse, Part, Token, labels_in
+from igtassist.models.examples import Example, LexiconEntry, Parse, ParsePart, Token, labels_in
 from igtassist.models.glosser import Glosser, Languages
 from igtassist.models.settings import Settings
 
@@ -107,7 +107,7 @@ def load(folder: Path, device: str = "auto") -> Glosser:
 
 
 def _restore(content: dict[str, Any], tensors: dict[str, Any], device: str) -> Glosser:
-    parses = [parse and tuple(Part(*part) for part in parse) for parse in content["parses"]]
+    parses = [parse and tuple(ParsePart(*part) for part in parse) for parse in content["parses"]]
     examples = [
         Example(
             tuple(Token(t[0], t[1], t[2], t[3], t[4], parses[t[5]], parses[t[6]], tuple(t[7])) for t in tokens),
@@ -120,11 +120,11 @@ def _restore(content: dict[str, Any], tensors: dict[str, Any], device: str) -> G
         Languages(**content["languages"]),
         content["segmented"],
         examples,
-        [Entry(*entry) for entry in content["lexicon"]],
+        [LexiconEntry(*entry) for entry in content["lexicon"]],
         Conventions.from_json(content["conventions"]),
         Orthography(content["orthography"]["letters"], tuple(content["orthography"]["morphs"])),
         frozenset(content["approved"]),
-        {key: [tuple(Part(*part) for part in parse) for parse in own] for key, own in content["rejected"].items()},
+        {key: [tuple(ParsePart(*part) for part in parse) for parse in own] for key, own in content["rejected"].items()},
     )
     glosser.conventions.labels = labels_in(examples)
     states = [State(data, State({}, tensors).group(str(number))) for number, data in enumerate(content["engines"])]

@@ -10,7 +10,7 @@ from torch.nn import functional
 from transformers import RobertaConfig, RobertaForTokenClassification
 
 from igtassist.models.engine import Ranking
-from igtassist.models.examples import Example, Parse, Part, Prediction, Token
+from igtassist.models.examples import Example, Parse, ParsePart, Prediction, Token
 from igtassist.models.papers.neural import PADDING, NeuralEngine, Recipe, Vocabulary, padded, with_given
 
 _LONGEST = 512
@@ -39,7 +39,7 @@ class TokenClassifier(nn.Module):
 
     def wanted(self, token: Token) -> list[Parse]:
         if token.parse and self.given:
-            return [(Part("", part.gloss),) for part in token.parse]
+            return [(ParsePart("", part.gloss),) for part in token.parse]
         return [token.parse or ()] * len(self.pieces(token))
 
     def symbols(self, example: Example) -> list[str]:

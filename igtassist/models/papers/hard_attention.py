@@ -12,7 +12,7 @@ from torch.nn import functional
 from igtassist.igt.model import AFFIX
 from igtassist.igt.spelling import fold
 from igtassist.models.engine import Ranking
-from igtassist.models.examples import Example, Parse, Part, Prediction, Token
+from igtassist.models.examples import Example, Parse, ParsePart, Prediction, Token
 from igtassist.models.papers import segmenter
 from igtassist.models.papers.neural import PADDING, NeuralEngine, Recipe, Vocabulary, padded, with_given
 
@@ -22,7 +22,7 @@ Options = list[tuple[Label, float]]
 WIDTH, DROPOUT = 128, 0.17
 
 
-def label_of(part: Part) -> Label:
+def label_of(part: ParsePart) -> Label:
     return part.gloss, "" if part.lead == AFFIX else part.lead, part.trail
 
 
@@ -183,6 +183,6 @@ class HardAttentionEngine(NeuralEngine):
             parts = []
             for index, ((gloss, lead, trail), _) in enumerate(row):
                 form = fold(token.text[sum(sizes[:index]) : sum(sizes[: index + 1])]) * self.segmented
-                parts.append(Part(form, gloss, lead or AFFIX * bool(index), trail * (index == len(row) - 1)))
+                parts.append(ParsePart(form, gloss, lead or AFFIX * bool(index), trail * (index == len(row) - 1)))
             found[with_given(tuple(parts), token.given if given else None)] += odds * prod(p for _, p in row)
         return [Prediction(parse, min(found[parse], 1.0)) for parse in sorted(found, key=lambda p: -found[p])[:9]]

@@ -12,7 +12,7 @@ from torch import Tensor, nn
 from igtassist.errors import NothingToLearnError
 from igtassist.models import runtime
 from igtassist.models.engine import Engine, Ranking, State
-from igtassist.models.examples import Entry, Example, Parse, as_question, fits, gloss_line
+from igtassist.models.examples import Example, LexiconEntry, Parse, as_question, fits, gloss_line
 from igtassist.models.settings import Progress, Settings, silent
 
 Symbol = TypeVar("Symbol", bound=Hashable)
@@ -91,7 +91,7 @@ class NeuralEngine(Engine):
         )
         self.networks.to(self.device).eval()
 
-    def train(self, examples: Sequence[Example], lexicon: Sequence[Entry], progress: Progress) -> None:
+    def train(self, examples: Sequence[Example], lexicon: Sequence[LexiconEntry], progress: Progress) -> None:
         if not examples:
             raise NothingToLearnError
         self.prepare(examples, progress)
@@ -169,6 +169,6 @@ class NeuralEngine(Engine):
     def state(self) -> State:
         return State({"examples": self._used}, runtime.weights(self.networks))
 
-    def restore(self, state: State, examples: Sequence[Example], lexicon: Sequence[Entry]) -> None:
+    def restore(self, state: State, examples: Sequence[Example], lexicon: Sequence[LexiconEntry]) -> None:
         self._build_all(examples[: state.data["examples"]])
         runtime.load_weights(self.networks, state.tensors)

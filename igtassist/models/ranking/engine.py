@@ -16,7 +16,7 @@ from igtassist.collector import release_memory
 from igtassist.models import extras
 from igtassist.models.code_fingerprint import code_fingerprint
 from igtassist.models.engine import Engine, Ranking, State
-from igtassist.models.examples import Entry, Example
+from igtassist.models.examples import Example, LexiconEntry
 from igtassist.models.ranking import storage
 from igtassist.models.ranking.candidates.search import find_candidates
 from igtassist.models.ranking.counts.corpus import Counts, count_corpus
@@ -53,7 +53,7 @@ class RankingEngine(Engine):
         self.ranker = Ranker(network, _encoder_for(settings))
         self._aligner: LetterAligner | None = None  # is made when something is first learned
 
-    def train(self, examples: Sequence[Example], lexicon: Sequence[Entry], progress: Progress) -> None:
+    def train(self, examples: Sequence[Example], lexicon: Sequence[LexiconEntry], progress: Progress) -> None:
         progress("Counting", 0, 1)
         self.counts = count_corpus(examples, lexicon, segmented=self.segmented)
         release_memory()
@@ -92,7 +92,7 @@ class RankingEngine(Engine):
         counts = self.counts.with_word_types(self._aligner.align(examples))
         self.counts = counts.plus(examples, -1 if forget else 1)
 
-    def add_lexicon(self, lexicon: Sequence[Entry]) -> None:
+    def add_lexicon(self, lexicon: Sequence[LexiconEntry]) -> None:
         self.counts = self.counts.with_entries(lexicon)
 
     def copy(self) -> "RankingEngine":
@@ -153,7 +153,7 @@ class RankingEngine(Engine):
         state.data["code"] = code_fingerprint()
         return state
 
-    def restore(self, state: State, examples: Sequence[Example], lexicon: Sequence[Entry]) -> None:
+    def restore(self, state: State, examples: Sequence[Example], lexicon: Sequence[LexiconEntry]) -> None:
         if state.data.get("code") != code_fingerprint():
             # Counts and weights from other code may mean other things, but the model has all that they came from.
             self.train(examples, lexicon, silent)

@@ -8,7 +8,7 @@ import numpy as np
 from rapidfuzz.distance import Prefix
 
 from igtassist.igt.model import CLITIC
-from igtassist.models.examples import Parse, Part, Prediction, Token
+from igtassist.models.examples import Parse, ParsePart, Prediction, Token
 from igtassist.models.ranking.arrays import Array, join, starts_of
 from igtassist.models.ranking.candidates.kinds import ATTESTED_KINDS, GUESSED_ROOT_KINDS, GlossSource, ParseKind
 from igtassist.models.ranking.candidates.search import SearchResult
@@ -162,7 +162,7 @@ def _parse_of(allomorphs: list[Allomorph], root_place: int, token: Token) -> Par
     last_mark = CLITIC if token.key.endswith(CLITIC) else ""
     marks = [allomorph.mark for place, allomorph in enumerate(allomorphs) if place != root_place]
     pairs = zip(allomorphs, [first_mark, *marks], strict=True)
-    parts = [Part(allomorph.form, allomorph.gloss, lead) for allomorph, lead in pairs]
+    parts = [ParsePart(allomorph.form, allomorph.gloss, lead) for allomorph, lead in pairs]
     parts[-1] = parts[-1]._replace(trail=last_mark)
     return tuple(parts)
 

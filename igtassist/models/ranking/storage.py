@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from igtassist.igt.labels import Labels
 from igtassist.models.engine import State
-from igtassist.models.examples import Part
+from igtassist.models.examples import ParsePart
 from igtassist.models.ranking.counts.corpus import Counts
 from igtassist.models.ranking.counts.glosses import Glosses
 from igtassist.models.ranking.counts.inventory import Allomorph, Allomorphs, Inventory, numbered
@@ -21,7 +21,7 @@ _INVENTORY_COLUMNS = ("type_root_place", "type_size", "type_allomorphs")
 def state_of(counts: Counts, ranker: Ranker) -> State:
     inventory = counts.inventory
     # Many word types share a morpheme, so each is stored once, and a word type is its letters and their numbers.
-    part_numbers: dict[Part, int] = {}
+    part_numbers: dict[ParsePart, int] = {}
     word_types = [
         [word, *(part_numbers.setdefault(part, len(part_numbers)) for part in parse)]
         for word, parse in inventory.word_types
@@ -49,7 +49,7 @@ def counts_of(state: State, *, segmented: bool) -> Counts:
     labels = Labels(frozenset(data["labels"]), data["label mark"])
     gloss_numbers = numbered(data["glosses"], {})
     allomorphs = [Allomorph(*allomorph) for allomorph in data["allomorphs"]]
-    parts = [Part(*part) for part in data["morphemes"]]
+    parts = [ParsePart(*part) for part in data["morphemes"]]
     word_types = [(word, tuple(parts[number] for number in numbers)) for word, *numbers in data["word types"]]
     inventory = Inventory(
         segmented=segmented,

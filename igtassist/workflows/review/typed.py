@@ -12,7 +12,7 @@ from igtassist.igt.model import AFFIX, CLITIC, MARKS, Analysis, Line, Morpheme, 
 from igtassist.igt.slots import Slot
 from igtassist.igt.spelling import nfc, peel
 from igtassist.models.conventions import Conventions
-from igtassist.models.examples import Part, parse_of, too_long
+from igtassist.models.examples import ParsePart, parse_of, too_long
 
 _CUTTING = MARKS + leipzig.EN_DASH
 _STAND_INS = "\ufdd0\ufdd1\ufdd2\ufdd3"  # Unicode keeps these for a program's own use
@@ -113,7 +113,7 @@ def proposal(
         morphemes = _dressed(_paired(segmentation or peel(theirs.form)[1], glosses), shown, theirs, conventions)
         analysis, parse = Analysis(morphemes), parse_of(morphemes)
     else:
-        analysis, parse = Analysis([], glosses), (Part("", glosses),)
+        analysis, parse = Analysis([], glosses), (ParsePart("", glosses),)
     if too_long(analysis.as_word()):
         raise IgtError("that is past the limits on the length of a word.")
     conventions.complete(analysis, theirs.form, parse, made_up=False)

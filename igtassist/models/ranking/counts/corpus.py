@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from igtassist.igt.sampling import sample
-from igtassist.models.examples import Entry, Example, labels_in
+from igtassist.models.examples import Example, LexiconEntry, labels_in
 from igtassist.models.ranking.arrays import Array, hash_of, ints
 from igtassist.models.ranking.counts import observations
 from igtassist.models.ranking.counts.events import NamedEvents
@@ -69,7 +69,7 @@ class Counts:
         changed_roots = self._come_or_gone(counts, "allomorph by role", as_root, parses.root.allomorph)
         return counts._plus(observations.in_roots(inventory, changed_roots), step)
 
-    def with_entries(self, entries: Sequence[Entry]) -> "Counts":
+    def with_entries(self, entries: Sequence[LexiconEntry]) -> "Counts":
         """Count the senses of a dictionary."""
         allomorphs = [Allomorph.of_entry(entry, segmented=self.inventory.segmented) for entry in entries]
         inventory = self.inventory.with_allomorphs(allomorphs)
@@ -88,7 +88,7 @@ class Counts:
         return outcomes[np.flatnonzero(was_there != is_there)]
 
 
-def count_corpus(examples: Sequence[Example], entries: Sequence[Entry], *, segmented: bool) -> Counts:
+def count_corpus(examples: Sequence[Example], entries: Sequence[LexiconEntry], *, segmented: bool) -> Counts:
     """Stage 1: align the glossed words' letters, and count the sentences and the dictionary."""
     language = language_of(word for example in sample(examples, _LANGUAGE_SAMPLE) for word in example.translation)
     labels = labels_in(examples)

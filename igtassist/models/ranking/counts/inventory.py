@@ -10,7 +10,7 @@ import numpy as np
 
 from igtassist.igt.labels import Labels
 from igtassist.igt.model import AFFIX
-from igtassist.models.examples import Entry, Token
+from igtassist.models.examples import LexiconEntry, Token
 from igtassist.models.ranking.arrays import Array, Rows, hash_of, ints, objects
 from igtassist.models.ranking.counts.glosses import Glosses
 from igtassist.models.ranking.counts.letter_alignment import LetterAlignment, WordType, rough_alignment
@@ -37,7 +37,7 @@ class Allomorph(NamedTuple):
     mark: str = AFFIX  # joins an affix to the root's side of the word
 
     @classmethod
-    def of_entry(cls, entry: Entry, *, segmented: bool) -> "Allomorph":
+    def of_entry(cls, entry: LexiconEntry, *, segmented: bool) -> "Allomorph":
         return cls(
             surface=entry.spelled or entry.form,
             form=entry.form if segmented else "",

@@ -12,8 +12,8 @@ from typing import NamedTuple
 from rapidfuzz.distance import Levenshtein
 
 from igtassist.igt.labels import Labels
-from igtassist.models.examples import Example, Parse, Part, forms_of
-from igtassist.models.table import Table
+from igtassist.models.count_table import CountTable
+from igtassist.models.examples import Example, Parse, ParsePart, forms_of
 
 WordType = tuple[str, Parse]  # a word's letters, with one parse
 Surfaces = tuple[str, ...]  # each morpheme's letters in a word; a morpheme with no sound of its own has ""
@@ -76,9 +76,9 @@ class LetterAligner:
     def __init__(self, known: dict[WordType, LetterAlignment] | None = None, labels: Labels | None = None) -> None:
         self._labels = labels or Labels()
         self.alignments: dict[WordType, LetterAlignment] = {}
-        self._surfaces_by_morpheme: Table[tuple[str, str], str] = Table()  # by form and gloss
-        self._surfaces_by_role: Table[bool, str] = Table()  # by whether it is a root
-        self._lengths_by_role: Table[bool, int] = Table()
+        self._surfaces_by_morpheme: CountTable[tuple[str, str], str] = CountTable()  # by form and gloss
+        self._surfaces_by_role: CountTable[bool, str] = CountTable()  # by whether it is a root
+        self._lengths_by_role: CountTable[bool, int] = CountTable()
         self._gloss_uses: Counter[str] = Counter()  # in word types
         for word_type, alignment in (known or {}).items():
             _, parse = word_type
@@ -168,7 +168,7 @@ def _has_forms(parse: Parse) -> bool:
     return any(part.form for part in parse)
 
 
-def _probability_by_form(part: Part) -> Callable[[str], float]:
+def _probability_by_form(part: ParsePart) -> Callable[[str], float]:
     """How likely a surface is for a morpheme with this form."""
     return lambda surface: exp(-_EDIT_COST * Levenshtein.distance(surface, part.form))
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from igtassist.models.examples import Entry, forms_of
+from igtassist.models.examples import LexiconEntry, forms_of
 from igtassist.models.ranking.arrays import Array, first_of_each, hash_of, ints, join, scatter, top_k
 from igtassist.models.ranking.counts import events
 from igtassist.models.ranking.counts.events import NamedEvents, ParseSummaries
@@ -90,7 +90,7 @@ def in_roots(inventory: Inventory, roots: Array) -> NamedEvents:
     return found | events.of_root_letters(Letters(inventory.allomorphs.surface[roots].tolist()))
 
 
-def in_dictionary(inventory: Inventory, entries: Sequence[Entry], allomorph: Array) -> NamedEvents:
+def in_dictionary(inventory: Inventory, entries: Sequence[LexiconEntry], allomorph: Array) -> NamedEvents:
     """What a dictionary says. `allomorph` has the number of each entry."""
     role = ints(map(_role_of, entries))
     is_root = role == MorphemeRole.ROOT
@@ -107,7 +107,7 @@ def in_dictionary(inventory: Inventory, entries: Sequence[Entry], allomorph: Arr
     return found | in_roots(inventory, allomorph[is_root])
 
 
-def _role_of(entry: Entry) -> MorphemeRole:
+def _role_of(entry: LexiconEntry) -> MorphemeRole:
     if entry.lead:
         return MorphemeRole.SUFFIX
     return MorphemeRole.PREFIX if entry.trail else MorphemeRole.ROOT

@@ -17,7 +17,7 @@ def bump(counts: dict[Outcome, int], key: Outcome, step: int) -> bool:
     return count in (0, step)
 
 
-class Table(Generic[Context, Outcome]):
+class CountTable(Generic[Context, Outcome]):
     """How often each outcome was seen in each context."""
 
     __slots__ = ("rows", "totals")
@@ -39,8 +39,8 @@ class Table(Generic[Context, Outcome]):
             del self.rows[context], self.totals[context]
         return changed
 
-    def copy(self) -> "Table[Context, Outcome]":
-        twin: Table[Context, Outcome] = Table()
+    def copy(self) -> "CountTable[Context, Outcome]":
+        twin: CountTable[Context, Outcome] = CountTable()
         twin.rows, twin.totals = {context: row.copy() for context, row in self.rows.items()}, self.totals.copy()
         return twin
 
