@@ -2,7 +2,7 @@
 
 The prior's weights fit the features as they were when it was trained. It stores these numbers, and a test compares
 them with today's. `invented_corpus.txt` is a made-up language with model-labelled glosses, in which every feature
-varies. It must stay as it is, or the stored numbers no longer match.
+shows. After a change to it or to this script, too, the prior must be trained again.
 """
 
 from collections.abc import Iterator

@@ -4,6 +4,9 @@ import ast
 import re
 import shlex
 import shutil
+import subprocess
+import sys
+from collections import defaultdict
 from pathlib import Path
 
 import pytest
@@ -60,7 +63,8 @@ def test_the_settings_in_the_docs_are_used(run, in_examples):
 def test_shell_blocks_hold_only_set_up_and_scripts_that_exist():
     lines = [line for page in PAGES for block in blocks(page, "sh") for line in block.splitlines()]
     assert not [line for line in lines if line.strip().startswith("igtassist ")]
-    assert all((ROOT / line.split()[1]).exists() for line in lines if line.startswith("python "))
+    scripts = [line.split()[1] for line in lines if line.startswith("python ") and " -m " not in line]
+    assert all((ROOT / script).exists() for script in scripts)
 
 
 @pytest.mark.parametrize(
@@ -74,6 +78,18 @@ def test_the_readmes_first_command_glosses_the_example(run, tmp_path, monkeypatc
     shutil.copytree(EXAMPLES, tmp_path / "examples")
     monkeypatch.chdir(tmp_path)
     assert "filled 69 words" in run(*blocks(PAGES[0], "sh")[0].partition("bin/igtassist")[2].split()).stdout
+
+
+def test_the_word_that_the_engines_page_follows_has_the_analyses_that_it_shows():
+    page = ROOT / "docs/engines.md"
+    _, *command = shlex.split(blocks(page, "sh")[0])
+    text = page.read_text("utf-8")
+    features = re.findall(r"(?m)^\| `([a-z' ]+)` \| -?\d", text)
+    options = [f"--feature={name}" for name in features]
+    shown = subprocess.check_output([sys.executable, "-X", "utf8", *command, *options], cwd=ROOT, encoding="utf-8")
+    analyses = set(re.findall(r"`([a-z*]+(?:-PL)?-DAT)`", text))
+    assert len(features) == 3 and len(analyses) > 5 and analyses <= set(shown.split())
+    assert shown.partition("Suggestions")[2].splitlines()[1].split()[:2] == ["deve-ler-e", "camel-PL-DAT"]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -101,3 +117,15 @@ def test_imports_point_one_way():
             if names[0] == "igtassist":
                 assert names[1] not in barred.get(part, ()), path
                 assert not (family in families and names[1] == "converters" and names[2] in families - {family}), path
+
+
+def test_no_class_of_the_models_shares_its_name_with_another():
+    paths_by_name = defaultdict(list)
+    for path in (ROOT / "igtassist").rglob("*.py"):
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            if isinstance(node, ast.ClassDef):
+                paths_by_name[node.name].append(path)
+    of_models = (
+        name for name, paths in paths_by_name.items() if any(ROOT / "igtassist/models" in p.parents for p in paths)
+    )
+    assert not [name for name in of_models if len(paths_by_name[name]) > 1]

@@ -1,6 +1,6 @@
 """The default engine's suggestions for an invented language, pinned so that a clean-up cannot change them unnoticed.
 
-After a change that is meant to alter them, run `python -m tests.models.test_golden` and read the files' diff.
+After a change that is meant to alter them, run `python -m tests.models.ranking.test_golden` and read the files' diff.
 """
 
 from dataclasses import replace
@@ -8,16 +8,14 @@ from pathlib import Path
 
 import pytest
 
-import igtassist
 from igtassist import Morpheme, Word
 from igtassist.igt import leipzig
 from igtassist.models.examples import unglossed
 from igtassist.models.glosser import Glosser
 from igtassist.models.settings import Settings
-from tests.helpers import ROOT
+from tests.models.ranking.invented import SENTENCES
 
 GOLDEN = Path(__file__).with_name("golden")
-SENTENCES = igtassist.read(ROOT / "scripts/invented_corpus.txt")[0].sentences
 GLOSSED, NEW = SENTENCES[:60], SENTENCES[60:100]
 # Processors round differently, which moves a confidence a little and may swap two unlikely analyses.
 TOLERANCE = 0.01
