@@ -1,3 +1,4 @@
+import os
 import shutil
 from pathlib import Path
 
@@ -8,6 +9,10 @@ from hypothesis import HealthCheck, settings
 import igtassist
 from igtassist.cli import igtassist as command
 from tests.helpers import EXAMPLES
+
+# igtassist sets this before it imports torch, but tests import torch first. Two test processes whose threads spin
+# take each other's cores, and training then takes fifty times as long.
+os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
 
 settings.register_profile(
     "quick", derandomize=True, deadline=None, database=None, max_examples=15, suppress_health_check=list(HealthCheck)
