@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
+_FIRST_HASH = np.ones(1, np.int64)
 _HASH_MULTIPLIER = np.int64(-7046029254386353131)  # 2**64 over the golden ratio, which spreads near numbers far apart
 _HASH_SHIFT = 29  # folds the well-mixed high bits into the low ones
 _LOW_BITS = 32  # of a packed pair
@@ -53,9 +54,10 @@ def objects(values: Iterable[object]) -> Array:
 
 def hash_of(*columns: Array | int) -> Array:
     """For each row, one number that stands for its values in these columns. It is the same on every machine."""
-    hashes = np.ones(1, np.int64)
+    hashes = _FIRST_HASH
     for column in columns:
-        hashes = (hashes + column) * _HASH_MULTIPLIER
+        hashes = hashes + column  # a new array, which the next steps can overwrite
+        hashes *= _HASH_MULTIPLIER
         hashes ^= hashes >> _HASH_SHIFT
     return hashes
 
@@ -108,10 +110,16 @@ def run_starts(values: Array) -> Array:
     return np.flatnonzero(is_start)
 
 
+def sizes_of(starts: Array, end: int) -> Array:
+    """The sizes of runs that start here, of which the last ends at `end`: [0, 2, 3] and 6 give [2, 1, 3]."""
+    sizes: Array = np.concatenate([starts[1:], [end]]) - starts
+    return sizes
+
+
 def places_in_runs(values: Array) -> Array:
     """Each value's place in its run of equal values: [5, 5, 7, 5] gives [0, 1, 0, 0]."""
     starts = run_starts(values)
-    sizes = np.diff(starts, append=len(values))
+    sizes = sizes_of(starts, len(values))
     places: Array = np.arange(len(values)) - np.repeat(starts, sizes)
     return places
 
@@ -160,7 +168,7 @@ def deduplicate(keys: Array) -> tuple[Array, Array]:
     key_numbers = np.empty(len(first_rows), np.int64)
     key_numbers[np.argsort(first_rows)] = np.arange(len(first_rows))
     numbers = np.empty(len(keys), np.int64)
-    numbers[order] = np.repeat(key_numbers, np.diff(starts, append=len(keys)))
+    numbers[order] = np.repeat(key_numbers, sizes_of(starts, len(keys)))
     return np.sort(first_rows), numbers
 
 

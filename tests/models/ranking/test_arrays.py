@@ -53,6 +53,7 @@ def test_runs(values, offset):
     starts, places = arrays.run_starts(ints(values)), arrays.places_in_runs(ints(values))
     assert starts.tolist() == [run[0] for run in runs]
     assert places.tolist() == [place for run in runs for place in range(len(run))]
+    assert arrays.sizes_of(starts, len(values)).tolist() == list(map(len, runs))
     rows = np.arange(len(values))
     assert arrays.sum_runs(starts, rows).tolist() == list(map(sum, runs))
     shifted = arrays.shift_in_runs(rows, places, ints(len(run) for run in runs for _ in run), offset, -1)

@@ -83,13 +83,15 @@ class Morphology:
         if_seen = (affix_uses + _EXTRA_EDGES * is_edge) / (all_uses + _EXTRA_WORDS)
         if_listed = _ENTRY_WEIGHT / (all_uses + _EXTRA_FOR_ENTRIES)
         if_borrowed = _BORROWED_AS_AFFIX * self._share_in_any_role[transitions.view, transitions.outer]
-        of_affix = np.select([is_edge | (affix_uses > 0), is_listed], [if_seen, if_listed], if_borrowed)
+        if_unseen = np.where(is_listed, if_listed, if_borrowed)
+        of_affix = np.where(is_edge | (affix_uses > 0), if_seen, if_unseen)
         # Each context is narrower than the last, and falls back on it.
         for name in ("affix after a root or an affix", "affix after a gloss", "affix after an allomorph"):
             of_affix = counts[name].probability(*asked[name], fallback=of_affix)
 
         uses = self.uses[transitions.view, transitions.side, transitions.outer]
-        weight = np.select([uses > 0, is_listed], [uses, _ENTRY_WEIGHT], _UNSEEN_WEIGHT)
+        weight_if_unused = np.where(is_listed, _ENTRY_WEIGHT, _UNSEEN_WEIGHT)
+        weight = np.where(uses > 0, uses, weight_if_unused)
         anywhere = weight / (affix_uses + _EXTRA_AFFIX_USES)
         affix_uses_here = counts["affix after an allomorph"].count(*asked["affix after an allomorph"])
         uses_here = counts["allomorph after an allomorph"].count(*asked["allomorph after an allomorph"])

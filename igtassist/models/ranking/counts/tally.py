@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from igtassist.models.ranking.arrays import Array, expand_ranges, hash_of, run_starts
+from igtassist.models.ranking.arrays import Array, expand_ranges, hash_of, run_starts, sizes_of, sum_runs
 
 # A key is a context's hash with the outcome in place of its low bits, so the outcomes of a context lie together.
 # There is room for 16 million outcomes, which is far more than a corpus has word types.
@@ -68,8 +68,8 @@ def _find(known: Array, wanted: Array) -> Array:
     """Where each wanted key is among the known ones, which are sorted, or `_ABSENT`."""
     if not len(known):
         return np.full(wanted.shape, _ABSENT)
-    index = np.minimum(np.searchsorted(known, wanted), len(known) - 1)
-    return np.where(known[index] == wanted, index, _ABSENT)
+    index = known.searchsorted(wanted)
+    return np.where(known.take(index, mode="clip") == wanted, index, _ABSENT)
 
 
 @dataclass(frozen=True)
@@ -85,15 +85,22 @@ class Tally:
 
     def plus(self, events: Events, step: int = 1) -> "Tally":
         """A new tally, with each of these events counted once more or, with a step of -1, once less."""
+        if not len(events.outcome):
+            return self
         keys, times = np.unique(_keys_of(*events), return_counts=True)
         index = _find(self.keys, keys)
         is_new = index == _ABSENT
         counts = self.counts.copy()
         counts[index[~is_new]] += step * times[~is_new]
-        insert_at = np.searchsorted(self.keys, keys[is_new])
-        counts = np.insert(counts, insert_at, step * times[is_new])
-        all_keys = np.insert(self.keys, insert_at, keys[is_new])
-        return Tally(all_keys[counts > 0], counts[counts > 0])
+        all_keys = self.keys
+        if is_new.any():
+            insert_at = np.searchsorted(self.keys, keys[is_new])
+            counts = np.insert(counts, insert_at, step * times[is_new])
+            all_keys = np.insert(self.keys, insert_at, keys[is_new])
+        if step > 0:
+            return Tally(all_keys, counts)
+        is_left = counts > 0
+        return Tally(all_keys[is_left], counts[is_left])
 
     def count(self, context: Array, outcome: Array | int) -> Array:
         """How often each outcome was seen in its context."""
@@ -136,13 +143,12 @@ class Tally:
     def _contexts(self) -> _Contexts:
         hashes = self.keys & ~_OUTCOME_BITS
         starts = run_starts(hashes)
-        bounds = np.append(starts, [len(self.keys), len(self.keys)])
-        running_total = np.concatenate([[0], np.cumsum(self.counts)])
+        with_empty_row = np.concatenate([starts, [len(self.keys)]])
         return _Contexts(
             hash=hashes[starts],
-            start=bounds[:-1],
-            variety=np.diff(bounds),
-            total=np.diff(running_total[bounds]),
+            start=with_empty_row,
+            variety=sizes_of(with_empty_row, len(self.keys)),
+            total=np.concatenate([sum_runs(starts, self.counts), [0]]),
         )
 
     def _find_context(self, context: Array) -> Array:

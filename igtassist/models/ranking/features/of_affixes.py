@@ -8,7 +8,7 @@ from igtassist.models.ranking.arrays import Array, group_min, group_sum, hash_of
 from igtassist.models.ranking.candidates.search import SearchResult
 from igtassist.models.ranking.counts import events
 from igtassist.models.ranking.counts.inventory import BLANK
-from igtassist.models.ranking.counts.parses import SIDES, MorphemeRole, Parses
+from igtassist.models.ranking.counts.parses import SIDES, ParseMorphemes, Transitions
 from igtassist.models.ranking.counts.tally import ANY
 from igtassist.models.ranking.counts.word_classes import WordClasses
 from igtassist.models.ranking.features import Features
@@ -25,14 +25,11 @@ _EXTRA_TOKENS = 0.5
 _CATEGORY_BEFOREHAND = 0.3  # the probability of any category for a gloss that has had none
 
 
-def sense_shares(search: SearchResult) -> Array:
-    """For each morpheme of each hypothesis: the log share of the tokens with its letters that have its gloss."""
-    parses = search.parses
+def sense_shares(search: SearchResult, morphemes: ParseMorphemes, surface_hash: Array) -> Array:
+    """For some morphemes of the hypotheses: the log share of the tokens with those letters that have that gloss."""
     tally = search.counts["gloss by surface"]
-    surface = hash_of(parses.view[parses.morphemes.parse], parses.surface_hashes)
-    return np.log(
-        (tally.count(surface, parses.morphemes.gloss) + _UNSEEN_USES) / (tally.total(surface) + _EXTRA_TOKENS)
-    )
+    surface = hash_of(search.parses.view[morphemes.parse], surface_hash)
+    return np.log((tally.count(surface, morphemes.gloss) + _UNSEEN_USES) / (tally.total(surface) + _EXTRA_TOKENS))
 
 
 def earlier_uses(search: SearchResult) -> Features:
@@ -45,8 +42,9 @@ def earlier_uses(search: SearchResult) -> Features:
     affixes = parses.morphemes[is_affix]
     uses = search.morphology.uses[parses.view[affixes.parse], affixes.role, affixes.allomorph]
     is_listed = search.morphology.is_listed[affixes.role, affixes.allomorph]
-    is_respelled = search.counts.inventory.allomorphs.surface_hash[affixes.allomorph] != parses.surface_hashes[is_affix]
-    senses = sense_shares(search)[is_affix]
+    surface_hash = parses.surface_hashes[is_affix]
+    is_respelled = search.counts.inventory.allomorphs.surface_hash[affixes.allomorph] != surface_hash
+    senses = sense_shares(search, affixes, surface_hash)
     size = len(parses)
     yield "silent affixes", group_sum(affixes.parse, parses.lengths[is_affix] == 0, size)
     yield "affixes in a new role", group_sum(affixes.parse, uses == 0, size)
@@ -66,8 +64,9 @@ def transitions(search: SearchResult) -> Features:
     score = search.morphology.transition_score(steps)
     yield "transitions' score", np.maximum(group_sum(parse, score, size), _WORST_TRANSITIONS)
     yield "weakest transition", np.maximum(group_min(parse, score, size, ceiling=0), _WORST_TRANSITION)
-    is_new = _transition_uses(search) == 0
-    yield "new transitions from affixes", group_sum(parse, is_new & ~steps.from_root, size)
+    from_affix = ~steps.from_root
+    is_new = _transition_uses(search, steps[from_affix]) == 0
+    yield "new transitions from affixes", group_sum(parse[from_affix], is_new, size)
 
     earlier, later = parses.affix_pairs
     affix = search.counts.inventory.allomorphs.affix_hash[parses.allomorphs]
@@ -89,26 +88,26 @@ def neighbouring_letters(search: SearchResult) -> Features:
     """Whether each allomorph is usual beside the letters of the morpheme inside it, as in vowel harmony."""
     parses = search.parses
     lifts = {name: search.counts.lift(name, asked) for name, asked in events.of_boundary_letters(parses).items()}
-    from_affix = ~parses.transitions.from_root
+    steps = parses.transitions
     for name, lift in lifts.items():
-        yield f"{name} of an affix", group_sum(parses.transition_parse, lift * from_affix, len(parses))
+        yield f"{name} of an affix", group_sum(parses.transition_parse, lift * ~steps.from_root, len(parses))
     for name, lift in lifts.items():
         for side in SIDES:
-            yield f"{side.name} {name} of the root", _from_root(parses, lift, side)
+            yield f"{side.name} {name} of the root", lift[steps.from_root & (steps.side == side)]
 
 
 def fit_to_the_root(search: SearchResult) -> Features:
     """Whether the affix next to the root, or the lack of one, suits this root."""
     parses = search.parses
-    steps = parses.transitions
-    from_any_root = replace(steps, inner=np.where(steps.from_root, BLANK, steps.inner))
+    steps = parses.transitions[parses.transitions.from_root]
+    from_any_root = replace(steps, inner=np.full(len(steps), BLANK))
     lift = search.morphology.transition_score(steps) - search.morphology.transition_score(from_any_root)
     for side in SIDES:
-        yield f"inner {side.name} by this root", _from_root(parses, lift, side)
+        yield f"inner {side.name} by this root", lift[steps.side == side]
 
-    uses = _transition_uses(search)
+    uses = _transition_uses(search, steps)
     for side in SIDES:
-        yield f"inner {side.name}'s uses with this root", np.log1p(_from_root(parses, uses, side))
+        yield f"inner {side.name}'s uses with this root", np.log1p(uses[steps.side == side])
 
     word_classes = WordClasses(search.counts)
     for side in SIDES:
@@ -136,14 +135,7 @@ def whole_word(search: SearchResult) -> Features:
         yield f"share of {name}", np.log((uses[name] + _UNSEEN_USES) / (search.counts[name].total(context) + 1))
 
 
-def _transition_uses(search: SearchResult) -> Array:
+def _transition_uses(search: SearchResult, steps: Transitions) -> Array:
     """For each transition, how many word types have it."""
-    asked = events.of_transitions(search.counts.inventory, search.parses.transitions)
+    asked = events.of_transitions(search.counts.inventory, steps)
     return search.counts["allomorph after an allomorph"].count(*asked["allomorph after an allomorph"])
-
-
-def _from_root(parses: Parses, values: Array, side: MorphemeRole) -> Array:
-    """For each parse, from a value for each transition: that of the transition from its root to one side."""
-    steps = parses.transitions
-    of_roots: Array = values[steps.from_root & (steps.side == side)]
-    return of_roots

@@ -74,7 +74,7 @@ def other_words(search: SearchResult) -> Features:
     """What the root's letters are in other words."""
     parses = search.parses
     surface = parses.root_surface_hash
-    yield "root's sense", sense_shares(search)[parses.root_morpheme]
+    yield "root's sense", sense_shares(search, parses.root, surface)
 
     _, surface_number = deduplicate(surface)
     once_for_each_word = first_of_each(hash_of(surface_number, parses.word))
