@@ -8,7 +8,8 @@ from igtassist.converters import registry
 from igtassist.converters.whole import whole_texts
 from igtassist.errors import FileError, FormatError
 from igtassist.igt.model import Text
-from igtassist.project import corpus, settings_file
+from igtassist.models.settings import silent
+from igtassist.project import cache, corpus, settings_file
 from igtassist.project.corpus import Paths
 from igtassist.project.project import Project
 from igtassist.workflows.correct import CorrectReport, correct_file
@@ -73,9 +74,7 @@ def save(model: "Glosser", folder: str | Path) -> None:
 
 
 def load(folder: str | Path, *, device: str = "auto") -> "Glosser":
-    from igtassist.models import store
-
-    return store.load(Path(folder), device)
+    return cache.saved_model(Path(folder), device, silent)
 
 
 def suggest(

@@ -55,10 +55,12 @@ def show_candidates(search: SearchResult, token: int, wanted_features: list[str]
 
 
 def show_suggestions(analyses: list[igtassist.Analysis]) -> None:
-    print("Suggestions, with their confidences:")
+    print("Suggestions, with their confidences and their evidence:")
     for analysis in analyses:
         glosses = leipzig.glosses(analysis.morphemes) or analysis.gloss
-        print(f"  {leipzig.segmentation(analysis.morphemes):<20} {glosses:<28} {analysis.confidence:.3f}")
+        print(
+            f"  {leipzig.segmentation(analysis.morphemes):<20} {glosses:<28} {analysis.confidence:.3f} {analysis.source}"
+        )
 
 
 def main() -> None:

@@ -20,7 +20,9 @@ from igtassist.models.ranking.features.table import FeatureMatrix, candidate_fea
 from igtassist.models.ranking.ranker.folds import label_candidates
 
 CORPUS = Path(__file__).with_name("invented_corpus.txt")
-GLOSSED_SENTENCES = 60
+# How many sentences are counted. The rest are the new text.
+FEW_SENTENCES = 60
+MANY_SENTENCES = 160
 DICTIONARY = [
     LexiconEntry("takar", "mat", category="n"),
     LexiconEntry("niko", "want", category="v"),
@@ -31,12 +33,13 @@ DICTIONARY = [
 
 
 def searches() -> Iterator[SearchResult]:
-    """For a corpus with morpheme lines, every other sentence of which comes segmented, and for one without."""
+    """For a corpus with morpheme lines and one without, and for one of many passages."""
     sentences = igtassist.read(CORPUS)[0].sentences
-    for segmented in (True, False):
+    for segmented, glossed in ((True, FEW_SENTENCES), (False, FEW_SENTENCES), (True, MANY_SENTENCES)):
         examples = [example_of(sentence, segmented=segmented) for sentence in sentences]
-        counts = count_corpus(examples[:GLOSSED_SENTENCES], DICTIONARY, segmented=segmented)
-        new = examples[GLOSSED_SENTENCES:]
+        counts = count_corpus(examples[:glossed], DICTIONARY, segmented=segmented)
+        new = examples[glossed:]
+        # Every other new sentence comes with its segmentation.
         yield label_candidates(counts, new, [segmented and number % 2 == 0 for number in range(len(new))]).search
 
 
@@ -59,5 +62,7 @@ def probe() -> dict[str, float]:
             weights = 1 + np.sin(np.arange(len(features.values))) ** 2
             for name, mean in zip(features.names, np.average(features.values, axis=0, weights=weights), strict=True):
                 key = f"{table}: {name}"
+                if not np.isfinite(mean):
+                    raise ValueError(f"The feature {key!r} has values that are infinite or not numbers.")
                 means[key] = means.get(key, 0.0) + float(mean)
     return means

@@ -1,6 +1,6 @@
 """Train the prior that ships with the default engine.
 
-    python scripts/train_prior.py FOLDER [--leave-out NAME]... [--folds N] [--output FILE]
+    python scripts/train_prior.py FOLDER [--leave-out NAME]... [--output FILE]
 
 FOLDER has a glossed, segmented text for each language: docs/prior.md says how to get the shipped prior's. Each fold
 counts one run of a language's sentences and holds out another, as a corpus of that size would meet a new text.
@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from igtassist.models.ranking.ranker.training import LabelledInputs
 
 FOLDS = 20  # for each language
-FULL_SIZE_SHARE = 0.15  # of those, about so many count all that the language has
+GROWING_FOLDS = 17  # each counts more words than the last; the rest count all that the language has
 EPOCHS = 2  # with more, left-out languages do worse
 FEWEST_COUNTED_WORDS = 150
 HELD_OUT_WORDS = (300, 1400)
@@ -74,7 +74,7 @@ def random_split(
     return examples[:middle], examples[middle:end]
 
 
-def folds_of_language(path: Path, count: int, seed: Sequence[int]) -> list["LabelledInputs"]:
+def folds_of_language(path: Path, seed: Sequence[int]) -> list["LabelledInputs"]:
     """From small corpora to large ones, each like a random kind of project."""
     from igtassist.models.ranking.ranker.training import LabelledInputs
 
@@ -83,14 +83,14 @@ def folds_of_language(path: Path, count: int, seed: Sequence[int]) -> list["Labe
     with_word_glosses = [example_of(sentence, segmented=False) for sentence in sentences]
     random = np.random.default_rng(seed)
     folds = []
-    for number in range(1, count + 1):
+    for number in range(1, FOLDS + 1):
         kind_of_project = random.random()
         is_segmented = kind_of_project > WHOLE_WORD_GLOSSES
         keeps_segmentation = kind_of_project > 1 - GIVEN_SEGMENTATION
         examples = [example for example in (with_morphemes if is_segmented else with_word_glosses) if example.tokens]
         if random.random() < UNTRANSLATED:
             examples = [example._replace(translation=()) for example in examples]
-        size = min(number / (count - round(FULL_SIZE_SHARE * count)), 1)
+        size = min(number / GROWING_FOLDS, 1)
         held_out, counted = random_split(examples, size, random)
         dictionary = random_dictionary(with_morphemes, random) if random.random() < WITH_DICTIONARY else []
         counts = count_corpus(counted, dictionary, segmented=is_segmented)
@@ -107,7 +107,6 @@ def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--leave-out", action="append", default=[], metavar="NAME", help="a language to test on")
-    parser.add_argument("--folds", type=int, default=FOLDS, help="for each language; 3 gives a rough prior quickly")
     parser.add_argument("--output", type=Path, default=prior.PATH, help="by default, the engine's own prior")
     parser.add_argument("--seed", type=int, default=0)
     return parser.parse_args()
@@ -122,7 +121,8 @@ def main() -> None:
     if not paths:
         sys.exit(f"There is no .txt file to train on in {options.folder}.")
     measured = probe()  # first, so that a faulty feature fails at once
-    tasks = [delayed(folds_of_language)(path, options.folds, (options.seed, n)) for n, path in enumerate(paths)]
+    print("Finding the candidates for each language", flush=True)
+    tasks = [delayed(folds_of_language)(path, (options.seed, n)) for n, path in enumerate(paths)]
     folds = [fold for of_language in Parallel(n_jobs=-1)(tasks) for fold in of_language]
     print(f"{len(paths)} languages, {sum(fold.is_glossed.sum() for fold in folds)} held-out words", flush=True)
     prior.save(train_network(folds, EPOCHS, options.seed, show_progress), measured, options.output)

@@ -117,7 +117,9 @@ def app(installation: Installation) -> None:
     process = installation.start([*installation.app, "examples/turkish.txt", "--no-browser"])
     assert process.stdout
     address = process.stdout.readline().decode().strip()
-    assert address.startswith("http"), address + process.communicate()[0].decode()
+    if not address.startswith("http"):
+        process.kill()
+        raise AssertionError(f"The app did not start with its address:\n{address}")
     page = Page(address)
     try:
         assert b"<title>igtassist" in page.get("")

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Callable
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,7 @@ from igtassist.errors import FileError
 from igtassist.igt.orthography import Orthography
 from igtassist.messages import remedies
 from igtassist.models import migration
+from igtassist.models.code_fingerprint import code_fingerprint
 from igtassist.models.conventions import Conventions
 from igtassist.models.engine import State
 from igtassist.models.examples import Example, LexiconEntry, Parse, ParsePart, Token, labels_in
@@ -72,6 +74,7 @@ def save(glosser: Glosser, folder: Path) -> None:
     )
     content = _data(glosser) | {
         "weights": hashlib.sha256(weights).hexdigest(),
+        "code": code_fingerprint(),
         "engines": [state.data for state in states],
     }
     files.write_together(
@@ -79,8 +82,14 @@ def save(glosser: Glosser, folder: Path) -> None:
     )
 
 
+def load(folder: Path, device: str = "auto", train: Callable[[Glosser], Glosser] = Glosser.train) -> Glosser:
+    """A saved model. If its counts and weights are of no use to this code, `train` makes them anew from its data."""
+    glosser = _read(folder, device)
+    return glosser if glosser.engines else train(glosser)
+
+
 @paused_collector()
-def load(folder: Path, device: str = "auto") -> Glosser:
+def _read(folder: Path, device: str) -> Glosser:
     if not (folder / DESCRIPTION).is_file():
         raise FileError(folder, f"it is not a saved model: there is no {DESCRIPTION}.", remedies.TRAIN_A_MODEL)
     try:
@@ -127,6 +136,9 @@ def _restore(content: dict[str, Any], tensors: dict[str, Any], device: str) -> G
         {key: [tuple(ParsePart(*part) for part in parse) for parse in own] for key, own in content["rejected"].items()},
     )
     glosser.conventions.labels = labels_in(examples)
+    # The default engine's counts and weights mean what the code that made them meant by them.
+    if glosser.settings.engine == "default" and content.get("code") != code_fingerprint():
+        return glosser
     states = [State(data, State({}, tensors).group(str(number))) for number, data in enumerate(content["engines"])]
     glosser.on_any_device(lambda: glosser.restore(states))
     return glosser

@@ -61,3 +61,10 @@ def trained(glosser: "Glosser", progress: Progress, *, keep: bool = True) -> "Gl
     clear(keep=LIMIT)
     release_memory()
     return glosser
+
+
+def saved_model(folder: Path, device: str, progress: Progress) -> "Glosser":
+    """A model that a user has saved. One from another version is trained again, but only the first time."""
+    from igtassist.models import store
+
+    return store.load(folder, device, lambda glosser: trained(glosser, progress))

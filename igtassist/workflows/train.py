@@ -126,7 +126,7 @@ def gather(
     if missing := project.missing():
         raise FileError.of(missing[0])
     # What is not installed is said before the files are read, which may take minutes.
-    model = _given_model(project)
+    model = _given_model(project, progress)
     if not model:
         extras.require_for(project.engine)
     own = {item.path.resolve() for item in inputs}
@@ -167,11 +167,9 @@ def gather(
     return [source for source in sources if source.path.resolve() in own], subcorpora
 
 
-def _given_model(project: Project) -> "Glosser | None":
+def _given_model(project: Project, progress: Progress) -> "Glosser | None":
     if isinstance(project.model, str | Path):
-        from igtassist.models import store
-
-        return store.load(Path(project.model), project.engine.device)
+        return cache.saved_model(Path(project.model), project.engine.device, progress)
     if project.model:
         return project.model.copy()  # it is about to learn from these files, and the caller's must stay as it is
     return None

@@ -14,7 +14,6 @@ from threadpoolctl import ThreadpoolController
 
 from igtassist.collector import release_memory
 from igtassist.models import extras
-from igtassist.models.code_fingerprint import code_fingerprint
 from igtassist.models.engine import Engine, Ranking, State
 from igtassist.models.examples import Example, LexiconEntry
 from igtassist.models.ranking import storage
@@ -28,7 +27,7 @@ from igtassist.models.ranking.ranker.folds import Fold, folds_of, label_fold
 from igtassist.models.ranking.ranker.network import Network
 from igtassist.models.ranking.ranker.ranker import Ranker
 from igtassist.models.ranking.ranker.shortlist import LabelledShortlist
-from igtassist.models.settings import Progress, Settings, silent
+from igtassist.models.settings import Progress, Settings
 
 if TYPE_CHECKING:
     from igtassist.models.encoders import PretrainedEncoder
@@ -125,10 +124,12 @@ class RankingEngine(Engine):
     def _uses_gpu(self, targets: int) -> bool:
         if self.settings.device != "auto":
             return self.settings.device == "cuda"
-        if targets < _WORTH_A_GPU or extras.missing("neural"):
+        if targets < _WORTH_A_GPU:
             return False
-        from igtassist.models import runtime
-
+        try:
+            from igtassist.models import runtime
+        except (ImportError, OSError):  # torch is not installed, or lacks a library that it needs
+            return False
         return runtime.device("auto").type == "cuda"
 
     def _in_parallel(
@@ -149,15 +150,9 @@ class RankingEngine(Engine):
             pool.shutdown(cancel_futures=True)
 
     def state(self) -> State:
-        state = storage.state_of(self.counts, self.ranker)
-        state.data["code"] = code_fingerprint()
-        return state
+        return storage.state_of(self.counts, self.ranker)
 
     def restore(self, state: State, examples: Sequence[Example], lexicon: Sequence[LexiconEntry]) -> None:
-        if state.data.get("code") != code_fingerprint():
-            # Counts and weights from other code may mean other things, but the model has all that they came from.
-            self.train(examples, lexicon, silent)
-            return
         self.counts = storage.counts_of(state, segmented=self.segmented)
         self.ranker = storage.ranker_of(state, self.ranker)
 
@@ -177,9 +172,9 @@ def _encoder_for(settings: Settings) -> "PretrainedEncoder | None":
 def _even_chunks(examples: Sequence[Example], targets: list[int]) -> list[Sequence[Example]]:
     """Runs of sentences with about equally many targets. `targets` has the number in each sentence."""
     count = sum(targets) // _CHUNK_TARGETS + 1
-    targets_before_cut = np.linspace(0, sum(targets), count + 1)[1:-1]
-    cuts = np.searchsorted(np.cumsum(targets), targets_before_cut).tolist()
-    return [examples[start:end] for start, end in pairwise([0, *cuts, len(examples)])]
+    targets_before = np.linspace(0, sum(targets), count + 1)[1:-1]
+    bounds = np.searchsorted(np.cumsum(targets), targets_before).tolist()
+    return [examples[start:end] for start, end in pairwise([0, *bounds, len(examples)])]
 
 
 @cache

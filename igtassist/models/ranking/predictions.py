@@ -18,15 +18,16 @@ from igtassist.models.ranking.counts.inventory import Allomorph
 from igtassist.models.ranking.counts.parses import MorphemeRole
 from igtassist.models.ranking.ranker.abstention import OfferedCandidates
 
-# What the review is told of where an analysis is from: the keys of `SOURCES` in app/static/evidence.js.
-_REASON_OF_KIND = {
+# The two tables give a prediction's `source`, here called its evidence: the key of a phrase in `SOURCES`, in
+# app/static/evidence.js, by which the review says where an analysis is from.
+EVIDENCE_OF_KIND = {
     ParseKind.ATTESTED: "attested",
     ParseKind.LOOSELY_ATTESTED: "attested",
     ParseKind.KNOWN_ROOT: "morphemes",
     ParseKind.SIMILAR_ROOT: "similar",
     ParseKind.NEW_ROOT: "morphemes",
 }
-_REASON_OF_SOURCE = {
+EVIDENCE_OF_SOURCE = {
     GlossSource.LEMMA: "translation",
     GlossSource.WORD: "translation",
     GlossSource.PHRASE: "translation",
@@ -45,7 +46,7 @@ _LEAST_SHARE_WITH_CHANGE = 0.6
 class _WrittenHypothesis(NamedTuple):
     parse: Parse
     root_place: int
-    reason: str
+    evidence: str
     token: Token  # one of its word
 
 
@@ -71,14 +72,14 @@ def predictions_of(search: SearchResult, offered: OfferedCandidates, attention: 
     )
     predictions = []
     for hypothesis, gloss, source, confidence, by_word in rows:
-        parse, root_place, reason, token = written(hypothesis)
+        parse, root_place, evidence, token = written(hypothesis)
         if not gloss:
             parse = _with_gloss(parse, root_place, "")
-            reason = _ONLY_AFFIXES
+            evidence = _ONLY_AFFIXES
         elif source != GlossSource.HYPOTHESIS:
             parse = _with_gloss(parse, root_place, gloss)
-            reason = _REASON_OF_SOURCE[source]
-        predictions.append(Prediction(_keeping_given(parse, token), confidence, reason, by_word if gloss else ()))
+            evidence = EVIDENCE_OF_SOURCE[source]
+        predictions.append(Prediction(_keeping_given(parse, token), confidence, evidence, by_word if gloss else ()))
     return predictions
 
 
@@ -123,10 +124,10 @@ class _HypothesisWriter:
         kind = ParseKind(search.hypotheses.kind[hypothesis])
         root_place = int(parses.root_place[hypothesis])
         token = search.words.tokens[parses.word[hypothesis]]
-        reason = _REASON_OF_KIND[kind]
+        evidence = EVIDENCE_OF_KIND[kind]
         if kind in ATTESTED_KINDS:
             _, parse = parses.inventory.word_types[search.hypotheses.word_type[hypothesis]]
-            return _WrittenHypothesis(parse, root_place, reason, token)
+            return _WrittenHypothesis(parse, root_place, evidence, token)
 
         numbers = parses.allomorphs[parses.first_morpheme[hypothesis] : parses.last_morpheme[hypothesis] + 1]
         allomorphs: list[Allomorph] = parses.inventory.allomorphs.object[numbers].tolist()
@@ -135,8 +136,8 @@ class _HypothesisWriter:
         if kind in GUESSED_ROOT_KINDS and parses.inventory.segmented and root.form == root.surface:
             allomorphs[root_place] = root._replace(form=self._form_of_root(hypothesis))
         if kind == ParseKind.KNOWN_ROOT and self._is_only_in_dictionary(numbers[root_place]):
-            reason = _ONLY_IN_THE_DICTIONARY
-        return _WrittenHypothesis(_parse_of(allomorphs, root_place, token), root_place, reason, token)
+            evidence = _ONLY_IN_THE_DICTIONARY
+        return _WrittenHypothesis(_parse_of(allomorphs, root_place, token), root_place, evidence, token)
 
     def _is_only_in_dictionary(self, root: int) -> bool:
         morphology = self._search.morphology

@@ -1,6 +1,6 @@
 """The counts and the ranker as they stand in a saved model.
 
-Only the code that wrote them reads them, so this layout may change freely: see `RankingEngine.restore`.
+Only the code that wrote them reads them, so this layout may change freely: see `load` in models/store.py.
 """
 
 from dataclasses import replace

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from igtassist.igt.spelling import plain
 from igtassist.models.ranking.arrays import hash_of, ints
 from igtassist.models.ranking.counts.corpus import count_corpus
-from igtassist.models.ranking.counts.letter_alignment import best_cut
+from igtassist.models.ranking.counts.letter_alignment import best_alignment
 from igtassist.models.ranking.counts.letters import Letters, hash_strings
 from igtassist.models.ranking.counts.tally import ANY, Events, Tally
 from tests.models.ranking.invented import EXAMPLES
@@ -83,7 +83,7 @@ def test_the_best_cut_is_the_best_of_all_cuts(word, morphemes):
 
     inner_cuts = combinations_with_replacement(range(len(word) + 1), morphemes - 1)
     cuts = [tuple(word[start:end] for start, end in pairwise([0, *inner, len(word)])) for inner in inner_cuts]
-    assert best_cut(word, morphemes, score) == max(cuts, key=lambda cut: sum(map(score, range(morphemes), cut)))
+    assert best_alignment(word, morphemes, score) == max(cuts, key=lambda cut: sum(map(score, range(morphemes), cut)))
 
 
 def test_a_corpus_is_counted_as_a_loop_over_its_words_would():
@@ -121,3 +121,11 @@ def test_taking_sentences_out_leaves_every_tally_as_if_they_had_never_been_count
     for name, tally in taken_out.tallies.items():
         assert np.array_equal(tally.keys, never_counted[name].keys), name
         assert np.array_equal(tally.counts, never_counted[name].counts), name
+
+
+def test_a_tally_that_is_counted_or_asked_in_the_wrong_way_says_so():
+    with pytest.raises(ValueError, match="hash_of"):
+        Tally.of(Events(ints([0, 1, 2]), ints([5, 5, 6])))
+    counts = count_corpus(EXAMPLES[:10], [], segmented=True)
+    with pytest.raises(ValueError, match="_also_in_any_context"):
+        counts.lift("word type by word", events([(1, 1)]))

@@ -1,6 +1,7 @@
 """The default engine's suggestions for an invented language, pinned so that a clean-up cannot change them unnoticed.
 
-After a change that is meant to alter them, run `python -m tests.models.ranking.test_golden` and read the files' diff.
+After a change that is meant to alter them, run `python -m tests.models.ranking.test_golden`. It writes the files anew,
+and prints the words whose best analysis has changed.
 """
 
 from dataclasses import replace
@@ -70,17 +71,36 @@ def suggestions(case):
     return confidences
 
 
+def golden_suggestions(case):
+    rows = (line.rpartition("\t") for line in (GOLDEN / f"{case.__name__}.tsv").read_text("utf-8").splitlines())
+    return {analysis: float(confidence) for analysis, _, confidence in rows}
+
+
 @pytest.mark.parametrize("case", CASES)
 def test_the_suggestions_are_the_golden_ones(case):
-    rows = (line.rpartition("\t") for line in (GOLDEN / f"{case.__name__}.tsv").read_text("utf-8").splitlines())
-    golden = {analysis: float(confidence) for analysis, _, confidence in rows}
+    golden = golden_suggestions(case)
     found = suggestions(case)
     assert {analysis: found.get(analysis) for analysis in golden} == pytest.approx(golden, abs=TOLERANCE)
     assert not [new for new in found.keys() - golden.keys() if found[new] > LEAST_CONFIDENCE + TOLERANCE]
 
 
+def best_by_word(confidences):
+    best = {}
+    for analysis in confidences:
+        best.setdefault(analysis.partition("\t")[0], analysis)
+    return best
+
+
+def write_anew(case):
+    likely = {analysis: value for analysis, value in suggestions(case).items() if value > LEAST_CONFIDENCE}
+    before = best_by_word(golden_suggestions(case))
+    for word, analysis in best_by_word(likely).items():
+        if analysis != before.get(word):
+            print(f"{case.__name__}\n  was {before.get(word)}\n  now {analysis}")
+    lines = [f"{analysis}\t{confidence:.3f}\n" for analysis, confidence in likely.items()]
+    (GOLDEN / f"{case.__name__}.tsv").write_text("".join(lines), "utf-8", newline="\n")
+
+
 if __name__ == "__main__":
     for case in CASES:
-        likely = {name: value for name, value in suggestions(case).items() if value > LEAST_CONFIDENCE}
-        lines = [f"{analysis}\t{confidence:.3f}\n" for analysis, confidence in likely.items()]
-        (GOLDEN / f"{case.__name__}.tsv").write_text("".join(lines), "utf-8", newline="\n")
+        write_anew(case)

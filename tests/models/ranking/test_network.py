@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 import torch
 
-from igtassist.models.ranking.arrays import group_softmax, top_k
+from igtassist import IgtError
+from igtassist.models.ranking.arrays import group_softmax
 from igtassist.models.ranking.counts.corpus import count_corpus
 from igtassist.models.ranking.features.agreement import agreement_features
 from igtassist.models.ranking.features.inputs import concatenate_inputs, select_targets
@@ -60,7 +61,7 @@ def test_a_candidate_scores_the_same_in_any_batch(held_out):
 
 def test_a_prior_for_other_features_is_refused_with_advice(held_out):
     weights = prior.load() | {"candidates.range": prior.load()["candidates.range"][:, 1:]}
-    with pytest.raises(ValueError, match="Train the prior again"):
+    with pytest.raises(IgtError, match="Train the prior again"):
         Network(weights).score(held_out.inputs)
 
 
@@ -68,25 +69,25 @@ def test_training_teaches_both_passes_what_holds_for_new_sentences(counts, held_
     folds = [LabelledInputs.of(label_fold(counts, fold)) for fold in folds_of(GLOSSED)[:6]]
     target, is_right = held_out.keys.target, held_out.is_right
 
-    def after(steps):
-        """The mean probability of the right candidates, the accuracy, and the expected share with none right."""
-        monkeypatch.setattr("igtassist.models.ranking.ranker.training._LEAST_STEPS", steps)
-        network = Network(train_network(folds, 1, 0, silent))
-        scores = network.score(held_out.inputs)
-        agreement = agreement_features(held_out.keys, scores.score).values
-        second, none_is_right = network.rescore(target, scores.hidden, agreement)
-        first = group_softmax(target, scores.score)
-        return (
-            first[is_right].mean(),
-            is_right[top_k(target, second, 1)].mean(),
-            np.mean(1 / (1 + np.exp(-none_is_right))),
-        )
+    def log_likelihood(network, fold):
+        """Of the right candidates: when each is scored by itself, and after the second pass."""
+        scores = network.score(fold.inputs)
+        second, _ = network.rescore(fold.keys.target, scores.hidden, agreement_features(fold.keys, scores.score).values)
+        return [np.log(each[fold.is_right]).mean() for each in (group_softmax(fold.keys.target, scores.score), second)]
 
-    untrained, trained = after(1), after(60)
-    reachable = is_right.sum() / len(held_out.is_glossed)
-    assert untrained[0] < 0.5 < 0.8 < trained[0]
-    assert trained[1] > 0.85 * reachable
-    assert abs(trained[2] - (1 - reachable)) < 0.15 < abs(untrained[2] - (1 - reachable))
+    def after(steps):
+        monkeypatch.setattr("igtassist.models.ranking.ranker.training._LEAST_STEPS", steps)
+        return Network(train_network(folds, 1, 0, silent))
+
+    untrained, trained = after(1), after(40)
+    assert log_likelihood(untrained, held_out)[0] < np.log(0.3) < np.log(0.6) < log_likelihood(trained, held_out)[0]
+    first, second = np.mean([log_likelihood(trained, fold) for fold in folds], axis=0)
+    assert second > 0.95 * first  # both are negative
+
+    scores = trained.score(held_out.inputs)
+    _, none_logit = trained.rescore(target, scores.hidden, agreement_features(held_out.keys, scores.score).values)
+    share_without_right = 1 - is_right.sum() / len(held_out.is_glossed)
+    assert np.mean(1 / (1 + np.exp(-none_logit))) == pytest.approx(share_without_right, abs=0.15)
 
 
 def test_calibration_finds_how_overconfident_the_network_is():

@@ -87,7 +87,7 @@ class BruteForce:
 
 @pytest.mark.parametrize("seed", range(3))
 @pytest.mark.parametrize("kind", [ParseKind.KNOWN_ROOT, ParseKind.NEW_ROOT], ids=lambda kind: kind.name)
-def test_the_search_finds_the_best_parse_and_scores_each_as_brute_force_does(seed, kind):
+def test_the_search_finds_the_best_parses_and_scores_each_as_brute_force_does(seed, kind):
     random = Random(seed)
     glossed = [random_token(random) for _ in range(60)]
     counts = count_corpus([Example((token,), ()) for token in glossed], [], segmented=True)
@@ -103,7 +103,9 @@ def test_the_search_finds_the_best_parse_and_scores_each_as_brute_force_does(see
                 allomorphs = parses.morphemes.allomorph[parses.morphemes.parse == row]
                 found[parses.root_place[row], tuple(allomorphs)] = hypotheses.score[row]
         assert found == pytest.approx({parse: every_score[parse] for parse in found})
-        assert max(found.values()) == pytest.approx(max(every_score.values()))
+        # A beam search may miss a parse that is far behind, but none of the best few.
+        best = sorted(every_score, key=every_score.get, reverse=True)[:3]
+        assert {parse for parse in best if every_score[parse] > every_score[best[0]] - 5} <= found.keys()
         ambiguous_words += len(every_score) > 1
     assert ambiguous_words > 3
 

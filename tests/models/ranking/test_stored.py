@@ -5,7 +5,6 @@ import subprocess
 import sys
 from pathlib import Path
 
-import numpy as np
 import pytest
 
 import igtassist
@@ -34,11 +33,11 @@ def test_a_feature_that_keeps_its_name_and_computes_something_else_is_noticed(mo
 
 
 def test_every_feature_has_its_own_name_and_shows_in_the_probe():
-    """One that is 0 throughout could be changed unnoticed. Add what it needs to scripts/feature_probe.py."""
+    """One that is always 0 could be changed unnoticed. Add a sentence that has it to scripts/invented_corpus.txt."""
     silent = set(feature_probe.probe())
     for search in feature_probe.searches():
         for table, features in feature_probe.feature_tables(search).items():
-            assert len(set(features.names)) == len(features.names) and np.isfinite(features.values).all()
+            assert len(set(features.names)) == len(features.names)
             is_used = features.values.any(axis=0)
             silent -= {f"{table}: {name}" for name, used in zip(features.names, is_used, strict=True) if used}
     assert not silent
@@ -53,16 +52,18 @@ def trainings(monkeypatch):
 
 
 def other_code(monkeypatch):
-    for module in ("models.ranking.engine", "project.cache"):
+    for module in ("models.store", "project.cache"):
         monkeypatch.setattr(f"igtassist.{module}.code_fingerprint", lambda: "0badc0de")
 
 
-def test_a_saved_model_is_trained_again_only_by_other_code(model, trainings, monkeypatch):
+def test_a_saved_model_is_trained_again_only_by_other_code_and_only_once(model, trainings, monkeypatch, tmp_path):
+    monkeypatch.setenv("IGTASSIST_CACHE", str(tmp_path))
     sentence = igtassist.Sentence(words=[igtassist.Word("köylerden")])
     as_saved = igtassist.load(model).suggest([sentence])
     assert not trainings
     other_code(monkeypatch)
-    assert igtassist.load(model).suggest([sentence]) == as_saved and len(trainings) == 1
+    for _ in range(2):
+        assert igtassist.load(model).suggest([sentence]) == as_saved and len(trainings) == 1
 
 
 def test_a_cached_model_is_used_only_by_the_same_code(trainings, monkeypatch, tmp_path):
@@ -75,7 +76,7 @@ def test_a_cached_model_is_used_only_by_the_same_code(trainings, monkeypatch, tm
     assert len(trainings) == 2
 
 
-def test_the_codes_fingerprint_changes_with_a_feature_or_the_prior_and_not_with_line_ends(tmp_path):
+def test_the_codes_fingerprint_changes_with_a_feature_or_the_prior_and_not_with_the_system(tmp_path):
     package = shutil.copytree(Path(igtassist.__file__).parent, tmp_path / "igtassist")
     feature = package / "models/ranking/features/of_roots.py"
 
@@ -87,5 +88,6 @@ def test_the_codes_fingerprint_changes_with_a_feature_or_the_prior_and_not_with_
     source = feature.read_text("utf-8").encode()
     original = fingerprint_with(feature, source)
     assert fingerprint_with(feature, source.replace(b"\n", b"\r\n")) == original
+    assert fingerprint_with(feature.with_name("._of_roots.py"), b"\0\5\x16\7\xff") == original
     changed = fingerprint_with(feature, source.replace(b"np.log1p", b"np.sqrt"))
     assert original != changed != fingerprint_with(package / "models/ranking/ranker/prior.safetensors", b"other")

@@ -1,5 +1,5 @@
 """Stage 2: the analyses that a word could have. `search.py` runs it.
 
-The scores in this stage are rough log probabilities, and their numbers were set by hand. They only decide what is put
-before the network, which learns how far to trust each kind of evidence.
+The scores in this stage are rough log probabilities, whose numbers are not learned. They decide which candidates reach
+the network. Several are also among its features, so a change to them needs a new prior.
 """

@@ -59,7 +59,7 @@ class ChainSearch:
         self._morphology = morphology
         self._cuts = words.cuts
         affixes = lattice[lattice.role != MorphemeRole.ROOT]
-        outer_cut = np.where(affixes.role == MorphemeRole.PREFIX, affixes.start, affixes.end)
+        outer_cut = np.where(affixes.role == MorphemeRole.PREFIX, affixes.start_cut, affixes.end_cut)
         outer_junction = _junction(outer_cut, affixes.role)
         order = np.argsort(outer_junction, kind="stable")
         self._affixes = affixes[order]
@@ -125,7 +125,7 @@ class ChainSearch:
         """The affixes of the lattice that start where these chains end."""
         chain, affix = join(self.chains.junction[rows], self._affix_junction)
         affixes = self._affixes[affix]
-        inner_cut = np.where(affixes.role == MorphemeRole.PREFIX, affixes.end, affixes.start)
+        inner_cut = np.where(affixes.role == MorphemeRole.PREFIX, affixes.end_cut, affixes.start_cut)
         return _Extensions(chain=rows[chain], allomorph=affixes.allomorph, cut=inner_cut, score=affixes.score)
 
     def _silent_affixes(self, rows: Array) -> _Extensions:

@@ -7,7 +7,7 @@ import numpy as np
 
 from igtassist.models.ranking.arrays import Array, Rows, join, places_in_runs, starts_of, top_k
 from igtassist.models.ranking.candidates.affix_chains import Chains, ChainSearch
-from igtassist.models.ranking.candidates.kinds import ATTESTED_KINDS, ParseKind, word_and_kind
+from igtassist.models.ranking.candidates.kinds import ATTESTED_KINDS, ParseKind, limits_for, word_and_kind
 from igtassist.models.ranking.candidates.lattice import build_lattice
 from igtassist.models.ranking.candidates.roots import Roots, RootSearch
 from igtassist.models.ranking.candidates.words import TargetWords
@@ -51,17 +51,20 @@ class _Combinations(Rows):
 
 
 def build_parses(
-    morphology: Morphology, new_root_model: NewRootModel, words: TargetWords, limits: Array
+    morphology: Morphology, new_root_model: NewRootModel, words: TargetWords, word_uses: Array
 ) -> BuiltParses:
-    """The likeliest parses of each kind that is built. `limits` is words × kinds."""
+    """The likeliest parses of each kind that is built. `word_uses` says how often each word has been glossed."""
+    limits = limits_for(word_uses)
     built_kinds = [kind for kind in ParseKind if kind not in ATTESTED_KINDS]
     searched = np.flatnonzero(limits[:, built_kinds].any(axis=1))
     lattice = build_lattice(morphology, words, searched)
     affixes = ChainSearch(morphology, words, searched, lattice)
-    roots = RootSearch(morphology, new_root_model, words, lattice, affixes.reach, limits).find()
+    roots = RootSearch(
+        morphology, new_root_model, words, lattice, affixes.reach, limits, is_unseen=word_uses == 0
+    ).find()
     combinations = _combine(roots, affixes)
 
-    word = words.cuts.word[roots.start[combinations.root]]
+    word = words.cuts.word[roots.start_cut[combinations.root]]
     kind = roots.kind[combinations.root]
     best = top_k(word_and_kind(word, kind), combinations.score, _SPARE * limits[word, kind], PARSE_BEAM)
     # A root that is the whole word always stays.
@@ -74,7 +77,7 @@ def build_parses(
 
 
 def _best_chains(roots: Roots, affixes: ChainSearch, side: MorphemeRole) -> _RootChains:
-    cut = roots.start if side == MorphemeRole.PREFIX else roots.end
+    cut = roots.start_cut if side == MorphemeRole.PREFIX else roots.end_cut
     root, chain = affixes.chains_to(cut, side)
     innermost = affixes.chains.allomorph[chain]
     from_root = affixes.transition_score(cut[root], side, roots.allomorph[root], innermost, from_root=True)
@@ -105,7 +108,7 @@ def _as_parses(
     allomorphs = np.zeros(size.sum(), np.int64)
     lengths = np.zeros(size.sum(), np.int64)
     allomorphs[root_morpheme] = roots.allomorph
-    lengths[root_morpheme] = words.cuts.letter[roots.end] - words.cuts.letter[roots.start]
+    lengths[root_morpheme] = words.cuts.letter[roots.end_cut] - words.cuts.letter[roots.start_cut]
 
     letter_reached = words.cuts.letter[chains.cut]
     for step, chain in ((-1, combinations.prefixes), (1, combinations.suffixes)):
@@ -118,7 +121,7 @@ def _as_parses(
             lengths[morpheme] = abs(letter_reached[chain] - letter_reached[shorter])
             chain = shorter
 
-    word = words.cuts.word[roots.start]
+    word = words.cuts.word[roots.start_cut]
     return Parses(
         inventory=inventory,
         letters=words.letters,

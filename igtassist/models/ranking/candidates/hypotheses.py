@@ -84,10 +84,9 @@ def find_hypotheses(morphology: Morphology, new_root_model: NewRootModel, words:
     attested = _attested(morphology, words)
     word_uses = group_sum(attested.word, attested.uses, len(words))
     word_loose_uses = group_sum(attested.word, attested.loose_uses, len(words))
-    limits = limits_for(word_uses)
-    built = _as_hypotheses(build_parses(morphology, new_root_model, words, limits), word_uses, word_loose_uses)
+    built = _as_hypotheses(build_parses(morphology, new_root_model, words, word_uses), word_uses, word_loose_uses)
     hypotheses = _merge(attested, _prune_by_beam(built))
-    return _keep_best_per_kind(_deduplicate(hypotheses), limits)
+    return _keep_best_per_kind(_deduplicate(hypotheses), limits_for(word_uses))
 
 
 def _attested(morphology: Morphology, words: TargetWords) -> Hypotheses:

@@ -18,8 +18,8 @@ _MOST_HOMOGRAPHS = 8  # for one spelling in one role
 _HOMOGRAPH_BEAM = np.log(300)  # one that is so many times rarer than the commonest is passed over
 _OTHER_ROLE_WEIGHT = 0.05  # what a use in any role counts for
 _SHORTEST_IN_OTHER_ROLE = 3  # letters; shorter morphemes are found in every word by chance
-_INEXACT_WEIGHT = 0.1  # for one that matches only without diacritics and apostrophes
-_INEXACT_SCORE = -3.0
+_LOOSE_WEIGHT = 0.1  # for one that matches only without diacritics and apostrophes
+_LOOSE_SCORE = -3.0
 # A morpheme that a person has cut, and that is not known.
 _BLANK_AFFIX_SCORE = -6.0  # it is left without a gloss
 _SIMILAR_AFFIX_SCORE = -4.0  # it takes the gloss of a known affix that it resembles
@@ -33,8 +33,8 @@ _MOST_SIMILAR_AFFIXES = 4
 class Lattice(Rows):
     """A row is an allomorph that could fill the letters between two cuts of a word, in one role."""
 
-    start: Array  # a cut
-    end: Array
+    start_cut: Array
+    end_cut: Array
     allomorph: Array
     role: Array
     score: Array  # 0 if it fits the letters exactly, and otherwise less
@@ -77,13 +77,13 @@ def build_lattice(morphology: Morphology, words: TargetWords, searched: Array) -
     homographs = _homographs(morphology, spellings[first])
     span, row = join(numbers, homographs.spelling)
     lattice = Lattice(
-        start=start[known[span]],
-        end=end[known[span]],
+        start_cut=start[known[span]],
+        end_cut=end[known[span]],
         allomorph=homographs.allomorph[row],
         role=homographs.role[row],
         score=homographs.score[row],
     )
-    unknown = start[(view == View.SEGMENTATION) & ~np.isin(start, lattice.start)]
+    unknown = start[(view == View.SEGMENTATION) & ~np.isin(start, lattice.start_cut)]
     return Lattice.concatenate([lattice, *_blanks(words, unknown), *_similar_affixes(morphology, words, unknown)])
 
 
@@ -114,12 +114,12 @@ def _homographs(morphology: Morphology, spellings: _Spellings) -> _Homographs:
     weight = morphology.evidence(view, role, allomorph) + in_other_roles
     # A morpheme that is only an apostrophe or a tone has no plain letters, and would match every other such mark.
     has_plain_letters = allomorphs.plain_surface_hash[allomorph] != 0
-    weight *= np.where(is_exact, 1.0, _INEXACT_WEIGHT * has_plain_letters)
+    weight *= np.where(is_exact, 1.0, _LOOSE_WEIGHT * has_plain_letters)
     given_gloss = spellings.given_gloss_hash[spelling]
     weight *= (given_gloss == 0) | (given_gloss == inventory.glosses.hash[allomorphs.gloss[allomorph]])
 
     possible = weight > 0
-    found = _Homographs(spelling, allomorph, role, score=_INEXACT_SCORE * ~is_exact)[possible]
+    found = _Homographs(spelling, allomorph, role, score=_LOOSE_SCORE * ~is_exact)[possible]
     spelling_and_role = found.spelling * len(MorphemeRole) + found.role
     return found[top_k(spelling_and_role, np.log(weight[possible]), _MOST_HOMOGRAPHS, _HOMOGRAPH_BEAM)]
 
@@ -128,8 +128,10 @@ def _blanks(words: TargetWords, start: Array) -> list[Lattice]:
     """Given morphemes that are not known, as blank ones. As roots they need a gloss; `roots.py` has the others."""
     has_gloss = words.cuts.given_gloss_hash[start] != 0
     score = _BLANK_AFFIX_SCORE * ~has_gloss
-    affixes = [Lattice.of(start=start, end=start + 1, allomorph=BLANK, role=side, score=score) for side in SIDES]
-    roots = Lattice.of(start=start, end=start + 1, allomorph=BLANK, role=MorphemeRole.ROOT, score=0.0)
+    affixes = [
+        Lattice.of(start_cut=start, end_cut=start + 1, allomorph=BLANK, role=side, score=score) for side in SIDES
+    ]
+    roots = Lattice.of(start_cut=start, end_cut=start + 1, allomorph=BLANK, role=MorphemeRole.ROOT, score=0.0)
     return [*affixes, roots[has_gloss]]
 
 
@@ -147,7 +149,9 @@ def _similar_affixes(morphology: Morphology, words: TargetWords, start: Array) -
         likeness = process.cdist(forms, surfaces, scorer=Indel.normalized_similarity, score_cutoff=_LEAST_LIKENESS)
         form, affix = np.nonzero(likeness)
         score = _SIMILAR_AFFIX_SCORE - _DIFFERENCE_COST * (1 - likeness[form, affix].astype(np.float64))
-        similar = Lattice.of(start=start[form], end=start[form] + 1, allomorph=affixes[affix], role=side, score=score)
+        similar = Lattice.of(
+            start_cut=start[form], end_cut=start[form] + 1, allomorph=affixes[affix], role=side, score=score
+        )
         preference = score + _USES_WEIGHT * np.log(uses[similar.allomorph])
         found.append(similar[top_k(form, preference, _MOST_SIMILAR_AFFIXES)])
     return found

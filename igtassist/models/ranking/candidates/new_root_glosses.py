@@ -18,9 +18,9 @@ from igtassist.models.ranking.arrays import (
     pack,
     top_k,
 )
-from igtassist.models.ranking.candidates.first_pass import FirstPass
+from igtassist.models.ranking.candidates.draft import DraftGlossing
 from igtassist.models.ranking.candidates.hypotheses import Hypotheses
-from igtassist.models.ranking.candidates.kinds import GlossSource, ParseKind
+from igtassist.models.ranking.candidates.kinds import ATTESTED_KINDS, GlossSource
 from igtassist.models.ranking.candidates.patterns import BARE, GlossPatterns
 from igtassist.models.ranking.candidates.table import Candidates
 from igtassist.models.ranking.candidates.translation_glosses import TranslationGlossSearch
@@ -76,7 +76,7 @@ class GlossProposals(Rows):
         fit: Array | float = 0.0,
         likeness: Array | float = 0.0,
     ) -> "GlossProposals":
-        """One proposal for each of some open roots."""
+        """One proposal for each of some open roots. `text` is an array of strings; see `Candidates` for the rest."""
         return cls.of(
             token=roots.token,
             hypothesis=roots.hypothesis,
@@ -97,10 +97,10 @@ class NewRootGlossSearch:
     counts: Counts
     text: TextTables
     hypotheses: Hypotheses
-    first_pass: FirstPass
+    draft: DraftGlossing
     patterns: GlossPatterns
     open_roots: Candidates  # the `NEW_ROOT` hypotheses at each token, whose roots are still blank
-    known_roots: Candidates  # all other hypotheses at each token
+    glossed_roots: Candidates  # all other hypotheses at each token
 
     def find(self) -> tuple[Candidates, Glosses]:
         """The best few candidates with a new root for each token, and a table of glosses that has theirs too."""
@@ -131,7 +131,7 @@ class NewRootGlossSearch:
     def _from_translation(self) -> GlossProposals:
         """The best pairs of an open root and a gloss that the translation suggests for its token."""
         roots = self.open_roots
-        search = TranslationGlossSearch(self.counts, self.text, self.first_pass, self.patterns)
+        search = TranslationGlossSearch(self.counts, self.text, self.draft, self.patterns)
         glosses = search.find(np.unique(roots.token))
         root, gloss = join(roots.token, glosses.token)
         score = roots.rough_score[root] + glosses.rough_score[gloss]
@@ -153,8 +153,8 @@ class NewRootGlossSearch:
         glosses = inventory.glosses
         parses = self.hypotheses.parses
         has_labels = (glosses.lexeme_count > 0) & (glosses.pattern_hash != self.patterns.hash[BARE])
-        is_built = np.isin(self.hypotheses.kind, (ParseKind.KNOWN_ROOT, ParseKind.SIMILAR_ROOT))
-        known = self.known_roots[is_built[self.known_roots.hypothesis] & has_labels[self.known_roots.root_gloss]]
+        is_built = ~np.isin(self.hypotheses.kind, ATTESTED_KINDS)
+        known = self.glossed_roots[is_built[self.glossed_roots.hypothesis] & has_labels[self.glossed_roots.root_gloss]]
 
         all_but_root_gloss = hash_of(parses.root.start, parses.root.end, parses.affixes_hash)
         known_row, open_row = join_unsorted(
@@ -212,7 +212,7 @@ class NewRootGlossSearch:
         is_lexeme = np.isin(proposals.source, _LEXEME_SOURCES)
         lexemes = proposals[is_lexeme]
         hypotheses, numbers = np.unique(lexemes.hypothesis, return_inverse=True)
-        likely = self.patterns.likely(self.hypotheses.parses.inner_affixes[:, hypotheses])
+        likely = self.patterns.likely(self.hypotheses.parses.inner_affix_hashes[:, hypotheses])
         lexeme_row, pattern_row = join(numbers, likely.asked)
         patterned = lexemes[lexeme_row]
         patterned.pattern = likely.pattern[pattern_row]

@@ -8,7 +8,7 @@ import numpy as np
 
 from igtassist.models.examples import Example
 from igtassist.models.ranking.arrays import Array, first_of_each, hash_of, join
-from igtassist.models.ranking.candidates.first_pass import FirstPass
+from igtassist.models.ranking.candidates.draft import DraftGlossing
 from igtassist.models.ranking.candidates.hypotheses import Hypotheses, find_hypotheses
 from igtassist.models.ranking.candidates.kinds import GlossSource, ParseKind
 from igtassist.models.ranking.candidates.new_root_glosses import NewRootGlossSearch
@@ -41,7 +41,7 @@ class SearchResult:
     new_root_model: NewRootModel  # over the letters of `words`
     # What was found.
     hypotheses: Hypotheses  # in order of word
-    first_pass: FirstPass
+    draft: DraftGlossing
     open_roots: Candidates  # the `NEW_ROOT` hypotheses at each token, before they had glosses
     glosses: Glosses  # those of the inventory, and after them the new ones
     candidates: Candidates  # in order of token, with at least one for each target
@@ -83,14 +83,14 @@ def find_candidates(counts: Counts, examples: Sequence[Example]) -> SearchResult
     at_tokens = _at_each_token(hypotheses, targets)
     has_new_root = hypotheses.kind[at_tokens.hypothesis] == ParseKind.NEW_ROOT
     open_roots = at_tokens[has_new_root]
-    known_roots = at_tokens[~has_new_root]
-    first_pass = FirstPass(counts, text, hypotheses, targets)
+    glossed_roots = at_tokens[~has_new_root]
+    draft = DraftGlossing(counts, text, hypotheses, targets)
     patterns = GlossPatterns(counts)
-    gloss_search = NewRootGlossSearch(counts, text, hypotheses, first_pass, patterns, open_roots, known_roots)
+    gloss_search = NewRootGlossSearch(counts, text, hypotheses, draft, patterns, open_roots, glossed_roots)
     new_roots, glosses = gloss_search.find()
 
     # Of a token's candidates with the same glosses the first stays, so a known root prevails over a new one.
-    candidates = Candidates.concatenate([known_roots, new_roots])
+    candidates = Candidates.concatenate([glossed_roots, new_roots])
     candidates = candidates[first_of_each(hash_of(candidates.token, glossing_hash(candidates, hypotheses, glosses)))]
     return SearchResult(
         counts=counts,
@@ -101,7 +101,7 @@ def find_candidates(counts: Counts, examples: Sequence[Example]) -> SearchResult
         words=words,
         new_root_model=new_root_model,
         hypotheses=hypotheses,
-        first_pass=first_pass,
+        draft=draft,
         open_roots=open_roots,
         glosses=glosses,
         candidates=candidates[np.argsort(candidates.token, kind="stable")],

@@ -13,8 +13,10 @@ class Candidates(Rows):
     hypothesis: Array
     root_gloss: Array  # its row in `SearchResult.glosses`
     source: Array  # of that gloss
-    # For a new root's gloss; otherwise `NOWHERE`, 0 and 0:
-    position: Array  # of the translation's word that it comes from, if it comes from one
-    fit: Array  # of the gloss to its source, as a log probability
-    likeness: Array  # of the token's letters to its source, from 0 to 1
+    # The word that a new root's gloss comes from, or `NOWHERE`. It must be in the translation of this token's sentence.
+    position: Array
+    fit: Array  # how well a new root's gloss follows from its source, as a log probability; otherwise 0
+    likeness: Array  # of the token's letters to that source, from 0 to 1; otherwise 0
+    # How promising the search finds it. That is 0 for an unseen word's best hypothesis, 4 or more for an attested one,
+    # and about -3 for a new root with a good gloss.
     rough_score: Array

@@ -19,7 +19,7 @@ from igtassist.models.ranking.arrays import (
     objects,
     top_k,
 )
-from igtassist.models.ranking.candidates.first_pass import FirstPass
+from igtassist.models.ranking.candidates.draft import DraftGlossing
 from igtassist.models.ranking.candidates.gloss_support import dice
 from igtassist.models.ranking.candidates.kinds import GlossSource
 from igtassist.models.ranking.candidates.patterns import GlossPatterns
@@ -81,11 +81,11 @@ class _KnownGlosses(Rows):
 class TranslationGlossSearch:
     """The search for such glosses in one text, with a method for each source."""
 
-    def __init__(self, counts: Counts, text: TextTables, first_pass: FirstPass, patterns: GlossPatterns) -> None:
+    def __init__(self, counts: Counts, text: TextTables, draft: DraftGlossing, patterns: GlossPatterns) -> None:
         self._counts = counts
         self._text = text
         self._translations = text.translations
-        self._first_pass = first_pass
+        self._draft = draft
         self._patterns = patterns
         self._plain_tokens = objects(plain(token.key) for token in text.tokens.objects)
 
@@ -99,7 +99,7 @@ class TranslationGlossSearch:
 
     def _availability(self, token: Array, position: Array) -> Array:
         """A score that is lower if another token claims the word, or if it stands far from this one."""
-        unclaimed = np.log(1 - _RIVAL_WEIGHT * self._first_pass.rival_claim(position, token))
+        unclaimed = np.log(1 - _RIVAL_WEIGHT * self._draft.rival_claim(position, token))
         score: Array = unclaimed - _DISTORTION_WEIGHT * abs(self._text.distortion(token, position))
         return score
 
@@ -114,7 +114,7 @@ class TranslationGlossSearch:
 
         shared = _letters_in_common(self._plain_tokens[token], objects(map(plain, vocabulary.text))[word])
         likeness = 2 * shared / (self._text.tokens.letters.sizes[token] + vocabulary.length[word])
-        score = self._first_pass.novelty[position] + self._availability(token, position)
+        score = self._draft.novelty[position] + self._availability(token, position)
         score += _LIKENESS_WEIGHT * np.maximum(likeness - _CHANCE_LIKENESS, 0.0)
         words = TranslationGlosses.of(
             token=token,
@@ -162,7 +162,7 @@ class TranslationGlossSearch:
         precedents = np.where(
             word_is_first, patterns.phrases_going_on_with(second.hash), patterns.phrases_starting_with(first.lemma_hash)
         )
-        is_unclaimed = self._first_pass.is_unclaimed
+        is_unclaimed = self._draft.is_unclaimed
         both_unclaimed = word_is_first & is_unclaimed[start] & is_unclaimed[start + 1]
         chance = _PRECEDENT_CHANCE * np.minimum(precedents, _MOST_PRECEDENTS) + patterns.phrase_share * both_unclaimed
         fit = np.log(chance + _TINY)
@@ -173,7 +173,7 @@ class TranslationGlossSearch:
     def _known(self, words: TranslationGlosses) -> TranslationGlosses:
         """The known glosses that go with each word."""
         known = _known_glosses(self._counts, self._translations.vocabulary)
-        score = _KNOWN_NOVELTY_WEIGHT * self._first_pass.novelty[words.position]
+        score = _KNOWN_NOVELTY_WEIGHT * self._draft.novelty[words.position]
         score = score + self._availability(words.token, words.position) - _KNOWN_GLOSS_COST
         word_row, known_row = join(self._translations.word[words.position], known.word)
         words = words[word_row]

@@ -21,6 +21,9 @@ from igtassist.models.ranking.counts.translation_words import language_of
 
 _TOKENS_AT_ONCE = 50_000  # are counted in one go, which bounds the memory that is needed
 _LANGUAGE_SAMPLE = 500  # sentences, by which the language of the translations is told
+# Imagined counts, so that an outcome that was never seen has a finite lift.
+_EXTRA_USES = 0.5
+_EXTRA_EVENTS = 2
 
 
 @dataclass(frozen=True)
@@ -41,7 +44,10 @@ class Counts:
     def lift(self, name: str, events: Events) -> Array:
         """The log of how much likelier each outcome is in its context than in any."""
         tally = self[name]
-        anywhere = (tally.count(ANY, events.outcome) + 0.5) / (tally.total(ANY) + 2)
+        total = tally.total(ANY)
+        if len(tally.keys) and not total.any():
+            raise ValueError(f"A lift needs {name!r} to be counted with `_also_in_any_context` in observations.py.")
+        anywhere = (tally.count(ANY, events.outcome) + _EXTRA_USES) / (total + _EXTRA_EVENTS)
         lift: Array = np.log(tally.probability(*events, fallback=anywhere) / anywhere)
         return lift
 
@@ -95,7 +101,7 @@ def count_corpus(examples: Sequence[Example], entries: Sequence[LexiconEntry], *
     counts = Counts(Inventory.empty(labels, segmented=segmented), language)
     counts = counts.with_word_types(LetterAligner(labels=labels).align(examples))
     sizes = [len(example.tokens) for example in examples]
-    cuts = np.searchsorted(np.cumsum(sizes), range(_TOKENS_AT_ONCE, sum(sizes), _TOKENS_AT_ONCE)).tolist()
-    for start, end in pairwise([0, *cuts, len(examples)]):
+    bounds = np.searchsorted(np.cumsum(sizes), range(_TOKENS_AT_ONCE, sum(sizes), _TOKENS_AT_ONCE)).tolist()
+    for start, end in pairwise([0, *bounds, len(examples)]):
         counts = counts.plus(examples[start:end], first_sentence=start)
     return counts.with_entries(entries)

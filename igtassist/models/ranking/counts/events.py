@@ -1,7 +1,8 @@
-"""The events that are both counted and looked up, each under the name of its tally.
+"""The events that are looked up just as they are counted, each under the name of its tally.
 
 Each is written once, and serves to count a linguist's analysis and to ask how usual a candidate is. A name is that of
-the outcome and then, after "by" or "after", that of the context. `observations.py` has those that are only counted.
+the outcome and then, after "by" or "after", that of the context. Nothing here is counted unless
+`observations.py` calls it.
 """
 
 from collections.abc import Sequence
@@ -56,7 +57,7 @@ class ParseSummaries(Rows):
             first_gloss_hash=gloss_hash_at(parses.first_morpheme[rows]),
             last_gloss_hash=gloss_hash_at(parses.last_morpheme[rows]),
             root_gloss_hash=root_gloss_hash,
-            outer_affixes_hash=hash_of(*parses.outer_affixes)[rows],
+            outer_affixes_hash=hash_of(*parses.outer_affix_hashes)[rows],
             position=position,
         )
 
@@ -121,11 +122,11 @@ def of_parses(parses: Parses) -> NamedEvents:
         "affixes": Events(hash_of(view), parses.affixes_hash),
         "prefixes by their letters": Events(hash_of(view, before_root), prefixes),
         "suffixes by their letters": Events(hash_of(view, after_root), suffixes),
-        "suffixes by inner prefix": Events(hash_of(view, parses.inner_affixes[MorphemeRole.PREFIX]), suffixes),
+        "suffixes by inner prefix": Events(hash_of(view, parses.inner_affix_hashes[MorphemeRole.PREFIX]), suffixes),
         "morphemes by word length": Events(hash_of(view, word_length), parses.size),
         "root length": Events(hash_of(view), parses.root.end - parses.root.start),
     }
-    first_affix, last_affix = parses.outer_affixes
+    first_affix, last_affix = parses.outer_affix_hashes
     for size in (1, 2, 3):
         first_letters = letters.hash_from(parses.word_start, size)
         events[f"first affix by {size} letters"] = Events(hash_of(view, first_letters), first_affix)
@@ -138,7 +139,7 @@ def of_parses(parses: Parses) -> NamedEvents:
 def root_ending_context(parses: Parses) -> Array:
     """For each parse, the context of the tally "root by ending": its root's last letter, and the suffix after it."""
     last_letter = parses.letters.hash_before(parses.root.end, 1)
-    return hash_of(parses.view, last_letter, parses.inner_affixes[MorphemeRole.SUFFIX])
+    return hash_of(parses.view, last_letter, parses.inner_affix_hashes[MorphemeRole.SUFFIX])
 
 
 def letter_state_contexts(letters: Letters, letter: Array, view: Array) -> dict[str, Array]:
@@ -223,7 +224,7 @@ def being_aligned_contexts(translations: Translations) -> dict[str, Array]:
         "being aligned by word": hash_of(translations.word_hash),
         "being aligned by word before": hash_of(translations.neighbour_hash(-1)),
         "being aligned by word after": hash_of(translations.neighbour_hash(1)),
-        "being aligned by word class": hash_of(translations.word_class, is_function_word),
+        "being aligned by word class": hash_of(translations.word_class_hash, is_function_word),
         "being aligned by ending": hash_of(translations.ending_hash),
     }
 
@@ -236,7 +237,7 @@ def of_aligned_words(translations: Translations, position: Array, affixes: Array
     word_before = hash_of(translations.neighbour_hash(-1))[position]
     ending = hash_of(translations.ending_hash)[position]
     lemma_ending = hash_of(translations.vocabulary.lemma_ending_hash)[translations.word[position]]
-    word_class = translations.word_class[position]
+    word_class = translations.word_class_hash[position]
     pattern = hash_of(pattern_hash)
     return {
         "inner affixes by word before": Events(word_before, affixes),
@@ -285,7 +286,7 @@ def of_word_order(text: TextTables, around: ParseSummaries, token: Array, positi
     coarse = np.round(_DISTORTION_STEPS_BY_CLASS * distortion).astype(np.int64)
     distortions = {
         "distortion by place": Events(hash_of(part_of_sentence, size_class), fine),
-        "distortion by word class": Events(text.translations.word_class[position], coarse),
+        "distortion by word class": Events(text.translations.word_class_hash[position], coarse),
     }
     return jumps | jumps_by_word | distortions
 

@@ -1,7 +1,7 @@
-"""Cutting each glossed word into the letters of each of its morphemes, and finding its root.
+"""Aligning each morpheme of a glossed word with its letters, and finding its root.
 
 A linguist's segmentation may have underlying forms, or be missing, so it does not say where in the word each morpheme
-is. The numbers here were set by hand.
+is. The numbers here are not learned.
 """
 
 from collections import Counter
@@ -18,11 +18,11 @@ from igtassist.models.examples import Example, Parse, ParsePart, forms_of
 WordType = tuple[str, Parse]  # a word's letters, with one parse
 Surfaces = tuple[str, ...]  # each morpheme's letters in a word; a morpheme with no sound of its own has ""
 
-_ROUNDS = 4  # of cutting again, at most
-_LONGEST_SUBSTRING = 8  # that is matched with a gloss in the first cut
+_ROUNDS = 4  # of aligning again, at most
+_LONGEST_SUBSTRING = 8  # that is matched with a gloss in the first alignment
 # Where there are forms.
 _EDIT_COST = 3.0  # in log probability, for each letter by which a surface differs from its form
-_SILENT_EDITS = 0.1  # settles ties in the first cut against a morpheme with no letters
+_SILENT_EDITS = 0.1  # settles ties in the first alignment against a morpheme with no letters
 # Where there are only glosses.
 _SILENT_COST = 0.2  # does the same there
 _LETTER_PROBABILITY = 1 / 16
@@ -48,10 +48,10 @@ def rough_alignment(parse: Parse, labels: Labels) -> LetterAlignment:
     return LetterAlignment(forms_of(parse), stem_ranks.index(max(stem_ranks)))
 
 
-def best_cut(word: str, morphemes: int, score: Callable[[int, str], float]) -> Surfaces:
-    """The cut into so many surfaces with the highest sum of `score(place, surface)`, by dynamic programming."""
+def best_alignment(word: str, morphemes: int, score: Callable[[int, str], float]) -> Surfaces:
+    """So many surfaces that spell the word, with the highest sum of `score(place, surface)`, by dynamic programming."""
     every_end = range(len(word) + 1)
-    # For each end: the score and the surfaces of the best cut up to there, into the morphemes so far.
+    # For each end: the score and the surfaces of the best alignment up to there, of the morphemes so far.
     best: list[tuple[float, Surfaces]] = [(score(0, word[:end]), (word[:end],)) for end in every_end]
     for place in range(1, morphemes):
         shorter = best
@@ -71,7 +71,7 @@ def best_cut(word: str, morphemes: int, score: Callable[[int, str], float]) -> S
 
 
 class LetterAligner:
-    """Aligns by leave-one-out re-estimation: each word is cut again and again, as the other words suggest."""
+    """Aligns by leave-one-out re-estimation: each word is aligned again and again, as the other words suggest."""
 
     def __init__(self, known: dict[WordType, LetterAlignment] | None = None, labels: Labels | None = None) -> None:
         self._labels = labels or Labels()
@@ -96,7 +96,7 @@ class LetterAligner:
             surfaces = forms_of(parse) if len(parse) > 1 else (word,)
             if "".join(surfaces) != word:
                 doubtful.append((word, parse))
-                surfaces = _cut_by_forms(word, parse) if _has_forms(parse) else cooccurrences.cut(word, parse)
+                surfaces = _align_by_forms(word, parse) if _has_forms(parse) else cooccurrences.align(word, parse)
             self._keep((word, parse), surfaces, self._root_place(parse, surfaces))
         for _ in range(_ROUNDS):
             changed = [self._realign(word_type) for word_type in doubtful]
@@ -127,7 +127,7 @@ class LetterAligner:
             self._lengths_by_role.add(place == root_place, len(surface), step)
 
     def _realign(self, word_type: WordType) -> bool:
-        """Cut a word again with its own counts taken out. True if that changed the cut."""
+        """Align a word again with its own counts taken out. True if that changed its surfaces."""
         word, parse = word_type
         old = self.alignments[word_type]
         self._count(word_type, -1)
@@ -142,7 +142,7 @@ class LetterAligner:
         def score(place: int, surface: str) -> float:
             return log(seen[place].get(surface, 0) + weights[place] * fallbacks[place](surface))
 
-        surfaces = best_cut(word, len(parse), score)
+        surfaces = best_alignment(word, len(parse), score)
         self._keep(word_type, surfaces, self._root_place(parse, surfaces))
         return surfaces != old.surfaces
 
@@ -173,13 +173,13 @@ def _probability_by_form(part: ParsePart) -> Callable[[str], float]:
     return lambda surface: exp(-_EDIT_COST * Levenshtein.distance(surface, part.form))
 
 
-def _cut_by_forms(word: str, parse: Parse) -> Surfaces:
-    """The first cut where there is a segmentation: the one that is fewest edits from the forms."""
+def _align_by_forms(word: str, parse: Parse) -> Surfaces:
+    """The first alignment where there is a segmentation: the one that is fewest edits from the forms."""
 
     def score(place: int, surface: str) -> float:
         return -Levenshtein.distance(surface, parse[place].form) - _SILENT_EDITS * (not surface)
 
-    return best_cut(word, len(parse), score)
+    return best_alignment(word, len(parse), score)
 
 
 def _substrings(word: str) -> set[str]:
@@ -204,8 +204,8 @@ class _Cooccurrences:
                 if self._glosses[gloss] > 1:
                     self._both[gloss].update(shared)
 
-    def cut(self, word: str, parse: Parse) -> Surfaces:
-        """The first cut where there is no segmentation: each gloss gets letters that it has in other words too."""
+    def align(self, word: str, parse: Parse) -> Surfaces:
+        """The first alignment where there is no segmentation: each gloss gets letters that it has elsewhere too."""
 
         def score(place: int, surface: str) -> float:
             gloss = parse[place].gloss
@@ -214,4 +214,4 @@ class _Cooccurrences:
                 return 0.0 if surface else -_SILENT_COST
             return sqrt(len(surface)) * other_words / sqrt(self._glosses[gloss] * self._substrings[surface])
 
-        return best_cut(word, len(parse), score)
+        return best_alignment(word, len(parse), score)

@@ -1,6 +1,7 @@
 """How likely the parts of a word are: a root, and affixes outwards from it. This steers the search for hypotheses.
 
-Every score here is a log probability. The numbers were set by hand: they only decide what is put before the network.
+Every score here is a log probability. The numbers are not learned. The scores are features too, so a change to them
+needs a new prior.
 """
 
 from functools import cached_property

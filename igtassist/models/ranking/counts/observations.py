@@ -1,6 +1,7 @@
 """All the events in some glossed sentences, word types and dictionary entries, each under the name of its tally.
 
-`events.py` has those that are looked up in the same way as they are counted.
+`Counts` calls the five `in_` functions, and counts all that they return. Some events are written here, and some come
+from `events.py`. In the parses of glossed sentences, `word` is the row of a token.
 """
 
 from collections.abc import Sequence
@@ -27,6 +28,7 @@ def in_sentences(text: TextTables, parses: Parses, word_types: Array) -> NamedEv
     position = _aligned_positions(text, parses)
     summaries = ParseSummaries.of_parses(parses, np.arange(len(parses)), parses.root.gloss_hash, position)
     around = summaries.for_every_token(parses.word, len(text.tokens))
+    # The features ask for the lifts of these.
     in_context = events.of_neighbours(text, around, parses.word, summaries)
     in_context |= _of_alignments(text, parses, around)
     in_context |= _of_being_aligned(text, parses, position)
@@ -177,7 +179,7 @@ def _of_alignments(text: TextTables, parses: Parses, around: ParseSummaries) -> 
     position = around.position[token]
     glosses = parses.inventory.glosses
     gloss = parses.root.gloss[aligned]
-    affixes = hash_of(*parses.inner_affixes)[aligned]
+    affixes = hash_of(*parses.inner_affix_hashes)[aligned]
     translations = text.translations
     found = events.of_aligned_words(translations, position, affixes, glosses.pattern_hash[gloss])
     found["lexeme form by ending"] = events.of_lexeme_forms(translations, position, glosses.main_lexeme_hash[gloss])
@@ -187,7 +189,7 @@ def _of_alignments(text: TextTables, parses: Parses, around: ParseSummaries) -> 
 def _of_being_aligned(text: TextTables, parses: Parses, position: Array) -> NamedEvents:
     """Which words of the translations are the aligned word of some root, and which are not."""
     translations = text.translations
-    word_in_sentence = hash_of(translations.sentence, translations.word)
+    word_in_sentence = translations.word_in_sentence_hash
     is_aligned = np.isin(word_in_sentence, word_in_sentence[position[position != NOWHERE]])
     # A sentence that is only partly glossed says nothing of the words that no gloss matches.
     glossed_tokens = np.bincount(text.tokens.sentence[parses.word], minlength=len(text.examples))
@@ -252,8 +254,8 @@ def _of_inner_affixes(parses: Parses) -> NamedEvents:
     """Which affixes stand next to which roots, of the roots whose gloss has a lexeme."""
     is_lexical = parses.inventory.glosses.lexeme_count[parses.root.gloss] > 0
     counted = is_lexical & (parses.view == View.SPELLING)
-    affix = parses.inner_affixes[:, counted].ravel()
-    gloss = np.tile(parses.root.gloss[counted], len(parses.inner_affixes))
+    affix = parses.inner_affix_hashes[:, counted].ravel()
+    gloss = np.tile(parses.root.gloss[counted], len(parses.inner_affix_hashes))
     return {
         "inner affix by root gloss": Events(hash_of(gloss), affix),
         "root gloss by inner affix": Events(hash_of(affix), gloss),

@@ -232,14 +232,14 @@ class Parses:
         return hash_of(self.side_hash(MorphemeRole.PREFIX), self.side_hash(MorphemeRole.SUFFIX))
 
     @cached_property
-    def inner_affixes(self) -> Array:
+    def inner_affix_hashes(self) -> Array:
         """Sides × parses: a hash of the side and of the affix next to the root there, or of its having none."""
         every_parse = np.arange(len(self))
         neighbours = [self._next_outwards(every_parse, self.root_morpheme, side) for side in SIDES]
         return np.stack([hash_of(side, self.inventory.affix_hash(neighbours[side])) for side in SIDES])
 
     @cached_property
-    def outer_affixes(self) -> Array:
+    def outer_affix_hashes(self) -> Array:
         """Sides × parses: the hash of the word's first or last affix, or 0 if the root stands there."""
         ends = np.stack([self.first_morpheme, self.last_morpheme])
         allomorphs = np.where(ends == self.root_morpheme, WORD_EDGE, self.allomorphs[ends])

@@ -14,7 +14,10 @@ from igtassist.models.ranking.arrays import Array, expand_ranges, hash_of, run_s
 _OUTCOME_BITS = 2**24 - 1
 _ABSENT = -1  # in the place of an index
 
-ANY = hash_of(0)  # the context of what is counted whatever its surroundings
+# The context of what is counted whatever its surroundings. A context of the single value 0, such as the missing
+# neighbour at a sentence's edge, has the same hash, and is counted with it; the prior was trained so. To keep a new
+# context apart from it, hash two values.
+ANY = hash_of(0)
 
 
 class Events(NamedTuple):
@@ -87,6 +90,8 @@ class Tally:
         """A new tally, with each of these events counted once more or, with a step of -1, once less."""
         if not len(events.outcome):
             return self
+        if not (events.context & ~_OUTCOME_BITS).any():
+            raise ValueError("These contexts would all be counted as one. Make them with `hash_of`.")
         keys, times = np.unique(_keys_of(*events), return_counts=True)
         index = _find(self.keys, keys)
         is_new = index == _ABSENT

@@ -122,6 +122,7 @@ class Translations:
         self.word = ints(numbers.setdefault(word.lower(), len(numbers)) for word in self.written)  # in the vocabulary
         self.vocabulary = TranslationVocabulary.from_words(list(numbers), language)
         self.word_hash = self.vocabulary.hash[self.word]
+        self.word_in_sentence_hash = hash_of(self.sentence, self.word)  # the same for a word's repeats
         self.ending_hash = self.vocabulary.ending_hash[self.word]
 
     def __len__(self) -> int:
@@ -135,7 +136,7 @@ class Translations:
         return shift_in_runs(values, self.place, self.sizes[self.sentence], offset, otherwise)
 
     @cached_property
-    def word_class(self) -> Array:
+    def word_class_hash(self) -> Array:
         """For each position, a hash of what hints at its part of speech: the word before it, and its inflection."""
         vocabulary = self.vocabulary
         ends_in_s = np.array([word.endswith("s") for word in vocabulary.text], bool)
@@ -154,7 +155,7 @@ class Translations:
     @cached_property
     def first_positions(self) -> Array:
         """Where each word first occurs in each translation."""
-        return first_of_each(hash_of(self.sentence, self.word))
+        return first_of_each(self.word_in_sentence_hash)
 
     def lookalikes(self, glosses: Glosses, gloss: Array, sentence: Array) -> Lookalikes:
         """The words that look like each of some glosses, in the translation of the sentence that goes with it."""

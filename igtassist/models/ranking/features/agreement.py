@@ -26,16 +26,14 @@ class CandidateKeys(Rows):
     """A row is a candidate, reduced to what other candidates can agree with and what its confidence depends on."""
 
     target: Array
-    # Hashes.
-    sentence: Array  # the same for a sentence that is repeated, which is no second opinion
-    word: Array
-    gloss_line: Array
-    affixes: Array
-    root: Array  # its letters
-    root_start: Array
-    lexeme: Array  # the root gloss's main one, or the whole gloss if it has none
-    aligned_word: Array  # in this sentence, or 0
-    # Flags.
+    sentence_hash: Array  # the same for a sentence that is repeated, which is no second opinion
+    word_hash: Array
+    gloss_line_hash: Array
+    affixes_hash: Array
+    root_hash: Array  # its letters
+    root_start_hash: Array
+    lexeme_hash: Array  # the root gloss's main one, or the whole gloss if it has none
+    aligned_word_hash: Array  # in this sentence, or 0
     is_unseen_word: Array
     has_new_root: Array
     has_guessed_root: Array
@@ -50,18 +48,18 @@ class CandidateKeys(Rows):
         hypothesis = search.candidates.hypothesis[rows]
         start_end = np.minimum(parses.root.end, parses.root.start + _ROOT_START_LETTERS)
         lexeme = np.where(glosses.lexeme_count > 0, glosses.main_lexeme_hash, glosses.hash)
-        word_in_sentence = hash_of(translations.sentence, translations.word_hash)
+        position = search.alignment.position[rows]
         kind = search.hypotheses.kind[hypothesis]
         return cls(
             target=search.candidate_target[rows],
-            sentence=_sentence_hashes(tokens)[token],
-            word=tokens.word_hash[token],
-            gloss_line=search.summaries.gloss_line_hash[rows],
-            affixes=parses.affixes_hash[hypothesis],
-            root=parses.root_surface_hash[hypothesis],
-            root_start=parses.letters.plain_hash_between(parses.root.start, start_end)[hypothesis],
-            lexeme=lexeme[search.candidates.root_gloss[rows]],
-            aligned_word=at_positions(word_in_sentence, search.alignment.position[rows], otherwise=0),
+            sentence_hash=_sentence_hashes(tokens)[token],
+            word_hash=tokens.word_hash[token],
+            gloss_line_hash=search.summaries.gloss_line_hash[rows],
+            affixes_hash=parses.affixes_hash[hypothesis],
+            root_hash=parses.root_surface_hash[hypothesis],
+            root_start_hash=parses.letters.plain_hash_between(parses.root.start, start_end)[hypothesis],
+            lexeme_hash=lexeme[search.candidates.root_gloss[rows]],
+            aligned_word_hash=at_positions(translations.word_in_sentence_hash, position, otherwise=0),
             is_unseen_word=search.hypotheses.word_uses[hypothesis] == 0,
             has_new_root=kind == ParseKind.NEW_ROOT,
             has_guessed_root=np.isin(kind, GUESSED_ROOT_KINDS),
@@ -95,21 +93,26 @@ def _of_votes(keys: CandidateKeys, probability: Array) -> Features:
     yield "log probability", np.log(probability + _LEAST_PROBABILITY)
     yield "probability", probability
     yield "target's best probability", group_max(keys.target, probability, len(probability))[keys.target]
-    yield "probability of its lexeme", votes(keys.target, keys.lexeme)
-    yield "probability of its affixes", votes(keys.target, keys.affixes)
+    yield "probability of its lexeme", votes(keys.target, keys.lexeme_hash)
+    yield "probability of its affixes", votes(keys.target, keys.affixes_hash)
     yield "probability of a new root", group_sum(keys.target, probability * keys.has_new_root)[keys.target]
 
-    yield "root's start in other sentences", votes_apart(keys.root_start, other=keys.sentence)
-    yield "root's start and lexeme in other sentences", votes_apart(keys.root_start, keys.lexeme, other=keys.sentence)
-    yield "root's start and lexeme in other words", votes_apart(keys.root_start, keys.lexeme, other=keys.word)
-    yield "root in other sentences", votes_apart(keys.root, other=keys.sentence)
-    yield "root in other words", votes_apart(keys.root, other=keys.word)
-    yield "root and lexeme in other sentences", votes_apart(keys.root, keys.lexeme, other=keys.sentence)
-    yield "word in other sentences", votes_apart(keys.word, other=keys.sentence)
-    yield "word and gloss line in other sentences", votes_apart(keys.word, keys.gloss_line, other=keys.sentence)
-    yield "lexeme for other roots", votes_apart(keys.lexeme, other=keys.root_start)
+    sentence = keys.sentence_hash
+    word = keys.word_hash
+    root = keys.root_hash
+    root_start = keys.root_start_hash
+    lexeme = keys.lexeme_hash
+    yield "root's start in other sentences", votes_apart(root_start, other=sentence)
+    yield "root's start and lexeme in other sentences", votes_apart(root_start, lexeme, other=sentence)
+    yield "root's start and lexeme in other words", votes_apart(root_start, lexeme, other=word)
+    yield "root in other sentences", votes_apart(root, other=sentence)
+    yield "root in other words", votes_apart(root, other=word)
+    yield "root and lexeme in other sentences", votes_apart(root, lexeme, other=sentence)
+    yield "word in other sentences", votes_apart(word, other=sentence)
+    yield "word and gloss line in other sentences", votes_apart(word, keys.gloss_line_hash, other=sentence)
+    yield "lexeme for other roots", votes_apart(lexeme, other=root_start)
 
-    is_aligned = keys.aligned_word != 0
-    yield "aligned word for other roots", votes_apart(keys.aligned_word, other=keys.root_start) * is_aligned
-    share = votes(keys.aligned_word, keys.root_start) / (votes(keys.aligned_word) + _EXTRA_VOTES)
+    is_aligned = keys.aligned_word_hash != 0
+    yield "aligned word for other roots", votes_apart(keys.aligned_word_hash, other=root_start) * is_aligned
+    share = votes(keys.aligned_word_hash, root_start) / (votes(keys.aligned_word_hash) + _EXTRA_VOTES)
     yield "root's share of its aligned word", share * is_aligned

@@ -47,7 +47,7 @@ def _of_matches(search: SearchResult) -> Features:
     """Whether the word translates the gloss, and whether it does so for this token."""
     token_gloss, matches = search.alignment.matches
     support = search.alignment.support
-    first_pass = search.first_pass
+    draft = search.draft
     position = matches.position
     together = matches.together
     yield "match's likeness", matches.likeness
@@ -57,11 +57,11 @@ def _of_matches(search: SearchResult) -> Features:
     yield "sentences with both", np.log1p(together) / _LOG_SCALE
 
     token = search.alignment.token_glosses.token[token_gloss]
-    yield "rival claim on the word", first_pass.rival_claim(position, token)
-    yield "word's novelty", first_pass.novelty[position] / _LOG_SCALE
+    yield "rival claim on the word", draft.rival_claim(position, token)
+    yield "word's novelty", draft.novelty[position] / _LOG_SCALE
     yield "size of the match's distortion", abs(search.text.distortion(token, position))
     for name, direction in (("left", -1), ("right", 1)):
-        origin = search.text.tokens.neighbour(first_pass.summaries.position, direction, NOWHERE)[token]
+        origin = search.text.tokens.neighbour(draft.summaries.position, direction, NOWHERE)[token]
         nearness = (origin != NOWHERE) / np.maximum(abs(position - origin), 1)
         yield f"nearness to the aligned word of the {name} token", nearness
 

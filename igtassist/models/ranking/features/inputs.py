@@ -17,7 +17,11 @@ OtherColumn = TypeVar("OtherColumn")
 
 @dataclass
 class NetworkInputs(Generic[Column]):
-    """Eight tables, each sorted by its first column. A column called `x_y` has, for each x, the row of its y."""
+    """Eight tables. A column called `x_y` has, for each x, the row of its y.
+
+    `candidate_target`, `affix_candidate`, `morpheme_hypothesis`, `surface_morpheme` and `match_gloss` are in rising
+    order, as `join` and `sum_rows` need.
+    """
 
     # A row is a candidate.
     candidate_target: Column

@@ -111,17 +111,17 @@ def fit_to_the_root(search: SearchResult) -> Features:
 
     word_classes = WordClasses(search.counts)
     for side in SIDES:
-        by_class = word_classes.score(parses.root.gloss, parses.inner_affixes[side])
+        by_class = word_classes.score(parses.root.gloss, parses.inner_affix_hashes[side])
         yield f"inner {side.name} by the root's class", by_class
 
     all_roots = search.counts["root gloss"].variety(ANY)
     for side in SIDES:
-        roots = search.counts["root gloss by inner affix"].variety(hash_of(parses.inner_affixes[side]))
+        roots = search.counts["root gloss by inner affix"].variety(hash_of(parses.inner_affix_hashes[side]))
         yield f"inner {side.name}'s productivity", np.log((roots + _UNSEEN_ROOTS) / (all_roots + 1))
 
 
 def whole_word(search: SearchResult) -> Features:
-    """Whether words that are spelled like this one have had these affixes."""
+    """Whether words that are spelled like this one have had these affixes. Each of `events.of_parses` gives one."""
     parses = search.parses
     yield "prefixes' length", np.minimum(parses.root.start - parses.word_start, _LONG_AFFIXES)
     yield "suffixes' length", np.minimum(parses.word_end - parses.root.end, _LONG_AFFIXES)

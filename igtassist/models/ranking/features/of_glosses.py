@@ -39,7 +39,7 @@ def root_gloss(search: SearchResult) -> Features:
     yield "gloss's lexemes", glosses.lexeme_count[gloss]
     yield "gloss has a capital", glosses.is_capitalised[gloss]
 
-    inner_affixes = search.parses.inner_affixes
+    inner_affixes = search.parses.inner_affix_hashes
     hypothesis = search.candidates.hypothesis
     pattern = glosses.pattern_hash[gloss]
     first, numbers = deduplicate(hash_of(hash_of(*inner_affixes)[hypothesis], pattern))
@@ -70,13 +70,13 @@ def _recurrence(search: SearchResult, name: str, root_hash: Array) -> Features:
     sentences = Tally.of(Events.without_outcome(root[once]))
     lemmas = Tally.of(Events(root[once[root_row]], lemma[positions[position_row]]))
 
-    # Each count leaves out the candidate's own sentence.
+    # The candidate's own sentence has both its root and its word, so each count is one too high.
     rows = np.flatnonzero(search.candidates.position != NOWHERE)
     hypothesis = search.candidates.hypothesis[rows]
     position = search.candidates.position[rows]
     other_sentences = sentences.total(context)[hypothesis] - 1
     with_word = lemmas.count(context[hypothesis], lemma[position]) - 1
-    surprisal = np.minimum(-np.log(search.first_pass.word_frequency[position] + _TINY), _RAREST_WORD)
+    surprisal = np.minimum(-np.log(search.draft.word_frequency[position] + _TINY), _RAREST_WORD)
     surprise = with_word / (other_sentences + _EXTRA_SENTENCES) * surprisal
     size = len(search.candidates)
     yield f"{name} recurs with its word", scatter(rows, np.log1p(with_word), size)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from igtassist.models.ranking.arrays import group_sum, hash_of, scatter
+from igtassist.models.ranking.arrays import Array, group_sum, hash_of, scatter
 from igtassist.models.ranking.candidates.kinds import ParseKind
 from igtassist.models.ranking.candidates.search import SearchResult
 from igtassist.models.ranking.counts import events
@@ -22,14 +22,14 @@ def overview(search: SearchResult) -> Features:
     capital = tokens.is_capitalised * np.where(tokens.place > 0, 1.0, _FIRST_WORD_CAPITAL)
     yield "token has a capital", capital[search.candidates.token]
     yield "sentence is translated", search.text.is_translated[sentence]
-    yield "sentence's unclaimed words", np.log1p(search.first_pass.unclaimed_words)[sentence]
-    yield "sentence's new roots", np.log1p(search.first_pass.new_roots)[sentence]
+    yield "sentence's unclaimed words", np.log1p(search.draft.unclaimed_words)[sentence]
+    yield "sentence's new roots", np.log1p(search.draft.new_roots)[sentence]
 
 
 def same_words(search: SearchResult) -> Features:
     """For an attested candidate: how often the word had these glosses beside these very words, and how often others."""
     size = len(search.candidates)
-    attested = np.flatnonzero(search.hypotheses.kind[search.candidates.hypothesis] == ParseKind.ATTESTED)
+    attested = _attested(search)
     token = search.candidates.token[attested]
     asked = events.of_same_words(search.text.tokens, token, search.summaries.gloss_line_hash[attested])
     uses = {name: search.counts[name].count(*asked[name]) for name in asked}
@@ -44,7 +44,7 @@ def similar_passages(search: SearchResult) -> Features:
     """Whether the passages that are most like this part of the text have these glosses."""
     size = len(search.candidates)
     passages = SimilarPassages(search.counts, search.text)
-    attested = np.flatnonzero(search.hypotheses.kind[search.candidates.hypothesis] == ParseKind.ATTESTED)
+    attested = _attested(search)
     word = search.text.tokens.word_hash[search.candidates.token[attested]]
     gloss_line = search.summaries.gloss_line_hash[attested]
     sentence = search.candidate_sentence[attested]
@@ -63,7 +63,12 @@ def similar_passages(search: SearchResult) -> Features:
 
 
 def neighbours(search: SearchResult) -> Features:
-    """How much likelier its parts are beside what the first pass made of its neighbours."""
-    asked = events.of_neighbours(search.text, search.first_pass.summaries, search.candidates.token, search.summaries)
+    """How much likelier its parts are beside its neighbours' parses in the draft."""
+    asked = events.of_neighbours(search.text, search.draft.summaries, search.candidates.token, search.summaries)
     for name in asked:
         yield name, search.counts.lift(name, asked[name])
+
+
+def _attested(search: SearchResult) -> Array:
+    """The rows of the candidates whose word has had that parse."""
+    return np.flatnonzero(search.hypotheses.kind[search.candidates.hypothesis] == ParseKind.ATTESTED)

@@ -59,22 +59,22 @@ def aligned_word(search: SearchResult) -> Features:
     """What kind of word the root's aligned word is. All are 0 without one."""
     translations = search.text.translations
     vocabulary = translations.vocabulary
-    first_pass = search.first_pass
+    draft = search.draft
     at_aligned_word = search.alignment.from_positions
     is_first = translations.place == 0
     is_last = translations.neighbour_hash(1) == 0
     yield "has an aligned word", search.alignment.position != NOWHERE
-    yield "aligned word's novelty", at_aligned_word(first_pass.novelty)
-    yield "aligned word's frequency", at_aligned_word(np.log1p(_FREQUENCY_SCALE * first_pass.word_frequency))
+    yield "aligned word's novelty", at_aligned_word(draft.novelty)
+    yield "aligned word's frequency", at_aligned_word(np.log1p(_FREQUENCY_SCALE * draft.word_frequency))
     yield "aligned word's length", at_aligned_word(np.minimum(vocabulary.length, _LONG_WORD)[translations.word])
     yield "aligned word is a name", at_aligned_word(translations.is_capitalised & ~is_first)
     yield "aligned word is a function word", at_aligned_word(vocabulary.is_function_word[translations.word])
     yield "aligned word is inflected", at_aligned_word(vocabulary.is_inflected[translations.word])
     yield "aligned word is last", at_aligned_word(is_last)
-    yield "word after it is unclaimed", at_aligned_word(np.roll(first_pass.is_unclaimed, -1) & ~is_last)
-    yield "word before it is unclaimed", at_aligned_word(np.roll(first_pass.is_unclaimed, 1) & ~is_first)
+    yield "word after it is unclaimed", at_aligned_word(np.roll(draft.is_unclaimed, -1) & ~is_last)
+    yield "word before it is unclaimed", at_aligned_word(np.roll(draft.is_unclaimed, 1) & ~is_first)
     pairs = search.alignment.pairs
-    yield "rival claim on it", search.alignment.from_pairs(first_pass.rival_claim(pairs.position, pairs.token))
+    yield "rival claim on it", search.alignment.from_pairs(draft.rival_claim(pairs.position, pairs.token))
 
 
 def word_order(search: SearchResult) -> Features:
@@ -84,9 +84,9 @@ def word_order(search: SearchResult) -> Features:
     distortion = search.text.distortion(pairs.token, pairs.position)
     yield "size of the distortion", from_pairs(abs(distortion))
     yield "distortion", from_pairs(distortion)
-    yield "agreement in order", from_pairs(search.first_pass.order_agreement(pairs.position, pairs.token))
+    yield "agreement in order", from_pairs(search.draft.order_agreement(pairs.position, pairs.token))
 
-    asked = events.of_word_order(search.text, search.first_pass.summaries, pairs.token, pairs.position)
+    asked = events.of_word_order(search.text, search.draft.summaries, pairs.token, pairs.position)
     for name in ("jump from the left", "jump from the right"):
         jump = asked[name].outcome
         yield f"inverse of the {name}", from_pairs(np.sign(jump) / np.maximum(abs(jump), 1))
@@ -106,7 +106,7 @@ def earlier_alignments(search: SearchResult) -> Features:
 
     position = alignment.position[alignment.aligned]
     gloss = search.candidates.root_gloss[alignment.aligned]
-    affixes = hash_of(*search.parses.inner_affixes)[search.candidates.hypothesis[alignment.aligned]]
+    affixes = hash_of(*search.parses.inner_affix_hashes)[search.candidates.hypothesis[alignment.aligned]]
     asked = events.of_aligned_words(translations, position, affixes, search.glosses.pattern_hash[gloss])
     for name in asked:
         yield name, alignment.from_aligned(counts.lift(name, asked[name]))

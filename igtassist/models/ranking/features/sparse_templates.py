@@ -77,7 +77,7 @@ def contexts_of(search: SearchResult, token: Array) -> TokenContexts:
 def _near_templates(search: SearchResult) -> Iterator[Array]:
     """Each has a hash for every token of the text."""
     tokens = search.text.tokens
-    around = search.first_pass.summaries
+    around = search.draft.summaries
     is_last = tokens.place + 1 == tokens.sizes[tokens.sentence]
     # The token itself. The first template is the gloss alone.
     yield np.zeros(len(tokens), np.int64)
@@ -108,7 +108,7 @@ def _near_templates(search: SearchResult) -> Iterator[Array]:
 
 
 def _other_glosses(search: SearchResult, token: Array) -> TokenContexts:
-    """Each gloss that the first pass gave the sentence's other tokens, and whether it comes before or after."""
+    """Each gloss that the draft gave the sentence's other tokens, and whether it comes before or after."""
     tokens = search.text.tokens
     sentence = tokens.sentence[token]
     start = np.maximum(token - _TOKEN_WINDOW, tokens.starts[sentence])
@@ -118,8 +118,8 @@ def _other_glosses(search: SearchResult, token: Array) -> TokenContexts:
     asked = asked[is_other]
     other = other[is_other]
     template = np.where(other < token[asked], _GLOSS_BEFORE, _GLOSS_AFTER)
-    pair, morpheme = search.first_pass.parses.morphemes_of(other)
-    gloss = search.first_pass.parses.morphemes.gloss_hash[morpheme]
+    pair, morpheme = search.draft.parses.morphemes_of(other)
+    gloss = search.draft.parses.morphemes.gloss_hash[morpheme]
     return TokenContexts.of(asked=asked[pair], hash=hash_of(template[pair], gloss), value=_FAR_VALUE)
 
 
@@ -189,7 +189,7 @@ def _of_new_roots(search: SearchResult, glossed: GlossedCandidates) -> Templates
     """A new root's gloss, with what stands next to the root and what its aligned word is like."""
     tokens = search.text.tokens
     translations = search.text.translations
-    around = search.first_pass.summaries
+    around = search.draft.summaries
     rows = np.flatnonzero(glossed.candidates.source != GlossSource.HYPOTHESIS)
     new = glossed.candidates[rows]
     pattern = glossed.pattern_hash[rows]
@@ -198,7 +198,7 @@ def _of_new_roots(search: SearchResult, glossed: GlossedCandidates) -> Templates
     word_before = at_positions(translations.neighbour_hash(-1), position, _NO_WORD)
     ending = at_positions(translations.ending_hash, position, _NO_WORD)
 
-    inner_prefix, inner_suffix = search.parses.inner_affixes[:, new.hypothesis]
+    inner_prefix, inner_suffix = search.parses.inner_affix_hashes[:, new.hypothesis]
     left_gloss = tokens.neighbour(around.last_gloss_hash, -1)[new.token]
     right_gloss = tokens.neighbour(around.first_gloss_hash, 1)[new.token]
     for neighbour in (inner_prefix, inner_suffix, left_gloss, right_gloss):

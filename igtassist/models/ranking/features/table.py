@@ -1,7 +1,7 @@
 """Every feature that the prior has weights for, in groups. None names a word or a gloss, so they suit any language.
 
 A group is a function that takes the `SearchResult` and yields its features. A change to any needs a new prior:
-docs/engines.md says how to train one. The caps and imagined counts in the groups were set by hand. They keep a value
+docs/engines.md says how to train one. The caps and imagined counts in the groups are not learned. They keep a value
 from growing without bound, and a share of few cases from seeming sure.
 """
 

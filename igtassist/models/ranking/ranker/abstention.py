@@ -27,7 +27,7 @@ def candidates_to_offer(search: SearchResult, shortlist: Shortlist, confidence: 
     """Up to `most` for each target. Where the best is offered without its root's gloss, the guesses follow it."""
     keys = shortlist.keys
     best = top_k(keys.target, confidence, 1)
-    _, lexeme_group = deduplicate(hash_of(keys.target, keys.lexeme))
+    _, lexeme_group = deduplicate(hash_of(keys.target, keys.lexeme_hash))
     lexeme_confidence = group_sum(lexeme_group, confidence)[lexeme_group[best]]
     is_translated = search.text.is_translated[search.candidate_sentence[shortlist.candidate[best]]]
     needed = np.where(is_translated, _LEAST_IF_TRANSLATED, _LEAST_IF_UNTRANSLATED)

@@ -10,7 +10,8 @@ from igtassist.models.ranking.features.agreement import CandidateKeys
 
 UNCALIBRATED = np.array([1.0, 0.0, 0.0, 0.0, 0.0])  # the weights of `predictors` that change nothing
 _BIAS = 1  # its index among them
-_SUREST = 0.998  # and the least sure: they keep a logit finite
+# Bounds on probabilities, which keep a logit and a division finite.
+_SUREST = 0.998
 _LEAST_SURE = 0.002
 _LEAST_DOUBT = 1e-6
 _PULL = 8.0  # towards no correction: about as strong as forty words

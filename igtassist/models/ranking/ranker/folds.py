@@ -68,8 +68,9 @@ def label_candidates(counts: Counts, examples: Sequence[Example], segmented: Seq
     """For glossed sentences that are not in the counts. `segmented` says which of them keep their segmentation."""
     unglossed = []
     for number, (example, is_segmented) in enumerate(zip(examples, segmented, strict=True)):
-        # A text that is segmented may have its categories already, or not yet, so half of them keep those.
-        has_categories = number % 4 < 2
+        # A segmented text may have its categories already, or not yet. Pairs of sentences take turns, since in a fold
+        # only one of each pair is segmented.
+        has_categories = (number // 2) % 2 == 0
         unglossed.append(as_question(example, keep_segmentation=is_segmented, keep_categories=has_categories))
     search = find_candidates(counts, unglossed)
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from igtassist.errors import IgtError
 from igtassist.models.ranking.counts.parses import LETTER_STATES
 from igtassist.models.ranking.features.inputs import NetworkInputs
 from igtassist.models.ranking.ranker.tensors import Tensor, bounded_exp, relu, softmax_rows, sum_rows, take_rows
@@ -116,9 +117,9 @@ class Network:
         """Features are held to the range that training saw, and standardised."""
         lowest, highest, mean, spread = self.weights[f"{name}.range"]
         if features.shape[1] != len(mean):
-            raise ValueError(
-                f"The network was trained on {len(mean)} features of {name}, and the code now has {features.shape[1]}. "
-                "Train the prior again, as docs/engines.md describes."
+            raise IgtError(
+                f"The prior was trained on {len(mean)} features of {name}, and the code now has {features.shape[1]}.",
+                "Train the prior again, as docs/engines.md describes.",
             )
         # Standardising the weights and the bias comes to the same, and spares two passes over a large table.
         weight = self.weights[f"{name}.weight"] / spread[:, None]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -93,13 +94,14 @@ def train_network(folds: Sequence[LabelledInputs], epochs: int, seed: int, progr
         loss: Tensor = (none_loss - probability[is_right].log().sum()) / _BATCH_TARGETS
         return loss
 
-    _descend(weights, scoring_loss, _scoring_batches(folds, random), epochs, random, progress)
+    _descend(weights, scoring_loss, _scoring_batches(folds, random), epochs, random, partial(progress, "Training"))
 
     network = Network(_as_arrays(weights))
     shortlists = [_shortlist(network, fold) for fold in folds]
     agreement = np.concatenate([shortlist.agreement[::_AGREEMENT_SAMPLE_STEP] for shortlist in shortlists])
     weights["agreement.range"] = _range_of([agreement])
-    _descend(weights, rescoring_loss, _rescoring_batches(folds, shortlists, random), epochs, random, progress)
+    batches = _rescoring_batches(folds, shortlists, random)
+    _descend(weights, rescoring_loss, batches, epochs, random, partial(progress, "Training the second pass"))
     return _as_arrays(weights)
 
 
@@ -117,7 +119,7 @@ def _range_of(tables: Iterable[Array]) -> Tensor:
 
 
 def _fresh_weights(folds: Sequence[LabelledInputs]) -> dict[str, Tensor]:
-    # The agreement features depend on the scores, so their true range is measured once the first pass is trained.
+    # The agreement features depend on the scores, so their true range is measured once those are trained.
     no_scores = np.zeros(len(folds[0].keys))
     ranges = {
         "letters": _range_of(fold.inputs.letter_features for fold in folds),
@@ -202,7 +204,7 @@ def _descend(
     batches: Sequence[Batch],
     epochs: int,
     random: np.random.Generator,
-    progress: Progress,
+    report_step: Callable[[int, int], None],
 ) -> None:
     """Lower the loss by AdamW, with a rate that rises quickly and then falls to 0."""
     if not batches:
@@ -217,7 +219,7 @@ def _descend(
     optimiser = torch.optim.AdamW(trained, _RATE, weight_decay=_WEIGHT_DECAY, fused=True)
     schedule = torch.optim.lr_scheduler.LambdaLR(optimiser, share_of_rate)
     for step, number in enumerate(order):
-        progress("Training", step, len(order))
+        report_step(step, len(order))
         optimiser.zero_grad()
         loss_of(batches[number]).backward()
         optimiser.step()

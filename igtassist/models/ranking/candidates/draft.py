@@ -1,4 +1,4 @@
-"""A first pass over each sentence, in which every word has its most promising hypothesis.
+"""A draft glossing of each sentence, in which every word has its most promising hypothesis.
 
 It gives each word neighbours with glosses, and shows which words of the translation are left over for new roots.
 """
@@ -48,7 +48,7 @@ _STRONG_CLAIM = 0.4
 _TINY = 1e-9  # keeps a division finite
 
 
-class FirstPass:
+class DraftGlossing:
     """A parse for each token of a text, and the words of the translations that their glosses *claim*."""
 
     def __init__(self, counts: Counts, text: TextTables, hypotheses: Hypotheses, targets: Targets) -> None:
@@ -79,7 +79,7 @@ class FirstPass:
     def _keep_claims(self, token: Array, position: Array, strength: Array) -> None:
         """For each position, keep the two strongest claims by different tokens. One on a word is on its repeats too."""
         translations = self._text.translations
-        _, word_of_position = deduplicate(hash_of(translations.sentence, translations.word))
+        _, word_of_position = deduplicate(translations.word_in_sentence_hash)
         word = word_of_position[position]
         order = best_first(word, strength)
         order = order[first_of_each(hash_of(word, token)[order])]
