@@ -2,11 +2,13 @@
 
     python scripts/explain_word.py CORPUS WORD [--sentence TEXT] [--translation TEXT] [--feature NAME]...
 
-It learns from CORPUS, which may be any file or folder that igtassist reads. docs/engines.md has an example.
+It learns from CORPUS as `igtassist suggest` would, with its dictionaries. Settings for reading it, such as `encoding`
+and `tier`, come from its igtassist.toml. docs/engines.md has an example.
 """
 
 import argparse
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -18,6 +20,22 @@ from igtassist.models.ranking.candidates.kinds import GlossSource, ParseKind
 from igtassist.models.ranking.candidates.search import SearchResult, find_candidates
 from igtassist.models.ranking.counts.corpus import count_corpus
 from igtassist.models.ranking.features.table import candidate_features, hypothesis_features
+from igtassist.models.settings import Settings, silent
+from igtassist.project import corpus
+from igtassist.project.outcome import Outcome
+from igtassist.project.project import Project
+from igtassist.workflows.train import gather, main_subcorpus
+
+
+def untrained_glosser(path: Path) -> Glosser:
+    """The default engine's data: the glossed sentences and the dictionaries of the corpus's main language."""
+    project = replace(Project.open(path), engine=Settings(), model=None)
+    outcome = Outcome()
+    _, subcorpora = gather(corpus.find(project.paths, outcome), project, outcome, silent)
+    if outcome.failed:
+        sys.exit(str(outcome.failed[0]))
+    subcorpus = main_subcorpus(subcorpora, outcome)
+    return subcorpus.untrained(subcorpus.glossed_sentences(), project.engine, targets=())
 
 
 def described(search: SearchResult, hypothesis: int, root_gloss: int) -> str:
@@ -57,10 +75,9 @@ def show_candidates(search: SearchResult, token: int, wanted_features: list[str]
 def show_suggestions(analyses: list[igtassist.Analysis]) -> None:
     print("Suggestions, with their confidences and their evidence:")
     for analysis in analyses:
-        glosses = leipzig.glosses(analysis.morphemes) or analysis.gloss
-        print(
-            f"  {leipzig.segmentation(analysis.morphemes):<20} {glosses:<28} {analysis.confidence:.3f} {analysis.source}"
-        )
+        forms = leipzig.segmentation(analysis.morphemes)
+        glosses = leipzig.glosses(analysis.morphemes) or analysis.gloss or leipzig.EMPTY
+        print(f"  {forms:<20} {glosses:<28} {analysis.confidence:.3f} {analysis.source}")
 
 
 def main() -> None:
@@ -72,7 +89,7 @@ def main() -> None:
     parser.add_argument("--feature", action="append", default=[], metavar="NAME", help="show its values too")
     options = parser.parse_args()
 
-    glosser = Glosser.untrained([sentence for text in igtassist.read(options.corpus) for sentence in text.sentences])
+    glosser = untrained_glosser(options.corpus)
     words = [igtassist.Word(form) for form in (options.sentence or options.word).split()]
     sentence = igtassist.Sentence(words=words, translations={"": options.translation})
     example = glosser.example(sentence)
@@ -82,7 +99,8 @@ def main() -> None:
     token = written.index(options.word)
 
     # The first three stages need no prior, so they are shown even while that has yet to be trained again.
-    search = find_candidates(count_corpus(glosser.examples, [], segmented=glosser.segmented), [example])
+    counts = count_corpus(glosser.examples, glosser.lexicon, segmented=glosser.segmented)
+    search = find_candidates(counts, [example])
     show_hypotheses(search, token)
     show_candidates(search, token, options.feature)
     [by_word] = glosser.train().suggest([sentence])

@@ -97,7 +97,7 @@ def test_a_command_says_it_once_and_at_once(computer, nothing_is_read, run, exam
 
 def test_a_saved_model_is_not_called_damaged(computer, nothing_is_read, run, example, model, neural_model):
     [line] = run("suggest", example("eaf"), "--model", neural_model, status=1).output.splitlines()
-    assert TORCH in line and "damaged" not in line
+    assert TORCH in line and "no --model" in line and "damaged" not in line
     with pytest.raises(igtassist.IgtError, match="hard-attention needs torch"):
         igtassist.load(neural_model)
     with pytest.raises(igtassist.IgtError, match="graphics card needs torch"):

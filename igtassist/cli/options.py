@@ -89,7 +89,7 @@ engine = _together(
         type=click.Choice(list(ENGINES)),
         default="default",
         metavar="NAME",
-        help=f"One of: {', '.join(ENGINES)}.",
+        help=f"One of: {', '.join(ENGINES)}. All but default and lookup need torch.",
     ),
     click.option(
         "--translation-encoder",

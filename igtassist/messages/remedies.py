@@ -89,10 +89,12 @@ _CUDA_BUILD = "On Windows, torch must be the CUDA build from pytorch.org, so ins
 NO_TORCH_FOR_INTEL_MACS = Remedy(_NO_TORCH, _NO_TORCH)
 TAKE_THE_CUDA_BUILD = Remedy(_CUDA_BUILD, _CUDA_BUILD)
 OR_THE_DEFAULT_ENGINE = Remedy(
-    "To do without, use the default engine.", "To do without, take that engine or model out of igtassist.toml."
+    "To do without, use the default engine, and no --model that was trained with another.",
+    "To do without, take that engine or model out of igtassist.toml.",
 )
 OR_NO_ENCODER = Remedy(
-    "To do without, use no translation encoder.", "To do without, take that encoder or model out of igtassist.toml."
+    "To do without, use no translation encoder, and no --model that was trained with one.",
+    "To do without, take that encoder or model out of igtassist.toml.",
 )
 OR_THE_CPU = Remedy("To do without, use --device cpu.", "To do without, take the device out of igtassist.toml.")
 

@@ -46,7 +46,7 @@ class Counts:
         tally = self[name]
         total = tally.total(ANY)
         if len(tally.keys) and not total.any():
-            raise ValueError(f"A lift needs {name!r} to be counted with `_also_in_any_context` in observations.py.")
+            raise ValueError(f"A lift needs {name!r} to be counted with _also_in_any_context() in observations.py.")
         anywhere = (tally.count(ANY, events.outcome) + _EXTRA_USES) / (total + _EXTRA_EVENTS)
         lift: Array = np.log(tally.probability(*events, fallback=anywhere) / anywhere)
         return lift

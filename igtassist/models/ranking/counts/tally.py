@@ -91,7 +91,7 @@ class Tally:
         if not len(events.outcome):
             return self
         if not (events.context & ~_OUTCOME_BITS).any():
-            raise ValueError("These contexts would all be counted as one. Make them with `hash_of`.")
+            raise ValueError("These contexts would all be counted as one. Make them with hash_of().")
         keys, times = np.unique(_keys_of(*events), return_counts=True)
         index = _find(self.keys, keys)
         is_new = index == _ABSENT
