@@ -163,6 +163,15 @@ def add_packages(target: Path, platform: Platform, licences: Path, more: list[st
         remove(info, ("licenses",))
 
 
+def add_compiled_files(library: Path, folder: Path) -> None:
+    """A stick may be slow or read-only, and does not keep the times by which Python checks compiled files."""
+    # The builder's own place for compiled files would keep them out of the download, here and in the workers.
+    sys.pycache_prefix = None
+    os.environ.pop("PYTHONPYCACHEPREFIX", None)
+    mode = PycInvalidationMode.UNCHECKED_HASH
+    compileall.compile_dir(library, quiet=2, workers=0, invalidation_mode=mode, stripdir=str(folder))
+
+
 def add_launchers(folder: Path, platform: Platform) -> None:
     if platform.conda == "win-64":
         # After a failure the window stays, so that its message can be read.
@@ -225,11 +234,7 @@ def build(name: str, output: Path, more: list[str], *, neural: bool) -> Path:
         add_python(home, platform, licences, neural=neural)
         add_packages(home / platform.library / "site-packages", platform, licences, more, neural=neural)
         remove(home, tuple(f"**/{pattern}" for pattern in UNUSED_ANYWHERE))
-        # A stick may be slow or read-only, and does not keep the times by which Python checks compiled files.
-        mode = PycInvalidationMode.UNCHECKED_HASH
-        compileall.compile_dir(
-            home / platform.library, quiet=2, workers=0, invalidation_mode=mode, stripdir=str(folder)
-        )
+        add_compiled_files(home / platform.library, folder)
         shutil.copytree(ROOT / "docs", folder / "docs")
         shutil.copytree(ROOT / "examples", folder / "examples")
         shutil.copy(ROOT / "docs/prior.md", licences / "credits-of-the-prior.md")

@@ -70,6 +70,11 @@ class Download(trials.Installation):
         return [str(file)]
 
 
+def compiled_files(download: Download) -> None:
+    """This comes first, since running igtassist would make them."""
+    assert any(download.folder.glob("**/site-packages/igtassist/__pycache__/*.pyc"))
+
+
 def recognizer(download: Download) -> None:
     place = download.place
     download.run("plugin", "install", "elan", "--dir", "../ELAN")
@@ -111,7 +116,7 @@ def main() -> None:
     parser.add_argument("--wine", action="store_true", help="run the Windows download under Wine")
     options = parser.parse_args()
     limit = LIMIT_FOR_WINDOWS if options.archive.suffix == ".zip" else LIMIT_FOR_OTHERS
-    checks = [*trials.WITHOUT_TORCH, recognizer, flextools_planner]
+    checks = [compiled_files, *trials.WITHOUT_TORCH, recognizer, flextools_planner]
     if "neural" in options.archive.name:
         limit = LIMIT_WITH_TORCH
         checks.remove(trials.advice_on_torch)
