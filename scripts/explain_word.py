@@ -2,8 +2,8 @@
 
     python scripts/explain_word.py CORPUS WORD [--sentence TEXT] [--translation TEXT] [--feature NAME]...
 
-It learns from CORPUS as `igtassist suggest` would, with its dictionaries. Settings for reading it, such as `encoding`
-and `tier`, come from its igtassist.toml. docs/engines.md has an example.
+It trains the default engine on CORPUS and its dictionaries. Settings for reading them, such as `encoding` and `tier`,
+come from its igtassist.toml; an engine or a saved model named there is not used. docs/engines.md has an example.
 """
 
 import argparse
