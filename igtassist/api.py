@@ -61,7 +61,7 @@ def train(
 ) -> "Glosser":
     """A model trained on what people have glossed in files or folders. Raises IgtError if a file cannot be read."""
     given = {"lexicon": lexicon, "engine": engine, "seed": seed, "device": device, "gloss_lang": gloss_lang}
-    model, outcome = train_model(Project.open(paths, given))
+    model, outcome = train_model(Project.open(paths, given), study=True)
     if outcome.failed:
         raise FileError.of(outcome.failed[0])
     return model

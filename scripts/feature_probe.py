@@ -14,7 +14,7 @@ import igtassist
 from igtassist.models.examples import LexiconEntry, example_of
 from igtassist.models.ranking.candidates.search import SearchResult
 from igtassist.models.ranking.counts.corpus import count_corpus
-from igtassist.models.ranking.features.agreement import CandidateKeys, agreement_features
+from igtassist.models.ranking.features.agreement import agreement_features
 from igtassist.models.ranking.features.for_attention import letter_features, match_features
 from igtassist.models.ranking.features.table import FeatureMatrix, candidate_features, hypothesis_features
 from igtassist.models.ranking.ranker.folds import label_candidates
@@ -44,13 +44,12 @@ def searches() -> Iterator[SearchResult]:
 
 
 def feature_tables(search: SearchResult) -> dict[str, FeatureMatrix]:
-    keys = CandidateKeys.of_candidates(search, np.arange(len(search.candidates)))
     return {
         "hypotheses": hypothesis_features(search),
         "candidates": candidate_features(search),
         "letters": letter_features(search),
         "matches": match_features(search),
-        "agreement": agreement_features(keys, search.candidates.rough_score),
+        "agreement": agreement_features(search.keys, search.candidates.rough_score),
     }
 
 

@@ -102,6 +102,11 @@ class Conventions:
     def usual_lines(self) -> set[str]:
         return _usual(self._words.row(_ANY_WORD))
 
+    def further_languages(self) -> list[str]:
+        """Those of the further gloss lines that the project keeps."""
+        lines = (line.partition(":") for line in self.usual_lines())
+        return sorted(tag for line, _, tag in lines if line == Line.GLOSS and tag)
+
     def complete(self, analysis: Analysis, form: str, parse: Parse, *, made_up: bool = True) -> None:
         """Give an analysis the lines of the whole word that the corpus pairs with it.
 

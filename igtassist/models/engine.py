@@ -54,6 +54,26 @@ class Engine(ABC):
     def learn(self, examples: Sequence[Example], *, forget: bool = False) -> None:  # noqa: B027
         """Take in more glossed examples, or take them out again, without training. Not every engine can."""
 
+    def follow(self, examples: Sequence[Example], *, fresh: bool) -> None:  # noqa: B027
+        """Take examples that it has for the latest decisions. `fresh` ones are from the text in hand."""
+
+    def study(self, examples: Sequence[Example], progress: Progress) -> None:  # noqa: B027
+        """Learn what it can from unglossed examples. That is no part of its `state`."""
+
+    def start(self, examples: Sequence[Example], lexicon: Sequence[LexiconEntry], progress: Progress) -> None:
+        """As much of the training as it needs before it can predict. `adapt` does the rest."""
+        self.train(examples, lexicon, progress)
+
+    def adapt(self, examples: Sequence[Example], progress: Progress) -> None:  # noqa: B027
+        """The slow end of the training, whose result also suits a corpus that differs a little."""
+
+    def reuse_adaptation(self, state: State, examples: Sequence[Example]) -> bool:
+        """In place of `adapt`: take that from another engine's tensors, if it suits these examples."""
+        return False
+
+    def catch_up(self, twin: "Engine") -> None:  # noqa: B027
+        """Take over what a copy has since gained by adapting and studying. Another thread may be using this one."""
+
     def add_lexicon(self, lexicon: Sequence[LexiconEntry]) -> None:  # noqa: B027
         """Take in more dictionary senses without training. Not every engine can."""
 

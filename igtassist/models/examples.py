@@ -61,6 +61,7 @@ Shared = TypeVar("Shared", Parse, Token)
 class Example(NamedTuple):
     tokens: tuple[Token, ...]
     translation: tuple[str, ...]  # its words
+    other_translations: tuple[tuple[str, tuple[str, ...]], ...] = ()  # by the language of each further gloss line
 
 
 @dataclass(slots=True)
@@ -78,7 +79,7 @@ def gloss_line(parse: Parse) -> str:
 def labels_in(examples: Sequence[Example]) -> labels.Labels:
     return labels.learned(
         labels.Glossed([[part.gloss for part in token.parse] for token in tokens if token.parse], translation)
-        for tokens, translation in sample(examples, labels.SENTENCES)
+        for tokens, translation, _ in sample(examples, labels.SENTENCES)
     )
 
 
@@ -147,7 +148,18 @@ def example_of(
             if tokens and not tokens[-1].after:
                 tokens[-1] = tokens[-1]._replace(after=word.form[:1])
     wanted = (tag for tag in sentence.translations if language_tags.primary(tag) == language_tags.primary(language))
-    return Example(tuple(tokens), translation_words(sentence.translation(next(wanted, ""))))
+    translation = translation_words(sentence.translation(next(wanted, "")))
+    further = sorted({tag for word in sentence.words for morpheme in word.morphemes for tag in morpheme.other_glosses})
+    others = tuple((tag, words) for tag in further if (words := translation_in(sentence, tag)))
+    return Example(tuple(tokens), translation, others)
+
+
+def translation_in(sentence: Sentence, language: str) -> tuple[str, ...]:
+    """The words of its translation into just that language."""
+    for tag, translation in sentence.translations.items():
+        if language_tags.primary(tag) == language_tags.primary(language):
+            return translation_words(translation)
+    return ()
 
 
 def _token(position: int, word: Word, punctuation: str, segmented: bool, orthography: Orthography) -> Token:

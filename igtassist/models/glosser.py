@@ -25,12 +25,18 @@ from igtassist.models.examples import (
     fits,
     gloss_line,
     labels_in,
+    translation_in,
     wants_morphemes,
 )
+from igtassist.models.further_glosses import FurtherGlosser, is_new
+from igtassist.models.omissions import Omissions
 from igtassist.models.settings import Progress, Settings, silent
 
 Result = TypeVar("Result")
 _CARD_FAULT = re.compile(r"cuda|cublas|cudnn|cusparse|nvidia|nvrtc|gpu|out of memory", re.IGNORECASE)
+# Sentences. An engine has no use for more.
+_MOST_FOLLOWED = 3000
+_MOST_STUDIED = 6000
 
 
 @dataclass
@@ -60,6 +66,8 @@ class Glosser:
         self._uses = Counter(
             (t.key, gloss_line(t.parse)) for example in self.examples for t in example.tokens if t.parse
         )
+        self._omissions: Omissions | None = None  # these two are made when they are first needed
+        self._further: dict[str, FurtherGlosser] = {}
 
     @classmethod
     def untrained(
@@ -103,14 +111,47 @@ class Glosser:
         ]
 
     def train(self, progress: Progress = silent) -> "Glosser":
+        return self.start(progress).adapt(progress)
+
+    def start(self, progress: Progress = silent) -> "Glosser":
+        """The quick part of the training, after which it can suggest."""
+
         def work() -> None:
             engines = self.new_engines()
             for engine in engines:
-                engine.train(self.examples, self.lexicon, progress)
+                engine.start(self.examples, self.lexicon, progress)
             self.engines = engines
 
         self.on_any_device(work)
         return self
+
+    def adapt(self, progress: Progress = silent) -> "Glosser":
+        """The rest of the training."""
+        self.on_any_device(lambda: [engine.adapt(self.examples, progress) for engine in self.engines])
+        return self
+
+    def reuse_adaptation(self, states: Sequence[State]) -> bool:
+        """In place of `adapt`: take that from another model, if its corpus was nearly the same."""
+        pairs = zip(self.engines, states, strict=True)
+        return all(engine.reuse_adaptation(state, self.examples) for engine, state in pairs)
+
+    def catch_up(self, twin: "Glosser") -> None:
+        """Take over what a copy has since gained by adapting and studying."""
+        for engine, of_twin in zip(self.engines, twin.engines, strict=True):
+            engine.catch_up(of_twin)
+
+    def follow(self, sentences: Sequence[Sentence], *, fresh: bool) -> None:
+        """Take sentences that it has learned for the latest work. `fresh` ones are from the text in hand."""
+        glossed = [sentence for sentence in sentences if any(word.glossed for word in sentence.words)]
+        if examples := list(map(self.example, glossed[-_MOST_FOLLOWED:])):
+            for engine in self.engines:
+                engine.follow(examples, fresh=fresh)
+
+    def study(self, sentences: Sequence[Sentence], progress: Progress = silent) -> None:
+        """Learn what can be learned from unglossed sentences. That is kept apart from people's work, and never saved."""
+        if self.examples or self.lexicon:
+            examples = list(map(self.example, sentences[-_MOST_STUDIED:]))
+            self.on_any_device(lambda: [engine.study(examples, progress) for engine in self.engines])
 
     @paused_collector()
     def on_any_device(self, work: Callable[[], Result]) -> Result:
@@ -181,12 +222,12 @@ class Glosser:
 
     def learn(self, sentences: Iterable[Sentence], *, only_new: bool = False, forget: bool = False) -> None:
         """Take in what people have glossed, without training. `only_new` passes over what it has already."""
-        step, have = -1 if forget else 1, Counter(self.examples if only_new else ())
+        step, have = -1 if forget else 1, Counter(example[:2] for example in self.examples if only_new)
         examples = []
         for sentence in sentences:
             example = self.example(sentence)
-            have[example] -= 1
-            if have[example] < 0 and any(token.parse for token in example.tokens):
+            have[example[:2]] -= 1  # models of earlier releases lack the other translations
+            if have[example[:2]] < 0 and any(token.parse for token in example.tokens):
                 examples.append(example)
                 self.conventions.add_words((sentence.words[token.position] for token in example.tokens), step)
         for example in examples:
@@ -217,19 +258,60 @@ class Glosser:
         # A vote, or a verdict, may bring a later analysis to the front.
         needed = max(most, 9) if len(self.engines) > 1 or self.approved or self.rejected else most
         rankings = zip(
-            *self.on_any_device(lambda: [e.predict(examples, progress, needed) for e in self.engines]), strict=True
+            *self.on_any_device(lambda: [e.predict(examples, progress, needed) for e in self._engines_for(examples)]),
+            strict=True,
         )
         found: list[list[list[Analysis]]] = []
         for sentence, example, members in zip(sentences, examples, rankings, strict=True):
             found.append([[] for _ in sentence.words])
             for token, *opinions in zip(example.tokens, *members, strict=True):
+                if self._is_left_empty(token, opinions[0]):
+                    continue
                 found[-1][token.position] = [
                     self._analysis(
                         token, p, example.translation if attention else (), sentence.words[token.position].form
                     )
                     for p in self._heeded(token, _vote(opinions))[:most]
                 ]
+        self._gloss_further_lines(sentences, examples, found)
         return found
+
+    def _engines_for(self, examples: Sequence[Example]) -> list[Engine]:
+        """Its own or, if a text comes with analyses that they have never had, copies that have learned that text."""
+        glossed = [example for example in examples if any(token.parse for token in example.tokens)]
+        if all(self._uses[t.key, gloss_line(t.parse)] for example in glossed for t in example.tokens if t.parse):
+            return self.engines
+        engines = [engine.copy() for engine in self.engines]
+        for engine in engines:
+            engine.learn(glossed)
+        return engines
+
+    def leaves_empty(self, sentence: Sentence, position: int) -> bool:
+        """Whether a word that has got no analysis is of a kind that this project leaves empty."""
+        tokens = self.example(replace(sentence, translations={})).tokens
+        return any(self._is_left_empty(token, []) for token in tokens if token.position == position)
+
+    def _is_left_empty(self, token: Token, predictions: list[Prediction]) -> bool:
+        if self._omissions is None:
+            self._omissions = Omissions(self.examples)
+        is_known = any(prediction.source in ("attested", "lexicon") for prediction in predictions)
+        return not is_known and not token.parse and self._omissions.leaves(token)
+
+    def _gloss_further_lines(
+        self, sentences: Sequence[Sentence], examples: Sequence[Example], found: list[list[list[Analysis]]]
+    ) -> None:
+        """Known morphemes have their glosses in the further languages already, and new stems get theirs here."""
+        for tag in self.conventions.further_languages() if self.settings.engine == "default" else ():
+            rows = [
+                number
+                for number, sentence in enumerate(sentences)
+                if any(is_new(m, self.conventions) for ranked in found[number] if ranked for m in ranked[0].morphemes)
+                and translation_in(sentence, tag)
+            ]
+            if rows:
+                if tag not in self._further:
+                    self._further[tag] = FurtherGlosser(tag, self.examples, self.lexicon, self.conventions)
+                self._further[tag].complete(*([column[row] for row in rows] for column in (sentences, examples, found)))
 
     def _analysis(self, token: Token, prediction: Prediction, translation: Sequence[str], form: str) -> Analysis:
         parse = prediction.parse

@@ -46,6 +46,7 @@ def _data(glosser: Glosser) -> dict[str, Any]:
         "segmented": glosser.segmented,
         "parses": list(parses),
         "examples": examples,
+        "other translations": {n: e.other_translations for n, e in enumerate(glosser.examples) if e.other_translations},
         "lexicon": glosser.lexicon,
         "conventions": glosser.conventions.to_json(),
         "orthography": asdict(glosser.orthography),
@@ -57,6 +58,21 @@ def _data(glosser: Glosser) -> dict[str, Any]:
 def fingerprint(glosser: Glosser) -> str:
     """The same for models that are trained from the same data and settings."""
     return hashlib.sha256(json.dumps(_data(glosser)).encode()).hexdigest()[:32]
+
+
+def kinship(glosser: Glosser) -> str:
+    """The same for models that differ only in their data."""
+    settings = replace(glosser.settings, device="auto")
+    return hashlib.sha256(repr((settings, glosser.languages, glosser.segmented)).encode()).hexdigest()[:8]
+
+
+def engine_tensors(folder: Path, engines: int) -> list[State]:
+    """Of a model that this very code has saved, without reading its data."""
+    try:
+        tensors = State({}, safetensors.numpy.load((folder / WEIGHTS).read_bytes()))
+    except (OSError, safetensors.SafetensorError) as error:
+        raise FileError(folder, "this saved model is damaged.") from error
+    return [State({}, tensors.group(str(number))) for number in range(engines)]
 
 
 def check_folder(folder: Path) -> None:
@@ -124,6 +140,9 @@ def _restore(content: dict[str, Any], tensors: dict[str, Any], device: str) -> G
         )
         for tokens, translation in content["examples"]
     ]
+    for number, others in content.get("other translations", {}).items():  # which earlier releases did not keep
+        other_translations = tuple((tag, tuple(words)) for tag, words in others)
+        examples[int(number)] = examples[int(number)]._replace(other_translations=other_translations)
     glosser = Glosser(
         replace(Settings(**content["settings"]), device=device, ensemble=len(content["engines"])),
         Languages(**content["languages"]),

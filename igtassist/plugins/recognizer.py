@@ -124,7 +124,7 @@ def _glosser(source: Path, sentences: list[Sentence], progress: Progress) -> "Gl
         raise IgtError(
             f"The chosen tier does not seem to be in the language of {source.name}. Check that it is the transcription."
         )
-    return able[match].glosser(project.engine, sentences, progress)
+    return able[match].glosser(project, sentences, progress)
 
 
 def _first_able(sources: list[Path], sentences: list[Sentence], progress: Progress) -> tuple[Path, "Glosser"]:

@@ -20,6 +20,8 @@ LIMIT = 2**30  # bytes
 # The cache may have been pointed at a folder that holds other things, which are not ours to delete.
 _OURS = re.compile(r"[0-9a-f]{8,}-[0-9a-f]{8}")
 _OUR_FILES = {"model.json", "weights.safetensors"}
+_REUSED = "00"  # in the name of a model whose adaptation was made for an earlier state of its corpus
+_MOST_RELATED = 8  # cached models that are looked at for an adaptation, the most recently used first
 
 
 def models() -> list[tuple[Path, int]]:
@@ -40,27 +42,68 @@ def clear(keep: int = 0) -> None:
             shutil.rmtree(folder, ignore_errors=True)
 
 
-def trained(glosser: "Glosser", progress: Progress, *, keep: bool = True) -> "Glosser":
-    """The glosser, trained now or taken from the cache. A cache that fails only costs time."""
-    from igtassist.models import store
+class Training:
+    """A model on its way. It can suggest at once, and is at its best after `finish`. A cache that fails only costs time."""
 
-    if glosser.settings.engine == "lookup":
-        return glosser.train(progress)
-    folder = files.cache_folder() / "models" / f"{store.fingerprint(glosser)}-{code_fingerprint()}"
-    with suppress(FileError, OSError):
-        found = store.load(folder, glosser.settings.device)
-        folder.touch()
-        return found
-    glosser.train(progress)
-    if not keep:
+    def __init__(self, glosser: "Glosser", progress: Progress, *, afresh: bool = True, keep: bool = True) -> None:
+        """Unless it is to start `afresh`, it may take the adaptation of a cached model with nearly the same corpus."""
+        from igtassist.models import store
+
+        self.glosser = glosser
+        self.is_finished = True
+        self._keep = keep
+        if glosser.settings.engine == "lookup":
+            glosser.train(progress)
+            return
+        self._kinship = store.kinship(glosser)
+        name = self._kinship + store.fingerprint(glosser)
+        self._folder = files.cache_folder() / "models" / f"{name}-{code_fingerprint()}"
+        with_reused = self._folder.with_name(f"{name}{_REUSED}-{code_fingerprint()}")
+        for folder in (self._folder,) if afresh else (self._folder, with_reused):
+            with suppress(FileError, OSError):
+                self.glosser = store.load(folder, glosser.settings.device)
+                folder.touch()
+                return
+        glosser.start(progress)
+        if not afresh and self._reuse_adaptation():
+            self._save(glosser, with_reused)
+        else:
+            self.is_finished = False
+
+    def finish(self, glosser: "Glosser", progress: Progress) -> "Glosser":
+        """Adapt the model, or a copy that was made before it learned anything more, and keep that in the cache."""
+        if not self.is_finished:
+            self._save(glosser.adapt(progress), self._folder)
         return glosser
-    with suppress(FileError, OSError), tempfile.TemporaryDirectory(dir=files.private_folder("models")) as staging:
-        store.save(glosser, Path(staging) / "model")
-        shutil.rmtree(folder, ignore_errors=True)
-        (Path(staging) / "model").rename(folder)
-    clear(keep=LIMIT)
-    release_memory()
-    return glosser
+
+    def _reuse_adaptation(self) -> bool:
+        from igtassist.models import store
+
+        pattern = f"{self._kinship}*-{code_fingerprint()}"
+        related = [folder for folder, _ in models() if folder.match(pattern)]
+        for folder in related[:_MOST_RELATED] if self.glosser.settings.engine == "default" else ():
+            with suppress(FileError):
+                if self.glosser.reuse_adaptation(store.engine_tensors(folder, len(self.glosser.engines))):
+                    return True
+        return False
+
+    def _save(self, glosser: "Glosser", folder: Path) -> None:
+        from igtassist.models import store
+
+        if not self._keep:
+            return
+        with suppress(FileError, OSError), tempfile.TemporaryDirectory(dir=files.private_folder("models")) as staging:
+            store.save(glosser, Path(staging) / "model")
+            shutil.rmtree(folder, ignore_errors=True)
+            (Path(staging) / "model").rename(folder)
+        clear(keep=LIMIT)
+        release_memory()
+
+
+def trained(glosser: "Glosser", progress: Progress) -> "Glosser":
+    """The glosser, trained afresh: now, or earlier and taken from the cache."""
+    training = Training(glosser, progress)
+    return training.finish(training.glosser, progress)
 
 
 def saved_model(folder: Path, device: str, progress: Progress) -> "Glosser":

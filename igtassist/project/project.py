@@ -39,6 +39,7 @@ class Project:
     language: str = ""  # of files that declare none
     min_confidence: float = 0.0  # below which words are left empty
     engine: Settings = field(default_factory=Settings)
+    afresh: bool = False  # nothing of an earlier model may be reused, so that the run can be repeated
     reading: ReadOptions = field(default_factory=ReadOptions)  # as a whole; `reading_of` has a single file's
     selection: Selection = field(default_factory=Selection)
     settings_files: Sequence[Path] = ()  # that some of this comes from
@@ -62,6 +63,7 @@ class Project:
             language=values.get("language", ""),
             min_confidence=values.get("min_confidence", 0.0),
             engine=Settings(**{name: values[name] for name in _ENGINE_SETTINGS if name in values}),
+            afresh="seed" in values,
             reading=ReadOptions(
                 encoding=values.get("encoding", ""),
                 gloss_language=values.get("gloss_lang", ""),

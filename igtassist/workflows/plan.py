@@ -16,6 +16,7 @@ from igtassist.models.examples import too_long
 MISALIGNED = "in lines that do not align"
 TOO_LONG = "past the limits on word and sentence length"
 TOO_UNSURE = "below the lowest confidence that is set"
+LEFT_BY_HABIT = "that are spelled like those that you leave empty"
 
 
 def obstacle(sentence: Sentence, word: Word, *, segmented: bool) -> str | None:

@@ -31,7 +31,7 @@ from igtassist.project.transaction import Draft
 from igtassist.workflows import copies, flex_backup, saving
 from igtassist.workflows.flex_backup import GuessPlan
 from igtassist.workflows.new_files import NewFile
-from igtassist.workflows.plan import TOO_UNSURE, Plan, is_guessed, obstacle, says_something
+from igtassist.workflows.plan import LEFT_BY_HABIT, TOO_UNSURE, Plan, is_guessed, obstacle, says_something
 from igtassist.workflows.targets import able_subcorpora, fillable, foreign, new_format
 from igtassist.workflows.train import Subcorpus, gather
 
@@ -159,7 +159,7 @@ def plan_for_flex(
     subcorpus = max(able, key=lambda own: sum(len(voice.forms) for voice in own.voices if voice.source is source))
 
     def glosser_for(asked: Sequence[Sentence]) -> "Glosser":
-        glosser = subcorpus.glosser(project.engine, asked, progress, keep=not request.dry_run)
+        glosser = subcorpus.glosser(project, asked, progress, keep=not request.dry_run)
         report.learned.append(
             Learned(glosser.glossed_words, subcorpus.gloss_language, [source.path], subcorpus.dictionaries)
         )
@@ -286,7 +286,8 @@ def _plan(
     if not wanted:
         return
     asked = [sentences[row] for row in wanted]
-    glosser = subcorpus.glosser(project.engine, asked, progress, keep=not request.dry_run)
+    glosser = subcorpus.glosser(project, asked, progress, keep=not request.dry_run)
+    glosser.study(subcorpus.unglossed_sentences(asked), progress)
     for target in dict.fromkeys(target for target, _ in todo):
         own = [word for word in words_of(target.document.texts) if word.glossed]
         target.usual_lines |= usual_lines(own) if own else glosser.conventions.usual_lines()
@@ -303,6 +304,8 @@ def _plan(
             if best and best.confidence >= project.min_confidence:
                 place = Place(number, index)
                 target.plan.add(place, word, best, guessed=guessed, replace_guesses=request.replace_guesses)
+            elif not guessed and not ranked[index] and glosser.leaves_empty(sentences[row], index):
+                target.report.left[LEFT_BY_HABIT] += 1
             elif not guessed:
                 target.report.left[TOO_UNSURE if best else "with no analysis to offer"] += 1
 

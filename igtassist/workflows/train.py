@@ -4,10 +4,11 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from operator import is_not
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from igtassist.converters.document import UNMARKED_GUESSES, Fillable
+from igtassist.converters.document import UNMARKED_GUESSES, Document, Fillable
 from igtassist.converters.flex.project.document import ProjectDocument
 from igtassist.errors import FileError, IgtError, NothingToLearnError
 from igtassist.igt import language_tags, leipzig
@@ -24,6 +25,7 @@ from igtassist.project.dictionaries import Dictionary
 from igtassist.project.languages import Language, Spelling, Voice, sort_by_language
 from igtassist.project.outcome import Outcome
 from igtassist.project.project import Project
+from igtassist.workflows import latest
 
 if TYPE_CHECKING:
     from igtassist.models.glosser import Glosser, Languages
@@ -39,6 +41,7 @@ class Subcorpus:
     lexicon: list[Morpheme] = field(default_factory=list)
     model: "Glosser | None" = None
     dictionaries: list[Path] = field(default_factory=list)  # that the lexicon comes from
+    _glossed: tuple[list[Document], list[Sentence]] | None = None  # what was last found, and in which documents
 
     @cached_property
     def voices(self) -> list[Voice]:
@@ -64,6 +67,12 @@ class Subcorpus:
 
         A backup knows which analyses a person chose, so it overrules an export of the same sentence.
         """
+        documents = [source.document for source in self.sources]
+        if self._glossed is None or any(map(is_not, documents, self._glossed[0])):  # one was read again
+            self._glossed = documents, self._find_glossed()
+        return self._glossed[1]
+
+    def _find_glossed(self) -> list[Sentence]:
         found: list[Sentence] = []
         holders: dict[object, Source] = {}
         for voice in sorted(self.voices, key=lambda voice: not voice.source.document.knows_choices):
@@ -71,7 +80,8 @@ class Subcorpus:
                 if voice.source.document.knows_choices:
                     holders.setdefault(sentence.guid, voice.source)
                 if any(word.glossed for word in sentence.words):
-                    content = tuple((word_key(w.form), leipzig.gloss_of(w)) for w in sentence.words if w.is_word)
+                    words = sentence.words if len(self.sources) > 1 else ()  # a single file has no copies
+                    content = tuple((word_key(w.form), leipzig.gloss_of(w)) for w in words if w.is_word)
                     first = holders.get(sentence.guid) if sentence.guid else None
                     if (first or holders.setdefault(content, voice.source)) is voice.source:
                         found.append(sentence)
@@ -81,19 +91,40 @@ class Subcorpus:
             found += [Sentence(words=[word]) for word in unused.values()]
         return found
 
+    def unglossed_sentences(self, targets: Sequence[Sentence] = ()) -> list[Sentence]:
+        """Those with words that no person has glossed, and the targets last."""
+        wanted = set(map(latest.identity, targets))
+        sentences = (sentence for voice in self.voices for sentence in voice.sentences)
+        waiting = (s for s in sentences if any(word.is_word and not word.glossed for word in s.words))
+        return [*(sentence for sentence in waiting if latest.identity(sentence) not in wanted), *targets]
+
     def glosser(
-        self, settings: Settings, targets: Sequence[Sentence], progress: Progress, *, keep: bool = True
+        self, project: Project, targets: Sequence[Sentence], progress: Progress, *, keep: bool = True
     ) -> "Glosser":
         """The saved model with these files' glosses added, or one trained for sentences like `targets`."""
-        if glosser := self.model:
+        if self.model:
+            return self.bring_up_to_date(self.model, targets)
+        training = self.training(project, targets, progress, keep=keep)
+        return self.bring_up_to_date(training.finish(training.glosser, progress), targets)
+
+    def training(
+        self, project: Project, targets: Sequence[Sentence], progress: Progress, *, keep: bool = True
+    ) -> cache.Training:
+        untrained = self.untrained(self.glossed_sentences(), project.engine, targets)
+        return cache.Training(untrained, progress, afresh=project.afresh, keep=keep)
+
+    def bring_up_to_date(self, glosser: "Glosser", targets: Sequence[Sentence]) -> "Glosser":
+        """Tell a model what the cache does not keep: which work is the latest, and what FLEx's user has ruled."""
+        if glosser is self.model:
             glosser.add_lexicon(self.lexicon)
             glosser.learn(self.glossed_sentences(), only_new=True)
-        else:
-            glosser = cache.trained(self.untrained(self.glossed_sentences(), settings, targets), progress, keep=keep)
-        for document in (
-            source.document for source in self.sources if source.document.approved or source.document.rejected
-        ):
-            glosser.heed(document.approved, document.rejected)
+        if len(self.sources) > 1:
+            glosser.follow(latest.oldest_file_first(self.sources, self.glossed_sentences()), fresh=False)
+        if targets:
+            glosser.follow(latest.in_hand(self.voices, targets), fresh=True)
+        for source in self.sources:
+            if source.document.approved or source.document.rejected:
+                glosser.heed(source.document.approved, source.document.rejected)
         return glosser
 
     def untrained(self, sentences: Sequence[Sentence], settings: Settings, targets: Sequence[Sentence]) -> "Glosser":
@@ -246,12 +277,18 @@ def _share_habits(subcorpus: Subcorpus) -> None:
             source.reread(document.options)
 
 
-def train_model(project: Project, progress: Progress = silent) -> tuple["Glosser", Outcome]:
-    """A model for the language that has the most glosses. It is to be shared, so it holds no other texts than these."""
-    project, outcome = replace(project, train=(), model=None), Outcome()
+def train_model(project: Project, progress: Progress = silent, *, study: bool = False) -> tuple["Glosser", Outcome]:
+    """A model for the language that has the most glosses. It is to be shared, so it holds no other texts than these.
+
+    It is worth having it `study` the unglossed sentences only if it is to be used as it is, since saving loses that.
+    """
+    project, outcome = replace(project, train=(), model=None, afresh=True), Outcome()
     _, subcorpora = gather(corpus.find(project.paths, outcome), project, outcome, progress)
     subcorpus = main_subcorpus(subcorpora, outcome)
-    return subcorpus.glosser(project.engine, (), progress), outcome
+    glosser = subcorpus.glosser(project, (), progress)
+    if study:
+        glosser.study(subcorpus.unglossed_sentences(), progress)
+    return glosser, outcome
 
 
 def main_subcorpus(subcorpora: Sequence[Subcorpus], outcome: Outcome) -> Subcorpus:

@@ -9,6 +9,8 @@ const SOURCES = {
   similar: "new stem, like a known one",
   translation: "new stem, glossed from the translation",
   copy: "new stem, taken for a name or a loan",
+  elsewhere: "new stem, glossed from other sentences' translations",
+  latest: "with the labels that you have used lately",
   attested: "as a word that is spelled almost alike",
   file: "suggested earlier",
   saved: "as in the texts of the saved model",

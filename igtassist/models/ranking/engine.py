@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from copy import copy
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from itertools import pairwise
 from os import cpu_count
 from typing import TYPE_CHECKING, TypeVar
@@ -15,11 +15,15 @@ from threadpoolctl import ThreadpoolController
 from igtassist.collector import release_memory
 from igtassist.models import extras
 from igtassist.models.engine import Engine, Ranking, State
-from igtassist.models.examples import Example, LexiconEntry
+from igtassist.models.examples import Example, LexiconEntry, gloss_line
 from igtassist.models.ranking import storage
+from igtassist.models.ranking.arrays import Array, hash_of, ints
 from igtassist.models.ranking.candidates.search import find_candidates
 from igtassist.models.ranking.counts.corpus import Counts, count_corpus
+from igtassist.models.ranking.counts.guesses import Guesses
 from igtassist.models.ranking.counts.letter_alignment import LetterAligner
+from igtassist.models.ranking.counts.letters import hash_strings
+from igtassist.models.ranking.counts.parses import MorphemeRole
 from igtassist.models.ranking.predictions import predictions_of
 from igtassist.models.ranking.ranker import prior
 from igtassist.models.ranking.ranker.abstention import candidates_to_offer
@@ -27,6 +31,7 @@ from igtassist.models.ranking.ranker.folds import Fold, folds_of, label_fold
 from igtassist.models.ranking.ranker.network import Network
 from igtassist.models.ranking.ranker.ranker import Ranker
 from igtassist.models.ranking.ranker.shortlist import LabelledShortlist
+from igtassist.models.ranking.ranker.studying import guesses_of, study
 from igtassist.models.settings import Progress, Settings
 
 if TYPE_CHECKING:
@@ -39,6 +44,11 @@ _WORTH_A_GPU = 200_000  # targets; for fewer, starting torch and CUDA takes long
 _THREADS = 2  # each holds a chunk's arrays, and a third finds Python's lock taken
 _FILLS_MEMORY = 300_000  # glossed words, beside which a laptop has room for only one thread
 _EPOCHS_WITHOUT_PRIOR = 4
+_LITTLE_CHANGE = 0.1  # the share of a corpus's sentences that may differ from those that an adaptation was made for
+# Unglossed words.
+_FEWEST_STUDIED = 200
+_MOST_STUDIED = 20_000  # which takes a few seconds
+_WORTH_STUDYING = 1 / 3  # as many as are glossed
 
 
 class RankingEngine(Engine):
@@ -51,17 +61,47 @@ class RankingEngine(Engine):
         network = Network(prior.load(), settings.hard_attention, settings.translation_attention)
         self.ranker = Ranker(network, _encoder_for(settings))
         self._aligner: LetterAligner | None = None  # is made when something is first learned
+        self._guesses = Guesses()
 
     def train(self, examples: Sequence[Example], lexicon: Sequence[LexiconEntry], progress: Progress) -> None:
+        self.start(examples, lexicon, progress)
+        self.adapt(examples, progress)
+
+    def start(self, examples: Sequence[Example], lexicon: Sequence[LexiconEntry], progress: Progress) -> None:
         progress("Counting", 0, 1)
         self.counts = count_corpus(examples, lexicon, segmented=self.segmented)
         release_memory()
+
+    def adapt(self, examples: Sequence[Example], progress: Progress) -> None:
         folds = folds_of(examples)
         if folds and not self.settings.prior:
             self._train_network(folds, progress)
         if folds and self.settings.adaptation:
             self._adapt(folds, progress)
+            self.ranker = replace(self.ranker, adapted_to=self._evidence(examples))
             release_memory()
+
+    def reuse_adaptation(self, state: State, examples: Sequence[Example]) -> bool:
+        earlier = storage.ranker_of(state, self.ranker)
+        evidence = self._evidence(examples)
+        differences = len(np.setxor1d(earlier.adapted_to, evidence, assume_unique=True))
+        if differences > _LITTLE_CHANGE * len(evidence):
+            return False
+        self.ranker = earlier
+        return True
+
+    def _evidence(self, examples: Sequence[Example]) -> Array:
+        """A hash of each different glossed sentence, and of each sense in the dictionary."""
+        glosses = (" ".join(gloss_line(token.parse) for token in example.tokens if token.parse) for example in examples)
+        sentences = hash_of(hash_strings(list(glosses)), ints(bool(example.translation) for example in examples))
+        allomorphs = self.counts.inventory.allomorphs
+        listed = self.counts["dictionary entry by role"].outcomes(hash_of(ints(MorphemeRole))).outcome
+        return np.union1d(sentences, hash_of(allomorphs.form_hash, allomorphs.affix_hash)[listed])
+
+    def catch_up(self, twin: Engine) -> None:
+        assert isinstance(twin, RankingEngine)
+        self.ranker = twin.ranker
+        self._guesses = twin._guesses
 
     def _train_network(self, folds: Sequence[Fold], progress: Progress) -> None:
         """On this corpus alone, which shows what the prior is worth."""
@@ -89,7 +129,24 @@ class RankingEngine(Engine):
         if self._aligner is None:
             self._aligner = LetterAligner(self.counts.inventory.alignments(), self.counts.inventory.labels)
         counts = self.counts.with_word_types(self._aligner.align(examples))
-        self.counts = counts.plus(examples, -1 if forget else 1)
+        self.counts = counts.having_forgotten(examples) if forget else counts.having_learned(examples)
+
+    def follow(self, examples: Sequence[Example], *, fresh: bool) -> None:
+        self.counts = self.counts.following(examples, fresh=fresh)
+
+    def study(self, examples: Sequence[Example], progress: Progress) -> None:
+        self._guesses = self._guesses_at(examples, progress)
+
+    def _guesses_at(self, examples: Sequence[Example], progress: Progress) -> Guesses:
+        """Of the last examples, and only if they are many beside the glossed ones: otherwise they add nothing."""
+        targets = _targets_in(examples)
+        kept = np.cumsum(targets[::-1])[::-1] <= _MOST_STUDIED
+        examples = [example for example, count, keep in zip(examples, targets, kept, strict=True) if count and keep]
+        targets = _targets_in(examples)
+        if sum(targets) < max(_FEWEST_STUDIED, _WORTH_STUDYING * self.counts.glossed_words):
+            return Guesses()
+        work = partial(study, self.counts, self.ranker)
+        return guesses_of(list(self._in_parallel(work, _even_chunks(examples, targets), "Studying", progress)))
 
     def add_lexicon(self, lexicon: Sequence[LexiconEntry]) -> None:
         self.counts = self.counts.with_entries(lexicon)
@@ -100,26 +157,12 @@ class RankingEngine(Engine):
         return twin
 
     def predict(self, examples: Sequence[Example], progress: Progress, most: int) -> list[Ranking]:
-        targets = [sum(not token.parse for token in example.tokens) for example in examples]
-        on_gpu = self._uses_gpu(sum(targets))
-        chunks = _even_chunks(examples, targets)
-        by_chunk = self._in_parallel(lambda chunk: self._gloss(chunk, most, on_gpu), chunks, "Glossing", progress)
+        targets = _targets_in(examples)
+        guesses = self._guesses if self._guesses.words else self._guesses_at(examples, progress)
+        counts = replace(self.counts, guesses=guesses) if guesses.words else self.counts
+        work = partial(_gloss, counts, self.ranker, most=most, on_gpu=self._uses_gpu(sum(targets)))
+        by_chunk = self._in_parallel(work, _even_chunks(examples, targets), "Glossing", progress)
         return [ranking for rankings in by_chunk for ranking in rankings]
-
-    def _gloss(self, examples: Sequence[Example], most: int, on_gpu: bool) -> list[Ranking]:
-        """Stages 2 to 4, for sentences that are read as one text."""
-        rankings: list[Ranking] = [[[] for _ in example.tokens] for example in examples]
-        if all(token.parse for example in examples for token in example.tokens):
-            return rankings
-        search = find_candidates(self.counts, examples)
-        shortlist, attention = self.ranker.shortlist(search, on_gpu=on_gpu)
-        offered = candidates_to_offer(search, shortlist, self.ranker.confidences(shortlist), most)
-        predictions = predictions_of(search, offered, attention)
-
-        by_token = [of_token for ranking in rankings for of_token in ranking]
-        for token, prediction in zip(search.candidates.token[offered.candidate].tolist(), predictions, strict=True):
-            by_token[token].append(prediction)
-        return rankings
 
     def _uses_gpu(self, targets: int) -> bool:
         if self.settings.device != "auto":
@@ -155,6 +198,26 @@ class RankingEngine(Engine):
     def restore(self, state: State, examples: Sequence[Example], lexicon: Sequence[LexiconEntry]) -> None:
         self.counts = storage.counts_of(state, segmented=self.segmented)
         self.ranker = storage.ranker_of(state, self.ranker)
+
+
+def _gloss(counts: Counts, ranker: Ranker, examples: Sequence[Example], *, most: int, on_gpu: bool) -> list[Ranking]:
+    """Stages 2 to 4, for sentences that are read as one text."""
+    rankings: list[Ranking] = [[[] for _ in example.tokens] for example in examples]
+    if all(token.parse for example in examples for token in example.tokens):
+        return rankings
+    search = find_candidates(counts, examples)
+    shortlist, attention = ranker.shortlist(search, on_gpu=on_gpu)
+    offered = candidates_to_offer(search, shortlist, ranker.confidences(shortlist), most)
+    predictions = predictions_of(search, offered, attention)
+
+    by_token = [of_token for ranking in rankings for of_token in ranking]
+    for token, prediction in zip(search.candidates.token[offered.candidate].tolist(), predictions, strict=True):
+        by_token[token].append(prediction)
+    return rankings
+
+
+def _targets_in(examples: Sequence[Example]) -> list[int]:
+    return [sum(not token.parse for token in example.tokens) for example in examples]
 
 
 def _encoder_for(settings: Settings) -> "PretrainedEncoder | None":

@@ -9,13 +9,15 @@ from rapidfuzz.distance import Prefix
 
 from igtassist.igt.model import CLITIC
 from igtassist.models.examples import Parse, ParsePart, Prediction, Token
-from igtassist.models.ranking.arrays import Array, join, starts_of
-from igtassist.models.ranking.candidates.kinds import ATTESTED_KINDS, GUESSED_ROOT_KINDS, GlossSource, ParseKind
+from igtassist.models.ranking.arrays import Array, join, objects, starts_of
+from igtassist.models.ranking.candidates.hypotheses import NO_WORD_TYPE
+from igtassist.models.ranking.candidates.kinds import GUESSED_ROOT_KINDS, GlossSource, ParseKind
 from igtassist.models.ranking.candidates.search import SearchResult
 from igtassist.models.ranking.counts import events
 from igtassist.models.ranking.counts.corpus import Counts
-from igtassist.models.ranking.counts.inventory import Allomorph
+from igtassist.models.ranking.counts.inventory import COPIED, Allomorph
 from igtassist.models.ranking.counts.parses import MorphemeRole
+from igtassist.models.ranking.counts.spelling_changes import SpellingChanges
 from igtassist.models.ranking.ranker.abstention import OfferedCandidates
 
 # The two tables give a prediction's `source`, here called its evidence: the key of a phrase in `SOURCES`, in
@@ -26,6 +28,7 @@ EVIDENCE_OF_KIND = {
     ParseKind.KNOWN_ROOT: "morphemes",
     ParseKind.SIMILAR_ROOT: "similar",
     ParseKind.NEW_ROOT: "morphemes",
+    ParseKind.RELABELLED: "latest",
 }
 EVIDENCE_OF_SOURCE = {
     GlossSource.LEMMA: "translation",
@@ -35,6 +38,7 @@ EVIDENCE_OF_SOURCE = {
     GlossSource.VARIANT: "similar",
     GlossSource.COPY: "copy",
     GlossSource.SHARED_GLOSS: "model",
+    GlossSource.UNGLOSSED_TEXT: "elsewhere",
 }
 _ONLY_IN_THE_DICTIONARY = "lexicon"
 _ONLY_AFFIXES = "morphemes"
@@ -123,31 +127,54 @@ class _HypothesisWriter:
         parses = search.parses
         kind = ParseKind(search.hypotheses.kind[hypothesis])
         root_place = int(parses.root_place[hypothesis])
-        token = search.words.tokens[parses.word[hypothesis]]
-        evidence = EVIDENCE_OF_KIND[kind]
-        if kind in ATTESTED_KINDS:
-            _, parse = parses.inventory.word_types[search.hypotheses.word_type[hypothesis]]
-            return _WrittenHypothesis(parse, root_place, evidence, token)
+        token = search.words.tokens[search.hypotheses.word[hypothesis]]
+        morphemes = slice(parses.first_morpheme[hypothesis], parses.last_morpheme[hypothesis] + 1)
+        word_type = search.hypotheses.word_type[hypothesis]
+        if word_type == NO_WORD_TYPE:
+            parse = _parse_of(self._allomorphs(hypothesis, morphemes), root_place, token)
+        else:
+            _, parse = parses.inventory.word_types[word_type]
+        if kind == ParseKind.RELABELLED:
+            glosses = search.glosses.text[parses.glosses[morphemes]]
+            parse = tuple(part._replace(gloss=gloss) for part, gloss in zip(parse, glosses, strict=True))
 
-        numbers = parses.allomorphs[parses.first_morpheme[hypothesis] : parses.last_morpheme[hypothesis] + 1]
-        allomorphs: list[Allomorph] = parses.inventory.allomorphs.object[numbers].tolist()
+        evidence = EVIDENCE_OF_KIND[kind]
+        if kind == ParseKind.KNOWN_ROOT and self._is_only_in_dictionary(parses.root.allomorph[hypothesis]):
+            evidence = _ONLY_IN_THE_DICTIONARY
+        return _WrittenHypothesis(parse, root_place, evidence, token)
+
+    def _allomorphs(self, hypothesis: int, morphemes: slice) -> list[Allomorph]:
+        """Those of a hypothesis that was built, with the forms that they have in this word."""
+        parses = self._search.parses
+        allomorphs: list[Allomorph] = parses.inventory.allomorphs.object[parses.allomorphs[morphemes]].tolist()
+        root_place = parses.root_place[hypothesis]
         root = allomorphs[root_place]
         # A root that this project writes in an underlying form keeps it, however it is spelled here.
-        if kind in GUESSED_ROOT_KINDS and parses.inventory.segmented and root.form == root.surface:
-            allomorphs[root_place] = root._replace(form=self._form_of_root(hypothesis))
-        if kind == ParseKind.KNOWN_ROOT and self._is_only_in_dictionary(numbers[root_place]):
-            evidence = _ONLY_IN_THE_DICTIONARY
-        return _WrittenHypothesis(_parse_of(allomorphs, root_place, token), root_place, evidence, token)
+        is_guessed = self._search.hypotheses.kind[hypothesis] in GUESSED_ROOT_KINDS
+        if is_guessed and parses.inventory.segmented and root.form == root.surface:
+            allomorphs[root_place] = root._replace(form=self._form_of_root(hypothesis, root.form))
+        words = self._search.words
+        if (lifting := parses.word[hypothesis] - words.first_rest) >= 0:
+            copied = words.liftings.letters[lifting]
+            return [one._replace(form=copied) if one.form == COPIED else one for one in allomorphs]
+        return allomorphs
 
     def _is_only_in_dictionary(self, root: int) -> bool:
         morphology = self._search.morphology
         return morphology.is_listed[MorphemeRole.ROOT, root] and not morphology.uses[:, MorphemeRole.ROOT, root].any()
 
-    def _form_of_root(self, hypothesis: int) -> str:
-        """Its letters, with the change undone that most roots like it undergo before this affix."""
+    def _form_of_root(self, hypothesis: int, known_form: str) -> str:
+        """Its letters, with the change undone that most roots like it undergo before this affix.
+
+        A known root keeps its form if it differs from these letters as other roots differ from their forms.
+        """
         parses = self._search.parses
         row = slice(hypothesis, hypothesis + 1)
         [surface] = parses.letters.substrings(parses.root.start[row], parses.root.end[row])
+        if known_form:
+            change = SpellingChanges.between(objects([surface]), objects([known_form]))
+            if self._search.counts["inner affix by change of root"].total(change.hash).any():
+                return known_form
         context = int(self._ending_context[hypothesis])
         if context not in self._usual_changes:
             self._usual_changes[context] = _usual_change(self._search.counts, context)

@@ -10,12 +10,13 @@ from igtassist.models.engine import State
 from igtassist.models.examples import ParsePart
 from igtassist.models.ranking.counts.corpus import Counts
 from igtassist.models.ranking.counts.glosses import Glosses
+from igtassist.models.ranking.counts.history import History
 from igtassist.models.ranking.counts.inventory import Allomorph, Allomorphs, Inventory, numbered
 from igtassist.models.ranking.counts.tally import Tally
 from igtassist.models.ranking.ranker.adaptation import Adaptation
 from igtassist.models.ranking.ranker.ranker import Ranker
 
-_INVENTORY_COLUMNS = ("type_root_place", "type_size", "type_allomorphs")
+_INVENTORY_COLUMNS = ("type_root_place", "type_size", "type_lifted", "type_allomorphs")
 
 
 def state_of(counts: Counts, ranker: Ranker) -> State:
@@ -34,6 +35,8 @@ def state_of(counts: Counts, ranker: Ranker) -> State:
         "allomorphs": list(inventory.allomorph_numbers),
         "morphemes": list(part_numbers),
         "word types": word_types,
+        "history": counts.history.sentences,
+        "fresh sentences": counts.history.fresh_sentences,
     }
     tensors = {f"inventory/{name}": getattr(inventory, name) for name in _INVENTORY_COLUMNS}
     tensors |= {f"keys/{name}": tally.keys for name, tally in counts.tallies.items()}
@@ -41,6 +44,7 @@ def state_of(counts: Counts, ranker: Ranker) -> State:
     tensors |= {f"network/{name}": weights for name, weights in ranker.network.weights.items()}
     tensors |= {f"adaptation/{name}": weights for name, weights in vars(ranker.adaptation).items()}
     tensors["calibration"] = ranker.calibration_weights
+    tensors["adapted to"] = ranker.adapted_to
     return State(data, tensors)
 
 
@@ -63,7 +67,8 @@ def counts_of(state: State, *, segmented: bool) -> Counts:
     )
     counts = state.group("counts")
     tallies = {name: Tally(keys, counts[name]) for name, keys in state.group("keys").items()}
-    return Counts(inventory, data["translation language"], tallies)
+    history = History(tuple(map(tuple, data["history"])), data["fresh sentences"])
+    return Counts(inventory, data["translation language"], tallies, history)
 
 
 def ranker_of(state: State, unadapted: Ranker) -> Ranker:
@@ -73,4 +78,5 @@ def ranker_of(state: State, unadapted: Ranker) -> Ranker:
         network=replace(unadapted.network, weights=state.group("network")),
         adaptation=Adaptation(**state.group("adaptation")),
         calibration_weights=state.tensors["calibration"],
+        adapted_to=state.tensors["adapted to"],
     )

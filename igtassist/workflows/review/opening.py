@@ -21,7 +21,7 @@ from igtassist.workflows.review.board import Row, row_of
 from igtassist.workflows.review.media import clip_of, recording, recording_of
 from igtassist.workflows.review.offers import Origin
 from igtassist.workflows.review.reviewed_file import ReviewedFile
-from igtassist.workflows.review.sitting import Sitting
+from igtassist.workflows.review.sitting import WORDS_WORTH_WAITING_FOR, Improvement, Sitting
 from igtassist.workflows.targets import able_subcorpora, fillable, foreign
 from igtassist.workflows.train import Subcorpus, gather
 
@@ -38,11 +38,13 @@ def open_sitting(project: Project, command: Command, progress: Progress = silent
         raise (FileError.of(notes[0]) if notes else NoFilesError())
     glossers: dict[Source, dict[int, Glosser]] = {source: {} for source in documents}  # by sentence
     indexes: dict[int, Index] = {}
+    improvements: list[Improvement] = []
     # The files under review come first, in lists and where a text is there twice.
     ranks = {source: rank for rank, source in enumerate(documents)}
     titles = titles_of(list(dict.fromkeys(source for subcorpus in subcorpora for source in subcorpus.sources)))
     for subcorpus in _reviewable(subcorpora, list(documents), project):
-        glosser = _glosser(subcorpus, documents, project, progress)
+        glosser, improvement = _glosser(subcorpus, documents, project, progress)
+        improvements += [improvement] if improvement else []
         for voice in subcorpus.voices:
             if voice.source in documents:
                 glossers[voice.source] |= dict.fromkeys(voice.numbers, glosser)
@@ -61,7 +63,7 @@ def open_sitting(project: Project, command: Command, progress: Progress = silent
             origins.append(origin)
         if len(rows) == before and selected:
             outcome.skipped.append(foreign(source.path))
-    return Sitting(rows, origins, indexes, progress), outcome
+    return Sitting(rows, origins, indexes, improvements, progress), outcome
 
 
 def _reviewable(subcorpora: list[Subcorpus], targets: list[Source], project: Project) -> list[Subcorpus]:
@@ -74,15 +76,35 @@ def _reviewable(subcorpora: list[Subcorpus], targets: list[Source], project: Pro
     return able_subcorpora(subcorpora, targets, project)
 
 
-def _glosser(subcorpus: Subcorpus, targets: Collection[Source], project: Project, progress: Progress) -> Glosser:
+def _glosser(
+    subcorpus: Subcorpus, targets: Collection[Source], project: Project, progress: Progress
+) -> tuple[Glosser, Improvement | None]:
+    """A model that can suggest and, if making it better would keep the user waiting, the work that does so later."""
     own = [sentence for voice in subcorpus.voices if voice.source in targets for sentence in voice.sentences]
     waiting = [s for s in own if not all(word.glossed or not word.is_word for word in s.words)]
     if subcorpus.kept_lines and not subcorpus.has_glosses:
-        return subcorpus.blank_glosser(waiting)
-    glosser = subcorpus.glosser(project.engine, waiting, progress)
+        return subcorpus.blank_glosser(waiting), None
+    training = None if subcorpus.model else subcorpus.training(project, waiting, progress)
+    glosser = training.glosser if training else subcorpus.model
+    assert glosser
+    unglossed = subcorpus.unglossed_sentences(waiting)
+    # The review changes its model with each decision, so the slow work is done on a copy.
+    twin = glosser.copy()
+
+    def improve(progress: Progress) -> None:
+        if training:
+            training.finish(twin, progress)
+        twin.study(unglossed, progress)
+        glosser.catch_up(twin)
+
+    subcorpus.bring_up_to_date(glosser, waiting)
     # Each decision takes its sentence out of the model and puts it back, so all of them must be in it.
-    glosser.learn(own, only_new=True)
-    return glosser
+    trained_on = set(map(id, subcorpus.glossed_sentences())) if training else set()
+    glosser.learn([sentence for sentence in own if id(sentence) not in trained_on], only_new=True)
+    if glosser.glossed_words + sum(len(sentence.words) for sentence in unglossed) > WORDS_WORTH_WAITING_FOR:
+        return glosser, improve
+    improve(progress)
+    return glosser, None
 
 
 def _lines_of(document: Fillable, glossers: Collection[Glosser]) -> set[str]:

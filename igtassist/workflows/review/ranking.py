@@ -40,6 +40,7 @@ class Ranking:
         self._board, self._is_used = board, is_used
         self._untaught: dict[int, Sentence] = {}  # rows with new decisions, as the model still has them
         self.stale: dict[int, None] = {}  # the most urgent first
+        self.backlog: dict[int, None] = {}  # rows that the model as it is now has never ranked, whatever the decisions
         self.lessons = 0  # decisions so far
         self.ranked: dict[int, int] = {}  # how many of them each row has profited from
 
@@ -52,10 +53,29 @@ class Ranking:
         self.stale = dict.fromkeys(self.behind(numbers)) | self.stale
 
     def behind(self, numbers: Iterable[int]) -> list[int]:
-        return [n for n in numbers if self.ranked.get(n, 0) < self.lessons and self._board.rows[n].open]
+        outdated = (n for n in numbers if n in self.backlog or self.ranked.get(n, 0) < self.lessons)
+        return [number for number in outdated if self._board.rows[number].open]
+
+    def start_again(self, first: int = 0) -> None:
+        """Put all open rows into the backlog, from this one on and then from the top."""
+        rows = self._board.rows
+        self.backlog = dict.fromkeys(n for n in (*range(first, len(rows)), *range(first)) if rows[n].open)
+
+    def next_of_backlog(self, words: int) -> list[int]:
+        """Its first rows, with about so many open words."""
+        numbers = []
+        for number in self.backlog:
+            numbers.append(number)
+            words -= len(self._board.rows[number].offers)
+            if words <= 0:
+                break
+        return numbers
 
     def questions(self, numbers: Iterable[int]) -> list[Question]:
         rows, found = self._board.rows, []
+        numbers = list(numbers)
+        for number in numbers:
+            self.backlog.pop(number, None)
         numbers = [number for number in numbers if rows[number].open]
         for glosser in {id(rows[n].glosser): rows[n].glosser for n in numbers}.values():
             own = [number for number in numbers if rows[number].glosser is glosser]

@@ -14,7 +14,7 @@ from igtassist.messages.problems import Message, Problem, ProblemKind
 from igtassist.models.conventions import Conventions
 from igtassist.models.settings import Progress, silent
 from igtassist.project.index import Index, IndexedSentence
-from igtassist.project.outcome import fault, logged
+from igtassist.project.outcome import Cancelled, fault, logged
 from igtassist.project.recent import Bookmark
 from igtassist.project.uses import Sense, Use, UseStatus, query_for, senses_of
 from igtassist.workflows.review.board import Board, Row, Spot
@@ -25,9 +25,13 @@ from igtassist.workflows.review.reviewed_file import ReviewedFile, stop_worker
 _QUIET = 0.04  # seconds without a request before ranking goes on, since one key makes several requests
 _WORTH_WAITING = 0.06  # seconds that a word may wait for its new ranking
 _BATCH = 8  # rows that are ranked together, when none is waited for
+WORDS_WORTH_WAITING_FOR = 3000  # that are ranked or trained on before the review opens; more would take seconds
+_BACKLOG_WORDS = 400  # that are ranked together later
 _PAUSE, _LONGEST_WAIT = 0.6, 10.0  # seconds before saving starts: without a decision, and with no such pause
 _RETRY = 2.0
 _LISTED = 5  # of the decisions that a file cannot hold
+
+Improvement = Callable[[Progress], None]  # slow work that makes a model better
 
 
 @dataclass(frozen=True)
@@ -71,9 +75,13 @@ class Sitting:
         rows: list[Row],
         origins: list[Origin],
         indexes: Mapping[int, Index],
+        improvements: Sequence[Improvement] = (),
         progress: Progress = silent,
     ) -> None:
-        """`indexes` has each language's index, by the `id` of its model. The sitting keeps them up to date."""
+        """`indexes` has each language's index, by the `id` of its model. The sitting keeps them up to date.
+
+        The `improvements` are made once it has started, and so are the rankings of all but the first rows.
+        """
         self.board, self.origins = Board(rows), origins
         self.files = list(dict.fromkeys(origin.file for origin in origins))
         self.row_numbers = {origin.address: number for number, origin in enumerate(origins)}
@@ -82,9 +90,11 @@ class Sitting:
             dictionary = frozenset((entry.form, entry.gloss) for entry in glosser.lexicon)
             self._knowledge[key] = Knowledge(indexes[key], glosser.conventions.copy(), dictionary)
         self.ranking = Ranking(self.board, lambda row, sense: self._knowledge[id(row.glosser)].is_used(sense))
-        stored = {(n, i) for n, row in enumerate(rows) for i, offers in row.offers.items() if offers}
+        self._stored = {(n, i) for n, row in enumerate(rows) for i, offers in row.offers.items() if offers}
+        self.ranking.start_again()
+        first_rows = self.ranking.next_of_backlog(WORDS_WORTH_WAITING_FOR)
         # The words whose suggestion a correction has changed.
-        self.changed: set[Spot] = stored.intersection(self.ranking.rank(range(len(rows)), progress))
+        self.changed: set[Spot] = self._stored.intersection(self.ranking.rank(first_rows, progress))
         for number, row in enumerate(rows):
             if not number % 1000:
                 progress("Indexing", number, len(rows))
@@ -103,7 +113,9 @@ class Sitting:
         self._withdrawals = 0
         self._asked_at = self._decided_at = self._unsaved_since = self._ranking_took = 0.0
         self._closed = threading.Event()
-        self._workers = [threading.Thread(target=work, daemon=True) for work in (self._keep_ranking, self._keep_saving)]
+        self._improvements = list(improvements)
+        work = (self._keep_ranking, self._keep_saving, self._improve)
+        self._workers = [threading.Thread(target=target, daemon=True) for target in work]
 
     def start(self) -> None:
         for worker in self._workers:
@@ -247,10 +259,16 @@ class Sitting:
     def show(self, spot: Spot) -> None:
         """Bring a word's alternatives up to date, if that is quick, since the page then holds them still."""
         number, index = self.place = spot
-        if number in self.ranking.stale and index in self.board.rows[number].open and not self.ranking_trouble:
+        is_first_ranking = number not in self.ranking.ranked
+        if is_first_ranking or number in self.ranking.backlog:
+            self.ranking.hurry([number])
+        is_open = index in self.board.rows[number].open
+        if (is_first_ranking or number in self.ranking.stale) and is_open and not self.ranking_trouble:
             self._awaited = number
             self._turn.notify_all()
-            if self._ranking_took < _WORTH_WAITING:
+            if is_first_ranking:
+                self._turn.wait_for(lambda: number in self.ranking.ranked, _LONGEST_WAIT)
+            elif self._ranking_took < _WORTH_WAITING:
                 self._turn.wait_for(lambda: number not in self.ranking.stale, _WORTH_WAITING)
         self._asked_at = time.monotonic()
         row = self.board.rows[number]
@@ -261,30 +279,54 @@ class Sitting:
             try:
                 self._rank_some()
             except Exception as error:  # whatever it is, the user must know that suggestions no longer improve
-                detail = f"The suggestions no longer learn from your decisions ({error!r:.120}). Those are still saved."
-                remedy = f"Open the review again to go on learning. {logged(error)}"
-                self.ranking_trouble = Message(detail, remedy, ProblemKind.FAULT)
+                self.ranking_trouble = _not_learning(error)
                 return
+
+    def _improve(self) -> None:
+        def stop_if_closed(stage: str, done: int, total: int) -> None:
+            if self.is_closed:
+                raise Cancelled
+
+        # The user is waiting for the first rankings, and not for better ones.
+        while self._improvements and self.ranking.backlog and not self._closed.wait(0.1):
+            pass
+        try:
+            while self._improvements:
+                self._improvements[0](stop_if_closed)
+                with self._turn:
+                    self.ranking.start_again(self.place[0] if self.place else 0)
+                    del self._improvements[0]
+        except Cancelled:
+            pass
+        except Exception as error:
+            self.ranking_trouble = _not_learning(error)
 
     def _rank_some(self) -> None:
         ranking = self.ranking
         with self._turn:
             self._turn.wait_for(lambda: self._awaited is not None, 0.01)
             awaited, self._awaited = self._awaited, None
-            if not ranking.stale or (awaited is None and time.monotonic() - self._asked_at < _QUIET):
+            if awaited is None and time.monotonic() - self._asked_at < _QUIET:
                 return
-            numbers = list(islice(ranking.stale, _BATCH)) if awaited is None else [awaited]
+            urgent = list(islice(ranking.stale, _BATCH)) if awaited is None else [awaited]
+            if not (numbers := urgent or ranking.next_of_backlog(_BACKLOG_WORDS)):
+                return
+            # Unless a decision bears on it, a row that changes now has only met a better model.
+            uncorrected = {n for n in numbers if n in ranking.backlog and (not urgent or not ranking.lessons)}
             questions, lessons, withdrawals = ranking.questions(numbers), ranking.lessons, self._withdrawals
         started = time.monotonic()
         rankings = {number: ranked for question in questions for number, ranked in question.answer().items()}
         with self._turn:
             self._ranking_took = time.monotonic() - started if awaited is not None else self._ranking_took
             if withdrawals == self._withdrawals:
-                self.changed.update(ranking.take(rankings, lessons))
+                changed = ranking.take(rankings, lessons)
+                self.changed.update(spot for spot in changed if spot[0] not in uncorrected or spot in self._stored)
                 for number in rankings:
                     self._touch(number)
                 for number in set(numbers) - set(ranking.behind(numbers)):
                     ranking.stale.pop(number, None)
+            else:
+                ranking.backlog |= dict.fromkeys(uncorrected)
             self._turn.notify_all()
 
     def _keep_saving(self) -> None:
@@ -315,6 +357,11 @@ class Sitting:
                 file.trouble = _explained(file, error, is_kept=is_kept)
             if is_kept:
                 file.saved_version = version
+
+
+def _not_learning(error: Exception) -> Message:
+    detail = f"The suggestions no longer learn from your decisions ({error!r:.120}). Those are still saved."
+    return Message(detail, f"Open the review again to go on learning. {logged(error)}", ProblemKind.FAULT)
 
 
 def _refusals(file: ReviewedFile) -> Problem | None:

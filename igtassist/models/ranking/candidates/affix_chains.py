@@ -15,6 +15,8 @@ from igtassist.models.ranking.counts.parses import SIDES, MorphemeRole, Transiti
 
 BEAM = 11.0  # how far behind the best a chain or a root is still pursued
 _MOST_CHAINS = 8  # that reach one cut from one side
+_MOST_EXTENSIONS = 12  # that are tried for one cut from one side, in one step
+_UNSEEN_USES = 0.1
 _MOST_SILENT_AFFIXES = 4  # for each affix that they can stand beside
 _NO_CHAIN = -1
 
@@ -110,7 +112,7 @@ class ChainSearch:
             extensions = _Extensions.concatenate([self._spoken_affixes(newest), self._silent_affixes(newest)])
             if not len(extensions):
                 break
-            longer = self._extended(extensions)
+            longer = self._extended(self._promising(extensions))
             junction = np.concatenate([self.chains.junction[best], longer.junction])
             score = np.concatenate([self.chains.score_with_root[best], longer.score_with_root])
             winners = top_k(junction, score, _MOST_CHAINS, BEAM)
@@ -141,6 +143,13 @@ class ChainSearch:
         chain, index = join(numbers, seen.asked[commonest])
         allomorph = seen.outcome[commonest[index]]
         return _Extensions.of(chain=rows[chain], allomorph=allomorph, cut=self.chains.cut[rows[chain]], score=0.0)
+
+    def _promising(self, extensions: _Extensions) -> _Extensions:
+        """The best few that reach each cut, by a score that is much quicker to work out than the real one."""
+        side = self.chains.side[extensions.chain]
+        uses = self._morphology.evidence(self._cuts.view[extensions.cut], side, extensions.allomorph)
+        score = self.chains.score[extensions.chain] + extensions.score + np.log(uses + _UNSEEN_USES)
+        return extensions[top_k(_junction(extensions.cut, side), score, _MOST_EXTENSIONS, BEAM)]
 
     def _extended(self, extensions: _Extensions) -> Chains:
         shorter = self.chains[extensions.chain]

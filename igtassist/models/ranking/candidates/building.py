@@ -7,7 +7,7 @@ import numpy as np
 
 from igtassist.models.ranking.arrays import Array, Rows, join, places_in_runs, starts_of, top_k
 from igtassist.models.ranking.candidates.affix_chains import Chains, ChainSearch
-from igtassist.models.ranking.candidates.kinds import ATTESTED_KINDS, ParseKind, limits_for, word_and_kind
+from igtassist.models.ranking.candidates.kinds import BUILT_KINDS, ParseKind, limits_for, word_and_kind
 from igtassist.models.ranking.candidates.lattice import build_lattice
 from igtassist.models.ranking.candidates.roots import Roots, RootSearch
 from igtassist.models.ranking.candidates.words import TargetWords
@@ -55,8 +55,7 @@ def build_parses(
 ) -> BuiltParses:
     """The likeliest parses of each kind that is built. `word_uses` says how often each word has been glossed."""
     limits = limits_for(word_uses)
-    built_kinds = [kind for kind in ParseKind if kind not in ATTESTED_KINDS]
-    searched = np.flatnonzero(limits[:, built_kinds].any(axis=1))
+    searched = np.flatnonzero(limits[:, BUILT_KINDS].any(axis=1))
     lattice = build_lattice(morphology, words, searched)
     affixes = ChainSearch(morphology, words, searched, lattice)
     roots = RootSearch(
@@ -130,5 +129,6 @@ def _as_parses(
         root_place=root_place,
         size=size,
         allomorphs=allomorphs,
+        glosses=inventory.allomorphs.gloss[allomorphs],
         lengths=lengths,
     )

@@ -3,6 +3,7 @@
 It gives each word neighbours with glosses, and shows which words of the translation are left over for new roots.
 """
 
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -59,8 +60,8 @@ class DraftGlossing:
         given = Parses.of_word_types(inventory, word_types, text.tokens.letters, glossed, View.SPELLING)
         likeliest = top_k(hypotheses.word, hypotheses.rough_score, 1)[targets.word]
         in_text_order = np.argsort(np.concatenate([glossed, targets.token]))
-        # Only their glosses are of use: the two halves count their letters in different tables.
-        self.parses = Parses.concatenate([given, hypotheses.parses[likeliest]])[in_text_order]
+        drafted = replace(hypotheses.parses[likeliest], letters=text.tokens.letters, word=targets.token)
+        self.parses = Parses.concatenate([given, drafted])[in_text_order]
         kind = scatter(targets.token, hypotheses.kind[likeliest], len(text.tokens), ParseKind.ATTESTED)
         self.has_new_root = kind == ParseKind.NEW_ROOT
 

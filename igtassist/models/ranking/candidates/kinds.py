@@ -19,6 +19,7 @@ class ParseKind(IntEnum):
     KNOWN_ROOT = 2  # it is built from known morphemes
     SIMILAR_ROOT = 3  # the same, with a root that is spelled nearly like a known one
     NEW_ROOT = 4  # known affixes around a root that has no gloss until the sentence gives it one
+    RELABELLED = 5  # a parse of the first kinds, with the labels that the linguist has lately used in place of its own
 
 
 class GlossSource(IntEnum):
@@ -32,9 +33,12 @@ class GlossSource(IntEnum):
     VARIANT = 5  # the lexeme of the known root that fits the same letters, with other labels
     COPY = 6  # the root's own letters, as for a name
     SHARED_GLOSS = 7  # one that the project gives to many roots, such as `NAME`
+    UNGLOSSED_TEXT = 8  # it was guessed for the same letters in other sentences
 
 
-# Parses that are taken whole from the corpus. All other kinds are built from a root and affixes.
+# Parses that the search builds from a root and affixes.
+BUILT_KINDS = (ParseKind.KNOWN_ROOT, ParseKind.SIMILAR_ROOT, ParseKind.NEW_ROOT)
+# Parses that are taken whole from the corpus.
 ATTESTED_KINDS = (ParseKind.ATTESTED, ParseKind.LOOSELY_ATTESTED)
 # No root with this gloss has been spelled so. The root is written with the word's own letters unless it has an
 # underlying form, and its gloss is left out if it is too unlikely.
@@ -58,6 +62,7 @@ _LIMITS = {
     ParseKind.KNOWN_ROOT: KindLimits(never=14, once=8, twice=6, a_few_times=4, often=0),
     ParseKind.SIMILAR_ROOT: KindLimits(never=8, once=0, twice=0, a_few_times=0, often=0),
     ParseKind.NEW_ROOT: KindLimits(never=8, once=2, twice=0, a_few_times=0, often=0),
+    ParseKind.RELABELLED: KindLimits(never=4, once=4, twice=4, a_few_times=4, often=4),
 }
 
 

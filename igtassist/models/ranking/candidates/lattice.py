@@ -1,5 +1,6 @@
 """The known morphemes that are found in some words, wherever they fit."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,10 +8,12 @@ from rapidfuzz import process
 from rapidfuzz.distance import Indel
 
 from igtassist.models.ranking.arrays import Array, Rows, deduplicate, expand_ranges, hash_of, join, top_k
+from igtassist.models.ranking.candidates.lifting import liftable_allomorphs
 from igtassist.models.ranking.candidates.words import TargetWords
 from igtassist.models.ranking.counts.inventory import BLANK, View
 from igtassist.models.ranking.counts.morphology import Morphology
 from igtassist.models.ranking.counts.parses import SIDES, MorphemeRole
+from igtassist.models.ranking.counts.shapes import Shape
 
 _LONGEST_MORPHEME = 24  # letters; it keeps the work for a long word from growing with its square
 # Morphemes that are spelled alike.
@@ -84,7 +87,8 @@ def build_lattice(morphology: Morphology, words: TargetWords, searched: Array) -
         score=homographs.score[row],
     )
     unknown = start[(view == View.SEGMENTATION) & ~np.isin(start, lattice.start_cut)]
-    return Lattice.concatenate([lattice, *_blanks(words, unknown), *_similar_affixes(morphology, words, unknown)])
+    guessed = [*_blanks(words, unknown), *_similar_affixes(morphology, words, unknown)]
+    return Lattice.concatenate([lattice, *guessed, *_given_copies(morphology, words, start[view == View.SEGMENTATION])])
 
 
 def _possible_spans(words: TargetWords, searched: Array) -> tuple[Array, Array]:
@@ -110,6 +114,8 @@ def _homographs(morphology: Morphology, spellings: _Spellings) -> _Homographs:
     is_exact = allomorphs.surface_hash[allomorph] == spellings.hash[spelling]
     is_distinctive = is_exact & (allomorphs.length[allomorph] >= _SHORTEST_IN_OTHER_ROLE)
     may_change_role = is_distinctive | (view == View.SEGMENTATION)
+    # What the dictionary calls an affix is no stem.
+    may_change_role &= (role != MorphemeRole.ROOT) | ~morphology.is_listed[SIDES, :].any(axis=0)[allomorph]
     in_other_roles = _OTHER_ROLE_WEIGHT * morphology.uses_in_any_role[view, allomorph] * may_change_role
     weight = morphology.evidence(view, role, allomorph) + in_other_roles
     # A morpheme that is only an apostrophe or a tone has no plain letters, and would match every other such mark.
@@ -133,6 +139,21 @@ def _blanks(words: TargetWords, start: Array) -> list[Lattice]:
     ]
     roots = Lattice.of(start_cut=start, end_cut=start + 1, allomorph=BLANK, role=MorphemeRole.ROOT, score=0.0)
     return [*affixes, roots[has_gloss]]
+
+
+def _given_copies(morphology: Morphology, words: TargetWords, start: Array) -> Iterator[Lattice]:
+    """Given morphemes that have no gloss and repeat the edge of their neighbour, as the known reduplicants."""
+    cuts = words.cuts
+    start = start[cuts.given_gloss_hash[start] == 0]
+    length = cuts.letter[start + 1] - cuts.letter[start]
+    for side, step in ((MorphemeRole.PREFIX, 1), (MorphemeRole.SUFFIX, -1)):
+        copied = cuts.letter[start] + step * length
+        word = cuts.word[start]
+        inside = (length > 0) & (copied >= words.letters.starts[word]) & (copied + length <= words.letters.ends[word])
+        own = words.letters.plain_hash_between(cuts.letter[start], cuts.letter[start + 1])[inside]
+        copies = start[inside][own == words.letters.plain_hash_between(copied[inside], (copied + length)[inside])]
+        for allomorph in liftable_allomorphs(morphology.counts, Shape.COPY, side):
+            yield Lattice.of(start_cut=copies, end_cut=copies + 1, allomorph=allomorph, role=side, score=0.0)
 
 
 def _similar_affixes(morphology: Morphology, words: TargetWords, start: Array) -> list[Lattice]:

@@ -48,6 +48,7 @@ _FIRST_WORD_NAME_COST = 1.5  # its capital may only start the sentence
 _MOST_SHARED_GLOSSES = 3
 _LEAST_SHARING_ROOTS = 4
 _SHARE_WEIGHT = 0.8
+_GUESS_COST = 1.0
 
 
 @dataclass
@@ -110,9 +111,12 @@ class NewRootGlossSearch:
             self._variants(),
             *self._copies(likely_roots),
             *self._shared_glosses(likely_roots),
+            self._guessed_elsewhere(),
         ]
         proposals = self._in_patterns(GlossProposals.concatenate(from_each_source))
         best = top_k(proposals.token, proposals.rough_score, self._limit(proposals.hypothesis))
+        # A guess may only repeat what this sentence suggests, and then the sentence is the better witness.
+        best = best[np.argsort(proposals.source[best] == GlossSource.UNGLOSSED_TEXT, kind="stable")]
         return self._as_candidates(proposals[best])
 
     def _limit(self, hypothesis: Array) -> Array:
@@ -204,6 +208,19 @@ class NewRootGlossSearch:
             )
             for gloss, log_share in zip(seen.outcome[commonest], log_shares, strict=True)
         ]
+
+    def _guessed_elsewhere(self) -> GlossProposals:
+        """The glosses that the same letters were given in the unglossed text."""
+        guesses = self.counts.guesses
+        root, guess = join(self.hypotheses.parses.root_surface_hash[self.open_roots.hypothesis], guesses.root_hash)
+        roots = self.open_roots[root]
+        support = guesses.root_support[guess]
+        return GlossProposals.for_roots(
+            roots,
+            text=guesses.root_gloss[guess],
+            source=GlossSource.UNGLOSSED_TEXT,
+            rough_score=roots.rough_score + np.log(support / (support + 1)) - _GUESS_COST,
+        )
 
     # From proposals to candidates.
 

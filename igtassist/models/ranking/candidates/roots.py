@@ -111,6 +111,7 @@ class RootSearch:
 
         first_code = self.words.letters.codes[cuts.letter[start]]
         starts_with_accent = (first_code >= _FIRST_ACCENT) & (first_code <= _LAST_ACCENT)
+        starts_with_accent &= start != self.words.first_cut[cuts.word[start]]  # a stray one, with no letter before it
         is_given = cuts.view[start] == View.SEGMENTATION
         is_possible = np.where(is_given, end == start + 1, (end > start) & ~starts_with_accent)
         start = start[is_possible]

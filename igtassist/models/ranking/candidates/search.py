@@ -10,7 +10,8 @@ from igtassist.models.examples import Example
 from igtassist.models.ranking.arrays import Array, first_of_each, hash_of, join
 from igtassist.models.ranking.candidates.draft import DraftGlossing
 from igtassist.models.ranking.candidates.hypotheses import Hypotheses, find_hypotheses
-from igtassist.models.ranking.candidates.kinds import GlossSource, ParseKind
+from igtassist.models.ranking.candidates.keys import CandidateKeys
+from igtassist.models.ranking.candidates.kinds import GUESSED_ROOT_KINDS, GlossSource, ParseKind
 from igtassist.models.ranking.candidates.new_root_glosses import NewRootGlossSearch
 from igtassist.models.ranking.candidates.patterns import GlossPatterns
 from igtassist.models.ranking.candidates.table import Candidates
@@ -23,7 +24,9 @@ from igtassist.models.ranking.counts.morphology import Morphology
 from igtassist.models.ranking.counts.parses import Parses
 from igtassist.models.ranking.counts.root_spelling import NewRootModel
 from igtassist.models.ranking.counts.text import TextTables
-from igtassist.models.ranking.counts.translations import NOWHERE
+from igtassist.models.ranking.counts.translations import NOWHERE, at_positions
+
+_ROOT_START_LETTERS = 3  # roots that begin alike count as one, since where a new root ends is often in doubt
 
 
 @dataclass
@@ -71,11 +74,36 @@ class SearchResult:
         hypothesis = self.candidates.hypothesis
         return ParseSummaries.of_parses(self.parses, hypothesis, root_gloss_hash, self.alignment.position)
 
+    @cached_property
+    def keys(self) -> CandidateKeys:
+        """A row for each candidate."""
+        parses = self.parses
+        tokens = self.text.tokens
+        hypothesis = self.candidates.hypothesis
+        start_end = np.minimum(parses.root.end, parses.root.start + _ROOT_START_LETTERS)
+        lexeme = np.where(self.glosses.lexeme_count > 0, self.glosses.main_lexeme_hash, self.glosses.hash)
+        aligned_word = at_positions(self.text.translations.word_in_sentence_hash, self.alignment.position, otherwise=0)
+        kind = self.hypotheses.kind
+        return CandidateKeys(
+            target=self.candidate_target,
+            sentence_hash=tokens.sentence_hashes[self.candidate_sentence],
+            word_hash=tokens.word_hash[self.candidates.token],
+            gloss_line_hash=self.summaries.gloss_line_hash,
+            affixes_hash=parses.affixes_hash[hypothesis],
+            root_hash=parses.root_surface_hash[hypothesis],
+            root_start_hash=parses.letters.plain_hash_between(parses.root.start, start_end)[hypothesis],
+            lexeme_hash=lexeme[self.candidates.root_gloss],
+            aligned_word_hash=aligned_word,
+            is_unseen_word=(self.hypotheses.word_uses == 0)[hypothesis],
+            has_new_root=(kind == ParseKind.NEW_ROOT)[hypothesis],
+            has_guessed_root=np.isin(kind, GUESSED_ROOT_KINDS)[hypothesis],
+        )
+
 
 def find_candidates(counts: Counts, examples: Sequence[Example]) -> SearchResult:
     """Stage 2: the candidates for each token of some sentences that no person has glossed."""
     text = TextTables(examples, counts.translation_language)
-    targets, words = find_targets(text.tokens.objects)
+    targets, words = find_targets(counts, text.tokens.objects)
     morphology = Morphology(counts)
     new_root_model = NewRootModel(counts, words.letters)
     hypotheses = find_hypotheses(morphology, new_root_model, words)

@@ -7,6 +7,8 @@ import numpy as np
 
 from igtassist.models.examples import Token, forms_of
 from igtassist.models.ranking.arrays import Array, Rows, first_of_each, hash_of, ints, scatter, starts_of
+from igtassist.models.ranking.candidates.lifting import Liftings, find_liftings
+from igtassist.models.ranking.counts.corpus import Counts
 from igtassist.models.ranking.counts.events import segmentation_hashes
 from igtassist.models.ranking.counts.inventory import View
 from igtassist.models.ranking.counts.letters import Letters, hash_strings
@@ -29,9 +31,17 @@ class Cuts(Rows):
 
 
 class TargetWords:
-    """A row is a word to be analysed. Tokens share one if they have the same letters and the same given morphemes."""
+    """A row is a word to be analysed. Tokens share one if they have the same letters and the same given morphemes.
 
-    def __init__(self, tokens: Sequence[Token]) -> None:
+    After the words themselves come their *rests*: a row for each of `liftings`, without the lifted letters.
+    """
+
+    def __init__(self, whole: Sequence[Token], liftings: Liftings) -> None:
+        self.liftings = liftings
+        self.first_rest = len(whole)
+        self.whole_word = np.concatenate([np.arange(len(whole)), liftings.word])
+        lifted = zip(liftings.word.tolist(), liftings.offset.tolist(), liftings.letters, strict=True)
+        tokens = [*whole, *(_without(whole[word], offset, letters) for word, offset, letters in lifted)]
         self.tokens = tokens  # one of each word
         self.view = ints(View.SEGMENTATION if token.given else View.SPELLING for token in tokens)
         pieces = [forms_of(token.given) if token.given else tuple(token.letters) for token in tokens]
@@ -73,8 +83,21 @@ class TargetWords:
 
     def given_categories(self, parses: Parses) -> Array:
         """For each morpheme of some parses of these words: a hash of the category that a person gave it, or 0."""
-        cut = self.first_cut[parses.word[parses.morphemes.parse]] + parses.morphemes.place
-        return self.cuts.given_category_hash.take(cut, mode="clip")
+        return self.cuts.given_category_hash[self._given_cuts(parses)]
+
+    def given_glosses(self, parses: Parses) -> Array:
+        """The same for the gloss."""
+        return self.cuts.given_gloss_hash[self._given_cuts(parses)]
+
+    def _given_cuts(self, parses: Parses) -> Array:
+        word = parses.word[parses.morphemes.parse]
+        cuts: Array = np.minimum(self.first_cut[word] + parses.morphemes.place, self.last_cut[word])
+        return cuts
+
+
+def _without(token: Token, offset: int, letters: str) -> Token:
+    rest = token.letters[:offset] + token.letters[offset + len(letters) :]
+    return token._replace(key=token.key.replace(token.letters, rest, 1))
 
 
 @dataclass
@@ -85,13 +108,13 @@ class Targets(Rows):
     word: Array  # its row in `TargetWords`
 
 
-def find_targets(tokens: Sequence[Token]) -> tuple[Targets, TargetWords]:
+def find_targets(counts: Counts, tokens: Sequence[Token]) -> tuple[Targets, TargetWords]:
     """The targets among the tokens of a text, and their different words."""
     rows = [row for row, token in enumerate(tokens) if not token.parse]
     numbers: dict[object, int] = {}
     word = ints(numbers.setdefault(_identity(tokens[row]), len(numbers)) for row in rows)
     one_of_each = [tokens[rows[target]] for target in first_of_each(word).tolist()]
-    return Targets(token=ints(rows), word=word), TargetWords(one_of_each)
+    return Targets(token=ints(rows), word=word), TargetWords(one_of_each, find_liftings(counts, one_of_each))
 
 
 def _identity(token: Token) -> object:

@@ -12,12 +12,15 @@ from igtassist.models.examples import Example, LexiconEntry, labels_in
 from igtassist.models.ranking.arrays import Array, hash_of, ints
 from igtassist.models.ranking.counts import observations
 from igtassist.models.ranking.counts.events import NamedEvents
+from igtassist.models.ranking.counts.guesses import Guesses
+from igtassist.models.ranking.counts.history import History, glossed_sentences
 from igtassist.models.ranking.counts.inventory import Allomorph, Inventory, View
 from igtassist.models.ranking.counts.letter_alignment import LetterAligner, LetterAlignment, WordType
 from igtassist.models.ranking.counts.parses import MorphemeRole, Parses
 from igtassist.models.ranking.counts.tally import ANY, Events, Tally
 from igtassist.models.ranking.counts.text import TextTables
 from igtassist.models.ranking.counts.translation_words import language_of
+from igtassist.models.ranking.counts.trends import Trends
 
 _TOKENS_AT_ONCE = 50_000  # are counted in one go, which bounds the memory that is needed
 _LANGUAGE_SAMPLE = 500  # sentences, by which the language of the translations is told
@@ -33,6 +36,8 @@ class Counts:
     inventory: Inventory
     translation_language: str
     tallies: dict[str, Tally] = field(default_factory=dict)
+    history: History = field(default_factory=History)
+    guesses: Guesses = field(default_factory=Guesses)  # from the unglossed text; they are never stored
 
     def __getitem__(self, name: str) -> Tally:
         return self.tallies[name]
@@ -40,6 +45,24 @@ class Counts:
     @cached_property
     def glossed_words(self) -> int:
         return self["word type"].grand_total
+
+    @cached_property
+    def trends(self) -> Trends:
+        return Trends(self.inventory, self.history)
+
+    def following(self, examples: Sequence[Example], *, fresh: bool) -> "Counts":
+        """With these examples, which are counted already, as the latest decisions."""
+        sentences = glossed_sentences(self.inventory, examples)
+        return replace(self, history=self.history.without(sentences).followed_by(sentences, fresh=fresh))
+
+    def having_learned(self, examples: Sequence[Example]) -> "Counts":
+        """With new examples, whose word types are in the inventory, counted and taken for the latest decisions."""
+        history = self.history.followed_by(glossed_sentences(self.inventory, examples), fresh=True)
+        return replace(self.plus(examples), history=history)
+
+    def having_forgotten(self, examples: Sequence[Example]) -> "Counts":
+        history = self.history.without(glossed_sentences(self.inventory, examples))
+        return replace(self.plus(examples, -1), history=history)
 
     def lift(self, name: str, events: Events) -> Array:
         """The log of how much likelier each outcome is in its context than in any."""
@@ -104,4 +127,4 @@ def count_corpus(examples: Sequence[Example], entries: Sequence[LexiconEntry], *
     bounds = np.searchsorted(np.cumsum(sizes), range(_TOKENS_AT_ONCE, sum(sizes), _TOKENS_AT_ONCE)).tolist()
     for start, end in pairwise([0, *bounds, len(examples)]):
         counts = counts.plus(examples[start:end], first_sentence=start)
-    return counts.with_entries(entries)
+    return counts.with_entries(entries).following(examples, fresh=False)

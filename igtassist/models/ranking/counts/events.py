@@ -211,6 +211,7 @@ def of_neighbours(text: TextTables, around: ParseSummaries, token: Array, parse:
         "outer affixes by right affixes": Events(right(around.outer_affixes_hash), affixes),
         "outer affixes by persons in the translation": Events(persons, affixes),
         "outer affixes by punctuation": Events(punctuation, affixes),
+        "root by capital": Events(hash_of(tokens.is_capitalised, tokens.place > 0)[token], parse.root_gloss_hash),
     }
 
 

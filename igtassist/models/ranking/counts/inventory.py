@@ -11,12 +11,14 @@ import numpy as np
 from igtassist.igt.labels import Labels
 from igtassist.igt.model import AFFIX
 from igtassist.models.examples import LexiconEntry, Token
-from igtassist.models.ranking.arrays import Array, Rows, hash_of, ints, objects
+from igtassist.models.ranking.arrays import Array, Rows, hash_of, ints, objects, starts_of
 from igtassist.models.ranking.counts.glosses import Glosses
 from igtassist.models.ranking.counts.letter_alignment import LetterAlignment, WordType, rough_alignment
 from igtassist.models.ranking.counts.letters import Letters, hash_strings
+from igtassist.models.ranking.counts.shapes import Lifted, Shape
 
 Item = TypeVar("Item", bound=Hashable)
+COPIED = "\0"  # in the place of a form: the linguist writes the letters that are copied
 BLANK = 0  # the number of the empty gloss, and of the allomorph that stands for a morpheme that is not known
 WORD_EDGE = -1  # in the place of an allomorph: what lies beyond a word's outermost morpheme
 
@@ -35,6 +37,7 @@ class Allomorph(NamedTuple):
     form: str  # as the linguist writes it on the morpheme line
     gloss: str
     mark: str = AFFIX  # joins an affix to the root's side of the word
+    shape: int = Shape.PLAIN
 
     @classmethod
     def of_entry(cls, entry: LexiconEntry, *, segmented: bool) -> "Allomorph":
@@ -55,6 +58,8 @@ class Allomorphs(Rows):
     length: Array  # of the surface
     surface_hash: Array
     plain_surface_hash: Array
+    form_hash: Array  # of the form or, where there is none, of the surface
+    shape: Array
     mark_hash: Array
     affix_hash: Array  # of the mark and the gloss, so all allomorphs of `-PL` have the same
     gloss: Array  # its row in `Glosses`
@@ -69,6 +74,8 @@ class Allomorphs(Rows):
             length=letters.sizes,
             surface_hash=letters.hashes,
             plain_surface_hash=letters.plain_hashes,
+            form_hash=hash_strings([allomorph.form or allomorph.surface for allomorph in allomorphs]),
+            shape=ints(allomorph.shape for allomorph in allomorphs),
             mark_hash=hash_strings([allomorph.mark for allomorph in allomorphs]),
             affix_hash=hash_of(hash_strings([allomorph.mark + allomorph.gloss for allomorph in allomorphs])),
             gloss=ints(gloss_numbers[allomorph.gloss] for allomorph in allomorphs),
@@ -92,6 +99,7 @@ class Inventory:
     # For each word type:
     type_root_place: Array
     type_size: Array  # in morphemes
+    type_lifted: Array  # with a column for each field of `Lifted`
     # For each morpheme of each word type, with a column for each view:
     type_allomorphs: Array
 
@@ -108,6 +116,7 @@ class Inventory:
             allomorphs=Allomorphs.from_objects([blank], {"": BLANK}),
             type_root_place=ints([]),
             type_size=ints([]),
+            type_lifted=np.zeros((0, len(Lifted())), np.int64),
             type_allomorphs=np.zeros((0, len(View)), np.int64),
         )
 
@@ -124,11 +133,21 @@ class Inventory:
         surfaces = self.allomorphs.surface[self.type_allomorphs[:, View.SPELLING]].tolist()
         alignments = {}
         start = 0
-        rows = zip(self.word_types, self.type_size.tolist(), self.type_root_place.tolist(), strict=True)
-        for word_type, size, root_place in rows:
-            alignments[word_type] = LetterAlignment(tuple(surfaces[start : start + size]), root_place)
+        columns = (self.type_size, self.type_root_place, self.type_lifted)
+        for word_type, size, root_place, lifted in zip(self.word_types, *(c.tolist() for c in columns), strict=True):
+            alignments[word_type] = LetterAlignment(tuple(surfaces[start : start + size]), root_place, Lifted(*lifted))
             start += size
         return alignments
+
+    def without_lifted(self, word_type: int) -> str:
+        """The letters of a word type, without its infix or its copy."""
+        start = self._type_start[word_type]
+        allomorphs = self.type_allomorphs[start : start + self.type_size[word_type], View.SPELLING]
+        return "".join(self.allomorphs.surface[allomorphs])
+
+    @cached_property
+    def _type_start(self) -> Array:
+        return starts_of(self.type_size)
 
     def affix_hash(self, allomorphs: Array) -> Array:
         """That of each allomorph, or 0 for `WORD_EDGE`."""
@@ -172,6 +191,7 @@ class Inventory:
             word_type_numbers=numbered(new, self.word_type_numbers),
             type_root_place=np.append(self.type_root_place, [alignments[word_type].root_place for word_type in new]),
             type_size=np.append(self.type_size, [len(parse) for _, parse in new]),
+            type_lifted=np.concatenate([self.type_lifted, [alignments[word_type].lifted for word_type in new]]),
             type_allomorphs=np.concatenate([self.type_allomorphs, new_allomorphs]),
         )
 
@@ -189,7 +209,7 @@ class Inventory:
 
 
 def _allomorphs_of(word_type: WordType, alignment: LetterAlignment, view: View) -> list[Allomorph]:
-    _, parse = word_type
+    word, parse = word_type
     uses_forms = view == View.SEGMENTATION
     allomorphs = []
     for place, part in enumerate(parse):
@@ -201,6 +221,12 @@ def _allomorphs_of(word_type: WordType, alignment: LetterAlignment, view: View) 
             mark = AFFIX
         surface = part.form if uses_forms else alignment.surfaces[place]
         allomorphs.append(Allomorph(surface, part.form, part.gloss, mark))
+    shape, place, _ = alignment.lifted
+    if shape and not uses_forms:
+        form = parse[place].form
+        # All copies are one allomorph. Some projects write each as it is spelled, and some as `RED`.
+        is_spelled_out = shape == Shape.COPY and form and form in word
+        allomorphs[place] = allomorphs[place]._replace(form=COPIED if is_spelled_out else form, shape=shape)
     return allomorphs
 
 

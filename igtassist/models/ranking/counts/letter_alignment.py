@@ -14,6 +14,7 @@ from rapidfuzz.distance import Levenshtein
 from igtassist.igt.labels import Labels
 from igtassist.models.count_table import CountTable
 from igtassist.models.examples import Example, Parse, ParsePart, forms_of
+from igtassist.models.ranking.counts.shapes import Lifted, Reduplicants, infix_in
 
 WordType = tuple[str, Parse]  # a word's letters, with one parse
 Surfaces = tuple[str, ...]  # each morpheme's letters in a word; a morpheme with no sound of its own has ""
@@ -40,6 +41,7 @@ class LetterAlignment(NamedTuple):
 
     surfaces: Surfaces
     root_place: int
+    lifted: Lifted = Lifted()  # which then has no surface
 
 
 def rough_alignment(parse: Parse, labels: Labels) -> LetterAlignment:
@@ -80,10 +82,12 @@ class LetterAligner:
         self._surfaces_by_role: CountTable[bool, str] = CountTable()  # by whether it is a root
         self._lengths_by_role: CountTable[bool, int] = CountTable()
         self._gloss_uses: Counter[str] = Counter()  # in word types
+        self._reduplicants = Reduplicants()
         for word_type, alignment in (known or {}).items():
             _, parse = word_type
             self._gloss_uses.update(part.gloss for part in parse)
-            self._keep(word_type, alignment.surfaces, alignment.root_place)
+            self._reduplicants.add(parse, *alignment)
+            self._keep(word_type, alignment)
 
     def align(self, examples: Iterable[Example]) -> dict[WordType, LetterAlignment]:
         """The alignments of the word types that it has not had before."""
@@ -95,14 +99,36 @@ class LetterAligner:
         for word, parse in new:
             surfaces = forms_of(parse) if len(parse) > 1 else (word,)
             if "".join(surfaces) != word:
+                if around_infix := self._align_around_infix(word, parse):
+                    self._keep((word, parse), around_infix)
+                    continue
                 doubtful.append((word, parse))
                 surfaces = _align_by_forms(word, parse) if _has_forms(parse) else cooccurrences.align(word, parse)
-            self._keep((word, parse), surfaces, self._root_place(parse, surfaces))
+            self._keep((word, parse), LetterAlignment(surfaces, self._root_place(parse, surfaces)))
         for _ in range(_ROUNDS):
             changed = [self._realign(word_type) for word_type in doubtful]
             if not any(changed):
                 break
+        self._lift_copies([word_type for word_type in new if len(word_type[1]) > 1])
         return {word_type: self.alignments[word_type] for word_type in new}
+
+    def _align_around_infix(self, word: str, parse: Parse) -> LetterAlignment | None:
+        root_place = self._root_place(parse, forms_of(parse))
+        if not (found := infix_in(word, parse, root_place)):
+            return None
+        rest, lifted = found
+        place = lifted.place
+        others = _align_by_forms(rest, (*parse[:place], *parse[place + 1 :]))
+        return LetterAlignment((*others[:place], "", *others[place:]), root_place, lifted)
+
+    def _lift_copies(self, word_types: list[WordType]) -> None:
+        for word, parse in word_types:
+            self._reduplicants.add(parse, *self.alignments[word, parse])
+        for word, parse in word_types:
+            surfaces, root_place, lifted = self.alignments[word, parse]
+            if not lifted.shape and (copy := self._reduplicants.copy_in(parse, surfaces, root_place)):
+                without_copy = (*surfaces[: copy.place], "", *surfaces[copy.place + 1 :])
+                self.alignments[word, parse] = LetterAlignment(without_copy, root_place, copy)
 
     def _root_place(self, parse: Parse, surfaces: Surfaces) -> int:
         """Roots are an open class, so the root is a long morpheme that is found in few words."""
@@ -114,13 +140,13 @@ class LetterAligner:
 
         return max(range(len(parse)), key=openness)
 
-    def _keep(self, word_type: WordType, surfaces: Surfaces, root_place: int) -> None:
-        self.alignments[word_type] = LetterAlignment(surfaces, root_place)
+    def _keep(self, word_type: WordType, alignment: LetterAlignment) -> None:
+        self.alignments[word_type] = alignment
         self._count(word_type, 1)
 
     def _count(self, word_type: WordType, step: int) -> None:
         _, parse = word_type
-        surfaces, root_place = self.alignments[word_type]
+        surfaces, root_place, _ = self.alignments[word_type]
         for place, (part, surface) in enumerate(zip(parse, surfaces, strict=True)):
             self._surfaces_by_morpheme.add((part.form, part.gloss), surface, step)
             self._surfaces_by_role.add(place == root_place, surface, step)
@@ -143,7 +169,7 @@ class LetterAligner:
             return log(seen[place].get(surface, 0) + weights[place] * fallbacks[place](surface))
 
         surfaces = best_alignment(word, len(parse), score)
-        self._keep(word_type, surfaces, self._root_place(parse, surfaces))
+        self._keep(word_type, LetterAlignment(surfaces, self._root_place(parse, surfaces)))
         return surfaces != old.surfaces
 
     def _probability_by_role(self, is_root: bool, longest: int) -> Callable[[str], float]:

@@ -4,23 +4,28 @@
 from `events.py`. In the parses of glossed sentences, `word` is the row of a token.
 """
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
 
+from igtassist.igt.model import CLITIC
 from igtassist.models.examples import LexiconEntry, forms_of
-from igtassist.models.ranking.arrays import Array, first_of_each, hash_of, ints, join, scatter, top_k
+from igtassist.models.ranking.arrays import Array, first_of_each, hash_of, ints, join, objects, scatter, top_k
 from igtassist.models.ranking.counts import events
 from igtassist.models.ranking.counts.events import NamedEvents, ParseSummaries
 from igtassist.models.ranking.counts.inventory import Inventory, View
 from igtassist.models.ranking.counts.letters import Letters, hash_strings
 from igtassist.models.ranking.counts.parses import MorphemeRole, Parses
-from igtassist.models.ranking.counts.tally import ANY, Events
+from igtassist.models.ranking.counts.shapes import Shape
+from igtassist.models.ranking.counts.spelling_changes import SpellingChanges
+from igtassist.models.ranking.counts.tally import ANY, Events, as_outcome
 from igtassist.models.ranking.counts.text import DISTORTION_COST, TextTables
 from igtassist.models.ranking.counts.translations import NOWHERE
 
 _LEAST_ALIGNED_LIKENESS = 0.4  # a word that is more like a root's gloss than this is taken to translate it
 _PASSAGE_SENTENCES = 12
+_BEFORE_SLOT = re.compile("[:>]")
 
 
 def in_sentences(text: TextTables, parses: Parses, word_types: Array) -> NamedEvents:
@@ -71,7 +76,9 @@ def in_word_types(inventory: Inventory, word_types: Array) -> NamedEvents:
         "affix by earlier affix": Events(hash_of(affix[earlier]), affix[later]),
     }
     found |= _of_transitions(parses)
+    found |= _of_lifted(inventory, word_types, parses)
     found |= _of_inner_affixes(parses)
+    found |= _of_sound_changes(parses)
     found |= _also_in_any_context(events.of_boundary_letters(parses) | events.of_parses(parses))
     letters = parses.letter_states()
     for name, context in events.letter_state_contexts(parses.letters, letters.letter, view[letters.morpheme]).items():
@@ -100,10 +107,16 @@ def in_dictionary(inventory: Inventory, entries: Sequence[LexiconEntry], allomor
     has_category = is_root & (category != 0)
     gloss = inventory.allomorphs.gloss[allomorph]
     plain_surface = inventory.allomorphs.plain_surface_hash[allomorph]
+    # FLEx writes `v:Tense` or `n>v` for an affix, which starts with the category of the stems that it goes on.
+    stem_category = hash_strings([_BEFORE_SLOT.split(entry.category)[0].strip() for entry in entries])
+    names_stem = ~is_root & (stem_category != 0) & np.array([CLITIC not in e.lead + e.trail for e in entries], bool)
+    affix = hash_of(as_outcome(hash_of(role, inventory.allomorphs.affix_hash[allomorph])))
     in_each_view = [Events(hash_of(view, plain_surface), allomorph) for view in inventory.views]
     found = {
         "dictionary entry by role": Events(hash_of(role), allomorph),
         "dictionary category by gloss": Events(hash_of(gloss[has_category]), hash_of(category[has_category])),
+        "stem category by listed affix": Events(affix[names_stem], hash_of(stem_category[names_stem])),
+        "dictionary gloss by form": Events(hash_of(inventory.allomorphs.form_hash[allomorph], role), gloss),
         "allomorph by plain surface": Events.concatenate(in_each_view),
     }
     return found | in_roots(inventory, allomorph[is_root])
@@ -233,6 +246,8 @@ def _in_each_view(inventory: Inventory, word_types: Array) -> Parses:
     """The parses of some word types, laid over their spellings and then over their forms."""
     pairs = [inventory.word_types[number] for number in word_types.tolist()]
     strings = [word for word, _ in pairs]
+    for row in np.flatnonzero(inventory.type_lifted[word_types, 0]).tolist():
+        strings[row] = inventory.without_lifted(word_types[row])
     if inventory.segmented:
         strings += ["".join(forms_of(parse)) for _, parse in pairs]
     view = np.repeat(inventory.views, len(word_types))
@@ -243,11 +258,33 @@ def _in_each_view(inventory: Inventory, word_types: Array) -> Parses:
 def _of_transitions(parses: Parses) -> NamedEvents:
     transitions = parses.transitions
     found = events.of_transitions(parses.inventory, transitions)
-    is_silent = parses.inventory.allomorphs.length[transitions.inner] == 0
+    allomorphs = parses.inventory.allomorphs
+    is_silent = ((allomorphs.length == 0) & (allomorphs.shape == Shape.PLAIN))[transitions.inner]
     silent = transitions[is_silent & ~transitions.from_root]
     context = events.outer_allomorph_context(silent.view, silent.side, silent.outer)
     found["silent affix by outer allomorph"] = Events(context, silent.inner)
     return found
+
+
+def _of_sound_changes(parses: Parses) -> NamedEvents:
+    """How roots differ from the underlying forms that the linguist writes for them, and beside which affixes."""
+    allomorphs = parses.inventory.allomorphs
+    rows = np.flatnonzero((allomorphs.form_hash != allomorphs.surface_hash)[parses.root.allomorph])
+    roots = allomorphs[parses.root.allomorph[rows]]
+    changes = SpellingChanges.between(roots.surface, objects(root.form for root in roots.object))
+    affixes = parses.inner_affix_hashes[:, rows]
+    return {"inner affix by change of root": Events(np.tile(changes.hash, len(affixes)), affixes.ravel())}
+
+
+def _of_lifted(inventory: Inventory, word_types: Array, parses: Parses) -> NamedEvents:
+    """The infixes and copies. `parses` starts with those of the word types, in the view of the spelling."""
+    shape, place, extent = inventory.type_lifted[word_types].T
+    rows = np.flatnonzero(shape)
+    lifted = parses.morphemes[parses.first_morpheme[rows] + place[rows]]
+    return {
+        "lifted allomorph": Events(hash_of(shape[rows], lifted.role), lifted.allomorph),
+        "extent by lifted allomorph": Events(hash_of(lifted.allomorph, lifted.role), extent[rows]),
+    }
 
 
 def _of_inner_affixes(parses: Parses) -> NamedEvents:

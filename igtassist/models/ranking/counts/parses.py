@@ -83,6 +83,7 @@ class Parses:
     size: Array  # in morphemes
     # For each morpheme, as in `morphemes`:
     allomorphs: Array
+    glosses: Array  # those of the allomorphs, unless the parse has been given newer labels
     lengths: Array  # in this word's letters
 
     @classmethod
@@ -102,13 +103,14 @@ class Parses:
             root_place=inventory.type_root_place[word_types],
             size=size,
             allomorphs=allomorphs,
+            glosses=inventory.allomorphs.gloss[allomorphs],
             lengths=inventory.allomorphs.length[allomorphs],
         )
 
     @classmethod
     def concatenate(cls, tables: Sequence["Parses"]) -> "Parses":
         """The rows of several tables, with the inventory and the letters of the first."""
-        names = ("word", "view", "root_place", "size", "allomorphs", "lengths")
+        names = ("word", "view", "root_place", "size", "allomorphs", "glosses", "lengths")
         columns = {name: np.concatenate([getattr(table, name) for table in tables]) for name in names}
         return cls(inventory=tables[0].inventory, letters=tables[0].letters, **columns)
 
@@ -125,6 +127,7 @@ class Parses:
             root_place=self.root_place[rows],
             size=self.size[rows],
             allomorphs=self.allomorphs[morpheme],
+            glosses=self.glosses[morpheme],
             lengths=self.lengths[morpheme],
         )
 
@@ -137,7 +140,6 @@ class Parses:
         role = np.full(len(parse), MorphemeRole.ROOT)
         role[place < self.root_place[parse]] = MorphemeRole.PREFIX
         role[place > self.root_place[parse]] = MorphemeRole.SUFFIX
-        gloss = self.inventory.allomorphs.gloss[self.allomorphs]
         letters_before = starts_of(self.lengths)
         start = self.word_start[parse] + letters_before - letters_before[self.first_morpheme][parse]
         # The parse of a word in another spelling may have more letters than this word.
@@ -147,8 +149,8 @@ class Parses:
             place=place,
             role=role,
             allomorph=self.allomorphs,
-            gloss=gloss,
-            gloss_hash=self.inventory.glosses.hash[gloss],
+            gloss=self.glosses,
+            gloss_hash=self.inventory.glosses.hash[self.glosses],
             start=np.minimum(start, word_end),
             end=np.minimum(start + self.lengths, word_end),
         )

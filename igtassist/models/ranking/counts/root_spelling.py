@@ -1,18 +1,15 @@
 """How roots are spelled: how likely some letters are to be a new root, and how one root's spellings differ."""
 
-from dataclasses import dataclass
-
 import numpy as np
-from rapidfuzz import process
-from rapidfuzz.distance import Postfix, Prefix
 
-from igtassist.models.ranking.arrays import Array, Rows, hash_of, join, objects, top_k
+from igtassist.models.ranking.arrays import Array, join, objects, top_k
 from igtassist.models.ranking.counts import events
 from igtassist.models.ranking.counts.corpus import Counts
 from igtassist.models.ranking.counts.inventory import View
 from igtassist.models.ranking.counts.letters import Letters
 from igtassist.models.ranking.counts.morphology import Morphology
 from igtassist.models.ranking.counts.parses import MorphemeRole
+from igtassist.models.ranking.counts.spelling_changes import SpellingChanges
 from igtassist.models.ranking.counts.tally import Events, Tally
 
 _NEW_ROOT_SCORE = -1.5  # the log share of unseen words that have a new root
@@ -52,25 +49,6 @@ class NewRootModel:
         score: Array = _NEW_ROOT_SCORE + self._starting[start] + after_first + self._ending[end]
         score += _ONE_LETTER_SCORE * (end - start == 1)
         return score
-
-
-@dataclass
-class SpellingChanges(Rows):
-    """A row is how one spelling differs from another."""
-
-    shared_start: Array  # letters
-    shared_end: Array
-    hash: Array  # of what is replaced by what, and of whether that is at an edge
-
-    @classmethod
-    def between(cls, spellings: Array, others: Array) -> "SpellingChanges":
-        shared_start = process.cpdist(spellings, others, scorer=Prefix.similarity).ravel().astype(np.int64)
-        shared_end = process.cpdist(spellings, others, scorer=Postfix.similarity).ravel().astype(np.int64)
-        both = [Letters(spellings.tolist()), Letters(others.tolist())]
-        shorter = np.minimum(both[0].sizes, both[1].sizes)
-        shared_end = np.minimum(shared_end, shorter - shared_start)  # no letter is counted twice
-        middles = [letters.hash_between(letters.starts + shared_start, letters.ends - shared_end) for letters in both]
-        return cls(shared_start, shared_end, hash_of(*middles, shared_start > 0, shared_end > 0))
 
 
 def known_spelling_changes(morphology: Morphology) -> Tally:

@@ -7,17 +7,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from igtassist.models.ranking.arrays import Array, expand_ranges, hash_of, run_starts, sizes_of, sum_runs
+from igtassist.models.ranking.arrays import Array, expand_ranges, group_sum, hash_of, run_starts, sizes_of, sum_runs
 
 # A key is a context's hash with the outcome in place of its low bits, so the outcomes of a context lie together.
 # There is room for 16 million outcomes, which is far more than a corpus has word types.
 _OUTCOME_BITS = 2**24 - 1
 _ABSENT = -1  # in the place of an index
 
-# The context of what is counted whatever its surroundings. A context of the single value 0, such as the missing
-# neighbour at a sentence's edge, has the same hash, and is counted with it; the prior was trained so. To keep a new
-# context apart from it, hash two values.
-ANY = hash_of(0)
+# The context of what is counted whatever its surroundings. No other context is made of this value.
+ANY = hash_of(-(2**62))
 
 
 class Events(NamedTuple):
@@ -67,8 +65,8 @@ def _keys_of(context: Array, outcome: Array | int) -> Array:
     return keys
 
 
-def _find(known: Array, wanted: Array) -> Array:
-    """Where each wanted key is among the known ones, which are sorted, or `_ABSENT`."""
+def find_sorted(known: Array, wanted: Array) -> Array:
+    """Where each wanted key is among the known ones, which are sorted, or -1."""
     if not len(known):
         return np.full(wanted.shape, _ABSENT)
     index = known.searchsorted(wanted)
@@ -86,6 +84,12 @@ class Tally:
     def of(cls, events: Events) -> "Tally":
         return cls().plus(events)
 
+    @classmethod
+    def weighed(cls, events: Events, weights: Array) -> "Tally":
+        """Soft counts, to which each event adds its weight."""
+        keys, key_row = np.unique(_keys_of(*events), return_inverse=True)
+        return cls(keys, group_sum(key_row, weights))
+
     def plus(self, events: Events, step: int = 1) -> "Tally":
         """A new tally, with each of these events counted once more or, with a step of -1, once less."""
         if not len(events.outcome):
@@ -93,7 +97,7 @@ class Tally:
         if not (events.context & ~_OUTCOME_BITS).any():
             raise ValueError("These contexts would all be counted as one. Make them with hash_of().")
         keys, times = np.unique(_keys_of(*events), return_counts=True)
-        index = _find(self.keys, keys)
+        index = find_sorted(self.keys, keys)
         is_new = index == _ABSENT
         counts = self.counts.copy()
         counts[index[~is_new]] += step * times[~is_new]
@@ -109,7 +113,7 @@ class Tally:
 
     def count(self, context: Array, outcome: Array | int) -> Array:
         """How often each outcome was seen in its context."""
-        index = _find(self.keys, _keys_of(context, outcome))
+        index = find_sorted(self.keys, _keys_of(context, outcome))
         if not len(self.keys):
             return np.zeros_like(index)
         return np.where(index == _ABSENT, 0, self.counts[index])
@@ -157,4 +161,4 @@ class Tally:
         )
 
     def _find_context(self, context: Array) -> Array:
-        return _find(self._contexts.hash, context & ~_OUTCOME_BITS)
+        return find_sorted(self._contexts.hash, context & ~_OUTCOME_BITS)

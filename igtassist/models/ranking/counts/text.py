@@ -1,11 +1,21 @@
 """A run of sentences as two tables: its tokens, and the words of its translations."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
 from igtassist.models.examples import Example
-from igtassist.models.ranking.arrays import Array, ints, places_in_runs, shift_in_runs, starts_of
+from igtassist.models.ranking.arrays import (
+    Array,
+    hash_of,
+    ints,
+    places_in_runs,
+    scatter,
+    shift_in_runs,
+    starts_of,
+    sum_runs,
+)
 from igtassist.models.ranking.counts.letters import Letters, hash_strings
 from igtassist.models.ranking.counts.translations import Translations
 
@@ -33,6 +43,13 @@ class TokenTable:
 
     def __len__(self) -> int:
         return len(self.objects)
+
+    @cached_property
+    def sentence_hashes(self) -> Array:
+        """For each sentence, a hash of all its words."""
+        has_tokens = np.flatnonzero(self.sizes)
+        hashes = sum_runs(self.starts[has_tokens], hash_of(self.place, self.word_hash))
+        return scatter(has_tokens, hashes, len(self.sizes))
 
     def neighbour(self, values: Array, offset: int, otherwise: int = 0) -> Array:
         """Of values for each token, that of the token `offset` places to its right in its sentence."""

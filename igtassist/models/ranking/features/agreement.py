@@ -3,74 +3,16 @@
 A root has one gloss throughout a text, and a word of the translation usually glosses one root.
 """
 
-from dataclasses import dataclass
-
 import numpy as np
 
-from igtassist.models.ranking.arrays import Array, Rows, group_max, group_softmax, group_sum, hash_of, sum_runs
-from igtassist.models.ranking.candidates.kinds import GUESSED_ROOT_KINDS, ParseKind
-from igtassist.models.ranking.candidates.search import SearchResult
-from igtassist.models.ranking.counts.text import TokenTable
-from igtassist.models.ranking.counts.translations import at_positions
+from igtassist.models.ranking.arrays import Array, group_max, group_softmax, group_sum, hash_of
+from igtassist.models.ranking.candidates.keys import CandidateKeys
 from igtassist.models.ranking.features import Features
 from igtassist.models.ranking.features.table import FeatureMatrix
 
-_ROOT_START_LETTERS = 3  # roots that begin alike count as one, since where a new root ends is often in doubt
 _VOTE_SCALE = 10  # a tenth of a vote starts to count
 _EXTRA_VOTES = 0.02  # imagined, so that a share of next to nothing is small
 _LEAST_PROBABILITY = 1e-6  # keeps a logarithm finite
-
-
-@dataclass
-class CandidateKeys(Rows):
-    """A row is a candidate, reduced to what other candidates can agree with and what its confidence depends on."""
-
-    target: Array
-    sentence_hash: Array  # the same for a sentence that is repeated, which is no second opinion
-    word_hash: Array
-    gloss_line_hash: Array
-    affixes_hash: Array
-    root_hash: Array  # its letters
-    root_start_hash: Array
-    lexeme_hash: Array  # the root gloss's main one, or the whole gloss if it has none
-    aligned_word_hash: Array  # in this sentence, or 0
-    is_unseen_word: Array
-    has_new_root: Array
-    has_guessed_root: Array
-
-    @classmethod
-    def of_candidates(cls, search: SearchResult, rows: Array) -> "CandidateKeys":
-        parses = search.parses
-        tokens = search.text.tokens
-        translations = search.text.translations
-        glosses = search.glosses
-        token = search.candidates.token[rows]
-        hypothesis = search.candidates.hypothesis[rows]
-        start_end = np.minimum(parses.root.end, parses.root.start + _ROOT_START_LETTERS)
-        lexeme = np.where(glosses.lexeme_count > 0, glosses.main_lexeme_hash, glosses.hash)
-        position = search.alignment.position[rows]
-        kind = search.hypotheses.kind[hypothesis]
-        return cls(
-            target=search.candidate_target[rows],
-            sentence_hash=_sentence_hashes(tokens)[token],
-            word_hash=tokens.word_hash[token],
-            gloss_line_hash=search.summaries.gloss_line_hash[rows],
-            affixes_hash=parses.affixes_hash[hypothesis],
-            root_hash=parses.root_surface_hash[hypothesis],
-            root_start_hash=parses.letters.plain_hash_between(parses.root.start, start_end)[hypothesis],
-            lexeme_hash=lexeme[search.candidates.root_gloss[rows]],
-            aligned_word_hash=at_positions(translations.word_in_sentence_hash, position, otherwise=0),
-            is_unseen_word=search.hypotheses.word_uses[hypothesis] == 0,
-            has_new_root=kind == ParseKind.NEW_ROOT,
-            has_guessed_root=np.isin(kind, GUESSED_ROOT_KINDS),
-        )
-
-
-def _sentence_hashes(tokens: TokenTable) -> Array:
-    """For each token, a hash of all the words of its sentence."""
-    has_tokens = tokens.sizes > 0
-    hashes = sum_runs(tokens.starts[has_tokens], hash_of(tokens.place, tokens.word_hash))
-    return np.repeat(hashes, tokens.sizes[has_tokens])
 
 
 def agreement_features(keys: CandidateKeys, scores: Array) -> FeatureMatrix:

@@ -12,6 +12,7 @@ from igtassist.models.ranking.features import Features
 _CHANCE_LIKENESS = 0.55  # any two words may be so alike
 _ROOT_START_LETTERS = 4  # stand for a new root, since where it ends is often in doubt
 _EXTRA_SENTENCES = 0.5  # imagined, so that one sentence out of one is not certainty
+_EXTRA_ROOTS = 30  # imagined, of which one is a name
 _RAREST_WORD = 4.0  # a cap on a word's surprisal
 _TINY = 1e-9  # keeps a logarithm finite
 
@@ -38,6 +39,13 @@ def root_gloss(search: SearchResult) -> Features:
     yield "gloss's lexeme is known", is_lexeme_known[gloss]
     yield "gloss's lexemes", glosses.lexeme_count[gloss]
     yield "gloss has a capital", glosses.is_capitalised[gloss]
+    # Some projects gloss a name by itself, and some never do.
+    names = (counts["root gloss"].count(ANY, every_gloss) * glosses.is_capitalised).sum()
+    is_name = glosses.is_capitalised[gloss] & (search.candidates.source != GlossSource.HYPOTHESIS)
+    yield (
+        "corpus's names, if the gloss is a new one",
+        is_name * np.log((names + 1) / (counts["root gloss"].grand_total + _EXTRA_ROOTS)),
+    )
 
     inner_affixes = search.parses.inner_affix_hashes
     hypothesis = search.candidates.hypothesis

@@ -6,7 +6,8 @@ from igtassist.models.ranking.arrays import Array, deduplicate, first_of_each, g
 from igtassist.models.ranking.candidates.kinds import ParseKind
 from igtassist.models.ranking.candidates.search import SearchResult
 from igtassist.models.ranking.counts.parses import MorphemeRole
-from igtassist.models.ranking.counts.root_spelling import SpellingChanges, known_spelling_changes
+from igtassist.models.ranking.counts.root_spelling import known_spelling_changes
+from igtassist.models.ranking.counts.spelling_changes import SpellingChanges
 from igtassist.models.ranking.features import Features
 from igtassist.models.ranking.features.of_affixes import sense_shares
 
@@ -68,6 +69,12 @@ def respelling(search: SearchResult) -> Features:
     yield "respelling's shared end", for_all(changes.shared_end)
     yield "respelling's growth", for_all(root.end - root.start - allomorphs.length[root.allomorph])
     yield "respelling's uses", for_all(np.log1p(known_spelling_changes(search.morphology).total(changes.hash)))
+    # A change at the root's end is brought about by the suffix, and one at its start by the prefix.
+    side = np.where(changes.shared_start > changes.shared_end, MorphemeRole.SUFFIX, MorphemeRole.PREFIX)
+    uses_here = search.counts["inner affix by change of root"].count(
+        changes.hash, parses.inner_affix_hashes[side, similar]
+    )
+    yield "respelling's uses at this boundary", for_all(np.log1p(uses_here))
 
 
 def other_words(search: SearchResult) -> Features:
@@ -77,10 +84,10 @@ def other_words(search: SearchResult) -> Features:
     yield "root's sense", sense_shares(search, parses.root, surface)
 
     _, surface_number = deduplicate(surface)
-    once_for_each_word = first_of_each(hash_of(surface_number, parses.word))
+    once_for_each_word = first_of_each(hash_of(surface_number, search.hypotheses.word))
     words = np.bincount(surface_number[once_for_each_word])
     yield "target words that could have this root", np.log1p(words[surface_number])
 
-    is_target_word = np.isin(surface, parses.letters.hashes)
+    is_target_word = np.isin(surface, parses.letters.hashes[: search.words.first_rest])
     is_glossed_word = search.counts["word type by word"].total(hash_of(surface)) > 0
     yield "root is a word by itself", (is_target_word | is_glossed_word) & (parses.size > 1)

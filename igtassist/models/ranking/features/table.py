@@ -16,6 +16,8 @@ from igtassist.models.ranking.features import (
     Features,
     of_affixes,
     of_glosses,
+    of_guesses,
+    of_history,
     of_roots,
     of_sentences,
     of_translations,
@@ -40,6 +42,11 @@ OF_HYPOTHESES: list[FeatureGroup] = [
     of_affixes.neighbouring_letters,
     of_affixes.fit_to_the_root,
     of_affixes.whole_word,
+    of_affixes.shapes,
+    of_history.corpus,
+    of_history.words,
+    of_history.morphemes,
+    of_history.labels,
 ]
 # A value for each candidate: what depends on the sentence, or on a new root's gloss.
 OF_CANDIDATES: list[FeatureGroup] = [
@@ -55,6 +62,7 @@ OF_CANDIDATES: list[FeatureGroup] = [
     of_translations.word_order,
     of_translations.earlier_alignments,
     of_glosses.recurrence,
+    of_guesses.votes,
 ]
 
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from igtassist.models.ranking.arrays import Array, Rows, deduplicate, group_sum, hash_of, top_k
 from igtassist.models.ranking.candidates.search import SearchResult
+from igtassist.models.ranking.ranker.doubts import DOUBTFUL, is_doubtful
 from igtassist.models.ranking.ranker.shortlist import Shortlist
 
 # A guessed root's gloss is left out below this confidence. On the dev sets, about one in ten of those was right.
@@ -40,4 +41,7 @@ def candidates_to_offer(search: SearchResult, shortlist: Shortlist, confidence: 
         confidence=confidence[rows],
         omits_root_gloss=np.arange(len(rows)) < len(unsupported),
     )
-    return offered[top_k(keys.target[rows], np.log(offered.confidence + _TINY), most)]
+    offered = offered[top_k(keys.target[rows], np.log(offered.confidence + _TINY), most)]
+    likely = np.flatnonzero(offered.confidence > DOUBTFUL)
+    offered.confidence[likely[is_doubtful(search, offered.candidate[likely])]] = DOUBTFUL
+    return offered

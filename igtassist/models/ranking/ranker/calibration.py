@@ -6,7 +6,7 @@ The correction is a logistic regression on each target's best candidate.
 import numpy as np
 
 from igtassist.models.ranking.arrays import Array, top_k
-from igtassist.models.ranking.features.agreement import CandidateKeys
+from igtassist.models.ranking.candidates.keys import CandidateKeys
 
 UNCALIBRATED = np.array([1.0, 0.0, 0.0, 0.0, 0.0])  # the weights of `predictors` that change nothing
 _BIAS = 1  # its index among them

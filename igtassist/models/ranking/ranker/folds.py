@@ -4,7 +4,7 @@ Each fold is analysed with its own counts taken out, so that unknown words come 
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import ceil
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from igtassist.models.examples import Example, as_question
 from igtassist.models.ranking.arrays import Array, hash_of, scatter
 from igtassist.models.ranking.candidates.search import SearchResult, find_candidates, glossing_hash
 from igtassist.models.ranking.counts.corpus import Counts
+from igtassist.models.ranking.counts.history import History
 from igtassist.models.ranking.counts.parses import Parses
 
 # A small corpus is split again and again into larger folds, which turns more of its words into unknown ones.
@@ -27,6 +28,7 @@ class Fold(NamedTuple):
     split: int  # the number of the division of the corpus that it is a part of
     start: int  # its first sentence's place in the corpus
     examples: Sequence[Example]
+    earlier: Sequence[Example]  # the rest of the corpus, ending where the fold begins
 
 
 @dataclass
@@ -53,13 +55,14 @@ def folds_of(examples: Sequence[Example]) -> list[Fold]:
             start = len(examples) * number // count
             end = len(examples) * (number + 1) // count
             size = ceil((end - start) * held_out_share)
-            folds.append(Fold(split, start, examples[start : start + size]))
+            folds.append(Fold(split, start, examples[start : start + size], [*examples[end:], *examples[:start]]))
     return folds
 
 
 def label_fold(counts: Counts, fold: Fold) -> LabelledCandidates:
     """`counts` are those of the whole corpus. If it has segmentations, every other sentence keeps its own."""
-    others = counts.plus(fold.examples, -1, fold.start)
+    others = replace(counts.plus(fold.examples, -1, fold.start), history=History())
+    others = others.following(fold.earlier, fresh=False)
     takes_turn = [(number + fold.split) % 2 == 0 for number in range(len(fold.examples))]
     return label_candidates(others, fold.examples, [counts.inventory.segmented and turn for turn in takes_turn])
 

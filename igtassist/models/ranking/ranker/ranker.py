@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from igtassist.models.ranking.arrays import Array, run_starts
+from igtassist.models.ranking.arrays import Array, ints, run_starts
+from igtassist.models.ranking.candidates.categories import category_scores
 from igtassist.models.ranking.candidates.search import SearchResult
 from igtassist.models.ranking.features.agreement import agreement_features
 from igtassist.models.ranking.features.inputs import NetworkInputs, inputs_of
@@ -30,11 +31,13 @@ class Ranker:
     encoder: "PretrainedEncoder | None" = None
     adaptation: Adaptation = field(default_factory=Adaptation)
     calibration_weights: Array = field(default_factory=calibration.UNCALIBRATED.copy)
+    adapted_to: Array = field(default_factory=lambda: ints([]))  # hashes of that corpus's sentences and senses
 
     def shortlist(self, search: SearchResult, *, on_gpu: bool) -> tuple[Shortlist, Array]:
         """The best few candidates for each target, and the attention of each of `WordAlignment.matches`."""
         inputs = inputs_of(search)
         scores = score_with_torch(self.network, inputs, "cuda") if on_gpu else self.network.score(inputs)
+        scores = scores._replace(score=scores.score + category_scores(search))
         return Shortlist.of_scores(search, inputs, scores, self._encoder_features(search)), scores.attention
 
     def confidences(self, shortlist: Shortlist) -> Array:

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from igtassist.models.ranking.arrays import Array, group_softmax, top_k
+from igtassist.models.ranking.candidates.keys import CandidateKeys
 from igtassist.models.ranking.candidates.search import SearchResult
-from igtassist.models.ranking.features.agreement import CandidateKeys
 from igtassist.models.ranking.features.inputs import NetworkInputs
 from igtassist.models.ranking.features.sparse import SparseFeatures, sparse_features
 from igtassist.models.ranking.ranker.network import CandidateScores
@@ -55,7 +55,7 @@ class Shortlist:
         ]
         return cls(
             candidate=candidate,
-            keys=CandidateKeys.of_candidates(search, candidate),
+            keys=search.keys[candidate],
             score=score,
             hidden=scores.hidden[candidate],
             contenders=contenders,

@@ -11,7 +11,8 @@ from torch import Tensor
 
 from igtassist.models import runtime
 from igtassist.models.ranking.arrays import Array, Rows, group_sum, join, top_k
-from igtassist.models.ranking.features.agreement import CandidateKeys, agreement_features
+from igtassist.models.ranking.candidates.keys import CandidateKeys
+from igtassist.models.ranking.features.agreement import agreement_features
 from igtassist.models.ranking.features.inputs import NetworkInputs, concatenate_inputs, inputs_of, select_targets
 from igtassist.models.ranking.ranker.folds import LabelledCandidates
 from igtassist.models.ranking.ranker.network import Network, layer_sizes
@@ -46,8 +47,7 @@ class LabelledInputs(NamedTuple):
     @classmethod
     def of(cls, labelled: LabelledCandidates) -> "LabelledInputs":
         search = labelled.search
-        keys = CandidateKeys.of_candidates(search, np.arange(len(search.candidates)))
-        return cls(inputs_of(search), keys, labelled.is_right, labelled.is_glossed)
+        return cls(inputs_of(search), search.keys, labelled.is_right, labelled.is_glossed)
 
 
 class _FoldTargets(NamedTuple):

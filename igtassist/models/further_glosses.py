@@ -1,0 +1,91 @@
+"""Glosses for new stems on a project's further gloss lines, each from the translation into that line's language."""
+
+from collections.abc import Sequence
+
+from igtassist.igt.model import Analysis, Morpheme, Sentence
+from igtassist.igt.spelling import fold, nfc
+from igtassist.models.conventions import Conventions
+from igtassist.models.engine import engine_class
+from igtassist.models.examples import Example, LexiconEntry, Parse, ParsePart, translation_in
+from igtassist.models.settings import Settings, silent
+
+_MOST_SENTENCES = 1500  # the latest; they need only show how glosses go with translations
+
+
+class FurtherGlosser:
+    """The default engine, unadapted, over a corpus's glosses and translations in one further language."""
+
+    def __init__(
+        self, tag: str, examples: Sequence[Example], lexicon: Sequence[LexiconEntry], conventions: Conventions
+    ) -> None:
+        self._tag = tag
+        self._conventions = conventions
+        self._main_glosses: dict[str, str] = {}  # by the gloss in this language
+        translated = [
+            Example(
+                tuple(token._replace(parse=self._translated(token.parse), given=None) for token in example.tokens),
+                dict(example.other_translations).get(tag, ()),
+            )
+            for example in examples[-_MOST_SENTENCES:]
+        ]
+        entries = [entry._replace(gloss=self._gloss_for(entry.form, entry.gloss)) for entry in lexicon]
+        self._engine = engine_class("default")(Settings(adaptation=False, device="cpu"), segmented=True)
+        self._engine.train(translated, entries, silent)
+
+    def _gloss_for(self, form: str, gloss: str) -> str:
+        """A morpheme that has no gloss in this language, as a label often has not, keeps its main one."""
+        known = self._conventions.known(form, gloss)
+        if not known or self._tag not in known.other_glosses:
+            return gloss
+        further = nfc(known.other_glosses[self._tag])
+        self._main_glosses[further] = gloss
+        return further
+
+    def _translated(self, parse: Parse | None) -> Parse | None:
+        return parse and tuple(part._replace(gloss=self._gloss_for(part.form, part.gloss)) for part in parse)
+
+    def complete(
+        self, sentences: Sequence[Sentence], examples: Sequence[Example], found: Sequence[list[list[Analysis]]]
+    ) -> None:
+        """Give the new stems in the analyses of some sentences their glosses in this language."""
+        questions = [self._question(*row) for row in zip(sentences, examples, found, strict=True)]
+        rankings = self._engine.predict(questions, silent, 1)
+        for example, question, ranking, by_word in zip(examples, questions, rankings, found, strict=True):
+            # The main engine takes whichever translation there is, and may have put this language on the main line.
+            has_no_other = example.translation == question.translation
+            for token, predictions in zip(question.tokens, ranking, strict=True):
+                if token.given and predictions:
+                    pairs = zip(token.given, predictions[0].parse, strict=True)
+                    glosses = {asked.form: part.gloss for asked, part in pairs if not asked.gloss}
+                    for analysis in by_word[token.position]:
+                        self._fill(analysis, glosses, has_no_other=has_no_other)
+
+    def _question(self, sentence: Sentence, example: Example, by_word: list[list[Analysis]]) -> Example:
+        """Each word as its best analysis cuts it, with all glosses given but those of its new stems."""
+        tokens = []
+        for token in example.tokens:
+            if token.parse or not by_word[token.position]:
+                tokens.append(token._replace(parse=self._translated(token.parse), given=None, categories=()))
+                continue
+            parts = tuple(map(self._part_of, by_word[token.position][0].morphemes))
+            is_complete = all(part.gloss for part in parts)
+            tokens.append(token._replace(parse=parts if is_complete else None, given=parts, categories=()))
+        return Example(tuple(tokens), translation_in(sentence, self._tag))
+
+    def _part_of(self, morpheme: Morpheme) -> ParsePart:
+        gloss = "" if is_new(morpheme, self._conventions) else self._gloss_for(morpheme.form, morpheme.gloss)
+        return ParsePart(fold(morpheme.form), gloss, morpheme.lead)
+
+    def _fill(self, analysis: Analysis, glosses: dict[str, str], *, has_no_other: bool) -> None:
+        for morpheme in analysis.morphemes:
+            if not is_new(morpheme, self._conventions):
+                continue
+            gloss = glosses.get(fold(morpheme.form), "")
+            if has_no_other and (not morpheme.gloss or analysis.source == "translation"):
+                morpheme.gloss = self._main_glosses.get(gloss, "")
+            if gloss:
+                morpheme.other_glosses = morpheme.other_glosses | {self._tag: gloss}
+
+
+def is_new(morpheme: Morpheme, conventions: Conventions) -> bool:
+    return conventions.known(morpheme.form, morpheme.gloss) is None
