@@ -39,7 +39,7 @@ def scores(gold: list[igtassist.Sentence], suggested: list[list]) -> dict[str, f
     right_if_sure = []
     for sentence, analyses in zip(gold, suggested, strict=True):
         for word, analysis in zip(sentence.words, analyses, strict=True):
-            if word.glossed:
+            if word.glossed and not sentence.problem:
                 right.append(analysis is not None and glosses(analysis) == glosses(word))
                 if analysis is not None and (analysis.confidence or 0) >= SURE:
                     right_if_sure.append(right[-1])

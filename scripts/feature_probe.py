@@ -6,23 +6,31 @@ shows. After a change to it or to this script, too, the prior must be trained ag
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+import prior_variations as variations
 
 import igtassist
-from igtassist.models.examples import LexiconEntry, example_of
-from igtassist.models.ranking.candidates.search import SearchResult
+from igtassist.models.examples import Example, LexiconEntry, as_question, example_of
+from igtassist.models.ranking.arrays import group_softmax
+from igtassist.models.ranking.candidates.search import SearchResult, find_candidates
 from igtassist.models.ranking.counts.corpus import count_corpus
+from igtassist.models.ranking.counts.letter_alignment import LetterAligner
 from igtassist.models.ranking.features.agreement import agreement_features
 from igtassist.models.ranking.features.for_attention import letter_features, match_features
 from igtassist.models.ranking.features.table import FeatureMatrix, candidate_features, hypothesis_features
 from igtassist.models.ranking.ranker.folds import label_candidates
+from igtassist.models.ranking.ranker.studying import guesses_of, study_of
 
 CORPUS = Path(__file__).with_name("invented_corpus.txt")
 # How many sentences are counted. The rest are the new text.
 FEW_SENTENCES = 60
 MANY_SENTENCES = 160
+REVIEWED_UP_TO = 100
+SHAPED_WORDS = 0.06
+DRIFTING_GLOSSES = 0.3
 DICTIONARY = [
     LexiconEntry("takar", "mat", category="n"),
     LexiconEntry("niko", "want", category="v"),
@@ -41,6 +49,23 @@ def searches() -> Iterator[SearchResult]:
         new = examples[glossed:]
         # Every other new sentence comes with its segmentation.
         yield label_candidates(counts, new, [segmented and number % 2 == 0 for number in range(len(new))]).search
+    yield in_a_review([example_of(sentence, segmented=True) for sentence in sentences])
+
+
+def in_a_review(examples: list[Example]) -> SearchResult:
+    """With every shape of word, labels that have just changed, and guesses at the rest of the text."""
+    random = np.random.default_rng(0)
+    for shape in range(variations.SHAPES):
+        examples = variations.changed(examples, variations.word_shape(examples, shape, SHAPED_WORDS, random))
+    counts = count_corpus(examples[:FEW_SENTENCES], DICTIONARY, segmented=True)
+    reviewed = variations.changed(examples[FEW_SENTENCES:REVIEWED_UP_TO], variations.drift(DRIFTING_GLOSSES, random))
+    aligner = LetterAligner(counts.inventory.alignments(), counts.inventory.labels)
+    counts = counts.with_word_types(aligner.align(reviewed)).having_learned(reviewed)
+    new = [as_question(example, keep_segmentation=False) for example in examples[REVIEWED_UP_TO:]]
+    search = find_candidates(counts, new)
+    probability = group_softmax(search.candidate_target, search.candidates.rough_score)
+    study = study_of(search, np.arange(len(probability)), probability)
+    return find_candidates(replace(counts, guesses=guesses_of([study])), new)
 
 
 def feature_tables(search: SearchResult) -> dict[str, FeatureMatrix]:

@@ -17,9 +17,9 @@ from igtassist.models.ranking.ranker.studying import guesses_of, study
 from igtassist.models.ranking.ranker.training import LabelledInputs
 
 # How many lessons of each kind a language gives.
-NEW_TEXTS = 14
-REVIEWS = 10
-STUDIED_TEXTS = 7
+NEW_TEXTS = 16
+REVIEWS = 14
+STUDIED_TEXTS = 9
 FULL_SIZE_FROM = 0.85  # this far through the lessons of a kind, all that the language has is counted
 # Words.
 FEWEST_COUNTED = 150
@@ -34,10 +34,13 @@ UNTRANSLATED = 0.07
 WITH_DICTIONARY = 0.15
 WITH_SHAPE = 0.35
 WITH_LABEL_FOR_NAMES = 0.15
-DRIFT_IN_CORPUS = 0.2  # its later part has other labels, as the new text has
+DRIFT_IN_CORPUS = 0.15  # its later part has other labels, as the new text has
 OTHER_ANNOTATOR = 0.05  # its last part has other labels, and the new text has not
-DRIFT_IN_REVIEW = 0.35
+DRIFT_IN_REVIEW = 0.3
 SLIPS_IN_REVIEW = 0.3
+# In those projects, the least and the greatest share.
+WORDS_WITH_SHAPE = (0.01, 0.12)
+DRIFTING_GLOSSES = (0.02, 0.3)
 
 
 class Language:
@@ -80,7 +83,9 @@ class Project:
         if random.random() < WITH_LABEL_FOR_NAMES:
             examples = variations.changed(examples, variations.one_label_for_names)
         if segmented and random.random() < WITH_SHAPE:
-            examples = variations.changed(examples, variations.word_shape(examples, random))
+            number = random.integers(variations.SHAPES)
+            shape = variations.word_shape(examples, number, random.uniform(*WORDS_WITH_SHAPE), random)
+            examples = variations.changed(examples, shape)
 
         new_text, others = split(examples, min(random.uniform(*NEW_TEXT), MOST_NEW_SHARE * words_in(examples)))
         corpus, unglossed = split(others, FEWEST_COUNTED * (words_in(others) / FEWEST_COUNTED) ** size)
@@ -98,7 +103,7 @@ def _with_drift(
     corpus: list[Example], new_text: list[Example], chance: float, random: np.random.Generator
 ) -> tuple[list[Example], list[Example]]:
     """`chance` is that of labels changing right before the new text."""
-    change = variations.drift(random)
+    change = variations.drift(np.exp(random.uniform(*np.log(DRIFTING_GLOSSES))), random)
     older, newer = split(corpus, words_in(corpus) * random.uniform(0.5, 0.95))
     when = random.random()
     if when < OTHER_ANNOTATOR:

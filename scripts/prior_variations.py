@@ -1,6 +1,6 @@
 """What real projects have and the prior's corpora mostly lack, put into their sentences on purpose.
 
-Each function that takes `random` picks one variation, and returns it as a change to make to glossed tokens.
+Each function that takes `random` and returns a `Change` makes one variation up.
 """
 
 import zlib
@@ -14,8 +14,7 @@ from igtassist.models.examples import Example, LexiconEntry, Parse, ParsePart, T
 
 Change = Callable[[Token], Token]
 
-DRIFTING_SHARE = (0.02, 0.3)  # of the glosses
-WORDS_WITH_A_SHAPE = (0.01, 0.12)
+SHAPES = 10  # that `word_shape` has
 DICTIONARY_COVERAGE = (0.2, 0.95)
 DICTIONARY_WORDING = 0.25  # at most so many entries have another gloss than the texts
 INVENTED_LABEL = "ZZ"
@@ -37,7 +36,7 @@ def stem_place(parse: Parse) -> int:
 
 
 def with_parse(token: Token, parse: Sequence[ParsePart]) -> Token:
-    return token._replace(parse=tuple(parse), given=token.given and tuple(parse))
+    return token._replace(parse=tuple(parse), given=token.given and tuple(parse), categories=())
 
 
 def reworded(gloss: str, *, alike: bool) -> str:
@@ -47,9 +46,8 @@ def reworded(gloss: str, *, alike: bool) -> str:
     return f"{gloss}e" if alike else f"{gloss[::-1]}o"
 
 
-def drift(random: np.random.Generator) -> Change:
-    """Other labels for some glosses or for some morphemes, or one morpheme where there were two."""
-    share = np.exp(random.uniform(*np.log(DRIFTING_SHARE)))
+def drift(share: float, random: np.random.Generator) -> Change:
+    """Other labels for a share of the glosses or morphemes, or one morpheme where there were two."""
     consistency = random.choice([1.0, 1.0, 0.85])
     salt = random.integers(2**31)
 
@@ -96,8 +94,8 @@ def one_label_for_names(token: Token) -> Token:
     return with_parse(token, parse)
 
 
-def word_shape(examples: Sequence[Example], random: np.random.Generator) -> Change:
-    """A reduplication, an infix, a circumfix, a compound or a sound change, in some of the segmented words."""
+def word_shape(examples: Sequence[Example], number: int, share: float, random: np.random.Generator) -> Change:
+    """A reduplication, an infix, a circumfix, a compound or a sound change, in a share of the segmented words."""
     stems = Counter(parse[stem_place(parse)] for parse in parses_in(examples))
     nouns = [stem._replace(lead="-", trail="") for stem in stems if len(stem.form) > 2 and not is_label(stem.gloss)]
     letters = [letter for stem in stems for letter in stem.form] or ["a"]
@@ -120,8 +118,7 @@ def word_shape(examples: Sequence[Example], random: np.random.Generator) -> Chan
         lambda stem: (affix + other_affix[0] + stem[1:], [added(affix)], []),
         lambda stem: (stem + (second := nouns[random.integers(len(nouns))]).form, [], [second]),
     ]
-    shape = shapes[random.integers(len(shapes) - (not nouns))]
-    share = random.uniform(*WORDS_WITH_A_SHAPE)
+    shape = shapes[number if nouns else 0]
 
     def change(token: Token) -> Token:
         place = stem_place(token.parse)

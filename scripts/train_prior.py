@@ -25,8 +25,8 @@ from igtassist.models.ranking.ranker.ranker import Ranker
 if TYPE_CHECKING:
     from igtassist.models.ranking.ranker.training import LabelledInputs
 
-EPOCHS = 2  # with more, left-out languages do worse
-ROUGH_STEP = 2  # one lesson of so many is enough for the rough prior
+EPOCHS = 3  # more gain nothing on left-out languages
+ROUGH_STEP = 3  # one lesson of so many is enough for the rough prior
 STEPS_BETWEEN_REPORTS = 500
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 from itertools import accumulate
 
 from igtassist.igt.model import AFFIX, CLITIC, MARKS, Morpheme, Word
@@ -59,15 +60,16 @@ def morpheme(form: str, gloss: str = "") -> Morpheme:
     return Morpheme(letters, clean, lead, trail, typed_gloss=typed if typed != clean else "")
 
 
-def cut(token: str) -> list[tuple[str, str, str]]:
+@lru_cache(maxsize=2**16)
+def cut(token: str) -> tuple[tuple[str, str, str], ...]:
     """Each part of a hyphenated token, with the mark before it and, for the last, the mark after it."""
     lead, inner, trail = unmark(token)
     if not inner:
-        return [("", token, "")]
+        return (("", token, ""),)
     pieces = _JOINT.split(inner)
     leads = [lead, *(AFFIX if mark == EN_DASH else mark for mark in pieces[1::2])]
     trails = [""] * (len(leads) - 1) + [trail]
-    return list(zip(leads, pieces[::2], trails, strict=True))
+    return tuple(zip(leads, pieces[::2], trails, strict=True))
 
 
 def is_lone_mark(text: str) -> bool:
@@ -94,7 +96,7 @@ def _split_infixes(text: str) -> tuple[str, list[tuple[int, str]]]:
     """`n<um>ari` is the host `nari`, with `um` after its first letter (Leipzig rule 9)."""
     pieces = INFIX.split(text)
     host = "".join(pieces[::2])
-    if len(pieces) == 1 or not host:
+    if len(pieces) == 1 or not host or "<" in host:  # `<<fs>>` marks a false start
         return text, []
     offsets = accumulate(map(len, pieces[::2]))
     return host, list(zip(offsets, pieces[1::2], strict=False))

@@ -149,7 +149,7 @@ def example_of(
                 tokens[-1] = tokens[-1]._replace(after=word.form[:1])
     wanted = (tag for tag in sentence.translations if language_tags.primary(tag) == language_tags.primary(language))
     translation = translation_words(sentence.translation(next(wanted, "")))
-    further = sorted({tag for word in sentence.words for morpheme in word.morphemes for tag in morpheme.other_glosses})
+    further = sorted({tag for word in sentence.words for m in word.morphemes for tag in m.other_glosses})
     others = tuple((tag, words) for tag in further if (words := translation_in(sentence, tag)))
     return Example(tuple(tokens), translation, others)
 

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import islice
 from typing import TypeVar
 
 from igtassist.collector import paused_collector
@@ -142,8 +143,8 @@ class Glosser:
 
     def follow(self, sentences: Sequence[Sentence], *, fresh: bool) -> None:
         """Take sentences that it has learned for the latest work. `fresh` ones are from the text in hand."""
-        glossed = [sentence for sentence in sentences if any(word.glossed for word in sentence.words)]
-        if examples := list(map(self.example, glossed[-_MOST_FOLLOWED:])):
+        glossed = (sentence for sentence in reversed(sentences) if any(word.glossed for word in sentence.words))
+        if examples := list(map(self.example, islice(glossed, _MOST_FOLLOWED)))[::-1]:
             for engine in self.engines:
                 engine.follow(examples, fresh=fresh)
 

@@ -19,7 +19,9 @@ def oldest_file_first(sources: Sequence[Source], sentences: Sequence[Sentence]) 
     for source in sources:
         with suppress(OSError):
             saved[source] = source.path.stat().st_mtime
-    newest = max(saved.values(), default=0)
+    if len(saved) < 2:
+        return list(sentences)
+    newest = max(saved.values())
     age = {
         id(sentence): (newest - time) // _SAME_TIME for s, time in saved.items() for sentence in s.document.sentences
     }

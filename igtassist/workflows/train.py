@@ -118,8 +118,9 @@ class Subcorpus:
         if glosser is self.model:
             glosser.add_lexicon(self.lexicon)
             glosser.learn(self.glossed_sentences(), only_new=True)
-        if len(self.sources) > 1:
-            glosser.follow(latest.oldest_file_first(self.sources, self.glossed_sentences()), fresh=False)
+        by_age = latest.oldest_file_first(self.sources, self.glossed_sentences())
+        if any(map(is_not, by_age, self.glossed_sentences())):
+            glosser.follow(by_age, fresh=False)
         if targets:
             glosser.follow(latest.in_hand(self.voices, targets), fresh=True)
         for source in self.sources:

@@ -8,8 +8,38 @@ import igtassist
 from igtassist import Sentence, Word
 from igtassist.igt import leipzig
 
-NOUNS = """dog bird child woman man fish friend mother cat house river garden village road tree stone moon canoe basket
-knife net rope pig yam leaf star hill cloud drum shell""".split()
+NOUNS = [
+    "dog",
+    "bird",
+    "child",
+    "woman",
+    "man",
+    "fish",
+    "friend",
+    "mother",
+    "cat",
+    "house",
+    "river",
+    "garden",
+    "village",
+    "road",
+    "tree",
+    "stone",
+    "moon",
+    "canoe",
+    "basket",
+    "knife",
+    "net",
+    "rope",
+    "pig",
+    "yam",
+    "leaf",
+    "star",
+    "hill",
+    "cloud",
+    "drum",
+    "shell",
+]
 VOICED = {"p": "b", "t": "d", "k": "g"}
 NASAL = {"p": "m", "t": "n", "k": "ng"}
 

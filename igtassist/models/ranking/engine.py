@@ -212,7 +212,9 @@ def _gloss(counts: Counts, ranker: Ranker, examples: Sequence[Example], *, most:
 
     by_token = [of_token for ranking in rankings for of_token in ranking]
     for token, prediction in zip(search.candidates.token[offered.candidate].tolist(), predictions, strict=True):
-        by_token[token].append(prediction)
+        # An analysis that was given the current labels may now be the same as another.
+        if all(prediction.parse != better.parse for better in by_token[token]):
+            by_token[token].append(prediction)
     return rankings
 
 

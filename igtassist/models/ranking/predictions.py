@@ -9,7 +9,7 @@ from rapidfuzz.distance import Prefix
 
 from igtassist.igt.model import CLITIC
 from igtassist.models.examples import Parse, ParsePart, Prediction, Token
-from igtassist.models.ranking.arrays import Array, join, objects, starts_of
+from igtassist.models.ranking.arrays import Array, group_sum, join, objects, starts_of
 from igtassist.models.ranking.candidates.hypotheses import NO_WORD_TYPE
 from igtassist.models.ranking.candidates.kinds import GUESSED_ROOT_KINDS, GlossSource, ParseKind
 from igtassist.models.ranking.candidates.search import SearchResult
@@ -17,8 +17,11 @@ from igtassist.models.ranking.counts import events
 from igtassist.models.ranking.counts.corpus import Counts
 from igtassist.models.ranking.counts.inventory import COPIED, Allomorph
 from igtassist.models.ranking.counts.parses import MorphemeRole
+from igtassist.models.ranking.counts.shapes import HYPHEN
 from igtassist.models.ranking.counts.spelling_changes import SpellingChanges
+from igtassist.models.ranking.counts.trends import morpheme_subjects
 from igtassist.models.ranking.ranker.abstention import OfferedCandidates
+from igtassist.models.ranking.ranker.doubts import DOUBTFUL
 
 # The two tables give a prediction's `source`, here called its evidence: the key of a phrase in `SOURCES`, in
 # app/static/evidence.js, by which the review says where an analysis is from.
@@ -52,6 +55,7 @@ class _WrittenHypothesis(NamedTuple):
     root_place: int
     evidence: str
     token: Token  # one of its word
+    most_confidence: float
 
 
 class _EndingChange(NamedTuple):
@@ -76,7 +80,8 @@ def predictions_of(search: SearchResult, offered: OfferedCandidates, attention: 
     )
     predictions = []
     for hypothesis, gloss, source, confidence, by_word in rows:
-        parse, root_place, evidence, token = written(hypothesis)
+        parse, root_place, evidence, token, most_confidence = written(hypothesis)
+        confidence = min(confidence, most_confidence)
         if not gloss:
             parse = _with_gloss(parse, root_place, "")
             evidence = _ONLY_AFFIXES
@@ -121,6 +126,10 @@ class _HypothesisWriter:
         self._search = search
         self._ending_context = events.root_ending_context(search.parses)
         self._usual_changes: dict[int, _EndingChange] = {}  # by that context
+        # The counts speak for the old label long after it has been given up, so what they choose gets the new one.
+        parses = search.parses
+        self._current_glosses = search.counts.trends.replacements.settled(morpheme_subjects(parses), parses.glosses)
+        self._is_outdated = group_sum(parses.morphemes.parse, self._current_glosses != parses.glosses) > 0
 
     def write(self, hypothesis: int) -> _WrittenHypothesis:
         search = self._search
@@ -134,14 +143,16 @@ class _HypothesisWriter:
             parse = _parse_of(self._allomorphs(hypothesis, morphemes), root_place, token)
         else:
             _, parse = parses.inventory.word_types[word_type]
-        if kind == ParseKind.RELABELLED:
-            glosses = search.glosses.text[parses.glosses[morphemes]]
+        if kind == ParseKind.RELABELLED or self._is_outdated[hypothesis]:
+            glosses = search.glosses.text[self._current_glosses[morphemes]]
             parse = tuple(part._replace(gloss=gloss) for part, gloss in zip(parse, glosses, strict=True))
 
-        evidence = EVIDENCE_OF_KIND[kind]
+        evidence = EVIDENCE_OF_KIND[ParseKind.RELABELLED if self._is_outdated[hypothesis] else kind]
         if kind == ParseKind.KNOWN_ROOT and self._is_only_in_dictionary(parses.root.allomorph[hypothesis]):
             evidence = _ONLY_IN_THE_DICTIONARY
-        return _WrittenHypothesis(parse, root_place, evidence, token)
+        return _WrittenHypothesis(
+            parse, root_place, evidence, token, DOUBTFUL if self._is_outdated[hypothesis] else 1.0
+        )
 
     def _allomorphs(self, hypothesis: int, morphemes: slice) -> list[Allomorph]:
         """Those of a hypothesis that was built, with the forms that they have in this word."""
@@ -155,7 +166,7 @@ class _HypothesisWriter:
             allomorphs[root_place] = root._replace(form=self._form_of_root(hypothesis, root.form))
         words = self._search.words
         if (lifting := parses.word[hypothesis] - words.first_rest) >= 0:
-            copied = words.liftings.letters[lifting]
+            copied = words.liftings.letters[lifting].strip(HYPHEN)
             return [one._replace(form=copied) if one.form == COPIED else one for one in allomorphs]
         return allomorphs
 

@@ -25,7 +25,7 @@ from igtassist.workflows.review.reviewed_file import ReviewedFile, stop_worker
 _QUIET = 0.04  # seconds without a request before ranking goes on, since one key makes several requests
 _WORTH_WAITING = 0.06  # seconds that a word may wait for its new ranking
 _BATCH = 8  # rows that are ranked together, when none is waited for
-WORDS_WORTH_WAITING_FOR = 3000  # that are ranked or trained on before the review opens; more would take seconds
+WORDS_WORTH_WAITING_FOR = 1500  # that are ranked or trained on before the review opens; more would take seconds
 _BACKLOG_WORDS = 400  # that are ranked together later
 _PAUSE, _LONGEST_WAIT = 0.6, 10.0  # seconds before saving starts: without a decision, and with no such pause
 _RETRY = 2.0

@@ -2,7 +2,9 @@
 
 import igtassist
 from igtassist.models.examples import example_of
-from scripts.feature_probe import CORPUS
+from tests.helpers import ROOT
+
+CORPUS = ROOT / "scripts/invented_corpus.txt"
 
 SENTENCES = igtassist.read(CORPUS)[0].sentences
 LABELS_CHANGE = 70  # from this sentence on, ACC is written OBJ

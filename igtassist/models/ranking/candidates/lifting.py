@@ -13,7 +13,7 @@ from igtassist.models.ranking.counts.corpus import Counts
 from igtassist.models.ranking.counts.inventory import View
 from igtassist.models.ranking.counts.letters import hash_strings
 from igtassist.models.ranking.counts.parses import SIDES, MorphemeRole, Parses
-from igtassist.models.ranking.counts.shapes import WHOLE_ROOT, Shape
+from igtassist.models.ranking.counts.shapes import HYPHEN, WHOLE_ROOT, Shape
 from igtassist.models.ranking.counts.tally import Tally
 
 _MOST_OF_A_SHAPE = 6  # the commonest infixes on each side, and as many reduplicants
@@ -77,8 +77,9 @@ def _spans(word: str, liftable: _Liftable) -> Iterator[tuple[int, int]]:
             starts = starts[:1] if liftable.side == MorphemeRole.PREFIX else starts[-1:]
         for start in starts:
             middle = start + length
-            if letters[start:middle] == letters[middle : middle + length]:
-                yield (start if liftable.side == MorphemeRole.PREFIX else middle), length
+            gap = letters.startswith(HYPHEN, middle)
+            if letters[start:middle] == letters[middle + gap : middle + gap + length]:
+                yield (start if liftable.side == MorphemeRole.PREFIX else middle), length + gap
 
 
 def find_liftings(counts: Counts, tokens: Sequence[Token]) -> Liftings:
@@ -114,7 +115,7 @@ def put_back(extents: Tally, parses: Parses, liftings: Liftings) -> tuple[Array,
     is_prefix = liftings.side == MorphemeRole.PREFIX
     root_length = parses.lengths[parses.root_morpheme]
     offset = liftings.offset - (parses.root.start - parses.word_start)  # in the root
-    length = ints(map(len, liftings.letters))
+    length = ints(len(letters.strip(HYPHEN)) for letters in liftings.letters)
 
     is_inside = (offset > 0) & (offset < root_length)
     is_at_edge = (offset == np.where(is_prefix, 0, root_length)) & (length <= root_length)

@@ -6,6 +6,7 @@ is. The numbers here are not learned.
 
 from collections import Counter
 from collections.abc import Callable, Iterable
+from itertools import accumulate
 from math import exp, inf, log, sqrt
 from typing import NamedTuple
 
@@ -14,7 +15,7 @@ from rapidfuzz.distance import Levenshtein
 from igtassist.igt.labels import Labels
 from igtassist.models.count_table import CountTable
 from igtassist.models.examples import Example, Parse, ParsePart, forms_of
-from igtassist.models.ranking.counts.shapes import Lifted, Reduplicants, infix_in
+from igtassist.models.ranking.counts.shapes import HYPHEN, Lifted, Reduplicants, infix_in
 
 WordType = tuple[str, Parse]  # a word's letters, with one parse
 Surfaces = tuple[str, ...]  # each morpheme's letters in a word; a morpheme with no sound of its own has ""
@@ -23,6 +24,7 @@ _ROUNDS = 4  # of aligning again, at most
 _LONGEST_SUBSTRING = 8  # that is matched with a gloss in the first alignment
 # Where there are forms.
 _EDIT_COST = 3.0  # in log probability, for each letter by which a surface differs from its form
+_NEAR = 1  # letter; so far a boundary can move in a round
 _SILENT_EDITS = 0.1  # settles ties in the first alignment against a morpheme with no letters
 # Where there are only glosses.
 _SILENT_COST = 0.2  # does the same there
@@ -50,26 +52,29 @@ def rough_alignment(parse: Parse, labels: Labels) -> LetterAlignment:
     return LetterAlignment(forms_of(parse), stem_ranks.index(max(stem_ranks)))
 
 
-def best_alignment(word: str, morphemes: int, score: Callable[[int, str], float]) -> Surfaces:
-    """So many surfaces that spell the word, with the highest sum of `score(place, surface)`, by dynamic programming."""
-    every_end = range(len(word) + 1)
+def best_alignment(word: str, morphemes: int, score: Callable[[int, str], float], near: Surfaces = ()) -> Surfaces:
+    """So many surfaces that spell the word, with the highest sum of `score(place, surface)`, by dynamic programming.
+
+    If it is to be `near` another alignment, each boundary is only looked for beside that one's.
+    """
+    ends = [range(len(word) + 1)] * morphemes
+    for place, end in enumerate(accumulate(map(len, near))):
+        ends[place] = range(max(end - _NEAR, 0), min(end + _NEAR, len(word)) + 1)
+    ends[-1] = range(len(word), len(word) + 1)
     # For each end: the score and the surfaces of the best alignment up to there, of the morphemes so far.
-    best: list[tuple[float, Surfaces]] = [(score(0, word[:end]), (word[:end],)) for end in every_end]
-    for place in range(1, morphemes):
+    best: dict[int, tuple[float, Surfaces]] = {0: (0.0, ())}
+    for place in range(morphemes):
         shorter = best
-        best = []
-        is_last = place == morphemes - 1
-        for end in [len(word)] if is_last else every_end:
+        best = {}
+        for end in ends[place]:
             best_score = -inf
             best_start = 0
-            for start in range(end + 1):
-                total = shorter[start][0] + score(place, word[start:end])
-                if total > best_score:
+            for start, (earlier, _) in shorter.items():
+                if start <= end and (total := earlier + score(place, word[start:end])) > best_score:
                     best_score = total
                     best_start = start
-            surfaces = (*shorter[best_start][1], word[best_start:end])
-            best.append((best_score, surfaces))
-    return best[-1][1]
+            best[end] = best_score, (*shorter[best_start][1], word[best_start:end])
+    return best[len(word)][1]
 
 
 class LetterAligner:
@@ -82,10 +87,11 @@ class LetterAligner:
         self._surfaces_by_role: CountTable[bool, str] = CountTable()  # by whether it is a root
         self._lengths_by_role: CountTable[bool, int] = CountTable()
         self._gloss_uses: Counter[str] = Counter()  # in word types
+        self._form_uses: Counter[str] = Counter()
         self._reduplicants = Reduplicants()
+        self._count_uses(list(known or {}))
         for word_type, alignment in (known or {}).items():
             _, parse = word_type
-            self._gloss_uses.update(part.gloss for part in parse)
             self._reduplicants.add(parse, *alignment)
             self._keep(word_type, alignment)
 
@@ -93,7 +99,7 @@ class LetterAligner:
         """The alignments of the word types that it has not had before."""
         word_types = ((token.letters, token.parse) for example in examples for token in example.tokens if token.parse)
         new = [word_type for word_type in dict.fromkeys(word_types) if word_type not in self.alignments]
-        self._gloss_uses.update(part.gloss for _, parse in new for part in parse)
+        self._count_uses(new)
         cooccurrences = _Cooccurrences([(word, parse) for word, parse in new if not _has_forms(parse)])
         doubtful = []
         for word, parse in new:
@@ -109,8 +115,15 @@ class LetterAligner:
             changed = [self._realign(word_type) for word_type in doubtful]
             if not any(changed):
                 break
+            # Forms leave so little doubt that a word which has stayed as it was is settled.
+            pairs = zip(doubtful, changed, strict=True)
+            doubtful = [(word, parse) for (word, parse), moved in pairs if moved or not _has_forms(parse)]
         self._lift_copies([word_type for word_type in new if len(word_type[1]) > 1])
         return {word_type: self.alignments[word_type] for word_type in new}
+
+    def _count_uses(self, word_types: list[WordType]) -> None:
+        self._gloss_uses.update(part.gloss for _, parse in word_types for part in parse)
+        self._form_uses.update(part.form for _, parse in word_types for part in parse if part.form)
 
     def _align_around_infix(self, word: str, parse: Parse) -> LetterAlignment | None:
         root_place = self._root_place(parse, forms_of(parse))
@@ -127,16 +140,21 @@ class LetterAligner:
         for word, parse in word_types:
             surfaces, root_place, lifted = self.alignments[word, parse]
             if not lifted.shape and (copy := self._reduplicants.copy_in(parse, surfaces, root_place)):
-                without_copy = (*surfaces[: copy.place], "", *surfaces[copy.place + 1 :])
-                self.alignments[word, parse] = LetterAlignment(without_copy, root_place, copy)
+                without_copy = list(surfaces)
+                without_copy[copy.place] = ""
+                without_copy[root_place] = surfaces[root_place].strip(HYPHEN)
+                self.alignments[word, parse] = LetterAlignment(tuple(without_copy), root_place, copy)
 
     def _root_place(self, parse: Parse, surfaces: Surfaces) -> int:
         """Roots are an open class, so the root is a long morpheme that is found in few words."""
 
         def openness(place: int) -> float:
-            gloss = parse[place].gloss
-            score = (len(surfaces[place]) + _SILENT_LENGTH) / (self._gloss_uses[gloss] + 1)
-            return score / _LABEL_DIVISOR if self._labels.is_label(gloss) else score
+            form, gloss, *_ = parse[place]
+            length = len(surfaces[place]) + _SILENT_LENGTH
+            if not self._labels.is_label(gloss):
+                return length / (self._gloss_uses[gloss] + 1)
+            # A new label on a common affix does not make it a root.
+            return length / (max(self._gloss_uses[gloss], self._form_uses[form]) + 1) / _LABEL_DIVISOR
 
         return max(range(len(parse)), key=openness)
 
@@ -168,7 +186,7 @@ class LetterAligner:
         def score(place: int, surface: str) -> float:
             return log(seen[place].get(surface, 0) + weights[place] * fallbacks[place](surface))
 
-        surfaces = best_alignment(word, len(parse), score)
+        surfaces = best_alignment(word, len(parse), score, near=old.surfaces if _has_forms(parse) else ())
         self._keep(word_type, LetterAlignment(surfaces, self._root_place(parse, surfaces)))
         return surfaces != old.surfaces
 

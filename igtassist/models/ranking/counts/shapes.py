@@ -12,6 +12,7 @@ from igtassist.igt.model import REDUPLICATION
 from igtassist.igt.spelling import plain
 from igtassist.models.examples import Parse
 
+HYPHEN = "-"  # many spellings put one between a root and its copy
 WHOLE_ROOT = 0  # in the place of a copy's length
 _LEAST_DIFFERENT_COPIES = 2  # an affix may happen to be spelled like the start of one root
 _LEAST_SHARE_OF_COPIES = 0.4  # of a gloss's word types; the others have copies that the sounds have changed
@@ -71,8 +72,8 @@ class Reduplicants:
         for place in _beside(root_place, parse):
             is_marked = parse[max(place, root_place)].lead == REDUPLICATION
             if _is_copy(surfaces, place, root_place) and (is_marked or self._usually_copies(parse[place].gloss)):
-                length = len(surfaces[place])
-                return Lifted(Shape.COPY, place, WHOLE_ROOT if length == len(surfaces[root_place]) else length)
+                length, root_length = (len(surfaces[one].strip(HYPHEN)) for one in (place, root_place))
+                return Lifted(Shape.COPY, place, WHOLE_ROOT if length == root_length else length)
         return None
 
     def _usually_copies(self, gloss: str) -> bool:
@@ -83,6 +84,6 @@ class Reduplicants:
 
 def _is_copy(surfaces: tuple[str, ...], place: int, root_place: int) -> bool:
     """Whether a morpheme has the letters of the root's edge that it stands at, whatever their accents."""
-    copy = plain(surfaces[place])
-    root = plain(surfaces[root_place])
+    copy = plain(surfaces[place]).strip(HYPHEN)
+    root = plain(surfaces[root_place]).strip(HYPHEN)
     return bool(copy) and (root.startswith(copy) if place < root_place else root.endswith(copy))

@@ -9,7 +9,7 @@ from igtassist.models.ranking.arrays import (
     Array,
     Rows,
     deduplicate,
-    first_of_each,
+    group_max,
     group_min,
     group_sum,
     hash_of,
@@ -22,6 +22,7 @@ from igtassist.models.ranking.counts.history import History
 from igtassist.models.ranking.counts.inventory import Inventory, View
 from igtassist.models.ranking.counts.letters import Letters
 from igtassist.models.ranking.counts.parses import Parses
+from igtassist.models.ranking.counts.replacements import MorphemeDecisions, Replacements
 from igtassist.models.ranking.counts.tally import find_sorted
 
 # What a decision counts for: a share of the next one on the same thing, or 1/e after so many words.
@@ -148,33 +149,24 @@ class Trends:
 
         age, morpheme = parses.morphemes_of(token_parse)
         gloss = parses.morphemes.gloss[morpheme]
-        self.morphemes = Decisions(morpheme_subjects(parses)[morpheme], gloss, age, self.fresh_words)
+        subject = morpheme_subjects(parses)[morpheme]
+        self.morphemes = Decisions(subject, gloss, age, self.fresh_words)
         self.glosses = Decisions(gloss, gloss, age, self.fresh_words)
-        self._every_gloss = np.arange(len(inventory.glosses))
 
-    @cached_property
-    def replacements(self) -> tuple[Array, Array]:
-        """For each gloss: the one that has taken its place on any morphemes since its last use, and how surprisingly.
+        parse = parses.morphemes.parse
+        place_in_word = hash_of(letters.hashes[parse], parses.size[parse], parses.morphemes.place)[morpheme]
+        decisions = MorphemeDecisions(subject, place_in_word, gloss, age)
+        self.replacements = Replacements(decisions, inventory.glosses.lexeme_count == 0, self.fresh_words)
 
-        Where none has, that is the gloss itself, and 0.
-        """
-        streaks = self.morphemes.streaks
-        streaks = streaks[(streaks.usual != streaks.outcome) & (streaks.surprise > _LEAST_SURPRISE)]
-        streaks = streaks[streaks.age < self.glosses.streaks_of(streaks.usual).age]
-        first, pair = deduplicate(hash_of(streaks.usual, streaks.outcome))
-        pairs = streaks[first]
-        pairs.surprise = group_sum(pair, streaks.surprise)
-        pairs = pairs[np.argsort(-pairs.surprise, kind="stable")]
-        pairs = pairs[first_of_each(pairs.usual)]
-
-        successor = self._every_gloss.copy()
-        successor[pairs.usual] = pairs.outcome
-        return successor, group_sum(pairs.usual, pairs.surprise, len(successor))
+    def fresh_change(self, parses: Parses) -> Array:
+        """For each parse: the greatest surprise of a fresh streak on any of its morphemes."""
+        streaks = self.morphemes.streaks_of(morpheme_subjects(parses))
+        is_change = (streaks.age < self.fresh_words) & (streaks.usual != streaks.outcome)
+        return group_max(parses.morphemes.parse, streaks.surprise * is_change, len(parses))
 
     def latest_glosses(self, parses: Parses) -> Array:
         """For each morpheme: the gloss that it seems to have been given in place of its own, or else its own."""
         gloss = parses.morphemes.gloss
         streaks = self.morphemes.streaks_of(morpheme_subjects(parses))
         has_changed = (streaks.usual == gloss) & (streaks.surprise > _LEAST_SURPRISE)
-        successor, _ = self.replacements
-        return np.where(has_changed, streaks.outcome, successor[gloss])
+        return np.where(has_changed, streaks.outcome, self.replacements.successor[gloss])

@@ -62,8 +62,8 @@ def labels(search: SearchResult) -> Features:
     trends = search.counts.trends
     parse = parses.morphemes.parse
     size = len(parses)
-    successor, surprise = trends.replacements
-    given_up = np.minimum(surprise, _MOST_SURPRISE) / _SURPRISE_SCALE
+    successor = trends.replacements.successor
+    given_up = np.log1p(trends.replacements.weight)
     taken_up = group_max(successor, given_up, len(successor))
     yield "gloss given up", group_max(parse, given_up[parses.glosses], size)
     yield "gloss taken up", group_max(parse, taken_up[parses.glosses], size)

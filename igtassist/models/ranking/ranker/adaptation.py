@@ -13,8 +13,9 @@ from igtassist.models.ranking.ranker.shortlist import LabelledShortlist, Shortli
 
 # Chosen on the dev sets and on languages that were left out of the prior.
 _BATCH_TARGETS = 48
-_EPOCHS = 3
-_SPARSE_RATE = 0.05
+_EPOCHS = 2
+_WEIGHT = 0.75  # the next text is less like the corpus than one of its folds is
+_SPARSE_RATE = 0.065
 _DENSE_RATE = 0.03
 # Adagrad's first sums of squares, which keep one example from moving a weight far.
 _SPARSE_FIRST_SQUARES = 0.3
@@ -42,7 +43,7 @@ class Adaptation:
         lowest = group_min(target[shortlist.contenders], of_contenders, len(target), ceiling=np.inf)
         corrections = np.where(np.isfinite(lowest), lowest, 0.0)[target]
         corrections[shortlist.contenders] = of_contenders
-        scores: Array = shortlist.score + corrections
+        scores: Array = shortlist.score + _WEIGHT * shortlist.settledness * corrections
         return scores
 
     def corrections(self, dense: Array, sparse: SparseFeatures, sparse_values: Array) -> Array:

@@ -19,7 +19,7 @@ from igtassist.models.ranking.counts.parses import Parses
 _FOLDS_BY_SPLIT = (6, 3, 2, 4)
 _ENOUGH_WORDS = 5_000  # splits are added until about so many words have been held out
 _FOLD_WORDS = 3_500  # a larger corpus gets more folds, of about this size, which bounds the memory that each needs
-_MOST_WORDS = 36_000  # that are held out. The counts take in every word, and past this adaptation has little to learn.
+_MOST_WORDS = 21_000  # that are held out. The counts take in every word, and past this adaptation has little to learn.
 
 
 class Fold(NamedTuple):

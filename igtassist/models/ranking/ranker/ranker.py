@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from igtassist.models.ranking.arrays import Array, ints, run_starts
+from igtassist.models.ranking.arrays import Array, Rows, ints, run_starts
 from igtassist.models.ranking.candidates.categories import category_scores
 from igtassist.models.ranking.candidates.search import SearchResult
 from igtassist.models.ranking.features.agreement import agreement_features
@@ -21,6 +21,14 @@ if TYPE_CHECKING:
 
 _FEW_TARGETS = 8000  # with fewer, all are needed to calibrate by; with more, a third will do
 _SIMILARITY_SCALE = 4  # brings a cosine near the spread of the other features
+
+
+@dataclass
+class _FirstSuggestions(Rows):
+    """A row is the best candidate for a held-out word."""
+
+    is_right: Array
+    predictors: Array  # of its confidence
 
 
 @dataclass(frozen=True)
@@ -45,30 +53,31 @@ class Ranker:
         return calibration.confidences(shortlist.keys, self._uncalibrated(shortlist), self.calibration_weights)
 
     def adapted(self, splits: Sequence[Sequence[LabelledShortlist]], seed: int) -> "Ranker":
-        """This ranker, adapted to the folds of each split of a corpus."""
-        every_fold = [fold for folds in splits for fold in folds]
+        """This ranker, calibrated on the folds of a corpus, and adapted to those of each split if that gains anything."""
         # The first split has the smallest folds, and so is most like use.
-        weights = self._calibrate(splits[0], seed)
-        return replace(self, adaptation=train_adaptation(every_fold, seed), calibration_weights=weights)
-
-    def _calibrate(self, folds: Sequence[LabelledShortlist], seed: int) -> Array:
-        """Confidence is measured on folds that a trial adaptation has not seen."""
+        folds = splits[0]
         targets = sum(len(fold.is_glossed) for fold in folds)
         numbers = range(len(folds))
-        trials = [numbers[::2], numbers[1::2]] if targets < _FEW_TARGETS else [numbers[1::3]]
-        predictors = []
-        is_right = []
-        for unseen in trials:
+        with_adaptation = []
+        without = []
+        for unseen in [numbers[::2], numbers[1::2]] if targets < _FEW_TARGETS else [numbers[1::3]]:
             seen = [folds[number] for number in numbers if number not in unseen]
             trial = replace(self, adaptation=train_adaptation(seen, seed))
-            for number in unseen:
-                fold = folds[number]
-                probability = trial._uncalibrated(fold.shortlist)
-                best = calibration.best_rows(fold.shortlist.keys, probability)[fold.is_glossed]
-                predictors.append(calibration.predictors(fold.shortlist.keys, probability, best))
-                is_right.append(fold.is_right[best])
-        weights = calibration.fit(np.concatenate(predictors), np.concatenate(is_right))
-        return calibration.for_new_texts(weights, targets)
+            with_adaptation += [trial._first_suggestions(folds[number]) for number in unseen]
+            without += [self._first_suggestions(folds[number]) for number in unseen]
+
+        adapted = _FirstSuggestions.concatenate(with_adaptation)
+        unadapted = _FirstSuggestions.concatenate(without)
+        gains = adapted.is_right.sum() > unadapted.is_right.sum()
+        chosen = adapted if gains else unadapted
+        weights = calibration.for_new_texts(calibration.fit(chosen.predictors, chosen.is_right), targets)
+        adaptation = train_adaptation([fold for folds in splits for fold in folds], seed) if gains else Adaptation()
+        return replace(self, adaptation=adaptation, calibration_weights=weights)
+
+    def _first_suggestions(self, fold: LabelledShortlist) -> _FirstSuggestions:
+        probability = self._uncalibrated(fold.shortlist)
+        best = calibration.best_rows(fold.shortlist.keys, probability)[fold.is_glossed]
+        return _FirstSuggestions(fold.is_right[best], calibration.predictors(fold.shortlist.keys, probability, best))
 
     def _uncalibrated(self, shortlist: Shortlist) -> Array:
         """Each row's probability after adaptation and the network's second pass."""

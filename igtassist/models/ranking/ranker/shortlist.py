@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from igtassist.models.ranking.arrays import Array, group_softmax, top_k
+from igtassist.models.ranking.arrays import Array, group_max, group_softmax, top_k
 from igtassist.models.ranking.candidates.keys import CandidateKeys
 from igtassist.models.ranking.candidates.search import SearchResult
 from igtassist.models.ranking.features.inputs import NetworkInputs
@@ -12,6 +12,7 @@ from igtassist.models.ranking.features.sparse import SparseFeatures, sparse_feat
 from igtassist.models.ranking.ranker.network import CandidateScores
 
 SHORTLIST_SIZE = 12
+_CHANGE_WEIGHT = 0.5
 _LEAST_CONTENDER_PROBABILITY = 0.002  # a less likely candidate is not worth the time that its sparse features take
 
 
@@ -26,6 +27,7 @@ class Shortlist:
     keys: CandidateKeys
     score: Array  # the network's
     hidden: Array  # rows × the network's last hidden layer
+    settledness: Array  # from 0 to 1; it is low if the linguist has just changed their mind on the target's morphemes
     # For each contender:
     contenders: Array  # its row
     dense: Array  # contenders × the hidden layer and the features
@@ -47,6 +49,7 @@ class Shortlist:
         has_rival = np.bincount(target, has_chance)[target] > 1
         contenders = np.flatnonzero(has_chance & has_rival)
         contending = candidate[contenders]
+        change = search.counts.trends.fresh_change(search.parses)[search.candidates.hypothesis[candidate]]
         dense = [
             scores.hidden[contending],
             inputs.candidate_features[contending],
@@ -58,6 +61,7 @@ class Shortlist:
             keys=search.keys[candidate],
             score=score,
             hidden=scores.hidden[candidate],
+            settledness=np.exp(-_CHANGE_WEIGHT * group_max(target, change * has_chance, len(target)))[target],
             contenders=contenders,
             dense=np.concatenate(dense, axis=1),
             sparse=sparse_features(search, contending),

@@ -8,7 +8,7 @@ import numpy as np
 from igtassist.models.examples import Example
 from igtassist.models.ranking.arrays import Array, Rows, deduplicate, first_of_each, group_sum, hash_of, join, top_k
 from igtassist.models.ranking.candidates.keys import CandidateKeys
-from igtassist.models.ranking.candidates.search import find_candidates
+from igtassist.models.ranking.candidates.search import SearchResult, find_candidates
 from igtassist.models.ranking.counts.corpus import Counts
 from igtassist.models.ranking.counts.guesses import Guesses, SoftTally
 from igtassist.models.ranking.counts.letters import hash_strings
@@ -45,8 +45,12 @@ class Study:
 def study(counts: Counts, ranker: Ranker, examples: Sequence[Example]) -> Study:
     search = find_candidates(counts, examples)
     shortlist, _ = ranker.shortlist(search, on_gpu=False)
-    probability = ranker.confidences(shortlist)
-    kept = shortlist.keys.is_unseen_word & (probability > _LEAST_PROBABILITY)
+    return study_of(search, shortlist.candidate, ranker.confidences(shortlist))
+
+
+def study_of(search: SearchResult, candidate: Array, probability: Array) -> Study:
+    """From the probabilities of some candidates."""
+    kept = search.keys.is_unseen_word[candidate] & (probability > _LEAST_PROBABILITY)
     text = search.text
     translations = text.translations
     translated = np.flatnonzero(text.is_translated)
@@ -55,9 +59,9 @@ def study(counts: Counts, ranker: Ranker, examples: Sequence[Example]) -> Study:
     return Study(
         words=len(search.targets),
         lemmas=_SentenceLemmas(text.tokens.sentence_hashes[sentence], lemma),
-        keys=shortlist.keys[kept],
+        keys=search.keys[candidate[kept]],
         probability=probability[kept],
-        root_gloss=search.glosses.text[search.candidates.root_gloss[shortlist.candidate[kept]]],
+        root_gloss=search.glosses.text[search.candidates.root_gloss[candidate[kept]]],
     )
 
 
