@@ -3,7 +3,8 @@
     python benchmarks/accuracy.py DATA [--hundred DIR] [--languages DIR] [--arapaho FILE] [--only PATTERN]...
 
 DATA is the shared task's `data/` folder. Each run is kept in --results, so the command can be stopped and
-started again. Files go through `suggest` and `evaluate`, exactly as a user's would.
+started again. Files go through `suggest` and `evaluate`, exactly as a user's would. The settings `review`
+and `tenth` are those of `in_use.py`, and are also run with igtassist 0.2.0, which is taken from the git history.
 """
 
 import argparse
@@ -12,6 +13,8 @@ import json
 import os
 import re
 import shutil
+import subprocess
+import sys
 import tempfile
 import time
 from dataclasses import replace
@@ -19,6 +22,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from joblib import Parallel, delayed
+from timing import ROOT, released
 
 import igtassist
 from igtassist.igt import leipzig
@@ -38,10 +42,13 @@ NOT_ENGLISH = ("usp", "abaza")
 LITTLE = ("hundred.lez", "hundred.ntu")
 PARTS = ("hundred.git", "hundred.lez", "hundred.ntu", "hundred.usp", "track1.lez", "track1.ntu")
 MEANS = ("hundred.*", "languages.*", "track?.[!a]*")  # the sets that count towards a mean
+RELEASED = "c73053b"
+IN_USE = {"review": ("usp",), "tenth": ("ddo", "ntu", "usp")}  # the shared task's languages in each, beside the five
 # Each system's settings, and the data sets that it runs on.
 SYSTEMS = {
     "default": (Settings(), ("*",)),
-    "lookup": (Settings("lookup"), ("*",)),
+    "lookup": (Settings("lookup"), ("hundred.*", "languages.*", "track?.*")),
+    RELEASED: (Settings(), ("review.*", "tenth.*", *MEANS)),
     "no-prior": (Settings(prior=False), MEANS),
     "no-adaptation": (Settings(adaptation=False), MEANS),
     "no-hard-attention": (Settings(hard_attention=False), MEANS),
@@ -87,6 +94,9 @@ def data_sets(options: argparse.Namespace) -> dict[str, DataSet]:
     for train in sorted(options.languages.glob("*-train.txt")) if options.languages else ():
         name = train.name.removesuffix("-train.txt")
         found[f"languages.{name}"] = DataSet(train, {"test": train.with_name(f"{name}-test.txt")})
+        found |= {f"{setting}.{name}": found[f"languages.{name}"] for setting in IN_USE}
+    for setting, codes in IN_USE.items():
+        found |= {f"{setting}.{code}": found[f"track2.{code}"] for code in codes if f"track2.{code}" in found}
     return found
 
 
@@ -108,6 +118,25 @@ def calibration(gold: Path, predicted: Path) -> dict[str, float]:
     }
 
 
+def in_a_process(source: Path, *arguments: object) -> str:
+    """What Python prints with the igtassist of that folder, and an empty cache."""
+    with tempfile.TemporaryDirectory() as cache:
+        environment = os.environ | {"IGTASSIST_CACHE": cache, "PYTHONPATH": str(source)}
+        return subprocess.check_output([sys.executable, *map(str, arguments)], cwd=source, env=environment, text=True)
+
+
+def run_in_use(system: str, name: str, data: DataSet, result: Path) -> None:
+    script = Path(__file__).with_name("in_use.py").absolute()
+    setting = name.partition(".")[0]
+    with tempfile.TemporaryDirectory() as folder:
+        source = released(Path(folder), RELEASED) if system == RELEASED else ROOT
+        scores = {
+            split: json.loads(in_a_process(source, script, setting, data.train.absolute(), gold.absolute()))
+            for split, gold in data.gold.items()
+        }
+    result.write_text(json.dumps(scores))
+
+
 def run(system: str, name: str, data: DataSet, result: Path) -> None:
     settings = SYSTEMS[system][0]
     if name.endswith(NOT_ENGLISH) and settings.translation_encoder:
@@ -116,12 +145,19 @@ def run(system: str, name: str, data: DataSet, result: Path) -> None:
         os.environ["IGTASSIST_CACHE"] = folder
         train = data.train if not name.startswith("track1") else without(data.train, "mp", Path(folder, "train.txt"))
         start = time.perf_counter()
-        model, _ = train_model(Project([train], engine=settings))
+        if system == RELEASED:
+            source = released(Path(folder), RELEASED)
+            in_a_process(source, "-m", "igtassist", "train", train.absolute(), "-o", Path(folder, "model"))
+        else:
+            model, _ = train_model(Project([train], engine=settings))
         scores: dict[str, object] = {"seconds": time.perf_counter() - start}
         for split, gold in data.gold.items():
             predicted = question(gold, Path(folder, f"{split}.txt"))
-            report = suggest_files(Project([predicted], model=model), Request())
-            assert not report.failed, report.failed
+            if system == RELEASED:
+                in_a_process(source, "-m", "igtassist", "suggest", predicted, "--model", Path(folder, "model"))
+            else:
+                report = suggest_files(Project([predicted], model=model), Request())
+                assert not report.failed, report.failed
             scores[split] = score_files(gold, predicted, Project([], [train])) | calibration(gold, predicted)
     result.write_text(json.dumps(scores))
 
@@ -132,7 +168,9 @@ def table(results: Path, setting: str, split: str, measure: str) -> None:
         for path in sorted(results.glob(f"{system}.{setting}.*.json")):
             if measure in (scores := json.loads(path.read_text()).get(split, {})):
                 rows.setdefault(system, {})[path.name.split(".")[2]] = 100 * scores[measure]
-    rows = {system: row for system, row in rows.items() if system == "default" or measure == "word_accuracy"}
+    rows = {
+        system: row for system, row in rows.items() if system in ("default", RELEASED) or measure == "word_accuracy"
+    }
     names = sorted({name for row in rows.values() for name in row})
     # The Arapaho figures on the two tracks may come from reconstructed data, so they stay out of the mean.
     averaged = [name for name in names if name != "arp" or setting == "hundred"]
@@ -170,7 +208,10 @@ def main() -> None:
         and any(fnmatch.fnmatch(f"{system}.{name}", pattern) for pattern in options.only or ["*"])
         and not (result := options.results / f"{system}.{name}.json").exists()
     ]
-    Parallel(options.jobs)(delayed(run)(*arguments) for arguments in runs)
+    Parallel(options.jobs)(
+        delayed(run_in_use if name.startswith(tuple(IN_USE)) else run)(system, name, *rest)
+        for system, name, *rest in runs
+    )
     for split in options.splits:
         for measure in (
             "word_accuracy",
@@ -180,7 +221,7 @@ def main() -> None:
             "sure_word_accuracy",
             "sure_share",
         ):
-            for setting in ("track1", "track2", "hundred", "languages"):
+            for setting in ("track1", "track2", "hundred", "languages", *IN_USE):
                 table(options.results, setting, split, measure)
 
 

@@ -15,7 +15,7 @@ from itertools import product
 from pathlib import Path
 
 from matrix import IN_PLACE, SIZES, SUFFIXES, prepare_apart
-from timing import IGTASSIST, ROOT, App, Cost, TimedReview, heading, measure, row
+from timing import IGTASSIST, ROOT, App, Cost, TimedReview, heading, measure, released, row
 
 RELEASED, BEFORE_JOURNAL = "5d49868", "c73053b"
 CORPORA = Path(sys.argv[1]).absolute()
@@ -27,13 +27,6 @@ def compare(work: str, ours: Cost, theirs: Cost, other: str = RELEASED) -> None:
     row(work, ours, f"{other}: {theirs}", f"{theirs.seconds / ours.seconds:.1f}")
 
 
-def released(folder: Path, commit: str = RELEASED) -> Path:
-    subprocess.run(["git", "archive", "-o", folder / "released.tar", commit, "igtassist"], cwd=ROOT, check=True)
-    shutil.unpack_archive(folder / "released.tar", folder / "released")
-    subprocess.run([sys.executable, "-m", "compileall", "-q", folder / "released"], check=True)
-    return folder / "released"
-
-
 def unglossed(source: Path, target: Path) -> Path:
     lines = source.read_text("utf-8").splitlines(keepends=True)
     target.write_text("".join(line for line in lines if line[:2] not in ("\\m", "\\p", "\\g")), "utf-8")
@@ -42,7 +35,7 @@ def unglossed(source: Path, target: Path) -> Path:
 
 def first(folder: Path) -> None:
     """The wait for a first suggestion."""
-    old, jobs = released(folder), {"the example": [ROOT / "examples/turkish.eaf"]}
+    old, jobs = released(folder, RELEASED), {"the example": [ROOT / "examples/turkish.eaf"]}
     for train in sorted(CORPORA.glob("languages/*-train.txt")):
         name = train.name.removesuffix("-train.txt")
         jobs[name.title()] = [unglossed(train.with_name(f"{name}-test.txt"), folder / f"{name}.txt"), "--train", train]
@@ -57,6 +50,27 @@ def first(folder: Path) -> None:
             for n, source in enumerate((ROOT, old))
         )
         compare(f"`suggest`, {name}", *costs)
+
+
+def learning(folder: Path) -> None:
+    """A day's glossing on top of a cached model, and a large model at work."""
+    sources = (ROOT, released(folder, BEFORE_JOURNAL))
+    records = (TASK / "Tsez/ddo-train-track2-uncovered").read_text("utf-8").strip().split("\n\n")
+    output = ["-o", folder / "glossed.txt", "--overwrite"]
+    tsez = ["suggest", TASK / "Tsez/ddo-test-track2-covered", "--train", folder / "corpus.txt", *output]
+    arapaho = ["suggest", TASK / "Arapaho/arp-test-track1-covered", *output, "--model"]
+    for number, source in enumerate(sources):
+        measure(*IGTASSIST, "train", ARAPAHO, "-o", folder / f"model {number}", source=source)
+    works = ("`suggest`, Tsez, segmented", "the same after 60 more sentences", "glossing the Arapaho test set")
+    costs: dict[str, tuple[list[Cost], list[Cost]]] = {work: ([], []) for work in works}
+    for _, (number, source) in product(range(3), enumerate(sources)):
+        cache = Path(tempfile.mkdtemp(dir=folder))
+        for work, corpus in zip(works, (records[:-60], records), strict=False):
+            (folder / "corpus.txt").write_text("\n\n".join(corpus) + "\n", "utf-8")
+            costs[work][number].append(measure(*IGTASSIST, *tsez, source=source, cache=cache))
+        costs[works[2]][number].append(measure(*IGTASSIST, *arapaho, folder / f"model {number}", source=source))
+    for work, of_each in costs.items():
+        compare(f"{work}, median of 3", *(sorted(own)[1] for own in of_each), BEFORE_JOURNAL)
 
 
 def train(folder: Path) -> None:
@@ -77,7 +91,7 @@ def busy(folder: Path) -> None:
 
 
 def arapaho(folder: Path) -> None:
-    sources, test = (ROOT, released(folder)), TASK / "Arapaho/arp-test-track1-covered"
+    sources, test = (ROOT, released(folder, RELEASED)), TASK / "Arapaho/arp-test-track1-covered"
     records = ARAPAHO.read_text("utf-8").split("\n\n")
     (folder / "tenth.txt").write_text("\n\n".join(records[: len(records) // 10]), "utf-8")
     tenth = measure(*IGTASSIST, "train", folder / "tenth.txt", "-o", folder / "tenth")
@@ -195,7 +209,9 @@ def compare_waits(work: str, ours: list[float], theirs: list[float]) -> None:
     row(work, spread(ours), f"{BEFORE_JOURNAL}: {spread(theirs)}", f"{ratio:.1f}")
 
 
-GROUPS = {group.__name__: group for group in (first, train, busy, arapaho, convert, fill, project, app, review)}
+GROUPS = {
+    group.__name__: group for group in (first, learning, train, busy, arapaho, convert, fill, project, app, review)
+}
 
 if __name__ == "__main__":
     heading("work", "igtassist", "beside", "times faster")

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -28,10 +29,11 @@ def cost_of(process: subprocess.Popen, started: float) -> Cost:
     return Cost(time.perf_counter() - started, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
 
 
-def measure(*command: object, source: Path = ROOT, stdin: bytes = b"") -> Cost:
-    """From start to exit, with an empty cache. `source` is the checkout whose igtassist runs."""
-    with tempfile.TemporaryDirectory() as cache, tempfile.TemporaryFile() as log:
-        environment, started = os.environ | {"IGTASSIST_CACHE": cache, "PYTHONPATH": str(source)}, time.perf_counter()
+def measure(*command: object, source: Path = ROOT, stdin: bytes = b"", cache: Path | None = None) -> Cost:
+    """From start to exit, with an empty cache unless one is given. `source` is the checkout whose igtassist runs."""
+    with tempfile.TemporaryDirectory() as empty, tempfile.TemporaryFile() as log:
+        environment = os.environ | {"IGTASSIST_CACHE": str(cache or empty), "PYTHONPATH": str(source)}
+        started = time.perf_counter()
         streams = {"stdin": subprocess.PIPE, "stdout": log, "stderr": log}
         process = subprocess.Popen(list(map(str, command)), cwd=source, env=environment, **streams)
         with process.stdin:
@@ -41,6 +43,14 @@ def measure(*command: object, source: Path = ROOT, stdin: bytes = b"") -> Cost:
         output = log.read().decode()
         assert process.returncode == 0 and "RESULT: FAILED" not in output and '{"error"' not in output, output[-2000:]
     return cost
+
+
+def released(folder: Path, commit: str) -> Path:
+    """The source of an earlier release, unpacked in a folder."""
+    subprocess.run(["git", "archive", "-o", folder / "released.tar", commit, "igtassist"], cwd=ROOT, check=True)
+    shutil.unpack_archive(folder / "released.tar", folder / "released")
+    subprocess.run([sys.executable, "-m", "compileall", "-q", folder / "released"], check=True)
+    return folder / "released"
 
 
 def row(*cells: object) -> None:

@@ -1,6 +1,8 @@
 """Glosses for new stems on a project's further gloss lines, each from the translation into that line's language."""
 
 from collections.abc import Sequence
+from functools import cache
+from typing import NamedTuple
 
 from igtassist.igt.model import Analysis, Morpheme, Sentence
 from igtassist.igt.spelling import fold, nfc
@@ -12,7 +14,33 @@ from igtassist.models.settings import Settings, silent
 _MOST_SENTENCES = 1500  # the latest; they need only show how glosses go with translations
 
 
-class FurtherGlosser:
+class AnalysedSentence(NamedTuple):
+    """A sentence, and what the main engine has made of it."""
+
+    sentence: Sentence
+    example: Example
+    analyses: list[list[Analysis]]  # for each word, the best first
+
+
+class FurtherLines:
+    """Known morphemes have their glosses in the further languages already. New stems get theirs here."""
+
+    def __init__(self, examples: Sequence[Example], lexicon: Sequence[LexiconEntry], conventions: Conventions) -> None:
+        self._conventions = conventions
+        self._glosser_for = cache(lambda tag: _FurtherGlosser(tag, examples, lexicon, conventions))
+
+    def complete(self, sentences: Sequence[AnalysedSentence]) -> None:
+        for tag in self._conventions.further_languages():
+            wanted = [one for one in sentences if translation_in(one.sentence, tag) and self._has_new_stem(one)]
+            if wanted:
+                self._glosser_for(tag).complete(wanted)
+
+    def _has_new_stem(self, sentence: AnalysedSentence) -> bool:
+        best = (ranked[0] for ranked in sentence.analyses if ranked)
+        return any(_is_new(morpheme, self._conventions) for analysis in best for morpheme in analysis.morphemes)
+
+
+class _FurtherGlosser:
     """The default engine, unadapted, over a corpus's glosses and translations in one further language."""
 
     def __init__(
@@ -44,13 +72,11 @@ class FurtherGlosser:
     def _translated(self, parse: Parse | None) -> Parse | None:
         return parse and tuple(part._replace(gloss=self._gloss_for(part.form, part.gloss)) for part in parse)
 
-    def complete(
-        self, sentences: Sequence[Sentence], examples: Sequence[Example], found: Sequence[list[list[Analysis]]]
-    ) -> None:
+    def complete(self, sentences: Sequence[AnalysedSentence]) -> None:
         """Give the new stems in the analyses of some sentences their glosses in this language."""
-        questions = [self._question(*row) for row in zip(sentences, examples, found, strict=True)]
+        questions = [self._question(*sentence) for sentence in sentences]
         rankings = self._engine.predict(questions, silent, 1)
-        for example, question, ranking, by_word in zip(examples, questions, rankings, found, strict=True):
+        for (_, example, by_word), question, ranking in zip(sentences, questions, rankings, strict=True):
             # The main engine takes whichever translation there is, and may have put this language on the main line.
             has_no_other = example.translation == question.translation
             for token, predictions in zip(question.tokens, ranking, strict=True):
@@ -73,12 +99,12 @@ class FurtherGlosser:
         return Example(tuple(tokens), translation_in(sentence, self._tag))
 
     def _part_of(self, morpheme: Morpheme) -> ParsePart:
-        gloss = "" if is_new(morpheme, self._conventions) else self._gloss_for(morpheme.form, morpheme.gloss)
+        gloss = "" if _is_new(morpheme, self._conventions) else self._gloss_for(morpheme.form, morpheme.gloss)
         return ParsePart(fold(morpheme.form), gloss, morpheme.lead)
 
     def _fill(self, analysis: Analysis, glosses: dict[str, str], *, has_no_other: bool) -> None:
         for morpheme in analysis.morphemes:
-            if not is_new(morpheme, self._conventions):
+            if not _is_new(morpheme, self._conventions):
                 continue
             gloss = glosses.get(fold(morpheme.form), "")
             if has_no_other and (not morpheme.gloss or analysis.source == "translation"):
@@ -87,5 +113,5 @@ class FurtherGlosser:
                 morpheme.other_glosses = morpheme.other_glosses | {self._tag: gloss}
 
 
-def is_new(morpheme: Morpheme, conventions: Conventions) -> bool:
+def _is_new(morpheme: Morpheme, conventions: Conventions) -> bool:
     return conventions.known(morpheme.form, morpheme.gloss) is None

@@ -26,10 +26,9 @@ from igtassist.models.examples import (
     fits,
     gloss_line,
     labels_in,
-    translation_in,
     wants_morphemes,
 )
-from igtassist.models.further_glosses import FurtherGlosser, is_new
+from igtassist.models.further_glosses import AnalysedSentence, FurtherLines
 from igtassist.models.omissions import Omissions
 from igtassist.models.settings import Progress, Settings, silent
 
@@ -67,8 +66,8 @@ class Glosser:
         self._uses = Counter(
             (t.key, gloss_line(t.parse)) for example in self.examples for t in example.tokens if t.parse
         )
-        self._omissions: Omissions | None = None  # these two are made when they are first needed
-        self._further: dict[str, FurtherGlosser] = {}
+        self._omissions: Omissions | None = None  # is made when it is first needed
+        self._further_lines = FurtherLines(self.examples, self.lexicon, self.conventions)
 
     @classmethod
     def untrained(
@@ -128,7 +127,7 @@ class Glosser:
 
     def adapt(self, progress: Progress = silent) -> "Glosser":
         """The rest of the training."""
-        self.on_any_device(lambda: [engine.adapt(self.examples, progress) for engine in self.engines])
+        self._with_each_engine(lambda engine: engine.adapt(self.examples, progress))
         return self
 
     def reuse_adaptation(self, states: Sequence[State]) -> bool:
@@ -149,10 +148,13 @@ class Glosser:
                 engine.follow(examples, fresh=fresh)
 
     def study(self, sentences: Sequence[Sentence], progress: Progress = silent) -> None:
-        """Learn what can be learned from unglossed sentences. That is kept apart from people's work, and never saved."""
+        """Learn what it can from unglossed sentences. That is kept apart from people's work, and never saved."""
         if self.examples or self.lexicon:
             examples = list(map(self.example, sentences[-_MOST_STUDIED:]))
-            self.on_any_device(lambda: [engine.study(examples, progress) for engine in self.engines])
+            self._with_each_engine(lambda engine: engine.study(examples, progress))
+
+    def _with_each_engine(self, work: Callable[[Engine], None]) -> None:
+        self.on_any_device(lambda: list(map(work, self.engines)))
 
     @paused_collector()
     def on_any_device(self, work: Callable[[], Result]) -> Result:
@@ -274,7 +276,8 @@ class Glosser:
                     )
                     for p in self._heeded(token, _vote(opinions))[:most]
                 ]
-        self._gloss_further_lines(sentences, examples, found)
+        if self.settings.engine == "default":
+            self._further_lines.complete(list(map(AnalysedSentence, sentences, examples, found)))
         return found
 
     def _engines_for(self, examples: Sequence[Example]) -> list[Engine]:
@@ -297,22 +300,6 @@ class Glosser:
             self._omissions = Omissions(self.examples)
         is_known = any(prediction.source in ("attested", "lexicon") for prediction in predictions)
         return not is_known and not token.parse and self._omissions.leaves(token)
-
-    def _gloss_further_lines(
-        self, sentences: Sequence[Sentence], examples: Sequence[Example], found: list[list[list[Analysis]]]
-    ) -> None:
-        """Known morphemes have their glosses in the further languages already, and new stems get theirs here."""
-        for tag in self.conventions.further_languages() if self.settings.engine == "default" else ():
-            rows = [
-                number
-                for number, sentence in enumerate(sentences)
-                if any(is_new(m, self.conventions) for ranked in found[number] if ranked for m in ranked[0].morphemes)
-                and translation_in(sentence, tag)
-            ]
-            if rows:
-                if tag not in self._further:
-                    self._further[tag] = FurtherGlosser(tag, self.examples, self.lexicon, self.conventions)
-                self._further[tag].complete(*([column[row] for row in rows] for column in (sentences, examples, found)))
 
     def _analysis(self, token: Token, prediction: Prediction, translation: Sequence[str], form: str) -> Analysis:
         parse = prediction.parse

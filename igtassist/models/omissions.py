@@ -6,7 +6,8 @@ told from the glossed ones by their letters.
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from math import inf, log
+from itertools import pairwise
+from math import inf, log, sqrt
 
 from igtassist.igt.sampling import sample
 from igtassist.models.examples import Example, Token
@@ -15,10 +16,12 @@ _LEAST_GLOSSED_SHARE = 0.5  # of a sentence's words, for its gaps to count
 _COMPARED_WORDS = 3000  # of each kind
 _LONGEST_RUN = 3  # letters
 _EXTRA_WORDS = 2  # imagined, so that a run that only a word or two have says little
+_SIGN_SCORE = 3  # for a run that only left words have, such as the hyphen after a false start
 # A habit is shown if some bar on the score lets through so many of the left words, and so few others.
 _LEAST_WORDS = 5
 _LEAST_RECALL = 0.3
 _LEAST_PRECISION = 0.75
+_LEAST_SCORE = 1.2  # a word that is only unlike all others scores about 0
 _REPEATED = 2  # times; given a habit, a word that was left so often and never glossed is left again
 
 
@@ -72,21 +75,26 @@ class Omissions:
         """How much more its runs are like those of left words. A word that was counted is taken out first."""
         runs = _runs(spelling)
         total = 0.0
+        has_sign = False
         for run in sorted(runs):
-            left = self._in_left[run] - is_left + _EXTRA_WORDS * self._share_left
-            glossed = self._in_glossed[run] - is_glossed + _EXTRA_WORDS * (1 - self._share_left)
-            total += log(left / self._share_left) - log(glossed / (1 - self._share_left))
-        return total / len(runs) ** 0.5
+            left = self._in_left[run] - is_left
+            glossed = self._in_glossed[run] - is_glossed
+            total += log(left / self._share_left + _EXTRA_WORDS) - log(glossed / (1 - self._share_left) + _EXTRA_WORDS)
+            has_sign |= left >= _LEAST_WORDS and not glossed
+        return total / sqrt(len(runs)) + _SIGN_SCORE * has_sign
 
     def _lowest_safe_bar(self, left_words: Sequence[str], glossed_words: Sequence[str]) -> float:
         scored = [(self._score(word, is_left=True), True) for word in left_words]
         scored += [(self._score(word, is_glossed=True), False) for word in glossed_words]
+        scored.sort(reverse=True)
         bar = inf
         found = 0
         best_gain = 0.0
-        for passed, (score, is_left) in enumerate(sorted(scored, reverse=True), 1):
+        for passed, ((score, is_left), (next_score, _)) in enumerate(pairwise(scored), 1):
             found += is_left
             gain = found - _LEAST_PRECISION * passed
-            if gain > best_gain and found >= max(_LEAST_WORDS, _LEAST_RECALL * len(left_words)):
-                bar, best_gain = score, gain
+            is_enough = found >= max(_LEAST_WORDS, _LEAST_RECALL * len(left_words))
+            if gain > best_gain and is_enough and score > _LEAST_SCORE:
+                bar = max((score + next_score) / 2, _LEAST_SCORE)
+                best_gain = gain
         return bar

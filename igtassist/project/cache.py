@@ -43,7 +43,7 @@ def clear(keep: int = 0) -> None:
 
 
 class Training:
-    """A model on its way. It can suggest at once, and is at its best after `finish`. A cache that fails only costs time."""
+    """A model that can suggest at once, and is at its best after `finish`. A cache that fails only costs time."""
 
     def __init__(self, glosser: "Glosser", progress: Progress, *, afresh: bool = True, keep: bool = True) -> None:
         """Unless it is to start `afresh`, it may take the adaptation of a cached model with nearly the same corpus."""

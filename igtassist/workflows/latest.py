@@ -37,7 +37,7 @@ def in_hand(voices: Sequence[Voice], targets: Sequence[Sentence]) -> list[Senten
     wanted = {identity(sentence) for sentence in targets}
     sources = list(dict.fromkeys(voice.source for voice in voices))
     texts = [[s for s in text.sentences if id(s) in own] for source in sources for text in source.document.texts]
-    to_do = [sum(identity(sentence) in wanted for sentence in text) for text in texts]
+    to_do = [sum(is_waiting(sentence) and identity(sentence) in wanted for sentence in text) for text in texts]
     order = sorted(filter(to_do.__getitem__, range(len(texts))), key=to_do.__getitem__)
     sentences = [sentence for number in order for sentence in texts[number]]
 
@@ -45,6 +45,11 @@ def in_hand(voices: Sequence[Voice], targets: Sequence[Sentence]) -> list[Senten
     sentences += [sentence for _, sentence in decisions if id(sentence) in own]
     last_of_each = {id(sentence): sentence for sentence in reversed(sentences)}
     return list(last_of_each.values())[::-1]
+
+
+def is_waiting(sentence: Sentence) -> bool:
+    """Whether it has a word that no person has glossed."""
+    return any(word.is_word and not word.glossed for word in sentence.words)
 
 
 def identity(sentence: Sentence) -> tuple[str, ...]:

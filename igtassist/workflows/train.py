@@ -94,8 +94,7 @@ class Subcorpus:
     def unglossed_sentences(self, targets: Sequence[Sentence] = ()) -> list[Sentence]:
         """Those with words that no person has glossed, and the targets last."""
         wanted = set(map(latest.identity, targets))
-        sentences = (sentence for voice in self.voices for sentence in voice.sentences)
-        waiting = (s for s in sentences if any(word.is_word and not word.glossed for word in s.words))
+        waiting = (sentence for voice in self.voices for sentence in filter(latest.is_waiting, voice.sentences))
         return [*(sentence for sentence in waiting if latest.identity(sentence) not in wanted), *targets]
 
     def glosser(

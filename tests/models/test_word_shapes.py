@@ -108,3 +108,29 @@ def test_known_stems_are_analysed_in_a_shape_that_was_shown_ten_times(tmp_path, 
         right += found == (morphemes, glosses)
         print(form, *found)
     assert right >= 8
+
+
+@pytest.mark.parametrize("segmented", [False, True])
+def test_a_compound_of_two_new_stems_takes_both_glosses_from_translations(tmp_path, segmented):
+    nouns = stems(1)
+    sees = ("naba", "na-ba", "see-PST")
+    records = [record([(stem, stem, gloss), sees], f"He saw the {gloss}.") for stem, gloss in nouns * 2]
+    for (stem, gloss), (other, its_gloss) in zip(nouns[:10], nouns[10:], strict=False):
+        records.append(
+            record([SHAPES["compound"](stem, gloss, other, its_gloss), sees], f"He saw the {gloss} {its_gloss}.")
+        )
+    # Without a segmentation, only their other uses show where the one stem ends.
+    if not segmented:
+        records += ["\\t zuvan naba\n\\l He saw the lizard.\n\n", "\\t dorum naba\n\\l He saw the cave.\n\n"] * 2
+        records += [f"\\t {stem} naba\n\\l He saw the {gloss}.\n\n" for stem, gloss in nouns * 4]
+    (tmp_path / "a.txt").write_text("".join(records), "utf-8")
+    word = Word("zuvandorum", leipzig.pair("zuvan-dorum", "") if segmented else [])
+    sentence = Sentence(words=[word, Word("naba")], translations={"en": "He saw the lizard cave."})
+    best = igtassist.train(tmp_path / "a.txt").suggest([sentence])[0][0][0]
+    assert (leipzig.segmentation(best.morphemes), leipzig.glosses(best.morphemes)) == ("zuvan-dorum", "lizard-cave")
+
+
+def test_a_word_that_starts_with_a_stray_accent_is_analysed(tmp_path):
+    (tmp_path / "a.txt").write_text(record([("naba", "na-ba", "see-PST")], "He saw."), "utf-8")
+    [[ranked]] = igtassist.train(tmp_path / "a.txt").suggest([Sentence(words=[Word("\N{COMBINING DOT BELOW}zuvan")])])
+    assert ranked

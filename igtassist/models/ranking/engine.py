@@ -19,6 +19,7 @@ from igtassist.models.examples import Example, LexiconEntry, gloss_line
 from igtassist.models.ranking import storage
 from igtassist.models.ranking.arrays import Array, hash_of, ints
 from igtassist.models.ranking.candidates.search import find_candidates
+from igtassist.models.ranking.compounds import add_compounds
 from igtassist.models.ranking.counts.corpus import Counts, count_corpus
 from igtassist.models.ranking.counts.guesses import Guesses
 from igtassist.models.ranking.counts.letter_alignment import LetterAligner
@@ -162,7 +163,9 @@ class RankingEngine(Engine):
         counts = replace(self.counts, guesses=guesses) if guesses.words else self.counts
         work = partial(_gloss, counts, self.ranker, most=most, on_gpu=self._uses_gpu(sum(targets)))
         by_chunk = self._in_parallel(work, _even_chunks(examples, targets), "Glossing", progress)
-        return [ranking for rankings in by_chunk for ranking in rankings]
+        rankings = [ranking for of_chunk in by_chunk for ranking in of_chunk]
+        add_compounds(counts, examples, rankings, work)
+        return rankings
 
     def _uses_gpu(self, targets: int) -> bool:
         if self.settings.device != "auto":

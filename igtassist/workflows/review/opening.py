@@ -17,6 +17,7 @@ from igtassist.project.indexing import index_of, titles_of
 from igtassist.project.journal import Command
 from igtassist.project.outcome import Outcome
 from igtassist.project.project import Project
+from igtassist.workflows.latest import is_waiting
 from igtassist.workflows.review.board import Row, row_of
 from igtassist.workflows.review.media import clip_of, recording, recording_of
 from igtassist.workflows.review.offers import Origin
@@ -81,7 +82,7 @@ def _glosser(
 ) -> tuple[Glosser, Improvement | None]:
     """A model that can suggest and, if making it better would keep the user waiting, the work that does so later."""
     own = [sentence for voice in subcorpus.voices if voice.source in targets for sentence in voice.sentences]
-    waiting = [s for s in own if not all(word.glossed or not word.is_word for word in s.words)]
+    waiting = list(filter(is_waiting, own))
     if subcorpus.kept_lines and not subcorpus.has_glosses:
         return subcorpus.blank_glosser(waiting), None
     training = None if subcorpus.model else subcorpus.training(project, waiting, progress)

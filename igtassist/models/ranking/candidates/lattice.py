@@ -115,7 +115,7 @@ def _homographs(morphology: Morphology, spellings: _Spellings) -> _Homographs:
     is_distinctive = is_exact & (allomorphs.length[allomorph] >= _SHORTEST_IN_OTHER_ROLE)
     may_change_role = is_distinctive | (view == View.SEGMENTATION)
     # What the dictionary calls an affix is no stem.
-    may_change_role &= (role != MorphemeRole.ROOT) | ~morphology.is_listed[SIDES, :].any(axis=0)[allomorph]
+    may_change_role &= (role != MorphemeRole.ROOT) | ~morphology.is_listed[SIDES, :][:, allomorph].any(axis=0)
     in_other_roles = _OTHER_ROLE_WEIGHT * morphology.uses_in_any_role[view, allomorph] * may_change_role
     weight = morphology.evidence(view, role, allomorph) + in_other_roles
     # A morpheme that is only an apostrophe or a tone has no plain letters, and would match every other such mark.

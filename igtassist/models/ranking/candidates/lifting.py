@@ -109,7 +109,7 @@ def find_liftings(counts: Counts, tokens: Sequence[Token]) -> Liftings:
 def put_back(extents: Tally, parses: Parses, liftings: Liftings) -> tuple[Array, Parses, Array]:
     """Parses of the rests of words, each with a row of `liftings`, and that morpheme beside their roots.
 
-    Returns the rows whose root is where that morpheme needs it, their new parses, and the log probability of that place.
+    Returns the rows whose root is where the morpheme needs it, their new parses, and the log probability of its place.
     """
     is_infix = parses.inventory.allomorphs.shape[liftings.allomorph] == Shape.INFIX
     is_prefix = liftings.side == MorphemeRole.PREFIX

@@ -12,7 +12,7 @@ from igtassist.models.ranking.arrays import Array, deduplicate, hash_of
 from igtassist.models.ranking.counts import events
 from igtassist.models.ranking.counts.corpus import Counts
 from igtassist.models.ranking.counts.inventory import WORD_EDGE, View
-from igtassist.models.ranking.counts.parses import MorphemeRole, Transitions
+from igtassist.models.ranking.counts.parses import SIDES, MorphemeRole, Transitions
 
 _ENTRY_WEIGHT = 0.5  # what a dictionary entry counts for, beside a word type
 _UNSEEN_WEIGHT = 0.1  # and what an allomorph counts for that has been in neither
@@ -51,6 +51,19 @@ class Morphology:
     def _share_in_any_role(self) -> Array:
         shares: Array = (self.uses_in_any_role + _UNSEEN_WEIGHT) / (self._all_roots + _EXTRA_WORDS)
         return shares
+
+    @cached_property
+    def is_stem(self) -> Array:
+        """Views × allomorphs: whether it has been a root, and has a lexeme."""
+        inventory = self.counts.inventory
+        is_root = (self.uses[:, MorphemeRole.ROOT] > 0) | self.is_listed[MorphemeRole.ROOT]
+        is_stem: Array = is_root & (inventory.glosses.lexeme_count[inventory.allomorphs.gloss] > 0)
+        return is_stem
+
+    @property
+    def compounds(self) -> int:
+        """How often a word type has such a stem beside its root."""
+        return int((self.uses[View.SPELLING, SIDES, :] * self.is_stem[View.SPELLING]).sum())
 
     def evidence(self, view: Array | View, role: Array | MorphemeRole, allomorph: Array | slice) -> Array:
         """How many word types have each allomorph in this role, and one more if a dictionary has."""

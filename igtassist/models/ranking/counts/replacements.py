@@ -1,4 +1,4 @@
-"""Glosses that the linguist has given up for others: `PLUR` now stands where `PL` stood, and `PL` has not come since."""
+"""Glosses that have been given up for others: `PLUR` now stands where `PL` stood, and `PL` has not come since."""
 
 from dataclasses import dataclass
 
@@ -26,7 +26,7 @@ class MorphemeDecisions(Rows):
 
 @dataclass
 class _Successions(Rows):
-    """A row is a decision that gave its subject a new gloss, and an old gloss of that subject that has not come since."""
+    """A row is a decision that gave its subject a new gloss, and an old gloss of it that has not come since."""
 
     subject: Array
     old: Array

@@ -71,7 +71,7 @@ class Decisions:
 
         weights = [share**self._rank for share in _FADING_BY_RANK.values()]
         weights += [np.exp(-self._age / words) for words in _FADING_BY_AGE.values()]
-        weights.append(self._age < fresh_words)
+        weights.append(np.where(self._age < fresh_words, 1.0, 0.0))
         self._of_subjects = np.stack([group_sum(self._subject_row, weight) for weight in weights], axis=1)
         self._of_pairs = np.stack([group_sum(self._pair_row, weight) for weight in weights], axis=1)
 

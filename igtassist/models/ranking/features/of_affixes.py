@@ -7,8 +7,8 @@ import numpy as np
 from igtassist.models.ranking.arrays import Array, group_min, group_sum, hash_of
 from igtassist.models.ranking.candidates.search import SearchResult
 from igtassist.models.ranking.counts import events
-from igtassist.models.ranking.counts.inventory import BLANK, View
-from igtassist.models.ranking.counts.parses import SIDES, MorphemeRole, ParseMorphemes, Transitions
+from igtassist.models.ranking.counts.inventory import BLANK
+from igtassist.models.ranking.counts.parses import SIDES, ParseMorphemes, Transitions
 from igtassist.models.ranking.counts.shapes import Shape
 from igtassist.models.ranking.counts.tally import ANY
 from igtassist.models.ranking.counts.word_classes import WordClasses
@@ -146,16 +146,10 @@ def shapes(search: SearchResult) -> Features:
     lifted_letters = search.words.letters.sizes[search.hypotheses.word] - parses.word_length
     yield "lifted letters", np.minimum(lifted_letters, _LONG_AFFIXES)
 
-    # Views × allomorphs: whether it has been a root, and has a lexeme.
-    inventory = search.counts.inventory
-    morphology = search.morphology
-    is_stem = (morphology.uses[:, MorphemeRole.ROOT] > 0) | morphology.is_listed[MorphemeRole.ROOT]
-    is_stem &= inventory.glosses.lexeme_count[inventory.allomorphs.gloss] > 0
-    is_second_stem = is_stem[parses.view[morphemes.parse], morphemes.allomorph] & morphemes.is_affix
+    is_second_stem = search.morphology.is_stem[parses.view[morphemes.parse], morphemes.allomorph] & morphemes.is_affix
     has_second_stem = group_sum(morphemes.parse, is_second_stem, len(parses)) > 0
-    compounds = (morphology.uses[View.SPELLING, SIDES, :] * is_stem[View.SPELLING]).sum()
     yield "has a second stem", has_second_stem
-    yield "corpus's compounds, if it has a second stem", has_second_stem * np.log1p(compounds)
+    yield "corpus's compounds, if it has a second stem", has_second_stem * np.log1p(search.morphology.compounds)
 
 
 def _transition_uses(search: SearchResult, steps: Transitions) -> Array:

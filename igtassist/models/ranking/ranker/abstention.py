@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from igtassist.models.ranking.arrays import Array, Rows, deduplicate, group_sum, hash_of, top_k
+from igtassist.models.ranking.candidates.kinds import GlossSource
 from igtassist.models.ranking.candidates.search import SearchResult
 from igtassist.models.ranking.ranker.doubts import DOUBTFUL, is_doubtful
 from igtassist.models.ranking.ranker.shortlist import Shortlist
@@ -31,6 +32,7 @@ def candidates_to_offer(search: SearchResult, shortlist: Shortlist, confidence: 
     _, lexeme_group = deduplicate(hash_of(keys.target, keys.lexeme_hash))
     lexeme_confidence = group_sum(lexeme_group, confidence)[lexeme_group[best]]
     is_translated = search.text.is_translated[search.candidate_sentence[shortlist.candidate[best]]]
+    is_translated |= search.candidates.source[shortlist.candidate[best]] == GlossSource.UNGLOSSED_TEXT  # elsewhere
     needed = np.where(is_translated, _LEAST_IF_TRANSLATED, _LEAST_IF_UNTRANSLATED)
     unsupported = best[keys.has_guessed_root[best] & (lexeme_confidence < needed)]
 

@@ -53,7 +53,7 @@ class Ranker:
         return calibration.confidences(shortlist.keys, self._uncalibrated(shortlist), self.calibration_weights)
 
     def adapted(self, splits: Sequence[Sequence[LabelledShortlist]], seed: int) -> "Ranker":
-        """This ranker, calibrated on the folds of a corpus, and adapted to those of each split if that gains anything."""
+        """This ranker, calibrated on a corpus, and adapted to the folds of each split if that gains anything."""
         # The first split has the smallest folds, and so is most like use.
         folds = splits[0]
         targets = sum(len(fold.is_glossed) for fold in folds)
