@@ -88,7 +88,11 @@ def test_words_like_those_that_the_project_leaves_empty_are_left(tmp_path, left,
 
 def test_gaps_that_are_only_unfinished_work_are_filled():
     chance = random.Random(0)
-    forms = ["".join(chance.choice("ptkmnslwy") + chance.choice("aeiou") for _ in range(2)) + chance.choice(["ri", "go", "be"]) for _ in range(20)]
+    forms = [
+        "".join(chance.choice("ptkmnslwy") + chance.choice("aeiou") for _ in range(2))
+        + chance.choice(["ri", "go", "be"])
+        for _ in range(20)
+    ]
     assert all(best(trained(with_gaps(forms)), " ".join(forms)))
 
 

@@ -240,6 +240,7 @@ def _encoder_for(settings: Settings) -> "PretrainedEncoder | None":
 def _even_chunks(examples: Sequence[Example], targets: list[int]) -> list[Sequence[Example]]:
     """Runs of sentences with about equally many targets. `targets` has the number in each sentence."""
     count = sum(targets) // _CHUNK_TARGETS + 1
+    count += count > 1 and count % _THREADS  # so that no thread is left with the last one
     targets_before = np.linspace(0, sum(targets), count + 1)[1:-1]
     bounds = np.searchsorted(np.cumsum(targets), targets_before).tolist()
     return [examples[start:end] for start, end in pairwise([0, *bounds, len(examples)])]

@@ -21,6 +21,7 @@ _MOST_HOMOGRAPHS = 8  # for one spelling in one role
 _HOMOGRAPH_BEAM = np.log(300)  # one that is so many times rarer than the commonest is passed over
 _OTHER_ROLE_WEIGHT = 0.05  # what a use in any role counts for
 _SHORTEST_IN_OTHER_ROLE = 3  # letters; shorter morphemes are found in every word by chance
+_LEAST_SHORT_AFFIX_SHARE = 5e-5  # of the word types
 _LOOSE_WEIGHT = 0.1  # for one that matches only without diacritics and apostrophes
 _LOOSE_SCORE = -3.0
 # A morpheme that a person has cut, and that is not known.
@@ -124,7 +125,11 @@ def _homographs(morphology: Morphology, spellings: _Spellings) -> _Homographs:
     given_gloss = spellings.given_gloss_hash[spelling]
     weight *= (given_gloss == 0) | (given_gloss == inventory.glosses.hash[allomorphs.gloss[allomorph]])
 
-    possible = weight > 0
+    # A large corpus has thousands of short affixes that only a word or two have, and they fit into every word.
+    is_short_affix = (role != MorphemeRole.ROOT) & (allomorphs.length[allomorph] < _SHORTEST_IN_OTHER_ROLE)
+    is_stray = is_short_affix & (view == View.SPELLING) & ~morphology.is_listed[role, allomorph]
+    is_stray &= ~morphology.counts.trends.is_fresh(allomorphs.gloss[allomorph])
+    possible = weight > is_stray * _LEAST_SHORT_AFFIX_SHARE * len(morphology.counts["word type"].keys)
     found = _Homographs(spelling, allomorph, role, score=_LOOSE_SCORE * ~is_exact)[possible]
     spelling_and_role = found.spelling * len(MorphemeRole) + found.role
     return found[top_k(spelling_and_role, np.log(weight[possible]), _MOST_HOMOGRAPHS, _HOMOGRAPH_BEAM)]

@@ -11,8 +11,8 @@ from igtassist.models.ranking.arrays import Array, Rows, first_of_each, ints, ob
 _LEAST_LIKENESS = 0.6  # the share of two spellings' letters that they have in common
 _FEW_KNOWN = 1200  # up to so many known spellings, each new one is compared with all
 # With more, new spellings that sort into one block of the known ones are compared with that block and its margins.
-_BLOCK = 128
-_MARGIN = 300
+_BLOCK = 64
+_MARGIN = 150
 
 
 @dataclass

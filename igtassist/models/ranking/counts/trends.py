@@ -158,6 +158,12 @@ class Trends:
         decisions = MorphemeDecisions(subject, place_in_word, gloss, age)
         self.replacements = Replacements(decisions, inventory.glosses.lexeme_count == 0, self.fresh_words)
 
+    def is_fresh(self, gloss: Array) -> Array:
+        """Whether each gloss was used in a fresh decision."""
+        streaks = self.glosses.streaks_of(gloss)
+        is_fresh: Array = (streaks.length > 0) & (streaks.age < self.fresh_words)
+        return is_fresh
+
     def fresh_change(self, parses: Parses) -> Array:
         """For each parse: the greatest surprise of a fresh streak on any of its morphemes."""
         streaks = self.morphemes.streaks_of(morpheme_subjects(parses))
