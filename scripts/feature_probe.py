@@ -60,7 +60,7 @@ def in_a_review(examples: list[Example]) -> SearchResult:
     counts = count_corpus(examples[:FEW_SENTENCES], DICTIONARY, segmented=True)
     reviewed = variations.changed(examples[FEW_SENTENCES:REVIEWED_UP_TO], variations.drift(DRIFTING_GLOSSES, random))
     aligner = LetterAligner(counts.inventory.alignments(), counts.inventory.labels)
-    counts = counts.with_word_types(aligner.align(reviewed)).having_learned(reviewed)
+    counts = counts.with_word_types(aligner.align(reviewed)).revised([], reviewed)
     new = [as_question(example, keep_segmentation=False) for example in examples[REVIEWED_UP_TO:]]
     search = find_candidates(counts, new)
     probability = group_softmax(search.candidate_target, search.candidates.rough_score)

@@ -17,7 +17,7 @@ from igtassist.models.ranking.ranker.studying import guesses_of, study
 from igtassist.models.ranking.ranker.training import LabelledInputs
 
 # How many lessons of each kind a language gives.
-NEW_TEXTS = 16
+NEW_TEXTS = 18
 REVIEWS = 14
 STUDIED_TEXTS = 9
 FULL_SIZE_FROM = 0.85  # this far through the lessons of a kind, all that the language has is counted
@@ -31,11 +31,11 @@ UNASKED = 80  # at most so many are reviewed between two questions
 WHOLE_WORD_GLOSSES = 0.3
 GIVEN_SEGMENTATION = 0.22
 UNTRANSLATED = 0.07
-WITH_DICTIONARY = 0.15
+WITH_DICTIONARY = 0.18
 WITH_SHAPE = 0.35
 WITH_LABEL_FOR_NAMES = 0.15
 DRIFT_IN_CORPUS = 0.15  # its later part has other labels, as the new text has
-OTHER_ANNOTATOR = 0.05  # its last part has other labels, and the new text has not
+OTHER_ANNOTATOR = 0.08  # its last part has other labels, and the new text has not
 DRIFT_IN_REVIEW = 0.3
 SLIPS_IN_REVIEW = 0.3
 # In those projects, the least and the greatest share.
@@ -91,7 +91,7 @@ class Project:
         corpus, unglossed = split(others, FEWEST_COUNTED * (words_in(others) / FEWEST_COUNTED) ** size)
         corpus, new_text = _with_drift(corpus, new_text, drift, random)
         listed = [*new_text, *others] if segmented else language.examples[True]
-        dictionary = variations.random_dictionary(listed, random) if random.random() < WITH_DICTIONARY else []
+        dictionary = variations.random_dictionary(listed, corpus, random) if random.random() < WITH_DICTIONARY else []
         counts = count_corpus(corpus, dictionary, segmented=segmented)
         return cls(counts, new_text, unglossed, keeps_segmentation=kind > 1 - GIVEN_SEGMENTATION)
 
@@ -130,7 +130,7 @@ def _review(project: Project, random: np.random.Generator) -> Iterator[LabelledI
     aligner = LetterAligner(project.counts.inventory.alignments(), project.counts.inventory.labels)
     reviewed, text = split(text, random.uniform(0, UNASKED))
     while text:
-        project.counts = project.counts.with_word_types(aligner.align(reviewed)).having_learned(reviewed)
+        project.counts = project.counts.with_word_types(aligner.align(reviewed)).revised([], reviewed)
         asked, text = split(text, np.exp(random.uniform(*np.log(ASKED_AT_ONCE))))
         yield project.lesson(asked)
         unasked, text = split(text, random.uniform(0, UNASKED))

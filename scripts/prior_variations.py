@@ -145,13 +145,18 @@ def entries_of(parse: Parse) -> list[LexiconEntry]:
     return [*prefixes, LexiconEntry(parse[stem].form, parse[stem].gloss), *suffixes]
 
 
-def random_dictionary(examples: Sequence[Example], random: np.random.Generator) -> list[LexiconEntry]:
-    """Some of the language's morphemes. A dictionary does not always word a gloss as the texts do."""
+def random_dictionary(
+    examples: Sequence[Example], corpus: Sequence[Example], random: np.random.Generator
+) -> list[LexiconEntry]:
+    """Some morphemes of these examples. Only a gloss that the corpus has too may be worded otherwise there."""
+    in_corpus = {part.gloss for parse in parses_in(corpus) for part in parse}
     entries = dict.fromkeys(entry for parse in parses_in(examples) for entry in entries_of(parse))
     coverage = random.uniform(*DICTIONARY_COVERAGE)
     wording = max(random.uniform(-DICTIONARY_WORDING, DICTIONARY_WORDING), 0)
     return [
-        entry._replace(gloss=reworded(entry.gloss, alike=True)) if random.random() < wording else entry
+        entry._replace(gloss=reworded(entry.gloss, alike=True))
+        if entry.gloss in in_corpus and random.random() < wording
+        else entry
         for entry in entries
         if entry.form and random.random() < coverage
     ]

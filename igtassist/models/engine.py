@@ -54,6 +54,11 @@ class Engine(ABC):
     def learn(self, examples: Sequence[Example], *, forget: bool = False) -> None:  # noqa: B027
         """Take in more glossed examples, or take them out again, without training. Not every engine can."""
 
+    def revise(self, outdated: Sequence[Example], examples: Sequence[Example]) -> None:
+        """Take out some examples, and take in later versions of them."""
+        self.learn(outdated, forget=True)
+        self.learn(examples)
+
     def follow(self, examples: Sequence[Example], *, fresh: bool) -> None:  # noqa: B027
         """Take examples that it has for the latest decisions. `fresh` ones are from the text in hand."""
 
@@ -71,8 +76,9 @@ class Engine(ABC):
         """In place of `adapt`: take that from another engine's tensors, if it suits these examples."""
         return False
 
-    def catch_up(self, twin: "Engine") -> None:  # noqa: B027
-        """Take over what a copy has since gained by adapting and studying. Another thread may be using this one."""
+    def catch_up(self, twin: "Engine") -> bool:
+        """Take over what a copy has gained by adapting and studying, if anything. Another thread may be using this."""
+        return False
 
     def add_lexicon(self, lexicon: Sequence[LexiconEntry]) -> None:  # noqa: B027
         """Take in more dictionary senses without training. Not every engine can."""

@@ -1,6 +1,6 @@
 """Sentences as engines see them: words without punctuation, and only what people have said of them."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from sys import intern
@@ -62,6 +62,11 @@ class Example(NamedTuple):
     tokens: tuple[Token, ...]
     translation: tuple[str, ...]  # its words
     other_translations: tuple[tuple[str, tuple[str, ...]], ...] = ()  # by the language of each further gloss line
+
+    @property
+    def content(self) -> Hashable:
+        """What tells two examples apart. Models of earlier releases lack the other translations."""
+        return self.tokens, self.translation
 
 
 @dataclass(slots=True)

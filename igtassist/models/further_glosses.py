@@ -12,6 +12,8 @@ from igtassist.models.examples import Example, LexiconEntry, Parse, ParsePart, t
 from igtassist.models.settings import Settings, silent
 
 _MOST_SENTENCES = 1500  # the latest; they need only show how glosses go with translations
+_ALTERNATIVES = 3
+_FROM_TRANSLATIONS = ("translation", "elsewhere")  # the sources of predictions
 
 
 class AnalysedSentence(NamedTuple):
@@ -31,8 +33,7 @@ class FurtherLines:
 
     def complete(self, sentences: Sequence[AnalysedSentence]) -> None:
         for tag in self._conventions.further_languages():
-            wanted = [one for one in sentences if translation_in(one.sentence, tag) and self._has_new_stem(one)]
-            if wanted:
+            if wanted := list(filter(self._has_new_stem, sentences)):
                 self._glosser_for(tag).complete(wanted)
 
     def _has_new_stem(self, sentence: AnalysedSentence) -> bool:
@@ -49,6 +50,7 @@ class _FurtherGlosser:
         self._tag = tag
         self._conventions = conventions
         self._main_glosses: dict[str, str] = {}  # by the gloss in this language
+        self._further_glosses: dict[str, str] = {}  # and the other way round
         translated = [
             Example(
                 tuple(token._replace(parse=self._translated(token.parse), given=None) for token in example.tokens),
@@ -67,6 +69,7 @@ class _FurtherGlosser:
             return gloss
         further = nfc(known.other_glosses[self._tag])
         self._main_glosses[further] = gloss
+        self._further_glosses[gloss] = further
         return further
 
     def _translated(self, parse: Parse | None) -> Parse | None:
@@ -75,14 +78,17 @@ class _FurtherGlosser:
     def complete(self, sentences: Sequence[AnalysedSentence]) -> None:
         """Give the new stems in the analyses of some sentences their glosses in this language."""
         questions = [self._question(*sentence) for sentence in sentences]
-        rankings = self._engine.predict(questions, silent, 1)
+        rankings = self._engine.predict(questions, silent, _ALTERNATIVES)
         for (_, example, by_word), question, ranking in zip(sentences, questions, rankings, strict=True):
             # The main engine takes whichever translation there is, and may have put this language on the main line.
-            has_no_other = example.translation == question.translation
+            has_no_other = bool(question.translation) and example.translation == question.translation
             for token, predictions in zip(question.tokens, ranking, strict=True):
                 if token.given and predictions:
-                    pairs = zip(token.given, predictions[0].parse, strict=True)
+                    # A gloss that rests only on the stem's spelling would not agree with the one on the main line.
+                    best = next((one.parse for one in predictions if one.source in _FROM_TRANSLATIONS), token.given)
+                    pairs = zip(token.given, best, strict=True)
                     glosses = {asked.form: part.gloss for asked, part in pairs if not asked.gloss}
+                    glosses = {form: g for form, g in glosses.items() if not self._conventions.labels.is_label(g)}
                     for analysis in by_word[token.position]:
                         self._fill(analysis, glosses, has_no_other=has_no_other)
 
@@ -107,9 +113,11 @@ class _FurtherGlosser:
             if not _is_new(morpheme, self._conventions):
                 continue
             gloss = glosses.get(fold(morpheme.form), "")
-            if has_no_other and (not morpheme.gloss or analysis.source == "translation"):
+            if has_no_other and (not morpheme.gloss or analysis.source in _FROM_TRANSLATIONS):
                 morpheme.gloss = self._main_glosses.get(gloss, "")
-            if gloss:
+            elif morpheme.gloss.lower() == morpheme.form.lower() and morpheme.gloss.istitle():
+                gloss = morpheme.gloss  # a name
+            if gloss := self._further_glosses.get(morpheme.gloss, gloss):
                 morpheme.other_glosses = morpheme.other_glosses | {self._tag: gloss}
 
 

@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import islice
 from typing import TypeVar
 
@@ -34,9 +35,10 @@ from igtassist.models.settings import Progress, Settings, silent
 
 Result = TypeVar("Result")
 _CARD_FAULT = re.compile(r"cuda|cublas|cudnn|cusparse|nvidia|nvrtc|gpu|out of memory", re.IGNORECASE)
-# Sentences. An engine has no use for more.
-_MOST_FOLLOWED = 3000
-_MOST_STUDIED = 6000
+# An engine has no use for more.
+_MOST_FOLLOWED_SENTENCES = 3000
+_MOST_STUDIED_SENTENCES = 6000
+_LITTLE_CHANGE = 0.1  # of the examples
 
 
 @dataclass
@@ -66,8 +68,7 @@ class Glosser:
         self._uses = Counter(
             (t.key, gloss_line(t.parse)) for example in self.examples for t in example.tokens if t.parse
         )
-        self._omissions: Omissions | None = None  # is made when it is first needed
-        self._further_lines = FurtherLines(self.examples, self.lexicon, self.conventions)
+        self._renew_habits()
 
     @classmethod
     def untrained(
@@ -135,22 +136,22 @@ class Glosser:
         pairs = zip(self.engines, states, strict=True)
         return all(engine.reuse_adaptation(state, self.examples) for engine, state in pairs)
 
-    def catch_up(self, twin: "Glosser") -> None:
-        """Take over what a copy has since gained by adapting and studying."""
-        for engine, of_twin in zip(self.engines, twin.engines, strict=True):
-            engine.catch_up(of_twin)
+    def catch_up(self, twin: "Glosser") -> bool:
+        """Take over what a copy has since gained by adapting and studying. False if that is nothing."""
+        gains = [engine.catch_up(of_twin) for engine, of_twin in zip(self.engines, twin.engines, strict=True)]
+        return any(gains)
 
     def follow(self, sentences: Sequence[Sentence], *, fresh: bool) -> None:
         """Take sentences that it has learned for the latest work. `fresh` ones are from the text in hand."""
         glossed = (sentence for sentence in reversed(sentences) if any(word.glossed for word in sentence.words))
-        if examples := list(map(self.example, islice(glossed, _MOST_FOLLOWED)))[::-1]:
+        if examples := list(map(self.example, islice(glossed, _MOST_FOLLOWED_SENTENCES)))[::-1]:
             for engine in self.engines:
                 engine.follow(examples, fresh=fresh)
 
     def study(self, sentences: Sequence[Sentence], progress: Progress = silent) -> None:
         """Learn what it can from unglossed sentences. That is kept apart from people's work, and never saved."""
         if self.examples or self.lexicon:
-            examples = list(map(self.example, sentences[-_MOST_STUDIED:]))
+            examples = list(map(self.example, sentences[-_MOST_STUDIED_SENTENCES:]))
             self._with_each_engine(lambda engine: engine.study(examples, progress))
 
     def _with_each_engine(self, work: Callable[[Engine], None]) -> None:
@@ -199,6 +200,7 @@ class Glosser:
         if not (parts := list(new)):
             return
         self.lexicon += parts
+        self._renew_habits()
         for engine in self.engines:
             engine.add_lexicon(parts)
 
@@ -225,27 +227,62 @@ class Glosser:
 
     def learn(self, sentences: Iterable[Sentence], *, only_new: bool = False, forget: bool = False) -> None:
         """Take in what people have glossed, without training. `only_new` passes over what it has already."""
-        step, have = -1 if forget else 1, Counter(example[:2] for example in self.examples if only_new)
+        if forget:
+            self.revise(sentences, [])
+        elif examples := self._take(sentences, 1, only_new=only_new):
+            self._tell_engines([], examples)
+
+    def revise(self, outdated: Iterable[Sentence], sentences: Iterable[Sentence]) -> None:
+        """Take in later versions of sentences that it has learned. Only the words that differ are new decisions."""
+        self._tell_engines(self._take(outdated, -1), self._take(sentences, 1))
+
+    def _take(self, sentences: Iterable[Sentence], step: int, *, only_new: bool = False) -> list[Example]:
+        """Add the examples of the glossed ones to its data or, with a step of -1, remove them. Returns those."""
+        met: Counter[Hashable] = Counter()
         examples = []
         for sentence in sentences:
             example = self.example(sentence)
-            have[example[:2]] -= 1  # models of earlier releases lack the other translations
-            if have[example[:2]] < 0 and any(token.parse for token in example.tokens):
+            if only_new:
+                met[example.content] += 1
+                if met[example.content] <= self._held[example.content]:
+                    continue
+            if any(token.parse for token in example.tokens):
                 examples.append(example)
                 self.conventions.add_words((sentence.words[token.position] for token in example.tokens), step)
         for example in examples:
-            if not forget:
-                self.examples.append(example)
-            else:
-                self.examples.reverse()  # it was most likely added a moment ago
-                self.examples.remove(example)
-                self.examples.reverse()
-            for token in example.tokens:
-                if token.parse:
-                    self._uses[token.key, gloss_line(token.parse)] += step
-        if examples:
-            for engine in self.engines:
-                engine.learn(examples, forget=forget)
+            self._count(example, step)
+        return examples
+
+    def _tell_engines(self, outdated: Sequence[Example], examples: Sequence[Example]) -> None:
+        for engine in self.engines if outdated or examples else ():
+            engine.revise(outdated, examples)
+        self._changes += len(outdated) + len(examples)
+        if self._changes > _LITTLE_CHANGE * len(self.examples):
+            self._renew_habits()
+
+    def _count(self, example: Example, step: int) -> None:
+        if step > 0:
+            self.examples.append(example)
+        else:
+            # It was most likely added a moment ago.
+            places = reversed(range(len(self.examples)))
+            del self.examples[next(place for place in places if self.examples[place].content == example.content)]
+        if "_held" in vars(self):
+            self._held[example.content] += step
+        for token in example.tokens:
+            if token.parse:
+                self._uses[token.key, gloss_line(token.parse)] += step
+
+    @cached_property
+    def _held(self) -> Counter[Hashable]:
+        """How often it has each example."""
+        return Counter(example.content for example in self.examples)
+
+    def _renew_habits(self) -> None:
+        """These two work out what they need when they are first asked. That is too slow to do after every decision."""
+        self._omissions = Omissions(self.examples, self.lexicon)
+        self._further_lines = FurtherLines(self.examples, self.lexicon, self.conventions)
+        self._changes = 0  # examples that were learned or forgotten since
 
     @paused_collector()
     def suggest(
@@ -281,14 +318,20 @@ class Glosser:
         return found
 
     def _engines_for(self, examples: Sequence[Example]) -> list[Engine]:
-        """Its own or, if a text comes with analyses that they have never had, copies that have learned that text."""
-        glossed = [example for example in examples if any(token.parse for token in example.tokens)]
-        if all(self._uses[t.key, gloss_line(t.parse)] for example in glossed for t in example.tokens if t.parse):
+        """Its own or, if a text comes with glossed sentences, copies that take those for the latest work."""
+        latest = list(filter(self._shows_latest_work, examples))
+        if not latest:
             return self.engines
         engines = [engine.copy() for engine in self.engines]
         for engine in engines:
-            engine.learn(glossed)
+            engine.learn([example for example in latest if not self._held[example.content]])
+            engine.follow(latest, fresh=True)
         return engines
+
+    def _shows_latest_work(self, example: Example) -> bool:
+        """A partly glossed sentence is asked about for its other words. Its glosses are old unless one is unknown."""
+        uses = [self._uses[token.key, gloss_line(token.parse)] for token in example.tokens if token.parse]
+        return bool(uses) and (len(uses) == len(example.tokens) or not all(uses))
 
     def leaves_empty(self, sentence: Sentence, position: int) -> bool:
         """Whether a word that has got no analysis is of a kind that this project leaves empty."""
@@ -296,10 +339,9 @@ class Glosser:
         return any(self._is_left_empty(token, []) for token in tokens if token.position == position)
 
     def _is_left_empty(self, token: Token, predictions: list[Prediction]) -> bool:
-        if self._omissions is None:
-            self._omissions = Omissions(self.examples)
-        is_known = any(prediction.source in ("attested", "lexicon") for prediction in predictions)
-        return not is_known and not token.parse and self._omissions.leaves(token)
+        if token.parse or self.settings.engine != "default" or not self._omissions.leaves(token, predictions):
+            return False
+        return not any(self._uses[token.key, gloss_line(prediction.parse)] for prediction in predictions)
 
     def _analysis(self, token: Token, prediction: Prediction, translation: Sequence[str], form: str) -> Analysis:
         parse = prediction.parse

@@ -6,11 +6,12 @@ told from the glossed ones by their letters.
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from itertools import pairwise
 from math import inf, log, sqrt
 
 from igtassist.igt.sampling import sample
-from igtassist.models.examples import Example, Token
+from igtassist.models.examples import Example, LexiconEntry, Prediction, Token
 
 _LEAST_GLOSSED_SHARE = 0.5  # of a sentence's words, for its gaps to count
 _COMPARED_WORDS = 3000  # of each kind
@@ -44,6 +45,30 @@ def _gaps(examples: Iterable[Example]) -> Iterable[Token]:
 
 
 class Omissions:
+    """Which words a project would leave empty. Nothing is worked out until that is first asked."""
+
+    def __init__(self, examples: Sequence[Example], lexicon: Sequence[LexiconEntry]) -> None:
+        self._examples = examples
+        self._lexicon = lexicon
+
+    def leaves(self, token: Token, predictions: Sequence[Prediction]) -> bool:
+        """For a word that it has never glossed, with its analyses. One with a stem from the dictionary is not left."""
+        if not self._classifier.is_like_left(token):
+            return False
+        return not any((part.form, part.gloss) in self._stems for best in predictions[:1] for part in best.parse)
+
+    @cached_property
+    def _classifier(self) -> "_Classifier":
+        return _Classifier(self._examples)
+
+    @cached_property
+    def _stems(self) -> set[tuple[str, str]]:
+        """By form and gloss. In a corpus with no morpheme line, a parse has no forms."""
+        stems = [entry for entry in self._lexicon if not entry.lead and not entry.trail]
+        return {(form, entry.gloss) for entry in stems for form in (entry.form, "")}
+
+
+class _Classifier:
     """A naive Bayes classifier over the runs of letters in different words."""
 
     def __init__(self, examples: Sequence[Example]) -> None:
@@ -62,8 +87,7 @@ class Omissions:
         if len(left_words) >= _LEAST_WORDS:
             self._bar = self._lowest_safe_bar(left_words, glossed_words)
 
-    def leaves(self, token: Token) -> bool:
-        """Whether the project would leave this word empty. It must be one that it has never glossed."""
+    def is_like_left(self, token: Token) -> bool:
         if self._bar == inf:
             return False
         spelling = _spelling(token)

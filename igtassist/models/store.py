@@ -7,6 +7,7 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
+import msgspec
 import safetensors.numpy
 
 from igtassist import files
@@ -66,13 +67,24 @@ def kinship(glosser: Glosser) -> str:
     return hashlib.sha256(repr((settings, glosser.languages, glosser.segmented)).encode()).hexdigest()[:8]
 
 
-def engine_tensors(folder: Path, engines: int) -> list[State]:
-    """Of a model that this very code has saved, without reading its data."""
+class _Seal(msgspec.Struct):
+    """As much of a model's description as `engine_tensors` needs."""
+
+    weights: str
+    engines: list[msgspec.Raw]
+
+
+def engine_tensors(folder: Path) -> list[State]:
+    """Of a model that this very code has saved, without restoring its data."""
     try:
-        tensors = State({}, safetensors.numpy.load((folder / WEIGHTS).read_bytes()))
-    except (OSError, safetensors.SafetensorError) as error:
+        seal = msgspec.json.decode((folder / DESCRIPTION).read_bytes(), type=_Seal)
+        weights = (folder / WEIGHTS).read_bytes()
+    except (OSError, msgspec.DecodeError) as error:
         raise FileError(folder, "this saved model is damaged.") from error
-    return [State({}, tensors.group(str(number))) for number in range(engines)]
+    if hashlib.sha256(weights).hexdigest() != seal.weights:
+        raise FileError(folder, "this saved model is damaged (its weights have changed).")
+    tensors = State({}, safetensors.numpy.load(weights))
+    return [State({}, tensors.group(str(number))) for number in range(len(seal.engines))]
 
 
 def check_folder(folder: Path) -> None:

@@ -20,7 +20,8 @@ LIMIT = 2**30  # bytes
 # The cache may have been pointed at a folder that holds other things, which are not ours to delete.
 _OURS = re.compile(r"[0-9a-f]{8,}-[0-9a-f]{8}")
 _OUR_FILES = {"model.json", "weights.safetensors"}
-_REUSED = "00"  # in the name of a model whose adaptation was made for an earlier state of its corpus
+# In the name of a model whose adaptation was made for an earlier state of its corpus. `_OURS` needs it hexadecimal.
+_REUSED = "00"
 _MOST_RELATED = 8  # cached models that are looked at for an adaptation, the most recently used first
 
 
@@ -70,8 +71,9 @@ class Training:
         else:
             self.is_finished = False
 
-    def finish(self, glosser: "Glosser", progress: Progress) -> "Glosser":
+    def finish(self, progress: Progress, twin: "Glosser | None" = None) -> "Glosser":
         """Adapt the model, or a copy that was made before it learned anything more, and keep that in the cache."""
+        glosser = twin or self.glosser
         if not self.is_finished:
             self._save(glosser.adapt(progress), self._folder)
         return glosser
@@ -83,7 +85,7 @@ class Training:
         related = [folder for folder, _ in models() if folder.match(pattern)]
         for folder in related[:_MOST_RELATED] if self.glosser.settings.engine == "default" else ():
             with suppress(FileError):
-                if self.glosser.reuse_adaptation(store.engine_tensors(folder, len(self.glosser.engines))):
+                if self.glosser.reuse_adaptation(store.engine_tensors(folder)):
                     return True
         return False
 
@@ -102,8 +104,7 @@ class Training:
 
 def trained(glosser: "Glosser", progress: Progress) -> "Glosser":
     """The glosser, trained afresh: now, or earlier and taken from the cache."""
-    training = Training(glosser, progress)
-    return training.finish(training.glosser, progress)
+    return Training(glosser, progress).finish(progress)
 
 
 def saved_model(folder: Path, device: str, progress: Progress) -> "Glosser":

@@ -15,7 +15,7 @@ from contextlib import suppress
 from dataclasses import replace
 from enum import StrEnum
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import msgspec
 from msgspec import Struct
@@ -30,6 +30,7 @@ from igtassist.igt.orthography import Orthography
 from igtassist.project import replacing
 from igtassist.project.places import Outline, outlines
 
+Decoded = TypeVar("Decoded", bound=Struct)
 VERSION = 1
 OPEN_SECONDS = 14 * 24 * 3600  # for which a decision comes back, from when its file was first seen to hold it
 _OPEN, _CLOSED = ".open", ".closed"
@@ -112,6 +113,7 @@ class Change(Struct, kw_only=True):
     backup: str = ""  # the name of the backup that was made before it
     backup_digest: str = ""
     result_digest: str = ""  # of the file as this change left it
+    worked_on: float = 0.0  # if this change is no person's decision: when a person had last saved the file
     side_file: str = ""  # the name of a file that was made beside it, for FLEx to import
     told: list[Place] = []  # conflicts that the user has been shown
     withdrawn: list[Place] = []  # words whose edits are no longer to come back
@@ -137,6 +139,13 @@ def digest(content: bytes | Path) -> str:
 
 class _Version(Struct):
     version: int
+
+
+class _Dates(Struct):
+    """As much of a `Change` as tells how old a file's glosses are."""
+
+    result_digest: str = ""
+    worked_on: float = 0.0
 
 
 class Journal:
@@ -170,6 +179,15 @@ class Journal:
     def history(self) -> Iterator[Change]:
         """The latest first."""
         return (_read(path) for _, path in sorted(self._files().items(), reverse=True))
+
+    def last_worked_on(self) -> float:
+        """When the file was last saved, other than by a command of ours that made no decisions."""
+        for _, path in sorted(self._files().items())[-1:]:
+            with suppress(FileError):
+                latest = _decoded(path, _Dates)
+                if latest.worked_on and latest.result_digest == digest(self.path):
+                    return latest.worked_on
+        return self.path.stat().st_mtime
 
     def backup_of(self, change: Change) -> Path | None:
         """None if it has been deleted or changed since."""
@@ -225,12 +243,16 @@ def _packed(change: Change) -> bytes:
 
 
 def _read(path: Path) -> Change:
+    return _decoded(path, Change)
+
+
+def _decoded(path: Path, kind: type[Decoded]) -> Decoded:
     with files.explained(path, "read"):
         packed = path.read_bytes()
     try:
         data = zlib.decompressobj(wbits=31).decompress(packed, _LARGEST)
         if msgspec.json.decode(data, type=_Version).version > VERSION:
             raise FileError(path, "this journal was written by a newer igtassist.", "Upgrade igtassist.")
-        return msgspec.json.decode(data, type=Change)
+        return msgspec.json.decode(data, type=kind)
     except (zlib.error, msgspec.DecodeError) as error:
         raise FileError(path, "this part of a journal is damaged.", "Delete it to go on without it.") from error

@@ -131,9 +131,12 @@ def try_corpus(project: Project, progress: Progress = silent) -> Trial:
     subcorpus = main_subcorpus(subcorpora, trial)
     kept, held, trial.held_out = _split(subcorpus)
     asked = [replace(sentence, words=list(map(unglossed, sentence.words))) for sentence in held]
+    held_ids = set(map(id, held))
     seen = {word_key(word.form) for sentence in kept for word in sentence.words if word.glossed}
     for settings in (replace(project.engine, engine="lookup", ensemble=1), project.engine):
         glosser = cache.trained(subcorpus.untrained(kept, settings, held), progress)
+        unscored = [sentence for sentence in subcorpus.unglossed_sentences() if id(sentence) not in held_ids]
+        glosser.study([*unscored, *asked], progress)
         rows = [
             [
                 (word, ranked)

@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from math import inf
+from operator import itemgetter
 
 from igtassist.errors import FileError
-from igtassist.igt.model import Sentence
+from igtassist.igt.model import Sentence, Text, Word
 from igtassist.project.corpus import Source
 from igtassist.project.journal import Journal
 from igtassist.project.languages import Voice
@@ -14,37 +16,46 @@ _SAME_TIME = 60  # seconds; files that were copied or unpacked together are equa
 
 
 def oldest_file_first(sources: Sequence[Source], sentences: Sequence[Sentence]) -> list[Sentence]:
-    """Some sentences of these files, by when their file was last saved, and otherwise in the order that they have."""
+    """Some sentences, by when a person last saved their file, and otherwise in the order that they have.
+
+    One that is in no text, as an analysis that FLEx has approved and nothing uses, is the oldest.
+    """
     saved = {}
-    for source in sources:
+    for source in sources if len(sources) > 1 else ():
         with suppress(OSError):
-            saved[source] = source.path.stat().st_mtime
-    if len(saved) < 2:
+            saved[source] = Journal(source.path).last_worked_on()
+    if not saved:
         return list(sentences)
     newest = max(saved.values())
-    age = {
-        id(sentence): (newest - time) // _SAME_TIME for s, time in saved.items() for sentence in s.document.sentences
-    }
-    return sorted(sentences, key=lambda sentence: -age.get(id(sentence), 0))
+    ages: dict[int, float] = {}
+    for source, time in saved.items():
+        ages |= dict.fromkeys(map(id, source.document.sentences), (newest - time) // _SAME_TIME)
+    return sorted(sentences, key=lambda sentence: -ages.get(id(sentence), inf))
 
 
-def in_hand(voices: Sequence[Voice], targets: Sequence[Sentence]) -> list[Sentence]:
-    """The sentences of the texts that are to be glossed, the latest work last.
+def in_hand(voices: Sequence[Voice], targets: Sequence[Sentence]) -> tuple[list[Sentence], list[Sentence]]:
+    """The sentences of the texts that are to be glossed, and the words that the journals show to have been decided.
 
-    That is the text with the most still to do and, after it, what the journal shows to have been decided lately.
+    Each has the latest work last. Of the texts, that is taken to be the one with the most still to do.
     """
     own = {id(sentence) for voice in voices for sentence in voice.sentences}
-    wanted = {identity(sentence) for sentence in targets}
+    wanted = set(map(identity, targets))
     sources = list(dict.fromkeys(voice.source for voice in voices))
-    texts = [[s for s in text.sentences if id(s) in own] for source in sources for text in source.document.texts]
-    to_do = [sum(is_waiting(sentence) and identity(sentence) in wanted for sentence in text) for text in texts]
-    order = sorted(filter(to_do.__getitem__, range(len(texts))), key=to_do.__getitem__)
-    sentences = [sentence for number in order for sentence in texts[number]]
 
-    decisions = sorted((row for source in sources for row in _decided(source)), key=lambda row: row[0])
-    sentences += [sentence for _, sentence in decisions if id(sentence) in own]
-    last_of_each = {id(sentence): sentence for sentence in reversed(sentences)}
-    return list(last_of_each.values())[::-1]
+    def to_do(text: Text) -> int:
+        return sum(identity(sentence) in wanted and is_waiting(sentence) for sentence in text.sentences)
+
+    texts = [(to_do(text), text) for source in sources for text in source.document.texts]
+    texts.sort(key=itemgetter(0))
+    sentences = [sentence for waiting, text in texts if waiting for sentence in text.sentences]
+    decisions = sorted((row for source in sources for row in _decided(source)), key=itemgetter(0))
+    # The other words of their sentences may be much older, so each decided word stands alone.
+    words: dict[int, Word] = {}
+    for _, sentence, word in decisions:
+        if id(sentence) in own:
+            words.pop(id(word), None)  # only its latest place counts
+            words[id(word)] = word
+    return [sentence for sentence in sentences if id(sentence) in own], [Sentence(words=[w]) for w in words.values()]
 
 
 def is_waiting(sentence: Sentence) -> bool:
@@ -57,10 +68,10 @@ def identity(sentence: Sentence) -> tuple[str, ...]:
     return (sentence.id, *(word.form for word in sentence.words))
 
 
-def _decided(source: Source) -> list[tuple[int, Sentence]]:
-    """The sentences of the journal's open decisions, in order, each with the number of its change."""
+def _decided(source: Source) -> list[tuple[int, Sentence, Word]]:
+    """The journal's open decisions, in order: the number of the change, the sentence and the word."""
     try:
-        changes = Journal(source.path).open_changes()
+        changes = [change for change in Journal(source.path).open_changes() if change.is_open]
     except FileError:
         return []  # reading the file has already reported that
     sentences = source.document.sentences
@@ -69,5 +80,6 @@ def _decided(source: Source) -> list[tuple[int, Sentence]]:
     for change in changes:
         moved = moves(change.text, now)
         places = (moved(edit.place) for edit in change.edits)
-        decided += [(change.number, sentences[place.sentence]) for place in places if place]
+        for sentence, word in filter(None, places):
+            decided.append((change.number, sentences[sentence], sentences[sentence].words[word]))
     return decided

@@ -1,5 +1,6 @@
 """Writing what a command has drafted into the file, and keeping the files for FLEx beside it in step."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -46,6 +47,9 @@ def save(source: Source, draft: Draft, command: Command, side_file: Path | None 
     if draft.new.data != draft.old.data:
         change = Journal(source.path).begin(command, draft.new)
         change.edits, change.side_file = draft.edits, side_file.name if side_file else ""
+        if not command.action.is_deciding:
+            with suppress(OSError):  # then writing fails too, and says why
+                change.worked_on = Journal(source.path).last_worked_on()
         saved.backup = transaction.commit(source.path, draft.old.data, draft.new.data, change)
         saved.written = source.path
         restoring.make_way(source.path, change)

@@ -88,7 +88,7 @@ class Subcorpus:
         if approved := [word for source in self.sources for word in source.document.approved if word.glossed]:
             used = {(fold(word.form), leipzig.gloss_of(word)) for sentence in found for word in sentence.words}
             unused = {key: word for word in approved if (key := (fold(word.form), leipzig.gloss_of(word))) not in used}
-            found += [Sentence(words=[word]) for word in unused.values()]
+            found[:0] = [Sentence(words=[word]) for word in unused.values()]  # they are not the latest work
         return found
 
     def unglossed_sentences(self, targets: Sequence[Sentence] = ()) -> list[Sentence]:
@@ -104,7 +104,7 @@ class Subcorpus:
         if self.model:
             return self.bring_up_to_date(self.model, targets)
         training = self.training(project, targets, progress, keep=keep)
-        return self.bring_up_to_date(training.finish(training.glosser, progress), targets)
+        return self.bring_up_to_date(training.finish(progress), targets)
 
     def training(
         self, project: Project, targets: Sequence[Sentence], progress: Progress, *, keep: bool = True
@@ -120,8 +120,8 @@ class Subcorpus:
         by_age = latest.oldest_file_first(self.sources, self.glossed_sentences())
         if any(map(is_not, by_age, self.glossed_sentences())):
             glosser.follow(by_age, fresh=False)
-        if targets:
-            glosser.follow(latest.in_hand(self.voices, targets), fresh=True)
+        for sentences in latest.in_hand(self.voices, targets) if targets else ():
+            glosser.follow(sentences, fresh=True)
         for source in self.sources:
             if source.document.approved or source.document.rejected:
                 glosser.heed(source.document.approved, source.document.rejected)

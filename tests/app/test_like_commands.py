@@ -17,7 +17,7 @@ LIFT = """<lift version="0.13"><entry id="a"><lexical-unit><form lang="tr"><text
 <entry id="b"><lexical-unit><form lang="tr"><text>köy</text></form></lexical-unit>
 <citation><form lang="tr"><text>köy</text></form></citation>
 <sense><gloss lang="en"><text>village</text></gloss></sense></entry></lift>"""
-MORE_TEXTS = "\\t Göl uzak.\n\\m göl uzak\n\\g lagoon remote\n\\l The lagoon is remote.\n\n" * 3
+MORE_TEXTS = "\\t Kayık uzak.\n\\m kayık uzak\n\\g dinghy remote\n\\l The dinghy is remote.\n\n" * 3
 EXPORTS = ["eaf", "flextext", "flex-import", "toolbox", "xlsx", "csv", "html", "latex", "cldf", "json"]
 
 
@@ -87,9 +87,9 @@ def test_filling_renewing_accepting_taking_out_and_undoing(twins, run):
     run("suggest", folder, *twins.learning)
     twins.check_alike()
     filled = (folder / "turkish.eaf").read_text("utf-8")
-    assert "blaze" in filled and "lagoon" in filled  # so the dictionary and the further texts have had their say
+    assert "blaze" in filled and "dinghy" in filled  # so the dictionary and the further texts have had their say
 
-    (twins.home / "more.txt").write_text(MORE_TEXTS.replace("lagoon", "pond"), "utf-8")
+    (twins.home / "more.txt").write_text(MORE_TEXTS.replace("dinghy", "skiff"), "utf-8")
     twins.press("refresh")
     run("suggest", folder, "--refresh", *twins.learning)
     twins.check_alike()

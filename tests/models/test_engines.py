@@ -251,9 +251,9 @@ def test_a_corpus_of_word_glosses_gets_only_word_glosses():
 
 def test_a_seed_makes_training_repeatable_and_an_ensemble_votes():
     sentences = igtassist.read(EXAMPLES / "turkish.txt")[0].sentences
-    one, same, both = (
-        Glosser.untrained(sentences[:25], settings=Settings(seed=1, ensemble=n)).train() for n in (1, 1, 2)
-    )
+    # Without the prior, so that the seed matters whether or not adaptation gains anything.
+    settings = (Settings(seed=1, ensemble=n, prior=False) for n in (1, 1, 2))
+    one, same, both = (Glosser.untrained(sentences[:25], settings=own).train() for own in settings)
     first, second, voted = ([a.confidence for a in best(glosser, sentences[25:30])] for glosser in (one, same, both))
     assert first == second != voted and len(both.engines) == 2
 
@@ -289,7 +289,7 @@ def test_a_damaged_or_newer_model_gets_a_clear_message(model, tmp_path):
         RuntimeError("CUBLAS_STATUS_NOT_INITIALIZED"),
     ],
 )
-@pytest.mark.parametrize("step", ["train", "predict"])
+@pytest.mark.parametrize("step", ["start", "adapt", "predict"])
 def test_auto_carries_on_with_the_cpu_when_the_card_fails(monkeypatch, fault, step):
     work, devices = getattr(RankingEngine, step), []
 
@@ -304,12 +304,13 @@ def test_auto_carries_on_with_the_cpu_when_the_card_fails(monkeypatch, fault, st
     assert devices == ["auto", "cpu"]
 
 
-def test_a_corpus_that_is_counted_in_pieces_gives_the_same_model(monkeypatch):
+def test_a_corpus_that_is_counted_in_pieces_gives_the_same_model(monkeypatch, tmp_path):
     def counted():
         tallies = igtassist.train(EXAMPLES / "turkish.txt").engines[0].counts.tallies
         return {name: [array.tolist() for array in (tally.keys, tally.counts)] for name, tally in tallies.items()}
 
-    monkeypatch.setattr("igtassist.project.cache.trained", lambda glosser, progress, keep: glosser.train(progress))
+    monkeypatch.setattr("igtassist.project.cache.Training._save", lambda *_: None)
+    monkeypatch.setenv("IGTASSIST_CACHE", str(tmp_path))
     whole = counted()
     monkeypatch.setattr("igtassist.models.ranking.counts.corpus._TOKENS_AT_ONCE", 40)
     assert counted() == whole

@@ -54,7 +54,8 @@ def test_one_slip_is_not_sure_and_is_forgotten_after_the_next_uses(trained, tmp_
     model = trained.copy()
     model.learn(read(tmp_path, WITH_PLURALS[:1], new="PLL"))
     asked = bare(read(tmp_path, WITH_PLURALS))
-    assert all(a.confidence < 0.85 for a in suggested(model, asked) if "PLL" in leipzig.glosses(a.morphemes))
+    offered = [analysis for by_word in model.suggest(asked) for ranked in by_word for analysis in ranked]
+    assert 0 < max(a.confidence for a in offered if "PLL" in leipzig.glosses(a.morphemes)) < 0.85
     model.learn(read(tmp_path, WITH_PLURALS[1:3]))
     assert set(plural_labels(suggested(model, asked[3:]))) == {"PL"}
 
@@ -65,6 +66,17 @@ def test_corrections_that_are_taken_back_are_not_followed(trained, tmp_path):
     model.learn(corrections)
     model.learn(corrections, forget=True)
     assert set(plural_labels(suggested(model, bare(read(tmp_path, WITH_PLURALS))))) == {"PL"}
+
+
+def test_the_old_words_of_a_corrected_sentence_do_not_count_as_new_decisions(trained, tmp_path):
+    model = trained.copy()
+    before = read(tmp_path, WITH_PLURALS[:4])
+    after = read(tmp_path, WITH_PLURALS[:3], new="PLUR")
+    for sentence in (before[2], after[2]):
+        sentence.words += before[3].words
+    model.learn(before[:3])
+    model.revise(before[:3], after)
+    assert set(plural_labels(suggested(model, bare(read(tmp_path, WITH_PLURALS[4:]))))) == {"PLUR"}
 
 
 def test_a_saved_model_still_follows(trained, tmp_path):
@@ -79,6 +91,13 @@ def test_the_glossed_part_of_a_text_is_followed_without_changing_the_model(train
     asked = bare(read(tmp_path, WITH_PLURALS[3:]))
     assert set(plural_labels(suggested(trained, read(tmp_path, WITH_PLURALS[:3], new="PLUR") + asked))) == {"PLUR"}
     assert set(plural_labels(suggested(trained, asked))) == {"PL"}
+
+
+def test_the_glossed_part_of_a_text_is_followed_even_if_the_model_has_had_it(trained, tmp_path):
+    model = trained.copy()
+    glossed = read(tmp_path, WITH_PLURALS[:3], new="PLUR")
+    model.learn(glossed + read(tmp_path, WITH_PLURALS[3:20]))
+    assert set(plural_labels(suggested(model, glossed + bare(read(tmp_path, WITH_PLURALS[20:]))))) == {"PLUR"}
 
 
 def suggested_in(path):
@@ -104,6 +123,17 @@ def test_suggest_follows_the_newest_file(tmp_path, newest, label):
         os.utime(tmp_path / name, (0, 1.7e9 + 86400 * (name == newest)))
     igtassist.suggest(tmp_path)
     assert suggested_in(tmp_path / "new.txt") == {label}
+
+
+def test_filling_an_old_file_does_not_make_it_the_newest(tmp_path):
+    (tmp_path / "a.txt").write_text(toy.backslash(WITH_PLURALS[:12]).replace("-PL", "-PLUR"), "utf-8")
+    (tmp_path / "old.txt").write_text(OLD + "\n\\t zuvak\n", "utf-8")
+    os.utime(tmp_path / "old.txt", (0, 1.7e9))
+    for change in (igtassist.suggest, igtassist.reject, igtassist.suggest):
+        change(tmp_path / "old.txt")
+    (tmp_path / "new.txt").write_text(without_glosses(WITH_PLURALS[12:]), "utf-8")
+    igtassist.suggest(tmp_path / "new.txt", train=[tmp_path / "a.txt", tmp_path / "old.txt"])
+    assert suggested_in(tmp_path / "new.txt") == {"PLUR"}
 
 
 def test_corrections_in_the_middle_of_a_file_are_followed_by_the_next_run(tmp_path):

@@ -86,6 +86,28 @@ def test_words_like_those_that_the_project_leaves_empty_are_left(tmp_path, left,
     assert (file.filled, file.left) == (2, {LEFT_BY_HABIT: 1})
 
 
+def test_a_word_with_a_stem_from_the_dictionary_is_not_left():
+    cow = Morpheme("корова", "cow")
+    model = trained([*with_gaps(RUSSIAN), Sentence(words=[Word("корова", [cow])])], [cow])
+    assert [analysis is None for analysis in best(model, "короваri собака")] == [False, True]
+
+
+def test_a_habit_ends_when_its_gaps_are_glossed():
+    model = trained(with_gaps(RUSSIAN))
+    assert best(model, "собака", en="dog") == [None]
+    model.learn([Sentence(words=[Word(form, [Morpheme(form, "thing")])]) for form in RUSSIAN])
+    assert best(model, "собака", en="dog") != [None]
+
+
+def test_a_model_without_its_further_translations_can_still_forget_a_sentence():
+    sentences = corpus(spanish=True)
+    model = trained(sentences)
+    model.examples[:] = [example._replace(other_translations=()) for example in model.examples]  # as 0.2.0 saved them
+    words = model.glossed_words
+    model.learn(sentences[:1], forget=True)
+    assert model.glossed_words == words - len(sentences[0].words)
+
+
 def test_gaps_that_are_only_unfinished_work_are_filled():
     chance = random.Random(0)
     forms = [

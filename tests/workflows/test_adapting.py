@@ -70,7 +70,17 @@ def test_a_run_that_must_be_repeatable_starts_afresh(adaptations, suggest, tmp_p
 
 def test_an_adaptation_that_gains_nothing_is_dropped(tmp_path):
     (tmp_path / "a.txt").write_text(toy.backslash(LINES), "utf-8")
-    assert not igtassist.train(tmp_path / "a.txt").engines[0].ranker.adaptation.sparse.any()
+    ranker = igtassist.train(tmp_path / "a.txt").engines[0].ranker
+    assert len(ranker.adapted_to) and not ranker.adaptation.sparse.any()
+
+
+def test_the_adaptation_of_a_damaged_model_is_not_reused(adaptations, suggest):
+    suggest(LINES[:100])
+    [(folder, _)] = cache.models()
+    weights = (folder / "weights.safetensors").read_bytes()
+    (folder / "weights.safetensors").write_bytes(weights[:-1000] + bytes(1000 * [255]))
+    assert suggest(LINES[:100]).filled
+    assert len(adaptations) == 2
 
 
 def wait_for(condition):
@@ -84,9 +94,26 @@ def wait_for(condition):
 def large_review(tmp_path, monkeypatch):
     """A sitting whose adaptation waits for an event."""
     monkeypatch.setenv("IGTASSIST_CACHE", str(tmp_path / "cache"))
+    # The file's own suggestion is one that no model of this corpus would make.
+    (tmp_path / "a.txt").write_text("\\t zuvakri\n\\l The lions.\n\n", "utf-8")
+    (tmp_path / "corpus.txt").write_text(toy.backslash(LINES[:40]), "utf-8")
+    (tmp_path / "words.csv").write_text("zuvak,yak\n", "utf-8")
+    igtassist.suggest(tmp_path / "a.txt", train=tmp_path / "corpus.txt", lexicon=tmp_path / "words.csv")
+    stored = (tmp_path / "a.txt").read_text("utf-8")
+    (tmp_path / "a.txt").write_text(
+        stored + toy.backslash(LINES) + "\n" + unglossed(toy.sentences(800, seed=1)), "utf-8"
+    )
+    cache.clear()
+
     may_adapt, adapt = threading.Event(), RankingEngine.adapt
-    monkeypatch.setattr(RankingEngine, "adapt", lambda *arguments: may_adapt.wait(120) and adapt(*arguments))
-    (tmp_path / "a.txt").write_text(toy.backslash(LINES) + "\n" + unglossed(toy.sentences(800, seed=1)), "utf-8")
+    may_adapt.is_awaited = threading.Event()
+
+    def adapt_when_allowed(*arguments):
+        may_adapt.is_awaited.set()
+        may_adapt.wait(120)
+        adapt(*arguments)
+
+    monkeypatch.setattr(RankingEngine, "adapt", adapt_when_allowed)
     sitting, _ = open_sitting(Project.open(tmp_path / "a.txt"), Command.start(Action.REVIEW))
     yield sitting, may_adapt
     may_adapt.set()
@@ -97,7 +124,7 @@ def test_a_large_review_opens_at_once_and_takes_the_adapted_model_later(large_re
     sitting, may_adapt = large_review
     rows = sitting.board.rows
     engine = rows[0].glosser.engines[0]
-    assert rows[len(LINES)].offers[0] and not rows[-1].offers[0] and not len(engine.ranker.adapted_to)
+    assert rows[len(LINES) + 1].offers[0] and not rows[-1].offers[0] and not len(engine.ranker.adapted_to)
 
     sitting.start()
     with sitting.answering():
@@ -106,13 +133,14 @@ def test_a_large_review_opens_at_once_and_takes_the_adapted_model_later(large_re
     wait_for(lambda: all(offers for row in rows for offers in row.offers.values()))
     may_adapt.set()
     wait_for(lambda: len(engine.ranker.adapted_to) and cache.models() and not sitting.ranking.backlog)
+    assert [[m.gloss for m in offer.morphemes] for offer in rows[0].offers[0][:2]] == [["yak", "PL"], ["lion", "PL"]]
     assert not sitting.changed and not sitting.ranking_trouble
 
 
 def test_closing_a_review_stops_its_adaptation(large_review):
     sitting, may_adapt = large_review
     sitting.start()
-    wait_for(lambda: not sitting.ranking.backlog)
+    wait_for(may_adapt.is_awaited.is_set)
     threading.Timer(0.3, may_adapt.set).start()
     sitting.close()
     assert not cache.models() and not sitting.ranking_trouble

@@ -13,6 +13,7 @@ from igtassist.models.ranking.ranker.doubts import DOUBTFUL
 
 _LEAST_COMPOUNDS = 5  # word types of the corpus
 _SHORTEST_STEM = 3  # letters
+_LONGEST_SENTENCE = 60  # words; it is glossed again for each such word in it
 _LEAST_SUPPORT = 0.5  # for a stem among the guesses at the unglossed text
 _LEAST_CONFIDENCE = 0.05  # in each half
 
@@ -54,8 +55,10 @@ def add_compounds(
 def _words_to_halve(counts: Counts, examples: Sequence[Example], rankings: list[Ranking]) -> Iterator[_Halves]:
     guessed = set(counts.guesses.root_hash[counts.guesses.root_support > _LEAST_SUPPORT].tolist())
     for sentence, (example, ranking) in enumerate(zip(examples, rankings, strict=True)):
+        if not example.translation or len(example.tokens) > _LONGEST_SENTENCE:
+            continue
         for place, (token, ranked) in enumerate(zip(example.tokens, ranking, strict=True)):
-            if not example.translation or not ranked or ranked[0].source in ("attested", "latest", "lexicon"):
+            if not ranked or ranked[0].source in ("attested", "latest", "lexicon"):
                 continue
             halves = _at_given_cut(token, ranked[0]) if token.given else _at_guessed_cut(token, ranked[0], guessed)
             if halves:

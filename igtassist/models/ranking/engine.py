@@ -47,8 +47,8 @@ _FILLS_MEMORY = 300_000  # glossed words, beside which a laptop has room for onl
 _EPOCHS_WITHOUT_PRIOR = 4
 _LITTLE_CHANGE = 0.1  # the share of a corpus's sentences that may differ from those that an adaptation was made for
 # Unglossed words.
-_FEWEST_STUDIED = 200
-_MOST_STUDIED = 20_000  # which takes a few seconds
+_FEWEST_STUDIED_WORDS = 200
+_MOST_STUDIED_WORDS = 20_000  # which takes a few seconds
 _WORTH_STUDYING = 1 / 3  # as many as are glossed
 
 
@@ -99,10 +99,12 @@ class RankingEngine(Engine):
         listed = self.counts["dictionary entry by role"].outcomes(hash_of(ints(MorphemeRole))).outcome
         return np.union1d(sentences, hash_of(allomorphs.form_hash, allomorphs.affix_hash)[listed])
 
-    def catch_up(self, twin: Engine) -> None:
+    def catch_up(self, twin: Engine) -> bool:
         assert isinstance(twin, RankingEngine)
+        has_gained = twin.ranker is not self.ranker or twin._guesses.words > 0
         self.ranker = twin.ranker
         self._guesses = twin._guesses
+        return has_gained
 
     def _train_network(self, folds: Sequence[Fold], progress: Progress) -> None:
         """On this corpus alone, which shows what the prior is worth."""
@@ -127,10 +129,17 @@ class RankingEngine(Engine):
         return LabelledShortlist(shortlist, labelled.is_right[shortlist.candidate], labelled.is_glossed)
 
     def learn(self, examples: Sequence[Example], *, forget: bool = False) -> None:
-        if self._aligner is None:
-            self._aligner = LetterAligner(self.counts.inventory.alignments(), self.counts.inventory.labels)
-        counts = self.counts.with_word_types(self._aligner.align(examples))
-        self.counts = counts.having_forgotten(examples) if forget else counts.having_learned(examples)
+        if forget:
+            self.revise(examples, [])
+        else:
+            self.revise([], examples)
+
+    def revise(self, outdated: Sequence[Example], examples: Sequence[Example]) -> None:
+        if examples:
+            inventory = self.counts.inventory
+            self._aligner = self._aligner or LetterAligner(inventory.alignments(), inventory.labels)
+            self.counts = self.counts.with_word_types(self._aligner.align(examples))
+        self.counts = self.counts.revised(outdated, examples)
 
     def follow(self, examples: Sequence[Example], *, fresh: bool) -> None:
         self.counts = self.counts.following(examples, fresh=fresh)
@@ -141,13 +150,13 @@ class RankingEngine(Engine):
     def _guesses_at(self, examples: Sequence[Example], progress: Progress) -> Guesses:
         """Of the last examples, and only if they are many beside the glossed ones: otherwise they add nothing."""
         targets = _targets_in(examples)
-        kept = np.cumsum(targets[::-1])[::-1] <= _MOST_STUDIED
+        kept = np.cumsum(targets[::-1])[::-1] <= _MOST_STUDIED_WORDS
         examples = [example for example, count, keep in zip(examples, targets, kept, strict=True) if count and keep]
         targets = _targets_in(examples)
-        if sum(targets) < max(_FEWEST_STUDIED, _WORTH_STUDYING * self.counts.glossed_words):
+        if sum(targets) < max(_FEWEST_STUDIED_WORDS, _WORTH_STUDYING * self.counts.glossed_words):
             return Guesses()
         work = partial(study, self.counts, self.ranker)
-        return guesses_of(list(self._in_parallel(work, _even_chunks(examples, targets), "Studying", progress)))
+        return guesses_of(list(self._in_parallel(work, _even_chunks(examples), "Studying", progress)))
 
     def add_lexicon(self, lexicon: Sequence[LexiconEntry]) -> None:
         self.counts = self.counts.with_entries(lexicon)
@@ -158,13 +167,16 @@ class RankingEngine(Engine):
         return twin
 
     def predict(self, examples: Sequence[Example], progress: Progress, most: int) -> list[Ranking]:
-        targets = _targets_in(examples)
         guesses = self._guesses if self._guesses.words else self._guesses_at(examples, progress)
         counts = replace(self.counts, guesses=guesses) if guesses.words else self.counts
-        work = partial(_gloss, counts, self.ranker, most=most, on_gpu=self._uses_gpu(sum(targets)))
-        by_chunk = self._in_parallel(work, _even_chunks(examples, targets), "Glossing", progress)
-        rankings = [ranking for of_chunk in by_chunk for ranking in of_chunk]
-        add_compounds(counts, examples, rankings, work)
+        work = partial(_gloss, counts, self.ranker, most=most, on_gpu=self._uses_gpu(sum(_targets_in(examples))))
+
+        def gloss(examples: Sequence[Example]) -> list[Ranking]:
+            by_chunk = self._in_parallel(work, _even_chunks(examples), "Glossing", progress)
+            return [ranking for of_chunk in by_chunk for ranking in of_chunk]
+
+        rankings = gloss(examples)
+        add_compounds(counts, examples, rankings, gloss)
         return rankings
 
     def _uses_gpu(self, targets: int) -> bool:
@@ -237,8 +249,9 @@ def _encoder_for(settings: Settings) -> "PretrainedEncoder | None":
     return encoders.pretrained_encoder(settings.translation_encoder, device)
 
 
-def _even_chunks(examples: Sequence[Example], targets: list[int]) -> list[Sequence[Example]]:
-    """Runs of sentences with about equally many targets. `targets` has the number in each sentence."""
+def _even_chunks(examples: Sequence[Example]) -> list[Sequence[Example]]:
+    """Runs of sentences with about equally many targets."""
+    targets = _targets_in(examples)
     count = sum(targets) // _CHUNK_TARGETS + 1
     count += count > 1 and count % _THREADS  # so that no thread is left with the last one
     targets_before = np.linspace(0, sum(targets), count + 1)[1:-1]

@@ -182,6 +182,7 @@ class _HypothesisWriter:
         parses = self._search.parses
         row = slice(hypothesis, hypothesis + 1)
         [surface] = parses.letters.substrings(parses.root.start[row], parses.root.end[row])
+        surface = surface.strip(HYPHEN) or surface  # the word's own hyphen stands between two morphemes
         if known_form:
             change = SpellingChanges.between(objects([surface]), objects([known_form]))
             if self._search.counts["inner affix by change of root"].total(change.hash).any():

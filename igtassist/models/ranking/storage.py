@@ -35,8 +35,8 @@ def state_of(counts: Counts, ranker: Ranker) -> State:
         "allomorphs": list(inventory.allomorph_numbers),
         "morphemes": list(part_numbers),
         "word types": word_types,
-        "history": counts.history.sentences,
-        "fresh sentences": counts.history.fresh_sentences,
+        "history": counts.history.word_types,
+        "fresh words": counts.history.fresh_words,
     }
     tensors = {f"inventory/{name}": getattr(inventory, name) for name in _INVENTORY_COLUMNS}
     tensors |= {f"keys/{name}": tally.keys for name, tally in counts.tallies.items()}
@@ -67,7 +67,7 @@ def counts_of(state: State, *, segmented: bool) -> Counts:
     )
     counts = state.group("counts")
     tallies = {name: Tally(keys, counts[name]) for name, keys in state.group("keys").items()}
-    history = History(tuple(map(tuple, data["history"])), data["fresh sentences"])
+    history = History(tuple(data["history"]), data["fresh words"])
     return Counts(inventory, data["translation language"], tallies, history)
 
 

@@ -105,14 +105,21 @@ class Board:
             row.human = replace(row.human, words=words)
         return before
 
-    def offer(self, number: int, ranked: Sequence[Sequence[Analysis]], is_used: IsUsed) -> list[Spot]:
-        """Take in a new ranking of a row. Returns the words whose best analysis has changed."""
+    def offer(
+        self, number: int, ranked: Sequence[Sequence[Analysis]], is_used: IsUsed, *, after_decisions: bool
+    ) -> list[Spot]:
+        """Take in a new ranking of a row. Returns the words whose best analysis people's work has changed.
+
+        Unless it comes `after_decisions`, it is the first by this model, and the file's suggestions stay in front.
+        """
         row, changed = self.rows[number], []
         for index in row.open:
             # Past the first few, hopeless alternatives only crowd out the evidence.
             new = [analysis for n, analysis in enumerate(ranked[index]) if n < 5 or analysis.confidence > 0.005]
             old = row.offers[index]
-            if old and old[0].source == "file":
+            word = row.source.words[index]
+            is_stored = bool(old) and (word.suggested or word.doubtful) and signature(old[0]) == signature(word)
+            if old and (old[0].source == "file" or (is_stored and not after_decisions)):
                 others = [analysis for analysis in new if signature(analysis) != signature(old[0])]
                 twin = next((analysis for analysis in new if analysis not in others), old[0])
                 if new and new[0] is not twin and _is_outdated(row, index, new[0], is_used):
@@ -120,7 +127,7 @@ class Board:
                     changed.append((number, index))
                 else:
                     new = [twin, *others][:9]
-            elif new and old and signature(old[0]) != signature(new[0]):
+            elif after_decisions and new and old and signature(old[0]) != signature(new[0]):
                 changed.append((number, index))
             row.offers[index] = new
         return changed

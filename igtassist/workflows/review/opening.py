@@ -88,20 +88,22 @@ def _glosser(
     training = None if subcorpus.model else subcorpus.training(project, waiting, progress)
     glosser = training.glosser if training else subcorpus.model
     assert glosser
-    unglossed = subcorpus.unglossed_sentences(waiting)
-    # The review changes its model with each decision, so the slow work is done on a copy.
-    twin = glosser.copy()
-
-    def improve(progress: Progress) -> None:
-        if training:
-            training.finish(twin, progress)
-        twin.study(unglossed, progress)
-        glosser.catch_up(twin)
-
+    # The review changes its model with each decision, so the slow work is done on a copy. For the cache, one that is
+    # still to be adapted must hold no more than it was trained on.
+    unadapted = glosser.copy() if training and not training.is_finished else None
     subcorpus.bring_up_to_date(glosser, waiting)
     # Each decision takes its sentence out of the model and puts it back, so all of them must be in it.
     trained_on = set(map(id, subcorpus.glossed_sentences())) if training else set()
     glosser.learn([sentence for sentence in own if id(sentence) not in trained_on], only_new=True)
+    twin = unadapted or glosser.copy()
+    unglossed = subcorpus.unglossed_sentences(waiting)
+
+    def improve(progress: Progress) -> bool:
+        if training:
+            training.finish(progress, twin)
+        twin.study(unglossed, progress)
+        return glosser.catch_up(twin)
+
     if glosser.glossed_words + sum(len(sentence.words) for sentence in unglossed) > WORDS_WORTH_WAITING_FOR:
         return glosser, improve
     improve(progress)

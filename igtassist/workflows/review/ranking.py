@@ -27,8 +27,7 @@ class Question:
     wanted: list[int]
 
     def answer(self, progress: Progress = silent) -> Rankings:
-        self.glosser.learn(self.outdated, forget=True)
-        self.glosser.learn(self.lessons)
+        self.glosser.revise(self.outdated, self.lessons)
         found = dict(zip(self.text, self.glosser.suggest(list(self.text.values()), progress), strict=True))
         return {number: found[number] for number in self.wanted}
 
@@ -69,13 +68,13 @@ class Ranking:
             words -= len(self._board.rows[number].offers)
             if words <= 0:
                 break
+        for number in numbers:
+            if not self._board.rows[number].open:  # it has been decided meanwhile
+                del self.backlog[number]
         return numbers
 
     def questions(self, numbers: Iterable[int]) -> list[Question]:
         rows, found = self._board.rows, []
-        numbers = list(numbers)
-        for number in numbers:
-            self.backlog.pop(number, None)
         numbers = [number for number in numbers if rows[number].open]
         for glosser in {id(rows[n].glosser): rows[n].glosser for n in numbers}.values():
             own = [number for number in numbers if rows[number].glosser is glosser]
@@ -88,9 +87,11 @@ class Ranking:
     def take(self, rankings: Rankings, lessons: int) -> list[Spot]:
         """`lessons` are those that the rankings have profited from. Returns the words that have a new best analysis."""
         self.ranked |= dict.fromkeys(rankings, lessons)
-        return [
-            spot for number, ranked in rankings.items() for spot in self._board.offer(number, ranked, self._is_used)
-        ]
+        changed = []
+        for number, ranked in rankings.items():
+            changed += self._board.offer(number, ranked, self._is_used, after_decisions=number not in self.backlog)
+            self.backlog.pop(number, None)
+        return changed
 
     def rank(self, numbers: Sequence[int], progress: Progress = silent) -> list[Spot]:
         """All in one go, for when nobody else is using the board."""

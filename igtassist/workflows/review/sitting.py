@@ -24,6 +24,7 @@ from igtassist.workflows.review.reviewed_file import ReviewedFile, stop_worker
 
 _QUIET = 0.04  # seconds without a request before ranking goes on, since one key makes several requests
 _WORTH_WAITING = 0.06  # seconds that a word may wait for its new ranking
+_FIRST_RANKING_WAIT = 10.0  # and that it may wait if it has none yet
 _BATCH = 8  # rows that are ranked together, when none is waited for
 WORDS_WORTH_WAITING_FOR = 1500  # that are ranked or trained on before the review opens; more would take seconds
 _BACKLOG_WORDS = 400  # that are ranked together later
@@ -31,7 +32,7 @@ _PAUSE, _LONGEST_WAIT = 0.6, 10.0  # seconds before saving starts: without a dec
 _RETRY = 2.0
 _LISTED = 5  # of the decisions that a file cannot hold
 
-Improvement = Callable[[Progress], None]  # slow work that makes a model better
+Improvement = Callable[[Progress], bool]  # slow work that may make a model better, and says whether it has
 
 
 @dataclass(frozen=True)
@@ -90,11 +91,10 @@ class Sitting:
             dictionary = frozenset((entry.form, entry.gloss) for entry in glosser.lexicon)
             self._knowledge[key] = Knowledge(indexes[key], glosser.conventions.copy(), dictionary)
         self.ranking = Ranking(self.board, lambda row, sense: self._knowledge[id(row.glosser)].is_used(sense))
-        self._stored = {(n, i) for n, row in enumerate(rows) for i, offers in row.offers.items() if offers}
         self.ranking.start_again()
         first_rows = self.ranking.next_of_backlog(WORDS_WORTH_WAITING_FOR)
         # The words whose suggestion a correction has changed.
-        self.changed: set[Spot] = self._stored.intersection(self.ranking.rank(first_rows, progress))
+        self.changed: set[Spot] = set(self.ranking.rank(first_rows, progress))
         for number, row in enumerate(rows):
             if not number % 1000:
                 progress("Indexing", number, len(rows))
@@ -260,14 +260,14 @@ class Sitting:
         """Bring a word's alternatives up to date, if that is quick, since the page then holds them still."""
         number, index = self.place = spot
         is_first_ranking = number not in self.ranking.ranked
-        if is_first_ranking or number in self.ranking.backlog:
+        if is_first_ranking:
             self.ranking.hurry([number])
         is_open = index in self.board.rows[number].open
         if (is_first_ranking or number in self.ranking.stale) and is_open and not self.ranking_trouble:
             self._awaited = number
             self._turn.notify_all()
             if is_first_ranking:
-                self._turn.wait_for(lambda: number in self.ranking.ranked, _LONGEST_WAIT)
+                self._turn.wait_for(lambda: number in self.ranking.ranked or self.ranking_trouble, _FIRST_RANKING_WAIT)
             elif self._ranking_took < _WORTH_WAITING:
                 self._turn.wait_for(lambda: number not in self.ranking.stale, _WORTH_WAITING)
         self._asked_at = time.monotonic()
@@ -279,7 +279,9 @@ class Sitting:
             try:
                 self._rank_some()
             except Exception as error:  # whatever it is, the user must know that suggestions no longer improve
-                self.ranking_trouble = _not_learning(error)
+                with self._turn:
+                    self.ranking_trouble = _not_ranking(error)
+                    self._turn.notify_all()
                 return
 
     def _improve(self) -> None:
@@ -291,15 +293,15 @@ class Sitting:
         while self._improvements and self.ranking.backlog and not self._closed.wait(0.1):
             pass
         try:
-            while self._improvements:
-                self._improvements[0](stop_if_closed)
-                with self._turn:
-                    self.ranking.start_again(self.place[0] if self.place else 0)
-                    del self._improvements[0]
+            for improve in self._improvements:
+                if improve(stop_if_closed):
+                    with self._turn:
+                        self.ranking.start_again(self.place[0] if self.place else 0)
         except Cancelled:
             pass
-        except Exception as error:
-            self.ranking_trouble = _not_learning(error)
+        except Exception as error:  # whatever it is, the model as it was still serves
+            logged(error)
+        self._improvements.clear()  # they hold a copy of each model
 
     def _rank_some(self) -> None:
         ranking = self.ranking
@@ -311,22 +313,17 @@ class Sitting:
             urgent = list(islice(ranking.stale, _BATCH)) if awaited is None else [awaited]
             if not (numbers := urgent or ranking.next_of_backlog(_BACKLOG_WORDS)):
                 return
-            # Unless a decision bears on it, a row that changes now has only met a better model.
-            uncorrected = {n for n in numbers if n in ranking.backlog and (not urgent or not ranking.lessons)}
             questions, lessons, withdrawals = ranking.questions(numbers), ranking.lessons, self._withdrawals
         started = time.monotonic()
         rankings = {number: ranked for question in questions for number, ranked in question.answer().items()}
         with self._turn:
             self._ranking_took = time.monotonic() - started if awaited is not None else self._ranking_took
             if withdrawals == self._withdrawals:
-                changed = ranking.take(rankings, lessons)
-                self.changed.update(spot for spot in changed if spot[0] not in uncorrected or spot in self._stored)
+                self.changed.update(ranking.take(rankings, lessons))
                 for number in rankings:
                     self._touch(number)
                 for number in set(numbers) - set(ranking.behind(numbers)):
                     ranking.stale.pop(number, None)
-            else:
-                ranking.backlog |= dict.fromkeys(uncorrected)
             self._turn.notify_all()
 
     def _keep_saving(self) -> None:
@@ -359,9 +356,10 @@ class Sitting:
                 file.saved_version = version
 
 
-def _not_learning(error: Exception) -> Message:
-    detail = f"The suggestions no longer learn from your decisions ({error!r:.120}). Those are still saved."
-    return Message(detail, f"Open the review again to go on learning. {logged(error)}", ProblemKind.FAULT)
+def _not_ranking(error: Exception) -> Message:
+    detail = f"The suggestions no longer learn from your decisions, and some may be missing ({error!r:.120})."
+    remedy = f"Your decisions are still saved. Open the review again to go on learning. {logged(error)}"
+    return Message(detail, remedy, ProblemKind.FAULT)
 
 
 def _refusals(file: ReviewedFile) -> Problem | None:

@@ -46,8 +46,8 @@ def test_every_feature_has_its_own_name_and_shows_in_the_probe():
 @pytest.fixture
 def trainings(monkeypatch):
     """Grows by one whenever the default engine is trained."""
-    calls, train = [], RankingEngine.train
-    monkeypatch.setattr(RankingEngine, "train", lambda *arguments: calls.append(train(*arguments)))
+    calls, train = [], RankingEngine.start
+    monkeypatch.setattr(RankingEngine, "start", lambda *arguments: calls.append(train(*arguments)))
     return calls
 
 

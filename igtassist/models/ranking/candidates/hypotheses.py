@@ -88,9 +88,8 @@ def find_hypotheses(morphology: Morphology, new_root_model: NewRootModel, words:
     word_uses = group_sum(attested.word, attested.uses, len(words))
     word_loose_uses = group_sum(attested.word, attested.loose_uses, len(words))
     built = _with_lifted(morphology, words, build_parses(morphology, new_root_model, words, word_uses))
-    hypotheses = _merge(
-        morphology, words, attested, _prune_by_beam(_as_hypotheses(built, words, word_uses, word_loose_uses))
-    )
+    likely = _prune_by_beam(_as_hypotheses(built, words, word_uses, word_loose_uses))
+    hypotheses = _merge(morphology, words, attested, likely)
     return _keep_best_per_kind(_deduplicate(hypotheses), limits_for(word_uses))
 
 
@@ -208,10 +207,11 @@ def _merge(morphology: Morphology, words: TargetWords, attested: Hypotheses, bui
 
 
 def _relabelled(trends: Trends, words: TargetWords, hypotheses: Hypotheses) -> Hypotheses:
-    """The most promising of some hypotheses again, with the glosses that their morphemes have been given lately."""
+    """The most promising of some hypotheses again, with the glosses that have lately replaced theirs."""
     hypotheses = hypotheses[top_k(hypotheses.word, hypotheses.rough_score, _MOST_RELABELLED, _RELABELLING_BEAM)]
     parses = hypotheses.parses
-    glosses = np.where(words.given_glosses(parses) != 0, parses.glosses, trends.latest_glosses(parses))
+    successors = trends.replacements.successor[parses.glosses]
+    glosses = np.where(words.given_glosses(parses) != 0, parses.glosses, successors)
     changes = group_sum(parses.morphemes.parse, glosses != parses.glosses, len(parses))
     relabelled = replace(
         hypotheses,

@@ -13,7 +13,7 @@ from igtassist.models.ranking.arrays import Array, hash_of, ints
 from igtassist.models.ranking.counts import observations
 from igtassist.models.ranking.counts.events import NamedEvents
 from igtassist.models.ranking.counts.guesses import Guesses
-from igtassist.models.ranking.counts.history import History, glossed_sentences
+from igtassist.models.ranking.counts.history import History, latest_first
 from igtassist.models.ranking.counts.inventory import Allomorph, Inventory, View
 from igtassist.models.ranking.counts.letter_alignment import LetterAligner, LetterAlignment, WordType
 from igtassist.models.ranking.counts.parses import MorphemeRole, Parses
@@ -52,17 +52,20 @@ class Counts:
 
     def following(self, examples: Sequence[Example], *, fresh: bool) -> "Counts":
         """With these examples, which are counted already, as the latest decisions."""
-        sentences = glossed_sentences(self.inventory, examples)
-        return replace(self, history=self.history.without(sentences).followed_by(sentences, fresh=fresh))
+        word_types = latest_first(self.inventory, examples)
+        return replace(self, history=self.history.without(word_types).followed_by(word_types, fresh=fresh))
 
-    def having_learned(self, examples: Sequence[Example]) -> "Counts":
-        """With new examples, whose word types are in the inventory, counted and taken for the latest decisions."""
-        history = self.history.followed_by(glossed_sentences(self.inventory, examples), fresh=True)
-        return replace(self.plus(examples), history=history)
+    def revised(self, outdated: Sequence[Example], examples: Sequence[Example]) -> "Counts":
+        """With some examples, whose word types are in the inventory, in the place of others.
 
-    def having_forgotten(self, examples: Sequence[Example]) -> "Counts":
-        history = self.history.without(glossed_sentences(self.inventory, examples))
-        return replace(self.plus(examples, -1), history=history)
+        The words that differ are the latest decisions. Those that both have keep their age.
+        """
+        old = latest_first(self.inventory, outdated)
+        new = latest_first(self.inventory, examples)
+        history = self.history.without(History(tuple(old)).without(new).word_types)
+        history = history.followed_by(History(tuple(new)).without(old).word_types, fresh=True)
+        counts = self.plus(outdated, -1) if outdated else self
+        return replace(counts.plus(examples) if examples else counts, history=history)
 
     def lift(self, name: str, events: Events) -> Array:
         """The log of how much likelier each outcome is in its context than in any."""

@@ -8,7 +8,7 @@ from igtassist.models.ranking.arrays import Array, Rows, deduplicate, group_min,
 
 _LEAST_OLD_USES = 2
 _MOST_EARLIER_SHARE = 0.1  # of the old gloss's uses; a gloss that has always been beside it is just another sense
-_LEAST_WEIGHT = 0.5
+_LEAST_WEIGHT = 1.5  # one decision on a known word gives up to 2: by its form, and by its word
 # A replacement is settled after so many decisions. It takes more if they are from other texts.
 _FRESH_DECISIONS = 3
 _OTHER_DECISIONS = 10
@@ -40,7 +40,9 @@ class _Successions(Rows):
 
 
 def _successions(decisions: MorphemeDecisions, subject: Array, last_use: Array) -> _Successions:
+    """`subject` has a value for each decision, and `last_use` the age of each gloss's latest one."""
     _, subject_row = deduplicate(subject)
+    # A *sense* is a subject with one gloss. Each decision is paired with the other senses of its subject.
     first, sense = deduplicate(hash_of(subject, decisions.gloss))
     uses = np.bincount(sense)
     rivals = np.flatnonzero(uses >= _LEAST_OLD_USES)
@@ -51,6 +53,7 @@ def _successions(decisions: MorphemeDecisions, subject: Array, last_use: Array) 
     row = row[is_since]
     rival = rival[is_since]
 
+    # The uses of the new sense that are left, without those since the rival's last, were made beside the rival.
     _, group = deduplicate(hash_of(sense[row], rival))
     earlier_uses = uses[sense[row]] - np.bincount(group)[group]
     other_uses = np.bincount(subject_row)[subject_row[row]] - uses[sense[row]]
@@ -85,8 +88,8 @@ class Replacements:
         self.weight = group_sum(pairs.old, weight[best], glosses)
 
         by_form = by_form[self.successor[by_form.old] == by_form.new]
-        progress = np.where(by_form.age < fresh_words, _OTHER_DECISIONS, _FRESH_DECISIONS)
-        is_settled = group_sum(by_form.old, progress, glosses) >= _FRESH_DECISIONS * _OTHER_DECISIONS
+        is_settled = group_sum(by_form.old, by_form.age < fresh_words, glosses) >= _FRESH_DECISIONS
+        is_settled |= np.bincount(by_form.old, minlength=glosses) >= _OTHER_DECISIONS
         settled = by_form[is_settled[by_form.old]]
         self._settled_on = hash_of(settled.subject, settled.old)
         # A label that is altogether new is meant for all the morphemes that had the old one.

@@ -71,7 +71,9 @@ class Reduplicants:
         """The morpheme of a word type that is a copy of its root, if any is."""
         for place in _beside(root_place, parse):
             is_marked = parse[max(place, root_place)].lead == REDUPLICATION
-            if _is_copy(surfaces, place, root_place) and (is_marked or self._usually_copies(parse[place].gloss)):
+            # A single vowel often only takes on the sound of its neighbour.
+            is_likely = len(plain(surfaces[place])) > 1 and self._usually_copies(parse[place].gloss)
+            if _is_copy(surfaces, place, root_place) and (is_marked or is_likely):
                 length, root_length = (len(surfaces[one].strip(HYPHEN)) for one in (place, root_place))
                 return Lifted(Shape.COPY, place, WHOLE_ROOT if length == root_length else length)
         return None

@@ -13,6 +13,7 @@ from igtassist.models.ranking.arrays import (
     group_min,
     group_sum,
     hash_of,
+    ints,
     places_in_runs,
     run_starts,
     sizes_of,
@@ -31,7 +32,6 @@ _FADING_BY_AGE = {"last page": 150, "last text": 1200}
 WEIGHINGS = (*_FADING_BY_RANK, *_FADING_BY_AGE, "fresh")
 _UNSEEN_USES = 0.3  # imagined, so that a new outcome is not infinitely surprising
 _RECORD_FADING = 2000  # words
-_LEAST_SURPRISE = 1.5  # of a streak, for its gloss to be tried in place of the old one
 
 
 def _or_zero(values: Array, rows: Array) -> Array:
@@ -138,7 +138,7 @@ class Trends:
 
     def __init__(self, inventory: Inventory, history: History) -> None:
         self.fresh_words = history.fresh_words
-        word_types = history.word_types
+        word_types = ints(history.word_types)
         first, token_parse = deduplicate(word_types)
         letters = Letters([inventory.word_types[number][0] for number in word_types[first].tolist()])
         parses = Parses.of_word_types(inventory, word_types[first], letters, np.arange(len(first)), View.SPELLING)
@@ -169,10 +169,3 @@ class Trends:
         streaks = self.morphemes.streaks_of(morpheme_subjects(parses))
         is_change = (streaks.age < self.fresh_words) & (streaks.usual != streaks.outcome)
         return group_max(parses.morphemes.parse, streaks.surprise * is_change, len(parses))
-
-    def latest_glosses(self, parses: Parses) -> Array:
-        """For each morpheme: the gloss that it seems to have been given in place of its own, or else its own."""
-        gloss = parses.morphemes.gloss
-        streaks = self.morphemes.streaks_of(morpheme_subjects(parses))
-        has_changed = (streaks.usual == gloss) & (streaks.surprise > _LEAST_SURPRISE)
-        return np.where(has_changed, streaks.outcome, self.replacements.successor[gloss])
