@@ -25,7 +25,7 @@ from igtassist.models.ranking.counts.translations import NOWHERE
 
 _LEAST_ALIGNED_LIKENESS = 0.4  # a word that is more like a root's gloss than this is taken to translate it
 _PASSAGE_SENTENCES = 12
-_BEFORE_SLOT = re.compile("[:>]")
+_BEFORE_SLOT = re.compile(r".+?(?=\s*[:>])")
 
 
 def in_sentences(text: TextTables, parses: Parses, word_types: Array) -> NamedEvents:
@@ -108,7 +108,8 @@ def in_dictionary(inventory: Inventory, entries: Sequence[LexiconEntry], allomor
     gloss = inventory.allomorphs.gloss[allomorph]
     plain_surface = inventory.allomorphs.plain_surface_hash[allomorph]
     # FLEx writes `v:Tense` or `n>v` for an affix, which starts with the category of the stems that it goes on.
-    stem_category = hash_strings([_BEFORE_SLOT.split(entry.category)[0].strip() for entry in entries])
+    # A bare `n` may just as well be what the affix makes of them.
+    stem_category = hash_strings([found[0] if (found := _BEFORE_SLOT.match(e.category)) else "" for e in entries])
     names_stem = ~is_root & (stem_category != 0) & np.array([CLITIC not in e.lead + e.trail for e in entries], bool)
     affix = hash_of(as_outcome(hash_of(role, inventory.allomorphs.affix_hash[allomorph])))
     in_each_view = [Events(hash_of(view, plain_surface), allomorph) for view in inventory.views]

@@ -18,8 +18,8 @@ _PULL = 8.0  # towards no correction: about as strong as forty words
 _NEWTON_STEPS = 12
 # For small corpora, chosen on the dev sets.
 _ONE_TEXT = 1500  # words, at which half of the next two applies
-_FLATTENING = 0.15  # of the logit, as a share of it
-_LOWERING = 0.4  # of the logit
+_FLATTENING = 0.3  # of the logit, as a share of it
+_LOWERING = 0.5  # of the logit
 
 
 def best_rows(keys: CandidateKeys, probability: Array) -> Array:
