@@ -96,9 +96,8 @@ def large_review(tmp_path, monkeypatch):
     monkeypatch.setenv("IGTASSIST_CACHE", str(tmp_path / "cache"))
     # The file's own suggestion is one that no model of this corpus would make.
     (tmp_path / "a.txt").write_text("\\t zuvakri\n\\l The lions.\n\n", "utf-8")
-    (tmp_path / "corpus.txt").write_text(toy.backslash(LINES[:40]), "utf-8")
-    (tmp_path / "words.csv").write_text("zuvak,yak\n", "utf-8")
-    igtassist.suggest(tmp_path / "a.txt", train=tmp_path / "corpus.txt", lexicon=tmp_path / "words.csv")
+    (tmp_path / "words.csv").write_text("zuvakri,yak\n", "utf-8")
+    igtassist.suggest(tmp_path / "a.txt", lexicon=tmp_path / "words.csv")
     stored = (tmp_path / "a.txt").read_text("utf-8")
     (tmp_path / "a.txt").write_text(
         stored + toy.backslash(LINES) + "\n" + unglossed(toy.sentences(800, seed=1)), "utf-8"
@@ -133,7 +132,7 @@ def test_a_large_review_opens_at_once_and_takes_the_adapted_model_later(large_re
     wait_for(lambda: all(offers for row in rows for offers in row.offers.values()))
     may_adapt.set()
     wait_for(lambda: len(engine.ranker.adapted_to) and cache.models() and not sitting.ranking.backlog)
-    assert [[m.gloss for m in offer.morphemes] for offer in rows[0].offers[0][:2]] == [["yak", "PL"], ["lion", "PL"]]
+    assert [[m.gloss for m in offer.morphemes] for offer in rows[0].offers[0][:2]] == [["yak"], ["lion", "PL"]]
     assert not sitting.changed and not sitting.ranking_trouble
 
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from igtassist.models.ranking.arrays import Array, Rows, ints, run_starts
+from igtassist.models.ranking.arrays import Array, Rows, group_sum, ints, run_starts
 from igtassist.models.ranking.candidates.categories import category_scores
 from igtassist.models.ranking.candidates.search import SearchResult
 from igtassist.models.ranking.features.agreement import agreement_features
@@ -28,6 +28,7 @@ class _FirstSuggestions(Rows):
     """A row is the best candidate for a held-out word."""
 
     is_right: Array
+    right_share: Array  # of the probability of its word's candidates, that which the right one has
     predictors: Array  # of its confidence
 
 
@@ -68,7 +69,8 @@ class Ranker:
 
         adapted = _FirstSuggestions.concatenate(with_adaptation)
         unadapted = _FirstSuggestions.concatenate(without)
-        gains = adapted.is_right.sum() > unadapted.is_right.sum()
+        # Counting the right suggestions would miss a small gain, since few of them change.
+        gains = adapted.right_share.sum() > unadapted.right_share.sum()
         chosen = adapted if gains else unadapted
         weights = calibration.for_new_texts(calibration.fit(chosen.predictors, chosen.is_right), targets)
         adaptation = train_adaptation([fold for folds in splits for fold in folds], seed) if gains else Adaptation()
@@ -77,7 +79,13 @@ class Ranker:
     def _first_suggestions(self, fold: LabelledShortlist) -> _FirstSuggestions:
         probability = self._uncalibrated(fold.shortlist)
         best = calibration.best_rows(fold.shortlist.keys, probability)[fold.is_glossed]
-        return _FirstSuggestions(fold.is_right[best], calibration.predictors(fold.shortlist.keys, probability, best))
+        target = fold.shortlist.target
+        right_share = group_sum(target, probability * fold.is_right) / group_sum(target, probability)
+        return _FirstSuggestions(
+            is_right=fold.is_right[best],
+            right_share=right_share[fold.is_glossed],
+            predictors=calibration.predictors(fold.shortlist.keys, probability, best),
+        )
 
     def _uncalibrated(self, shortlist: Shortlist) -> Array:
         """Each row's probability after adaptation and the network's second pass."""
