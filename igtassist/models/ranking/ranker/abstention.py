@@ -13,6 +13,7 @@ from igtassist.models.ranking.ranker.shortlist import Shortlist
 # A guessed root's gloss is left out below this confidence. On the dev sets, about one in ten of those was right.
 _LEAST_IF_TRANSLATED = 0.05
 _LEAST_IF_UNTRANSLATED = 0.4
+_LEAST_FOR_AN_UNTRANSLATED_LOAN = 0.7  # a word that is glossed with itself says nothing, and looks like work
 _TINY = 1e-12  # keeps a logarithm finite
 
 
@@ -32,8 +33,11 @@ def candidates_to_offer(search: SearchResult, shortlist: Shortlist, confidence: 
     _, lexeme_group = deduplicate(hash_of(keys.target, keys.lexeme_hash))
     lexeme_confidence = group_sum(lexeme_group, confidence)[lexeme_group[best]]
     is_translated = search.text.is_translated[search.candidate_sentence[shortlist.candidate[best]]]
-    is_translated |= search.candidates.source[shortlist.candidate[best]] == GlossSource.UNGLOSSED_TEXT  # elsewhere
+    candidates = search.candidates[shortlist.candidate[best]]
+    is_translated |= candidates.source == GlossSource.UNGLOSSED_TEXT  # elsewhere
     needed = np.where(is_translated, _LEAST_IF_TRANSLATED, _LEAST_IF_UNTRANSLATED)
+    is_loan = (candidates.source == GlossSource.COPY) & ~search.glosses.is_capitalised[candidates.root_gloss]
+    needed[is_loan & ~is_translated] = _LEAST_FOR_AN_UNTRANSLATED_LOAN
     unsupported = best[keys.has_guessed_root[best] & (lexeme_confidence < needed)]
 
     # Of two rows with the same confidence, the first stays in front.
