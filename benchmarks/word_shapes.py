@@ -18,12 +18,21 @@ import igtassist
 
 PARTS = 4
 _SHAPED = re.compile(r"[<~]|\b(RED|RDP|REDUP)\b", re.IGNORECASE)
+KINDS = ("the shape is a morpheme", "it is only named in another's gloss", "others")
 
 
-def count_right(path: Path) -> Counter[tuple[bool, bool]]:
-    """By whether a word has such a shape, and whether its glosses were right."""
+def kind_of(word: igtassist.Word) -> str:
+    """A linguist may gloss a whole stem `look:REDUP`, and then there is no copy to find."""
+    for morpheme in word.morphemes:
+        if morpheme.inside is not None or "~" in morpheme.marked or _SHAPED.fullmatch(morpheme.gloss):
+            return KINDS[0]
+    return KINDS[1] if _SHAPED.search(glosses(word)) else KINDS[2]
+
+
+def count_right(path: Path) -> Counter[tuple[str, bool]]:
+    """By the kind of word, and whether its glosses were right."""
     sentences = [sentence for sentence in sentences_in(path) if not sentence.problem]
-    counts = Counter[tuple[bool, bool]]()
+    counts = Counter[tuple[str, bool]]()
     for part in range(PARTS):
         start, end = (len(sentences) * number // PARTS for number in (part, part + 1))
         kept, held_out = sentences[:start] + sentences[end:], sentences[start:end]
@@ -35,7 +44,7 @@ def count_right(path: Path) -> Counter[tuple[bool, bool]]:
             for word, ranked in zip(sentence.words, by_word, strict=True):
                 if word.glossed and len(word.morphemes) > 1 and word.form.lower() not in seen:
                     is_right = bool(ranked) and glosses(ranked[0]) == glosses(word)
-                    counts[bool(_SHAPED.search(glosses(word))), is_right] += 1
+                    counts[kind_of(word), is_right] += 1
     return counts
 
 
@@ -50,11 +59,9 @@ def main() -> None:
         prior.PATH = options.prior
     rows = {path.stem: count_right(path) for path in options.files}
     rows["all"] = sum(rows.values(), Counter())
-    print("| language | with a shape | others |\n| --- | --- | --- |")
+    print(f"| language | {' | '.join(KINDS)} |\n| --- | --- | --- | --- |")
     for name, counts in rows.items():
-        cells = (
-            f"{counts[shaped, True]} of {counts[shaped, True] + counts[shaped, False]}" for shaped in (True, False)
-        )
+        cells = (f"{counts[kind, True]} of {counts[kind, True] + counts[kind, False]}" for kind in KINDS)
         print(f"| {name} | {' | '.join(cells)} |")
 
 

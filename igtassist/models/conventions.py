@@ -147,11 +147,19 @@ class Conventions:
         if morphemes[-1].inside is None:
             morphemes[-1].trail = parse[-1].trail
         for left, right, part in zip(morphemes, morphemes[1:], parse[1:], strict=False):
+            if right.inside is None and self._is_infixed_here(right, left, text):
+                right.lead, right.trail, right.inside = AFFIX, AFFIX, 0
             if right.inside is not None:
                 right.inside = _place_of_infix(right, left, text)
             elif leipzig.joint(left, right) != part.lead:
                 left.trail, right.lead = (part.lead, "") if left.trail else ("", part.lead)
         return morphemes
+
+    def _is_infixed_here(self, affix: Morpheme, host: Morpheme, text: str) -> bool:
+        """Whether an affix that is usually a suffix, and sometimes an infix, stands inside its host in this word."""
+        if all(variant.inside < 0 for variant in self._variants.row(_key(affix))):
+            return False
+        return any(fold(host.form[:at] + affix.form + host.form[at:]) in fold(text) for at in range(1, len(host.form)))
 
     def known(self, form: str, gloss: str, lead: str = AFFIX, trail: str = AFFIX) -> Morpheme | None:
         """The morpheme as the corpus or the lexicon has it, for choice with marks that fit between these."""

@@ -106,7 +106,6 @@ def test_known_stems_are_analysed_in_a_shape_that_was_shown_ten_times(tmp_path, 
         best = model.suggest([sentence])[0][0][0]
         found = leipzig.segmentation(best.morphemes), leipzig.glosses(best.morphemes)
         right += found == (morphemes, glosses)
-        print(form, *found)
     assert right >= 8
 
 
@@ -128,6 +127,18 @@ def test_a_compound_of_two_new_stems_takes_both_glosses_from_translations(tmp_pa
     sentence = Sentence(words=[word, Word("naba")], translations={"en": "He saw the lizard cave."})
     best = igtassist.train(tmp_path / "a.txt").suggest([sentence])[0][0][0]
     assert (leipzig.segmentation(best.morphemes), leipzig.glosses(best.morphemes)) == ("zuvan-dorum", "lizard-cave")
+
+
+def test_an_affix_that_is_usually_a_suffix_is_written_as_an_infix_where_it_is_one(tmp_path):
+    nouns = stems(2)
+    records = [record([(stem + "um", f"{stem}-um", f"{gloss}-DIM")], gloss) for stem, gloss in nouns[10:]]
+    records += [record([(stem, stem, gloss)], gloss) for stem, gloss in nouns]
+    records += [record([SHAPES["infix"](*noun)], noun[1]) for noun in nouns[1:10]]
+    (tmp_path / "a.txt").write_text("".join(records), "utf-8")
+    form, morphemes, _ = SHAPES["infix"](*nouns[0])
+    sentence = Sentence(words=[Word(form)], translations={"en": nouns[0][1]})
+    best = igtassist.train(tmp_path / "a.txt").suggest([sentence])[0][0][0]
+    assert leipzig.segmentation(best.morphemes) == morphemes
 
 
 def test_a_word_that_starts_with_a_stray_accent_is_analysed(tmp_path):

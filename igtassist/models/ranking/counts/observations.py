@@ -109,7 +109,8 @@ def in_dictionary(inventory: Inventory, entries: Sequence[LexiconEntry], allomor
     plain_surface = inventory.allomorphs.plain_surface_hash[allomorph]
     # FLEx writes `v:Tense` or `n>v` for an affix, which starts with the category of the stems that it goes on.
     # A bare `n` may just as well be what the affix makes of them.
-    stem_category = hash_strings([found[0] if (found := _BEFORE_SLOT.match(e.category)) else "" for e in entries])
+    matches = (_BEFORE_SLOT.match(entry.category) for entry in entries)
+    stem_category = hash_strings([match[0] if match else "" for match in matches])
     names_stem = ~is_root & (stem_category != 0) & np.array([CLITIC not in e.lead + e.trail for e in entries], bool)
     affix = hash_of(as_outcome(hash_of(role, inventory.allomorphs.affix_hash[allomorph])))
     in_each_view = [Events(hash_of(view, plain_surface), allomorph) for view in inventory.views]
