@@ -215,7 +215,7 @@ class Word(Detailed):
     def analysed(self) -> bool:
         """A person has segmented it and glossed every morpheme."""
         human = Status.HUMAN
-        for morpheme in self.morphemes:  # this is asked of every word many times, and `all` takes twice as long
+        for morpheme in self.morphemes:  # this is asked of every word many times, so it makes no generator
             if not morpheme.gloss or morpheme.status is not human:
                 return False
         return bool(self.morphemes) and self.segmentation_status is human
