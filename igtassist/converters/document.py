@@ -33,7 +33,9 @@ from igtassist.igt.model import (
     words_of,
 )
 from igtassist.igt.orthography import Orthography, orthography_of
+from igtassist.igt.rewording import Rewording
 from igtassist.igt.slots import SEGMENTATION
+from igtassist.igt.spelling import nfc
 from igtassist.igt.unicode_forms import UnicodeForms
 from igtassist.messages import remedies
 from igtassist.messages.problems import Message, ProblemKind
@@ -106,6 +108,7 @@ class Document:
         self.gloss_counts: Counter[str] = Counter()  # human glosses by language
         self.problems: list[str] = []
         self.unread: list[str] = []  # what it holds besides interlinear text
+        self.is_relabelled = False  # in memory it has the project's labels, and no longer its file's
         self.is_proven = True  # else it only looks like a text, and is read only if the user names it
         self.doubt: Message | None = None  # why it would be unsafe to convert or write to this file
         self.unfillable: Message | None = None  # why its layout has no place for suggestions
@@ -132,6 +135,10 @@ class Document:
     def gloss_lines(self) -> list[str] | None:
         """Each sentence's gloss line as it is written, in a format that has such lines."""
         return None
+
+    def unpaired_lines(self, number: int) -> list[str]:
+        """The lines under a sentence as they are written, which is all there is to go by if they do not align."""
+        return []
 
     def name_of(self, number: int, line: str) -> str:
         """The tier or marker that holds a line of a sentence, in a format that has those."""
@@ -268,6 +275,28 @@ class Fillable(Document, ABC):
         """Whether another version has all else as it is here, also what igtassist does not understand."""
 
     @abstractmethod
+    def reword(self, changes: Sequence[Rewording]) -> bytes:
+        """The file with rewordings that it does not refuse, each of another sentence.
+
+        Those sentences hold nothing that is on our record, and words that are split or joined have no analysis.
+        """
+
+    @abstractmethod
+    def besides(self, changes: Sequence[Rewording]) -> list[object]:
+        """All that the file holds apart from what these rewordings may change, in a form that can be compared."""
+
+    @abstractmethod
+    def _rewording_refusal(self, change: Rewording) -> str:
+        """Why this format cannot hold a rewording, or ""."""
+
+    def rewording_refusal(self, change: Rewording) -> str:
+        """Why a sentence that is as `reword` needs it cannot be reworded so, or ""."""
+        texts = [word.form for word in change.new] + ([change.translation.new] if change.translation else [])
+        if any(character < " " for text in texts for character in text):
+            return "it would hold a line break or a tab."
+        return self._rewording_refusal(change)
+
+    @abstractmethod
     def _refusals(self, number: int, edits: Mapping[int, Edit]) -> dict[int, str]:
         """Why this format cannot hold some edits of one sentence, by word."""
 
@@ -370,6 +399,21 @@ class Fillable(Document, ABC):
             if slot != SEGMENTATION and not value.isascii():
                 spelled = self._unicode_forms.spell(value, slot.line, word.form)
                 slots.put(word, slot, spelled, slots.status(word, slot))
+
+    def in_own_spelling(self, old: Word, new: Word) -> Word:
+        """A copy of a changed word whose new values have the file's Unicode form. The others stay as they are."""
+        word = slots.copy(new)
+        self.respell(word)
+        word.form = old.form if nfc(new.form) == nfc(old.form) else self.spelled(new.form, old.form)
+        return slots.spelled_as(word, [old])
+
+    def spelled(self, text: str, word: str = "", line: str = Line.CORRECTED) -> str:
+        """A word, or a value for another line, in the file's Unicode form. `word` is what it stands in place of."""
+        return text if text.isascii() else self._unicode_forms.spell(text, line, word)
+
+    def translation_language(self, number: int) -> str:
+        """The language that a sentence's first translation is taken to be in."""
+        return self.gloss_language
 
     @cached_property
     def _spaced(self) -> set[str]:

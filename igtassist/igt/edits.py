@@ -26,6 +26,16 @@ def _without_suggestions(word: Word) -> Contents:
     return {slot: held for slot, held in contents(word).items() if held[1] is not Status.SUGGESTED}
 
 
+def keeps_morphemes(old: Word, new: Word) -> bool:
+    """Whether a word has the same glossed morphemes as before, though their letters may be others."""
+    if len(old.morphemes) != len(new.morphemes) or old.segmentation_status is not new.segmentation_status:
+        return False
+    return all(
+        a.form and b.form and a.gloss and (a.gloss, a.lead, a.trail, a.inside) == (b.gloss, b.lead, b.trail, b.inside)
+        for a, b in zip(old.morphemes, new.morphemes, strict=True)
+    )
+
+
 @dataclass(frozen=True)
 class Edit:
     """A word as it is expected to be found, and as it is to be left: the value and the status of each slot.
@@ -39,8 +49,17 @@ class Edit:
 
     @property
     def recuts(self) -> bool:
-        """Whether the morphemes themselves change, and not only what stands under them."""
-        return [(m.marked, m.inside) for m in self.old.morphemes] != [(m.marked, m.inside) for m in self.new.morphemes]
+        """Whether the morphemes themselves change, and not only their letters or what stands under them."""
+        old, new = ([(m.marked, m.inside) for m in word.morphemes] for word in (self.old, self.new))
+        return old != new and not keeps_morphemes(self.old, self.new)
+
+    @property
+    def respelled(self) -> list[int]:
+        """The morphemes that stay in their places with other letters."""
+        if SEGMENTATION not in self.changed or self.recuts:
+            return []
+        pairs = zip(self.old.morphemes, self.new.morphemes, strict=True)
+        return [index for index, (old, new) in enumerate(pairs) if old.form != new.form]
 
     @cached_property
     def changed(self) -> tuple[Slot, ...]:

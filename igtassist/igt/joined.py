@@ -73,6 +73,8 @@ def cell_of(parts: Sequence[Morpheme], brackets: str, old: Morpheme | None = Non
     hosts = [part for part in parts if part.inside is None]
     new = Morpheme(line_of([part.form for part in parts], spelled=True), "", hosts[0].lead, hosts[-1].trail)
     cell = replace(old, other_glosses={}) if old else new
+    if [part.form for part in parts] != [part.form for part in before]:
+        cell.form = new.form
     glosses = [part.gloss for part in parts]
     if glosses != [part.gloss for part in before]:
         cell.gloss = line_of(glosses)

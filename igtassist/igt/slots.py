@@ -1,6 +1,6 @@
 """A word's analysis as slots, so that status, the record and the read-back check need know no line by name."""
 
-from collections.abc import Callable, Container, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from dataclasses import fields
 from functools import cache, lru_cache
 from operator import attrgetter
@@ -82,6 +82,14 @@ def put(word: Word, slot: Slot, value: str, its: Status = Status.HUMAN) -> None:
         word.gloss, word.gloss_status = value, its
     else:
         part.set_detail(slot.line, value, its)
+
+
+def with_values(word: Word, changed: Mapping[Slot, str]) -> Word:
+    """A copy with other values in some filled slots, which keep their statuses."""
+    new = copy(word)
+    for slot, value in changed.items():
+        put(new, slot, value, status(word, slot))
+    return new
 
 
 def set_status(word: Word, slots: Iterable[Slot], its: Status) -> None:

@@ -30,6 +30,11 @@ def fold(text: str) -> str:
     return lower(text).translate(_ONE_APOSTROPHE)
 
 
+def with_case_of(found: str, old: str, new: str) -> str:
+    """`new` in the place of `old`, with a capital if that was found with one which it was not given with."""
+    return new[:1].upper() + new[1:] if found[:1].isupper() and not old[:1].isupper() else new
+
+
 @lru_cache(maxsize=2**19)
 def plain(text: str) -> str:
     """The spelling that also ignores diacritics, apostrophes and punctuation."""

@@ -19,7 +19,7 @@ from igtassist.errors import FileError, FormatError, IgtError
 from igtassist.messages import remedies
 from igtassist.messages.problems import Problem, ProblemKind
 from igtassist.models.settings import Progress, silent
-from igtassist.project import outputs, settings_file
+from igtassist.project import batches, outputs, settings_file
 from igtassist.project.outcome import Outcome
 from igtassist.project.replacing import BACKUPS
 from igtassist.project.restoring import Restoration, restore
@@ -99,6 +99,7 @@ def find(
             above = Path(root.resolve().name) if len(roots) > 1 else Path()
             for path in _walk(root, outside, outcome):
                 found.setdefault(path.resolve(), Input(path, above / path.relative_to(root), False))
+    batches.recover(found, outcome)
     if not with_copies:
         _pass_over_copies(found, beside, outcome, to_fill=to_fill)
     _pass_over_side_tables(found, outcome)

@@ -3,7 +3,7 @@
 import heapq
 import re
 from collections import Counter, defaultdict
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice, repeat, zip_longest
 from operator import itemgetter
@@ -127,7 +127,9 @@ class Index:
 
     def uses(self, query: Query, start: int = 0, stop: int | None = None) -> list[Use]:
         """All the uses, or those from `start` to `stop`: by status, people's first, and then in the texts' order."""
-        terms = self._matching(query)
+        return self.uses_of(self._matching(query), start, stop)
+
+    def uses_of(self, terms: Sequence[Term], start: int = 0, stop: int | None = None) -> list[Use]:
         ordered = (
             use for status in UseStatus for use in self._in_order([term for term in terms if term.status is status])
         )
@@ -138,6 +140,21 @@ class Index:
         for term in self._matching(query):
             for position in reversed(self._positions[term]):
                 yield self._use(position, term)
+
+    def terms(self) -> Iterator[tuple[Term, int]]:
+        """All that is in use, with its count."""
+        return ((term, len(uses)) for term, uses in self._positions.items() if uses and not term.is_repeated)
+
+    def first(self, term: Term) -> Use:
+        return self._use(next(iter(self._positions[term])), term)
+
+    def words(self) -> Iterator[tuple[IndexedSentence, int, Word]]:
+        """Each word that is counted, with its sentence and its position there."""
+        for number, entry in enumerate(self._entries):
+            repeated = self._repeated.get(number, ())
+            for place, word in enumerate(entry.sentence.words):
+                if word.is_word and place not in repeated:
+                    yield entry, place, word
 
     def word(self, use: Use) -> Word:
         return self[use.sentence].sentence.words[use.word]

@@ -47,7 +47,8 @@ def titles_of(sources: Sequence[Source]) -> Titles:
     return titles
 
 
-def _entries(source: Source, numbers: set[int], titles: Titles) -> Iterator[IndexedSentence]:
+def entries_of(source: Source, numbers: set[int], titles: Titles) -> Iterator[IndexedSentence]:
+    """Some of a file's sentences, with what people call them."""
     first = 0  # the number of a text's first sentence
     for text in source.document.texts:
         title, opens_text = titles[source.path, text.title], True
@@ -117,7 +118,7 @@ def index_of(voices: Sequence[Voice], titles: Titles, orthography: Orthography |
     numbers: dict[Source, set[int]] = defaultdict(set)
     for voice in voices:
         numbers[voice.source].update(voice.numbers)
-    files = {source: list(_entries(source, own, titles)) for source, own in numbers.items()}
+    files = {source: list(entries_of(source, own, titles)) for source, own in numbers.items()}
     index = Index(orthography)
     for entries in files.values():
         for entry in entries:

@@ -27,6 +27,7 @@ from igtassist.igt import language_tags
 from igtassist.igt.edits import Edit, net
 from igtassist.igt.model import Place
 from igtassist.igt.orthography import Orthography
+from igtassist.igt.rewording import Rewording, changed_places
 from igtassist.project import replacing
 from igtassist.project.places import Outline, outlines
 
@@ -43,6 +44,9 @@ class Action(StrEnum):
     REJECT = "reject"
     REVIEW = "review"
     CORRECT = "correct"
+    REPLACE = "replace"
+    FIX = "fix"  # of inconsistencies
+    ADD_ENTRIES = "add-entries"  # to a dictionary
     RESTORE = "restore"  # putting back decisions that the file had lost
 
     @property
@@ -106,6 +110,7 @@ class Change(Struct, kw_only=True):
     command: Command
     file: bytes = b""  # its path, in a change that is kept in the cache
     edits: list[Edit] = []  # in the order in which they were made
+    rewordings: list[Rewording] = []  # likewise. They come first: the edits and `text` have the words that they leave
     is_whole: bool = False  # the file was replaced as a whole, and there are no edits
     reading: Reading = Reading()
     text: list[Outline] = []  # by which the edits' words are found again
@@ -117,17 +122,36 @@ class Change(Struct, kw_only=True):
     side_file: str = ""  # the name of a file that was made beside it, for FLEx to import
     told: list[Place] = []  # conflicts that the user has been shown
     withdrawn: list[Place] = []  # words whose edits are no longer to come back
+    amends: list[Place] = []  # of a command: words with open decisions. Its edits of those come back with them
+    renamed: list[str] = []  # an old label and a new one, if the project's settings were given those
+
+    @property
+    def size(self) -> int:
+        return len(changed_places(self.edits, self.rewordings))
+
+    @property
+    def decisions(self) -> list[Edit]:
+        """The edits that can come back."""
+        if self.command.action.is_deciding:
+            return self.edits
+        amended = set(self.amends)
+        return [edit for edit in self.edits if edit.place in amended] if amended else []
+
+    def held(self, content: bytes | Path) -> None:
+        """Note the version of the file that has it."""
+        self.result_digest, self.held_since = digest(content), time.time()
 
     @property
     def is_open(self) -> bool:
         """Whether its edits come back if the file loses them."""
         is_recent = not self.held_since or time.time() - self.held_since < OPEN_SECONDS
-        return self.command.action.is_deciding and bool(self.edits) and is_recent
+        has_decisions = self.command.action.is_deciding and bool(self.edits or self.rewordings)
+        return (has_decisions or bool(self.amends)) and is_recent
 
     @property
     def is_void(self) -> bool:
         """Whether all of it has been taken back."""
-        return self.command.action.is_deciding and not net(self.edits)
+        return self.command.action.is_deciding and not net(self.edits) and not self.rewordings
 
 
 def digest(content: bytes | Path) -> str:
@@ -216,7 +240,8 @@ class Journal:
     def update(self, change: Change) -> None:
         """Write a change that was read earlier, unless its own review has added to it since, or it has been undone."""
         path = self._files().get(change.number)
-        if path and len(_read(path).edits) == len(change.edits):
+        stored = _read(path) if path else None
+        if stored and (len(stored.edits), len(stored.rewordings)) == (len(change.edits), len(change.rewordings)):
             self.write(change)
 
     def remove(self, change: Change, but: Path | None = None) -> None:

@@ -12,8 +12,9 @@ from igtassist.files import absolute
 from igtassist.messages import remedies
 from igtassist.messages.problems import Problem
 from igtassist.models.settings import Settings
-from igtassist.project import corpus
+from igtassist.project import corpus, marks
 from igtassist.project.corpus import Input, Paths
+from igtassist.project.marks import Mark
 from igtassist.project.outcome import Outcome
 from igtassist.project.selection import Selection
 from igtassist.project.settings_lookup import SettingsLookup, StoredSettings
@@ -42,6 +43,7 @@ class Project:
     afresh: bool = False  # nothing of an earlier model may be reused, so that the run can be repeated
     reading: ReadOptions = field(default_factory=ReadOptions)  # as a whole; `reading_of` has a single file's
     selection: Selection = field(default_factory=Selection)
+    marks: Mapping[str, Mark] = field(default_factory=dict)  # by kind
     settings_files: Sequence[Path] = ()  # that some of this comes from
     _opened: frozenset[Path] = frozenset()  # the paths that its settings were looked up for
     _general: StoredSettings = field(default_factory=dict)
@@ -70,6 +72,7 @@ class Project:
                 tiers=tuple(values.get("tier", ())),
             ),
             selection=Selection(values.get("text", ()), values.get("speaker", ())),
+            marks=marks.from_settings(values),
             settings_files=list(dict.fromkeys(setting.file for setting in stored.values())),
             _opened=frozenset(map(absolute, paths)),
             _general=lookup.general(paths[0]) if paths else {},

@@ -45,6 +45,19 @@ def _check_replaceable(path: Path) -> None:
         raise FileError(path, detail, remedies.mend_or_copy("Put a copy in its place."), ProblemKind.NOT_KEPT)
 
 
+def _check_unchanged(path: Path, old: bytes | files.Stamp) -> None:
+    if (path.read_bytes() if isinstance(old, bytes) else files.stamp(path)) != old:
+        detail = "another program has changed it meanwhile, so it was left as it is."
+        raise FileError(path, detail, remedies.TRY_AGAIN, ProblemKind.CHANGED)
+
+
+def check_changeable(path: Path, old: bytes) -> None:
+    """Raises what `change` would, as far as that can be known beforehand."""
+    with files.explained(path, "changed"):
+        _check_replaceable(path)
+        _check_unchanged(path, old)
+
+
 def _keep_everything(path: Path, new: Path) -> None:
     try:
         permissions.copy_everything(path, new)
@@ -90,19 +103,13 @@ def back_up(path: Path, data: bytes) -> Path:
 def change(path: Path, old: bytes | files.Stamp, new: files.Content, *, backup: bool = True) -> Path | None:
     """Replace a user's file, unless it no longer holds `old`. Returns the backup."""
     target, copy = path.resolve() if path.is_symlink() else path, None
-
-    def check_unchanged() -> None:
-        if (target.read_bytes() if isinstance(old, bytes) else files.stamp(target)) != old:
-            detail = "another program has changed it meanwhile, so it was left as it is."
-            raise FileError(path, detail, remedies.TRY_AGAIN, ProblemKind.CHANGED)
-
     with files.explained(path, "changed"), _turn(path.resolve()) as locked:
         _check_replaceable(target)
         files.clear_temporary_files(target, locked=locked)
         with files.staged(target, new, partial(_keep_everything, target)) as temporary:
             try:
                 copy = _back_up(target, old) if backup else None
-                files.move(temporary, target, check_unchanged)
+                files.move(temporary, target, partial(_check_unchanged, path, old))
             except BaseException:
                 if temporary.exists() and target.exists():
                     _remove_backup(target, copy)

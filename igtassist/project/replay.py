@@ -1,13 +1,16 @@
 """Edits from the journal, carried over to a file that another program may have changed since."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
+
+from msgspec import structs
 
 from igtassist.converters.document import CHANGED_SINCE, Fillable
 from igtassist.igt import slots
 from igtassist.igt.edits import Edit, net, same
-from igtassist.igt.model import Place, Word
+from igtassist.igt.model import Place, Sentence, Word
+from igtassist.igt.rewording import Rewording
 from igtassist.igt.spelling import nfc
 from igtassist.project.journal import Change
 from igtassist.project.places import moves, outlines
@@ -61,3 +64,39 @@ def _at_the_end(place: Place, word: Word, way: list[Word]) -> Word | None:
 
 def _composed(word: Word) -> Word:
     return slots.respelled(word, lambda _, value: nfc(value))
+
+
+def replay_rewordings(
+    document: Fillable, steps: Iterable[tuple[Change, Sequence[Rewording]]]
+) -> tuple[list[Rewording], list[Rewording]]:
+    """Those that bring each sentence to where its steps end, and those that fit no sentence as it is."""
+    found: list[Rewording] = []
+    unfit: list[Rewording] = []
+    reworded: dict[int, Sentence] = {}
+    for change, rewordings in steps:
+        numbers = _sentences_now(change, document) if rewordings else {}
+        for rewording in rewordings:
+            number = numbers.get(rewording.sentence)
+            if number is not None and rewording.expects(sentence := reworded.get(number, document.sentences[number])):
+                reworded[number] = rewording.applied_to(sentence)
+                found.append(replace(rewording, sentence=number))
+            else:
+                unfit.append(rewording)
+    # Steps that lead back to where a sentence is now would be taken again at each reading.
+    differing = {n for n, sentence in reworded.items() if outlines([sentence]) != outlines([document.sentences[n]])}
+    return [rewording for rewording in found if rewording.sentence in differing], unfit
+
+
+def _sentences_now(change: Change, document: Fillable) -> dict[int, int]:
+    """Where each sentence that a change has reworded is, with its new words or with its old ones."""
+    before, now = list(change.text), outlines(document.sentences)
+    for rewording in reversed(change.rewordings):
+        before[rewording.sentence] = structs.replace(before[rewording.sentence], words=rewording.wording)
+    numbers = {}
+    for text in (before, change.text):
+        moved = moves(text, now)
+        for number in {rewording.sentence for rewording in change.rewordings}:
+            places = (moved(Place(number, index)) for index in range(len(text[number].words)))
+            if place := next(filter(None, places), None):
+                numbers[number] = place.sentence
+    return numbers

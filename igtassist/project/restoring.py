@@ -10,12 +10,13 @@ from igtassist.converters.document import Fillable
 from igtassist.igt import leipzig
 from igtassist.igt.edits import Edit, net
 from igtassist.igt.model import Place
+from igtassist.igt.rewording import Rewording
 from igtassist.messages import remedies
 from igtassist.messages.problems import Problem, ProblemKind
-from igtassist.project import renaming, transaction
+from igtassist.project import renaming, rewording, transaction
 from igtassist.project.journal import Action, Change, Command, Journal, Reading
 from igtassist.project.places import moves
-from igtassist.project.replay import Conflict, replay
+from igtassist.project.replay import Conflict, replay, replay_rewordings
 
 # A program that had the file open may bring back a decision that was undone. But the linguist may also make it anew
 # there, and that must not be undone again. So the undoing is insisted on only for a short while.
@@ -38,7 +39,8 @@ class Restoration:
     @property
     def notes(self) -> list[Problem]:
         found = []
-        if edits := self.change.edits:
+        reworded = [rewording.refusal_of(its, "").edit for its in self.change.rewordings]
+        if edits := [*reworded, *self.change.edits]:
             detail = f"decisions of yours were missing from it, and are applied again: {_listed(edits)}."
             found.append(Problem(self.path, detail, remedies.WITHDRAW_RESTORED, ProblemKind.RESTORED))
         if self.conflicts:
@@ -80,7 +82,11 @@ def _insisted_on(change: Change) -> list[Edit]:
     """The edits that still come back."""
     is_fresh = not change.held_since or time.time() - change.held_since < _TAKEN_BACK_SECONDS
     dropped = {*change.withdrawn, *(() if is_fresh else _taken_back(change))}
-    return [edit for edit in change.edits if edit.place not in dropped]
+    return [edit for edit in change.decisions if edit.place not in dropped]
+
+
+def _rewordings_insisted_on(change: Change) -> list[Rewording]:
+    return [its for its in change.rewordings if change.command.action.is_deciding and its.place not in change.withdrawn]
 
 
 def restore(path: Path, document: Fillable) -> Restoration | None:
@@ -98,15 +104,19 @@ def restore(path: Path, document: Fillable) -> Restoration | None:
         steps = [(change, _insisted_on(change)) for change in group]
         options = steps[-1][0].reading.applied_to(document.options)
         current = type(document)(found.document.data, options) if reading else found.document
-        edits, conflicts = replay(current, steps)
+        rewordings, _ = replay_rewordings(current, [(change, _rewordings_insisted_on(change)) for change, _ in steps])
+        draft = rewording.draft(current, rewordings)
+        edits, conflicts = replay(draft.new, steps)
         found.conflicts += [conflict for conflict in conflicts if conflict.edit.place not in conflict.change.told]
         if edits:
             # Read once more, with the corpus's names for any tiers that the edits have to make.
-            draft = transaction.draft(type(document)(current.data, options), edits)
-            found.conflicts += [Conflict(steps[-1][0], *refusal) for refusal in draft.refused]
-            earlier = found.change.edits
-            found.change = journal.begin(found.change.command, draft.new)
-            found.change.edits = earlier + draft.edits
+            draft = draft.followed_by(transaction.draft(type(document)(draft.new.data, options), edits))
+        found.conflicts += [Conflict(steps[-1][0], *refusal) for refusal in draft.refused]
+        if edits or rewordings:
+            earlier = found.change
+            found.change = journal.begin(earlier.command, draft.new)
+            found.change.edits = earlier.edits + draft.edits
+            found.change.rewordings = earlier.rewordings + draft.rewordings
             found.document = type(document)(draft.new.data, document.options)
     return found
 
@@ -119,7 +129,33 @@ def make_way(path: Path, later: Change) -> None:
         places = _taken_back(change)
         if later.command.action is Action.ACCEPT:
             places |= _places_among(change, accepted, later)
+        if later.rewordings:
+            places |= _reworded_away(change, later)
         _withdraw(journal, change, places)
+
+
+def _reworded_away(change: Change, later: Change) -> set[Place]:
+    """The places of a change whose words a later one has respelled, split or joined."""
+    moved = moves(change.text, later.text)
+    places = {edit.place for edit in change.edits if moved(edit.place) is None}
+    if not later.command.action.is_deciding:  # a later decision would come back after it, and so prevail
+        places |= _reworded_in_both(change, later)
+    return places
+
+
+def _reworded_in_both(change: Change, later: Change) -> set[Place]:
+    """The places of a change's rewordings whose sentences a later one has reworded too."""
+    labels = {later.text[its.sentence].label for its in later.rewordings}
+    return {its.place for its in change.rewordings if change.text[its.sentence].label in labels}
+
+
+def amended(path: Path, later: Change) -> list[Place]:
+    """The words that a command has changed, and that have open decisions."""
+    decided: set[Place | None] = set()
+    for change in Journal(path).open_changes():
+        moved = moves(change.text, later.text)
+        decided.update(moved(edit.place) for edit in _insisted_on(change) if change.is_open)
+    return [edit.place for edit in later.edits if edit.place in decided]
 
 
 def withdraw(path: Path, restoration: Change) -> list[Change]:
@@ -129,7 +165,7 @@ def withdraw(path: Path, restoration: Change) -> list[Change]:
         if change.number > restoration.number:
             moved = moves(change.text, restoration.text)
             restored -= {moved(edit.place) for edit in net(change.edits)}  # these have been decided anew
-        elif places := _places_among(change, restored, restoration):
+        elif places := _places_among(change, restored, restoration) | _reworded_in_both(change, restoration):
             _withdraw(journal, change, places)
             affected.append(change)
     return affected

@@ -1,6 +1,6 @@
 """Storing the choices that are made in the app. A settings file's comments and layout stay."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -55,6 +55,11 @@ def store(owner: Path, settings: Mapping[str, Any]) -> None:
             _write(file_for(owner), table, name, value)
 
 
+def store_list(owner: Path, name: str, items: Sequence[Any]) -> None:
+    """Set a list that adds to those of the folders above, and does not take their place."""
+    _write(file_for(owner), FOLDER if owner.is_dir() else owner.name, name, list(items) or None)
+
+
 def _only_takes_away(owner: Path, name: str, value: Any) -> bool:
     """Whether something is removed from a folder's own general settings. An addition would govern all below."""
     lookup = SettingsLookup()
@@ -96,8 +101,8 @@ def _hides_others(path: Path) -> bool:
 
 
 def _as_written(name: str, value: Any, folder: Path) -> Any:
-    if name == "tier":
-        return [f"{role}={pattern}" for role, pattern in value]
+    if name in ("tier", "renamed"):
+        return ["=".join(pair) for pair in value]
     if name in PATH_KEYS:
         # Relative where they can be, so that the project can be moved.
         paths = map(Path, value)

@@ -21,6 +21,7 @@ KEYS: dict[str, type] = {
     **dict.fromkeys(("engine", "translation-encoder", "device", "gloss-lang", "language", "encoding", "model"), str),
     **dict.fromkeys(("ensemble", "seed"), int),
     **dict.fromkeys(("train", "lexicon", "text", "speaker", "tier", "lines"), list),
+    **dict.fromkeys(("renamed", "dismissed", "mark-name", "mark-other-language", "mark-false-start"), list),
     "min-confidence": float,
 }
 PATH_KEYS = ("train", "lexicon")
@@ -83,6 +84,13 @@ def tier_setting(text: str) -> tuple[str, str]:
     return role.strip().lower(), pattern
 
 
+def _renaming(text: str) -> tuple[str, str]:
+    old, _, new = map(str.strip, text.partition("="))
+    if not old or not new:
+        raise SettingError(f"{text!r} is not OLD=NEW.")
+    return old, new
+
+
 def encoding_setting(name: str) -> str:
     try:
         "a".encode(name or "utf-8")
@@ -129,6 +137,10 @@ def _valid(key: str, value: Any) -> Any:
         raise SettingError(f"{value} is not in the range from {RANGES[key][0]} to {RANGES[key][1]}.")
     if key == "tier":
         return list(map(tier_setting, value))
+    if key == "renamed":
+        return list(map(_renaming, value))
+    if key.startswith("mark-") and len(value) > 2:
+        raise SettingError("give a gloss and, if you like, a category.")
     return encoding_setting(value) if key == "encoding" else value
 
 

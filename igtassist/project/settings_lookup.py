@@ -5,7 +5,7 @@ too. Those in a table `for` belong to one file, or to one folder with the files 
 """
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -60,6 +60,23 @@ class SettingsLookup:
         if path != folder:
             found |= {name: StoredSetting(value, file.path, path) for name, value in file.made_for(path.name).items()}
         return found
+
+    def list_of(self, owner: Path, name: str) -> list[Any]:
+        """A list that was made for just this file or folder."""
+        owner, folder = absolute(owner), folder_of(owner)
+        file = self._file_in(folder)
+        return list(file.made_for(FOLDER if owner == folder else owner.name).get(name, ())) if file else []
+
+    def lists_for(self, paths: Iterable[Path], name: str) -> list[list[Any]]:
+        """The lists of these files and of all folders above them, for a setting that holds however a file is opened."""
+        found: dict[Path, list[Any]] = {}
+        for path in map(absolute, paths):
+            if general := self.general(path).get(name):
+                found[general.file] = general.value
+            found |= {
+                owner: self.list_of(owner, name) for owner in (*reversed(path.parents), path) if owner not in found
+            }
+        return list(found.values())
 
     def _file_in(self, folder: Path) -> SettingsFile | None:
         if folder not in self._files:

@@ -1,6 +1,5 @@
 """How a user's file is changed: apply edits, prove the result, back the file up, replace it, and note that."""
 
-import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -12,6 +11,7 @@ from igtassist.converters.document import Fillable
 from igtassist.errors import FileError, FormatError
 from igtassist.igt.edits import Edit, by_sentence, same
 from igtassist.igt.model import Place, Sentence, Word
+from igtassist.igt.rewording import Rewording, changed_places
 from igtassist.messages.problems import ProblemKind
 from igtassist.project import journal, replacing
 from igtassist.project.journal import Change, Journal
@@ -56,10 +56,19 @@ class Draft:
     edits: list[Edit]
     refused: list[Refusal] = field(default_factory=list)
     fault: Exception | None = None  # if some were refused because writing them went wrong
+    rewordings: list[Rewording] = field(default_factory=list)  # which come before the edits
+
+    @property
+    def size(self) -> int:
+        return len(changed_places(self.edits, self.rewordings))
+
+    def followed_by(self, later: "Draft") -> "Draft":
+        edits, refused = self.edits + later.edits, self.refused + later.refused
+        return Draft(self.old, later.new, edits, refused, rewordings=self.rewordings + later.rewordings)
 
     def checked(self) -> "Draft":
         """Raises the fault, if no edit has come through."""
-        if self.fault and not self.edits:
+        if self.fault and not self.edits and not self.rewordings:
             raise self.fault
         return self
 
@@ -183,8 +192,7 @@ def write(path: Path, old: bytes | files.Stamp, new: files.Content, change: Chan
     if backup:
         change.backup = backup.name
         change.backup_digest = journal.digest(old if isinstance(old, bytes) else backup)
-    change.result_digest = journal.digest(new if isinstance(new, bytes) else path)
-    change.held_since = time.time()
+    change.held(new if isinstance(new, bytes) else path)
     return backup
 
 

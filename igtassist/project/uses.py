@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from igtassist.igt import leipzig
-from igtassist.igt.model import Analysis, Status, Word
+from igtassist.igt.labels import Labels
+from igtassist.igt.model import MARKS, Analysis, Status, Word
 from igtassist.igt.spelling import fold, nfc, peel
 
 Sense = tuple[str, str]  # a morpheme's folded form, and its gloss
@@ -50,6 +51,7 @@ class Term(NamedTuple):
     morpheme: int | None  # its position in its word; None for a word
     is_repeated: bool  # it is counted in another file's copy of its sentence
     sides: tuple[bool, bool] = (False, False)  # whether a morpheme has a boundary mark before it, and after it
+    category: str = ""
 
 
 class Use(NamedTuple):
@@ -133,6 +135,13 @@ def label_keys(gloss: str) -> set[str]:
     return {label_key(label) for label in (gloss, *_BETWEEN_LABELS.split(gloss)) if label}
 
 
+@lru_cache(maxsize=2**16)
+def labels_in(gloss: str, labels: Labels) -> tuple[str, ...]:
+    """The grammatical labels in a gloss, as they are written there. `I` is a word, and a bare number is a label."""
+    pieces = (piece.strip(MARKS) for piece in _BETWEEN_LABELS.split(gloss))
+    return tuple(dict.fromkeys(piece for piece in pieces if piece != "I" and labels.is_label(piece)))
+
+
 _STATUSES = {status: UseStatus(status.value) for status in Status}
 
 
@@ -150,11 +159,12 @@ def terms_of(word: Word, form: str, *, is_repeated: bool) -> Iterator[Term]:
     """The word's own term, and then those of its morphemes. `form` is the word without its punctuation."""
     morphs, gloss = signature(word)
     status = status_of(word)
-    yield Term(caseless(form), morphs, gloss, status, None, is_repeated)
+    yield Term(caseless(form), morphs, gloss, status, None, is_repeated, category=word.category)
     for position, morpheme in enumerate(word.morphemes):
         own_status = _STATUSES[morpheme.status] if morpheme.gloss else UseStatus.OPEN
         sides = (bool(morpheme.lead), bool(morpheme.trail))
-        yield Term(caseless(morpheme.form), "", nfc(morpheme.gloss), own_status, position, is_repeated, sides)
+        form, gloss = caseless(morpheme.form), nfc(morpheme.gloss)
+        yield Term(form, "", gloss, own_status, position, is_repeated, sides, morpheme.category)
     if not word.morphemes:
         for position, (_, label) in enumerate(senses_of(word)):
             yield Term("", "", label, status, position, is_repeated)

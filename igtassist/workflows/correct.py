@@ -40,16 +40,10 @@ def _check_types(path: Path, word: Word) -> None:
         raise FileError(path, f"“{word.form}” holds a value of the wrong type ({error}).", 'Empty is "".') from error
 
 
-def _in_own_spelling(document: Fillable, place: Place, word: Word) -> Word:
-    """A copy whose new values have the file's Unicode form. Those that were there stay as they are."""
-    old, new = document.word(place), slots.copy(word)
-    document.respell(new)
-    return slots.spelled_as(new, [old])
-
-
 def _edit(document: Fillable, place: Place, word: Word) -> Edit:
     """As in the linguist's own program, a suggestion that is changed at all becomes their work."""
-    old, new = document.word(place), _in_own_spelling(document, place, word)
+    old = document.word(place)
+    new = document.in_own_spelling(old, word)
     if new.declined and old.suggested and slots.values(new) == slots.values(old):
         new = document.without_suggestion(place)
         new.declined = True

@@ -79,7 +79,7 @@ def _decided(source: Source) -> list[tuple[int, Sentence, Word]]:
     decided = []
     for change in changes:
         moved = moves(change.text, now)
-        places = (moved(edit.place) for edit in change.edits)
+        places = (moved(edit.place) for edit in change.decisions)
         for sentence, word in filter(None, places):
             decided.append((change.number, sentences[sentence], sentences[sentence].words[word]))
     return decided

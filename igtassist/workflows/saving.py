@@ -1,13 +1,15 @@
 """Writing what a command has drafted into the file, and keeping the files for FLEx beside it in step."""
 
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from igtassist import files
-from igtassist.project import restoring, transaction
+from igtassist.project import batches, renamed_labels, restoring, transaction
 from igtassist.project.corpus import Source
-from igtassist.project.journal import Command, Journal
+from igtassist.project.journal import Change, Command, Journal
+from igtassist.project.renamed_labels import Renaming
 from igtassist.project.transaction import Draft
 from igtassist.workflows import for_flex
 
@@ -45,13 +47,42 @@ def save(source: Source, draft: Draft, command: Command, side_file: Path | None 
     put_back(source)
     saved = Saved()
     if draft.new.data != draft.old.data:
-        change = Journal(source.path).begin(command, draft.new)
-        change.edits, change.side_file = draft.edits, side_file.name if side_file else ""
-        if not command.action.is_deciding:
-            with suppress(OSError):  # then writing fails too, and says why
-                change.worked_on = Journal(source.path).last_worked_on()
+        change = _change_of(source, draft, command)
+        change.side_file = side_file.name if side_file else ""
         saved.backup = transaction.commit(source.path, draft.old.data, draft.new.data, change)
         saved.written = source.path
         restoring.make_way(source.path, change)
     saved.notes = for_flex.keep_notes(source.path, draft.new)
     return saved
+
+
+def save_together(
+    drafts: Mapping[Source, Draft], command: Command, renaming: Renaming | None = None, owners: Sequence[Path] = ()
+) -> list[Path]:
+    """Write all the drafts or none. `owners` are the files and folders whose settings are to have the `renaming`."""
+    items = []
+    for source, draft in drafts.items():
+        put_back(source)
+        change = _change_of(source, draft, command)
+        change.amends, change.renamed = restoring.amended(source.path, change), list(renaming or ())
+        items.append(batches.Item(source.path, draft.old.data, draft.new.data, change))
+
+    def remember() -> None:
+        for owner in owners if renaming else ():
+            assert renaming
+            renamed_labels.remember(owner, renaming)
+
+    backups = batches.commit(items, remember)
+    for item, draft in zip(items, drafts.values(), strict=True):
+        restoring.make_way(item.path, item.change)
+        for_flex.keep_notes(item.path, draft.new)
+    return backups
+
+
+def _change_of(source: Source, draft: Draft, command: Command) -> Change:
+    change = Journal(source.path).begin(command, draft.new)
+    change.edits, change.rewordings = draft.edits, draft.rewordings
+    if not command.action.is_deciding:
+        with suppress(OSError):  # then writing fails too, and says why
+            change.worked_on = Journal(source.path).last_worked_on()
+    return change

@@ -19,12 +19,13 @@ from igtassist.messages import remedies
 from igtassist.messages.problems import Problem, ProblemKind
 from igtassist.models import extras
 from igtassist.models.settings import Progress, Settings, silent
-from igtassist.project import cache, corpus, dictionaries, gloss_languages
+from igtassist.project import cache, corpus, dictionaries, gloss_languages, renamed_labels
 from igtassist.project.corpus import Source
 from igtassist.project.dictionaries import Dictionary
 from igtassist.project.languages import Language, Spelling, Voice, sort_by_language
 from igtassist.project.outcome import Outcome
 from igtassist.project.project import Project
+from igtassist.project.renamed_labels import Renaming
 from igtassist.workflows import latest
 
 if TYPE_CHECKING:
@@ -165,7 +166,7 @@ def gather(
     extra = project.training_inputs(inputs, outcome)
     sources = corpus.load([*inputs, *extra], project.reading_of, outcome, progress)
     corpus.check_tiers([source.document for source in sources])
-    _unmask_guesses(sources, outcome)
+    unmask_guesses(sources, outcome)
     for source in sources:
         # A file that is to be filled is refused for this later.
         if source.document.doubt and source.path.resolve() not in own:
@@ -195,7 +196,24 @@ def gather(
     for language in languages[:1] if model else languages:
         own_lexicons = [dictionary for dictionary in lexicons if dictionary.language is language]
         subcorpora += _subcorpora(language, model, own_lexicons, project, outcome)
-    return [source for source in sources if source.path.resolve() in own], subcorpora
+    targets = [source for source in sources if source.path.resolve() in own]
+    renamings = rename_labels(targets, sources)
+    for subcorpus in subcorpora:
+        subcorpus.lexicon = renamed_labels.in_entries(subcorpus.lexicon, renamings)
+    return targets, subcorpora
+
+
+def rename_labels(targets: Sequence[Source], sources: Sequence[Source]) -> list[Renaming]:
+    """Give the files that are only read the labels that the `targets` have now. Returns what was renamed.
+
+    Nothing is renamed for a FLEx backup's sake, since its guesses must have the glosses of its own lexicon.
+    """
+    renamings = renamed_labels.of_files(s.path for s in targets if not isinstance(s.document, ProjectDocument))
+    written = {source for source in targets if source.input.named or isinstance(source.document, Fillable)}
+    for source in sources if renamings else ():
+        if source not in written and not source.document.is_relabelled:
+            renamed_labels.apply_to(source.document, renamings)
+    return renamings
 
 
 def _given_model(project: Project, progress: Progress) -> "Glosser | None":
@@ -210,7 +228,7 @@ def _language_of(model: "Glosser") -> Language:
     return Language(model.languages.words, Spelling(model.forms()))
 
 
-def _unmask_guesses(sources: Sequence[Source], outcome: Outcome) -> None:
+def unmask_guesses(sources: Sequence[Source], outcome: Outcome) -> None:
     """FLEx before 9.2 exported its own guesses like approved work. Only the project can tell them apart."""
     backups = [source.document for source in sources if isinstance(source.document, ProjectDocument)]
     bare = frozenset(record["guid"] for backup in backups for record in backup.objects.all("WfiWordform"))

@@ -64,14 +64,36 @@ class Annotator:
         refs, nodes = list(map(ref_to, there[: len(values)])), []
         for value in values[len(there) :]:
             previous = refs[-1].id if refs else None
-            refs.append(Ref(f"a{self.numbers.stop}"))
-            self.numbers = range(self.numbers.start, self.numbers.stop + 1)
+            refs.append(Ref(self._new_id()))
             nodes.append(NewAnnotation(refs[-1].id, parent.id, previous, value, self._entry_id(tier, value)))
         if parent.existing:
             self._written_under.add(parent.existing)
         if nodes:
             self._add(tier, nodes, there[-1] if there else None, rank)
         return refs
+
+    def retype(self, annotation: Annotation, tier: Tier, value: str) -> None:
+        """Give an annotation another value, for good."""
+        self._rewrite(annotation, tier, value, {})
+
+    def regroup(self, tier: Tier, run: Sequence[Annotation], values: Sequence[str]) -> None:
+        """Put more annotations, or fewer, in the place of some neighbours. The first of them keep their ids."""
+        for annotation, value in zip(run, values, strict=False):
+            self.retype(annotation, tier, value)
+        for spare in run[len(values) :]:
+            self._remove(spare, tier)
+        last, nodes = run[: len(values)][-1].id, []
+        for value in values[len(run) :]:
+            nodes.append(NewAnnotation(self._new_id(), run[0].refers_to, last, value))
+            last = nodes[-1].id
+        if nodes:
+            self._add(tier, nodes, run[-1], ())
+        for following in (other for other in tier.under(run[0].parent) if other.previous == run[-1].id):
+            self.splice.set_attribute(following.element, "PREVIOUS_ANNOTATION", quote(last))
+
+    def _new_id(self) -> str:
+        self.numbers = range(self.numbers.start, self.numbers.stop + 1)
+        return f"a{self.numbers[-1]}"
 
     def _rewrite(self, annotation: Annotation, tier: Tier, value: str, undo: Undo) -> None:
         self._written.add(annotation)

@@ -11,7 +11,7 @@ from typing import Self
 import msgspec
 
 from igtassist.converters.document import NO_ROOM, OTHER_ROLES, Fillable, ReadOptions, Template
-from igtassist.converters.eaf import declarations, extras, fitting, header_record, remainder
+from igtassist.converters.eaf import declarations, extras, fitting, header_record, remainder, rewording
 from igtassist.converters.eaf.annotations import Annotation
 from igtassist.converters.eaf.annotator import Annotator, Rank
 from igtassist.converters.eaf.editing import Editor
@@ -29,6 +29,7 @@ from igtassist.converters.roles.names import Role
 from igtassist.converters.xml_text import Element, Node
 from igtassist.igt.edits import Edit, by_sentence
 from igtassist.igt.model import Analysis, Line, Original, Place, Text, Word
+from igtassist.igt.rewording import Rewording
 from igtassist.messages import remedies
 from igtassist.messages.problems import Message, ProblemKind
 
@@ -120,6 +121,13 @@ class EafDocument(Fillable):
             for layout in self._layouts
         }
 
+    def translation_language(self, number: int) -> str:
+        return next(iter(self._sources[number].layout.translations), "")
+
+    def unpaired_lines(self, number: int) -> list[str]:
+        bundle = self._sources[number].bundle
+        return list(bundle.lines.values()) if bundle else []
+
     def attach_extras(self) -> None:
         extras.attach(self._file, self._layouts, self._sources, self.texts[0], self._cell_holders)
 
@@ -198,6 +206,21 @@ class EafDocument(Fillable):
             and remainder.rest(self._file) == remainder.rest(new._file)
             and annotations(self).agrees_with(annotations(new))
         )
+
+    def _rewording_refusal(self, change: Rewording) -> str:
+        return rewording.refusal(self._sources[change.sentence], change)
+
+    def reword(self, changes: Sequence[Rewording]) -> bytes:
+        annotator = Annotator(self._file, self._ranks())
+        for change in changes:
+            rewording.reword(annotator, self._sources[change.sentence], change.sentence, change)
+        annotator.finish({})
+        declarations.update_counter(annotator, ElanRecord())
+        return annotator.splice.result()
+
+    def besides(self, changes: Sequence[Rewording]) -> list[object]:
+        touched = {a for change in changes for a in rewording.touched(self._sources[change.sentence], change)}
+        return remainder.besides(self._file, touched)
 
     def _pins(self, layout: Layout) -> dict[str, str]:
         """Suggestions can only be told from edits on the tiers that they were written to."""

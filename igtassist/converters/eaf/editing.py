@@ -141,7 +141,7 @@ class Editor:
             if morphs and slot.morpheme is not None:
                 part = replace(unit, tier=morphs.tier, ref=ref_to(own.parts[slot.morpheme]))
                 self._clear(morphs.lines.get(slot.line, []), part)
-        if SEGMENTATION not in going or words.forms is words.tier:
+        if SEGMENTATION not in going or words.forms is words.tier or edit.respelled:
             return
         if words.forms:
             self._clear([words.forms], unit)
@@ -159,6 +159,8 @@ class Editor:
         if SEGMENTATION in changed and word.morphemes and words.forms is not words.tier:
             if words.forms:
                 self._put(words.forms, unit, [values[SEGMENTATION].replace(AFFIX, layout.hyphen)])
+            elif own and edit.respelled:
+                self._respell_morphs(own, parts, edit)
             else:
                 morphs = self._morph_tier(layout, words, own, word)
                 parts = self._put_morphs(morphs, unit, [morpheme.marked for morpheme in word.morphemes])
@@ -176,6 +178,17 @@ class Editor:
                 tier = self._tier_for(line, words.lines, unit, layout)
                 there = [annotation.value for annotation in own.on(tier)] if own and tier.cells else []
                 self._put(tier, unit, _under_the_word(tier, edit, line, there, layout))
+
+    def _respell_morphs(self, own: WordSource, parts: Sequence[_Unit], edit: Edit) -> None:
+        """Each keeps its annotation, and so its times and whatever hangs from it."""
+        assert own.morphs
+        for index in edit.respelled:
+            form = edit.new.morphemes[index]
+            if own.morphs.forms:
+                self._put(own.morphs.forms, parts[index], [form.marked])
+            else:
+                value = own.parts[index].value.replace(edit.old.morphemes[index].form, form.form, 1)
+                self._annotator.retype(own.parts[index], own.morphs.tier, value or form.marked)
 
     def _put_morphs(self, morphs: Morphs, unit: _Unit, forms: list[str]) -> list[_Unit]:
         last = replace(unit, rank=(*unit.rank, limits.WORD_MORPHEMES))

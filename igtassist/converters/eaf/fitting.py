@@ -62,6 +62,8 @@ def refusal(source: SentenceSource, index: int, edit: Edit) -> str:
         return NO_ROOM
     if own and own.morphs and edit.recuts and edit.new.morphemes and _is_depended_on(own, edit):
         return _DEPENDED_ON
+    if own and own.morphs and own.morphs.tier.timed and len(edit.respelled) > 1:
+        return _DEPENDED_ON  # a boundary may have moved, and its time would not
     if own and not edit.recuts and _respells_a_blank_morph(own, edit):
         return "its morpheme is spelled only by its citation form, so change that in ELAN."
     if not words or not _is_hyphenated(words):

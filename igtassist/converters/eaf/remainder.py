@@ -95,3 +95,10 @@ def rest(file: TierFile) -> list[object]:
     """The header, the times, the vocabularies and whatever else is neither an annotation nor a declaration."""
     ours = {file.properties[name] for name in (PROPERTY, COUNTER) if name in file.properties}
     return list(without(file.root, {*ours, *file.root.iterchildren(*_DECLARATIONS)}, around=[file.header]))
+
+
+def besides(file: TierFile, touched: Collection[Annotation]) -> list[object]:
+    """The whole file but for some annotations. The others must keep their ids."""
+    kept = ((tier.name, a) for tier in file.tiers for a in tier.cells if a not in touched)
+    cells = [(name, a.id, a.refers_to, a.text, a.entry, a.slots, a.further) for name, a in kept]
+    return [rest(file), _declarations(file), file.property(PROPERTY), cells]

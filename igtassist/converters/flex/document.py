@@ -10,7 +10,7 @@ from typing import Self
 import msgspec
 
 from igtassist.converters.document import NO_ROOM, Fillable, ReadOptions
-from igtassist.converters.flex import editing, extras, note_record, notes
+from igtassist.converters.flex import editing, extras, note_record, notes, rewording
 from igtassist.converters.flex.items import ITEMS, MORPH_TYPES, STATUS, item, token
 from igtassist.converters.flex.note_record import FlexRecord, slot_name
 from igtassist.converters.flex.reader import Reader, WordSource, count_glosses
@@ -24,6 +24,7 @@ from igtassist.errors import FormatError
 from igtassist.igt import leipzig, slots
 from igtassist.igt.edits import Edit, by_sentence
 from igtassist.igt.model import Analysis, Line, Original, Place, Status, Word, is_word_line
+from igtassist.igt.rewording import Rewording
 from igtassist.igt.slots import SEGMENTATION, Slot
 
 
@@ -142,6 +143,24 @@ class FlexDocument(Fillable):
                 renewed.made = editing.add_words(splice, phrase.element, nodes)
             self._write_note(splice, number, renewed, words, entries)
         return splice.result()
+
+    def _rewording_refusal(self, change: Rewording) -> str:
+        return rewording.refusal(self._phrases[change.sentence], change)
+
+    def reword(self, changes: Sequence[Rewording]) -> bytes:
+        splice = Splice(self.data, self._root)
+        for change in changes:
+            rewording.reword(splice, self._phrases[change.sentence], change)
+        return splice.result()
+
+    def besides(self, changes: Sequence[Rewording]) -> list[object]:
+        touched = {e for change in changes for e in rewording.touched(self._phrases[change.sentence], change)}
+        phrases = [self._phrases[change.sentence] for change in changes]
+        around = [phrase.element for phrase in phrases] + [word.element for phrase in phrases for word in phrase.words]
+        respelled = [
+            word for element in touched for word in element.iterancestors("word") if word.find("words") is None
+        ]
+        return list(remainder.without(self._root, touched, around, changing=set(respelled)))
 
     def _word_node(self, word: Word, language: str) -> Node:
         whole = [slot for slot in slots.values(word) if slot.morpheme is None]

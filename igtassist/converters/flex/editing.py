@@ -11,10 +11,11 @@ from igtassist.converters.flex.items import (
 )
 from igtassist.converters.flex.note_record import OPENED, slot_name
 from igtassist.converters.flex.reader import PhraseSource, WordSource, is_guess
+from igtassist.converters.flex.rewording import set_item
 from igtassist.converters.patching.splice import Splice
-from igtassist.converters.xml_text import Element, Node, quote
+from igtassist.converters.xml_text import Element, Node, quote, text_of
 from igtassist.igt import slots
-from igtassist.igt.edits import Edit
+from igtassist.igt.edits import Edit, contents
 from igtassist.igt.model import Line, Status, Word
 from igtassist.igt.slots import SEGMENTATION, Slot
 
@@ -27,6 +28,8 @@ def rewritten_slots(edit: Edit) -> list[Slot]:
     Another program's guess is replaced even by the same value, so that it can come back as it was.
     """
     changed = list(edit.changed)
+    if respelled := edit.respelled:
+        changed = [*(Slot(Line.MORPH, index) for index in respelled), *(s for s in changed if s != SEGMENTATION)]
     if Status.GUESS in edit.old.statuses | edit.new.statuses and not (edit.old.doubtful or edit.new.doubtful):
         guessed = [slots.with_status(word, Status.GUESS).keys() for word in (edit.old, edit.new)]
         changed += sorted((guessed[0] ^ guessed[1]) - set(changed), key=slot_name)
@@ -53,6 +56,8 @@ def edit_word(splice: Splice, source: WordSource, edit: Edit, gloss_language: st
         parent = source.element if slot.morpheme is None else source.morphs[slot.morpheme]
         if slot.line == Line.TYPE:
             _set_type(splice, parent, edit.new.morphemes[slot.morpheme or 0].type)
+        elif element is not None and (text := _retyped(text_of(element), edit, slot)):
+            set_item(splice, element, text)
         elif element is None:
             if node and (ending := _insert(splice, parent, node)) is not None:
                 undo[OPENED + name] = ending
@@ -67,6 +72,17 @@ def edit_word(splice: Splice, source: WordSource, edit: Edit, gloss_language: st
         else:
             splice.remove(element)
     _set_flags(splice, source, edit, written)
+
+
+def _retyped(text: str, edit: Edit, slot: Slot) -> str:
+    """An item's text with its new value, if nothing else about it changes. It then keeps its marks and its flag."""
+    if slot == SEGMENTATION:
+        return ""
+    if slot.line == Line.MORPH:
+        old, new = (word.morphemes[slot.morpheme or 0].form for word in (edit.old, edit.new))
+        return text.replace(old, new, 1)
+    before, after = (contents(word).get(slot) for word in (edit.old, edit.new))
+    return text.replace(before[0], after[0], 1) if before and after and before[1] is after[1] else ""
 
 
 def _insert(splice: Splice, parent: Element, node: Node) -> str | None:

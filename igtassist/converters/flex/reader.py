@@ -192,13 +192,16 @@ class Reader:
 
     def _morpheme(self, source: WordSource, element: Element, word: Word) -> None:
         items = self._items(element, "morph")
-        form = self._pick(items.get("txt"), source.language)[0] or self._pick(items.get("cf"), source.language)[0]
+        spelled, language = self._pick(items.get("txt"), source.language)
+        form = spelled or self._pick(items.get("cf"), source.language)[0]
         if leipzig.is_lone_mark(form) and word.morphemes and element.getnext() is not None:
             word.morphemes[-1].trail = form if form in MARKS else AFFIX
             return
         gloss = items.get("gls", {}).get(self.gloss_language)
         word.morphemes.append(morpheme := leipzig.morpheme(form, "" if gloss is None else text_of(gloss)))
         morpheme.set_detail(Line.TYPE, element.get("type", ""), word.segmentation_status)
+        if spelled:
+            source.slots[Slot(Line.MORPH, len(source.morphs))] = items["txt"][language]
         source.morphs.append(element)
         self._slots(source, word, items, len(word.morphemes) - 1, word.segmentation_status)
 

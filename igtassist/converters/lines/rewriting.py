@@ -1,13 +1,16 @@
 """Changing single words in whole lines. Every other cell stays, and only the spaces between cells may change."""
 
 from collections.abc import Mapping, Sequence
+from copy import copy
 from typing import NamedTuple
 
 from igtassist.converters.lines.bundle import GLOSS, MORPH, UNKNOWN, Bundle, word_line_for
 from igtassist.converters.lines.columns import Cell, Style, cells, joined
 from igtassist.igt import leipzig, slots
+from igtassist.igt.edits import keeps_morphemes
 from igtassist.igt.leipzig import EMPTY
 from igtassist.igt.model import AFFIX, Morpheme, Word, is_word_line
+from igtassist.igt.rewording import Rewording
 from igtassist.igt.slots import Slot
 
 TEXT = "text"  # the name of the line of words
@@ -36,12 +39,54 @@ def rewritten(bundle: Bundle, changes: Mapping[int, Word]) -> dict[str, str]:
         for word, own, other in ((bundle.words[index], before, after), (new, after, before)):
             touched |= {line_of(slot, word, bundle): None for slot in own if own[slot] != other.get(slot)}
     names = list(dict.fromkeys([*bundle.cells, *touched] if bundle.style.padded else touched))
+    return _laid_out(bundle, names, changes)
+
+
+def _laid_out(bundle: Bundle, names: list[str], changes: Mapping[int, Word]) -> dict[str, str]:
     grid = [
         {line: _pieces(bundle, line, index, changes.get(index)) for line in names} for index in range(len(bundle.words))
     ]
     old = {TEXT: bundle.text, **bundle.lines}
     new_lines = _in_columns(bundle, grid, old) if bundle.style.padded else _spaced(bundle, grid, names)
     return {line: text for line, text in new_lines.items() if text != old.get(line, "")}
+
+
+def rewording_refusal(bundle: Bundle, rewording: Rewording) -> str:
+    """Why these lines cannot follow when some of their words are split or joined, or ""."""
+    if not rewording.regroups:
+        return ""
+    unknown = (own for line, own in bundle.cells.items() if line.startswith(UNKNOWN))
+    beneath = (cell for own in unknown for word in own[rewording.start : rewording.stop] for cell in word)
+    if any(cell and leipzig.value(cell.text) for cell in beneath) or any(map(bundle.is_unreadable, bundle.lines)):
+        return "it has a further line that igtassist could not keep in step with its words."
+    return ""
+
+
+def reworded(bundle: Bundle, rewording: Rewording) -> dict[str, str]:
+    """The lines that differ once some words are spelled otherwise. Those that are split or joined have no analysis."""
+    twin = copy(bundle)
+    twin.heads, twin.words = list(bundle.heads), list(bundle.words)
+    for index, form in rewording.respelled.items():
+        twin.heads[index] = twin.heads[index]._replace(text=form)
+    if rewording.regroups:
+        run = slice(rewording.start, rewording.stop)
+        twin.heads[run] = [bundle.heads[run.start]._replace(text=word.form) for word in rewording.new]
+        twin.words[run] = rewording.new
+        twin.cells = {line: list(own) for line, own in bundle.cells.items()}
+        for own in twin.cells.values():
+            own[run] = _placeholders(own[run], len(rewording.new))
+    lines = _laid_out(twin, list(bundle.cells) if rewording.regroups or bundle.style.padded else [], {})
+    if not bundle.style.padded:
+        lines[TEXT] = rewording.retyped(bundle.text)
+    return lines
+
+
+def _placeholders(old: Sequence[Sequence[Cell | None]], count: int) -> list[list[Cell | None]]:
+    """One for each new word, where the cells of the old words stood."""
+    filled = [cell for word in old for cell in word if cell]
+    if not filled:
+        return [[None] for _ in range(count)]
+    return [[Cell(filled[0].start, filled[-1].end, EMPTY)] for _ in range(count)]
 
 
 def _pieces(bundle: Bundle, line: str, index: int, new: Word | None) -> list[_Piece]:
@@ -52,7 +97,7 @@ def _pieces(bundle: Bundle, line: str, index: int, new: Word | None) -> list[_Pi
     if not old.is_word and new is None:
         has_morph_cell = any(bundle.cells[MORPH][index]) if MORPH in bundle.cells else not bundle.cells
         return as_it_is if line in bundle.cells or not has_morph_cell else [_Piece(old.form)]
-    recut = new is not None and _cut_of(old) != _cut_of(new)
+    recut = new is not None and _cut_of(old) != _cut_of(new) and not keeps_morphemes(old, new)
     if line in bundle.cells and not recut and (new is None or _values(old, line, bundle) == _values(new, line, bundle)):
         return as_it_is
     filled = [cell for cell in own if cell]
@@ -106,7 +151,10 @@ def _under_morph_cells(
             continue
         old, new = next(values)
         lead, _, trail = leipzig.unmark(morph.text)
-        pieces.append(_Piece(cell.text if cell and old == new else lead + new + trail if new else EMPTY, cell))
+        if cell and (old == new or (old and new and old in cell.text)):
+            pieces.append(_Piece(cell.text.replace(old, new, 1), cell))  # with the marks that it was typed with
+        else:
+            pieces.append(_Piece(lead + new + trail if new else EMPTY, cell))
     return pieces
 
 

@@ -13,12 +13,12 @@ from igtassist.converters.encoding import Replacement, decode, edited
 from igtassist.converters.legend import Legend
 from igtassist.converters.lines import fitting, shapes
 from igtassist.converters.lines.bundle import CORRECTED, GLOSS, MORPH, UNKNOWN, word_line_for
-from igtassist.converters.lines.rewriting import TEXT, line_of
+from igtassist.converters.lines.rewriting import TEXT, line_of, reworded
 from igtassist.converters.patching import flag_text, record
 from igtassist.converters.patching.record import GUESS, Entry
 from igtassist.converters.patching.recorded import Note
 from igtassist.converters.roles import names, reporting
-from igtassist.converters.sfm import extras, review_lines
+from igtassist.converters.sfm import extras, review_lines, rewording
 from igtassist.converters.sfm.fields import LEGEND, REVIEW, Field, read_fields, usual_marker
 from igtassist.converters.sfm.markers import is_like_a_text, markers_of, survey_of
 from igtassist.converters.sfm.reader import END, MEDIA, SPEAKER, START, Part, Reader
@@ -27,7 +27,9 @@ from igtassist.converters.sfm.sound import Clip, clip_in
 from igtassist.errors import FormatError
 from igtassist.igt import slots
 from igtassist.igt.edits import Edit, by_sentence
+from igtassist.igt.leipzig import EMPTY
 from igtassist.igt.model import Analysis, Line, Original, Place, Status, Word
+from igtassist.igt.rewording import Rewording
 
 
 class SfmDocument(Fillable):
@@ -98,6 +100,12 @@ class SfmDocument(Fillable):
     def originals(self) -> list[Original]:
         starts = extras.starts_of(self._fields, self._sources, self.texts)
         return extras.originals(self.format, self._text, starts, self._sources, self._markers) if starts else []
+
+    def translation_language(self, number: int) -> str:
+        return next(iter(self._markers.translations.values()), "")
+
+    def unpaired_lines(self, number: int) -> list[str]:
+        return [line for part in self._sources[number].parts for line in part.bundle.lines.values()]
 
     def gloss_lines(self) -> list[str] | None:
         if self._style.columns:
@@ -173,8 +181,6 @@ class SfmDocument(Fillable):
         return ""
 
     def _apply(self, edits: Sequence[Edit]) -> bytes:
-        if self._text.encode(self._codec) != self.data:
-            raise FormatError(f"text in {self._codec} cannot be changed safely. Save the file as UTF-8.")
         grouped, before, after = by_sentence(edits), self.recorded.after(()), self.recorded.after(edits)
         replacements: list[Replacement] = []
         for number in grouped.keys() | self.recorded.outdated:
@@ -199,6 +205,39 @@ class SfmDocument(Fillable):
                 new.set_entries(self.sentences[number].words, entries)
             replacements += self._review_edits(number, new, entries)
             replacements += self._guess_edits(number, own)
+        return self._edited(replacements)
+
+    def _rewording_refusal(self, change: Rewording) -> str:
+        texts = [word.form for word in change.new] + ([change.translation.new] if change.translation else [])
+        if unfit := next((text for text in texts if not self._is_encodable(text)), ""):
+            return f"the file's encoding, {self._codec}, cannot hold “{unfit}”."
+        return rewording.refusal(self._sources[change.sentence], self._markers, change)
+
+    def reword(self, changes: Sequence[Rewording]) -> bytes:
+        replacements: list[Replacement] = []
+        for change in changes:
+            item = self._sources[change.sentence]
+            replacements += rewording.beside_bundles(item, self._markers, change, self._newline)
+            for part, own in rewording.by_part(item, change):
+                lines = reworded(part.bundle, own)
+                replacements += self._line_edits(part, {line: " " + text for line, text in lines.items()})
+        return self._edited(replacements)
+
+    def besides(self, changes: Sequence[Rewording]) -> list[object]:
+        touched, aligned = set[Field](), set[Field]()
+        for change in changes:
+            item = self._sources[change.sentence]
+            touched.update(rewording.touched(item, self._markers, change))
+            aligned.update(item.fields)
+        found: list[object] = [self._text[: self._fields[0].start]]
+        for f in (f for f in self._fields if f not in touched):
+            # The lines under the words get other spaces and placeholders.
+            found.append((f.typed_marker, f.value.replace(EMPTY, "").split() if f in aligned else f.value))
+        return found
+
+    def _edited(self, replacements: Sequence[Replacement]) -> bytes:
+        if self._text.encode(self._codec) != self.data:
+            raise FormatError(f"text in {self._codec} cannot be changed safely. Save the file as UTF-8.")
         return edited(self._text, replacements).encode(self._codec)
 
     def _tails(self, part: Part, index: int, edits: Mapping[int, Edit], was: dict[str, str]) -> dict[str, str | None]:

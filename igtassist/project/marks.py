@@ -1,0 +1,56 @@
+"""How a project marks a word as a name, a false start or a word of another language."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from igtassist.igt import leipzig
+from igtassist.igt.model import Morpheme, Word
+from igtassist.igt.spelling import fold, peel
+
+ITSELF = "{word}"  # in the place of a gloss: the word is repeated there
+# Each kind, with what corpora commonly call it.
+_USUAL = {
+    "name": re.compile(r"\Wname|name\W|p\.?n|n\.?pr(op)?|prop(er)?\.?n(ame|oun)?|(?-i:NAME)", re.IGNORECASE),
+    "other-language": re.compile(r"\W?(cs|fm|loan|foreign|code.?switch\w*)\W?", re.IGNORECASE),
+    "false-start": re.compile(r"\W?(fs|f\.s|false.?start)\W?", re.IGNORECASE),
+}
+KINDS = tuple(_USUAL)
+
+
+class Mark(NamedTuple):
+    """With no gloss, a marked word is left empty for good."""
+
+    gloss: str = ""
+    category: str = ""
+
+    def gloss_for(self, form: str) -> str:
+        return (peel(form)[1] or form) if self.gloss == ITSELF else self.gloss
+
+    def is_on(self, part: Word | Morpheme) -> bool:
+        has_gloss = bool(self.gloss) and fold(part.gloss) == fold(self.gloss_for(part.form))
+        return has_gloss and self.category in ("", leipzig.bare(part.category))
+
+
+def setting_of(kind: str) -> str:
+    return "mark_" + kind.replace("-", "_")
+
+
+def from_settings(values: Mapping[str, Sequence[str]]) -> dict[str, Mark]:
+    return {kind: Mark(*values[setting_of(kind)]) for kind in KINDS if setting_of(kind) in values}
+
+
+def is_marked(part: Word | Morpheme, marks: Mapping[str, Mark]) -> bool:
+    return any(mark.is_on(part) for mark in marks.values())
+
+
+def seen_in(uses: Iterable[tuple[str, str, str, int]]) -> dict[str, Mark]:
+    """The marks that a corpus seems to use. Each use is a form with its gloss, its category and their count."""
+    found: dict[str, Counter[Mark]] = {kind: Counter() for kind in KINDS}
+    for form, gloss, category, count in uses:
+        for kind, usual in _USUAL.items():
+            if usual.fullmatch(gloss) or usual.fullmatch(category):
+                is_repeated = fold(peel(gloss)[1]) == fold(peel(form)[1])
+                found[kind][Mark(ITSELF if is_repeated else gloss, category)] += count if usual.fullmatch(gloss) else 1
+    return {kind: marks.most_common(1)[0][0] for kind, marks in found.items() if marks}

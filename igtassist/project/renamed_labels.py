@@ -1,0 +1,58 @@
+"""Labels that a project has renamed, so that files which are only read do not bring the old ones back.
+
+Its settings have each as `OLD=NEW`, in the order in which they were renamed.
+"""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from igtassist import files
+from igtassist.converters.document import Document
+from igtassist.igt import relabelling
+from igtassist.igt.model import Morpheme, Word
+from igtassist.project import settings_change
+from igtassist.project.settings_lookup import SettingsLookup
+
+KEY = "renamed"
+Renaming = tuple[str, str]
+
+
+def of_files(paths: Iterable[Path]) -> list[Renaming]:
+    """Those that hold for any of these files. Files that were renamed together have the same list."""
+    lists = dict.fromkeys(map(tuple, SettingsLookup().lists_for(paths, KEY)))
+    return [pair for own in lists for pair in own]
+
+
+def remember(owner: Path, renaming: Renaming) -> None:
+    """For a file, or for a folder with all that is in it."""
+    settings_change.store_list(owner, KEY, [*SettingsLookup().list_of(owner, KEY), renaming])
+
+
+def forget(path: Path, renamed: Sequence[str]) -> None:
+    """Take an old label and its new one out of the settings of a file, and of the folders above it."""
+    if not renamed:
+        return
+    lookup, path = SettingsLookup(), files.absolute(path)
+    for owner in (path, *path.parents):
+        own = lookup.list_of(owner, KEY)
+        if tuple(renamed) in own:
+            settings_change.store_list(owner, KEY, [pair for pair in own if pair != tuple(renamed)])
+
+
+def apply_to(document: Document, renamings: Sequence[Renaming]) -> None:
+    """Only in memory, and so only for a document that is never written."""
+    for sentence in document.sentences:
+        sentence.words = _renamed(sentence.words, renamings)
+    document.approved = _renamed(document.approved, renamings)
+    document.rejected = _renamed(document.rejected, renamings)
+    document.is_relabelled = True
+
+
+def in_entries(entries: list[Morpheme], renamings: Sequence[Renaming]) -> list[Morpheme]:
+    return _renamed([Word("", entries)], renamings)[0].morphemes
+
+
+def _renamed(words: list[Word], renamings: Sequence[Renaming]) -> list[Word]:
+    for old, new in renamings:
+        words = [relabelling.relabelled(word, old, new) or word for word in words]
+    return words
