@@ -6,7 +6,28 @@ from typing import TYPE_CHECKING, Any
 from igtassist.version import VERSION as __version__
 
 if TYPE_CHECKING:
-    from igtassist.api import accept, correct, load, read, reject, save, suggest, train, undo, write
+    from igtassist.api import (
+        accept,
+        check,
+        convert,
+        correct,
+        dismiss,
+        evaluate,
+        fix,
+        inventory,
+        lexicon,
+        load,
+        read,
+        reject,
+        replace,
+        respell,
+        save,
+        set_translation,
+        suggest,
+        train,
+        undo,
+        write,
+    )
     from igtassist.errors import IgtError
     from igtassist.igt.model import Analysis, Morpheme, Sentence, Status, Text, Word
 
@@ -20,11 +41,21 @@ __all__ = [
     "Word",
     "__version__",
     "accept",
+    "check",
+    "convert",
     "correct",
+    "dismiss",
+    "evaluate",
+    "fix",
+    "inventory",
+    "lexicon",
     "load",
     "read",
     "reject",
+    "replace",
+    "respell",
     "save",
+    "set_translation",
     "suggest",
     "train",
     "undo",

@@ -7,7 +7,7 @@ import sys
 
 import click
 
-from igtassist.cli import files_commands, glossing_commands, output, tool_commands
+from igtassist.cli import files_commands, glossing_commands, output, revising_commands, tool_commands
 from igtassist.errors import IgtError
 from igtassist.version import VERSION
 
@@ -43,6 +43,9 @@ class _Commands(click.Group):
         tool_commands.review,
         files_commands.accept,
         files_commands.reject,
+        revising_commands.list_items,
+        revising_commands.replace,
+        revising_commands.lexicon,
         files_commands.undo,
         files_commands.convert,
         glossing_commands.train,

@@ -1,12 +1,13 @@
 """The commands that need no model: check, accept, reject and convert."""
 
 from collections import Counter
+from collections.abc import Container, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from igtassist.cli import options, output
+from igtassist.cli import options, output, revising_commands, revising_output
 from igtassist.cli.output import say
 from igtassist.converters.registry import WRITABLE
 from igtassist.messages.numbers import count
@@ -17,33 +18,53 @@ if TYPE_CHECKING:
     from igtassist.workflows.check_dictionaries import DictionaryCheck
     from igtassist.workflows.convert import Converted, ConvertReport
 
-_PROBLEMS, _LOSSY_FILES, _ADDED_LOSSES = 12, 10, 20  # that are listed
+_PROBLEMS, _LOSSY_FILES, _ADDED_LOSSES, _NAMED = 12, 10, 20, 3  # that are listed
 
 
 @click.command(short_help="Show what was understood, and what looks wrong.")
 @options.paths
 @click.option("--explain", is_flag=True, help="Show why each tier, marker or column has its role.")
+@click.option("--quick", is_flag=True, help="Look for inconsistencies only by counting, without the glosser.")
+@click.option("--all", "everything", is_flag=True, help="List all the findings, and all their places.")
+@click.option("--fix", multiple=True, metavar="ID", help="Accept the fix of this finding. Repeat it for several.")
+@click.option("--dismiss", multiple=True, metavar="ID", help="Never list this finding again. Repeat it for several.")
+@options.skip
 @options.as_json
 @options.lexicon
 @options.reading
 def check(**values: Any) -> None:
-    """Show how each file in PATH is understood, how much is glossed, and what looks wrong. Changes nothing."""
-    from igtassist.workflows.check import check_files
+    """Show how each file in PATH is understood, how much is glossed, and what looks wrong or inconsistent.
+
+    It changes nothing, unless you pass --fix or --dismiss.
+    """
+    from igtassist.workflows.check import check_glosses
 
     project = options.open_project()
     with output.progress_bar() as progress:
-        report = check_files(project, progress)
+        report = check_glosses(project, progress, quick=values["quick"])
+    if values["fix"] or values["dismiss"]:
+        revising_commands.settle_findings(report, values)
+        return
     if values["as_json"]:
         files = [_check_json(file, explain=values["explain"]) for file in report.files]
         dictionaries = list(map(vars, report.dictionaries))
-        output.say_json({"files": files, "dictionaries": dictionaries, **output.notes_json(report)})
+        found = {
+            "files": files,
+            "dictionaries": dictionaries,
+            "findings": list(map(revising_output.finding_json, report.findings)),
+        }
+        output.say_json(found | output.notes_json(report))
     else:
+        holders = Counter(problem for file in report.files for problem in set(file.problems))
+        repeated = {problem: number for problem, number in holders.items() if number > 1}
         for file in report.files:
-            _describe_check(file)
+            _describe_check(file, repeated)
             if values["explain"]:
                 _explain(file)
         for dictionary in report.dictionaries:
             _describe_dictionary(dictionary)
+        _say_repeated(repeated, report.files)
+        revising_output.say_findings(report.findings, everything=values["everything"])
     output.finish(report)
 
 
@@ -98,6 +119,15 @@ def _say_problems(problems: list[Message]) -> None:
     say()
 
 
+def _say_repeated(repeated: Container[Message], files: Sequence["FileCheck"]) -> None:
+    names: dict[Message, list[str]] = {}
+    for file in files:
+        for problem in (problem for problem in dict.fromkeys(file.problems) if problem in repeated):
+            names.setdefault(problem, []).append(file.path.name)
+    for problem, own in names.items():
+        say(f"In {len(own):,} files ({', '.join(own[:_NAMED])}{', …' * (len(own) > _NAMED)}): {problem}\n")
+
+
 def _describe_dictionary(dictionary: "DictionaryCheck") -> None:
     _say_kind(dictionary, f"dictionary ({dictionary.format})")
     say(f"  {dictionary.amount}")
@@ -106,7 +136,8 @@ def _describe_dictionary(dictionary: "DictionaryCheck") -> None:
     _say_problems(dictionary.problems)
 
 
-def _describe_check(file: "FileCheck") -> None:
+def _describe_check(file: "FileCheck", repeated: Container[Message]) -> None:
+    """The problems that are `repeated` in other files are told once, after all of them."""
     _say_kind(file, file.format, file.languages)
     states = [f"{file.glossed:,} glossed ({file.glossed / max(file.words, 1):.0%})"]
     if file.suggested:
@@ -121,7 +152,11 @@ def _describe_check(file: "FileCheck") -> None:
         say(f"  {'not used:':13}{', '.join(file.unread)}")
     if file.sample:
         say("\n" + "\n".join("    " + line for line in output.interlinear(file.sample)) + "\n")
-    _say_problems(file.problems)
+    own = [problem for problem in file.problems if problem not in repeated]
+    if file.problems and not own:
+        say("  It shares what looks wrong with other files: see below.\n")
+    else:
+        _say_problems(own)
 
 
 @click.command(short_help="Turn suggestions into your own work.")

@@ -1,7 +1,6 @@
 """The commands that train or use a model: suggest, train and evaluate."""
 
 from collections.abc import Mapping
-from dataclasses import asdict
 from typing import Any
 
 import click
@@ -86,6 +85,8 @@ def train(**values: Any) -> None:
 @click.argument("paths", metavar="[PATH...]", nargs=-1, type=options.PATH)
 @click.option("--gold", type=options.PATH, help="The file with the right glosses.")
 @click.option("--pred", type=options.PATH, help="The file to score against --gold.")
+@click.option("--folds", type=click.IntRange(2, 20), metavar="N", help="Hold out each of N parts in turn.")
+@click.option("--predictions", type=options.PATH, help="Write the held-out sentences, glossed anew, to this new file.")
 @options.as_json
 @options.extra_training
 @options.lexicon
@@ -98,8 +99,10 @@ def evaluate(**values: Any) -> None:
     """
     if bool(values["gold"]) != bool(values["pred"]) or bool(values["gold"]) == bool(values["paths"]):
         raise click.UsageError("Give either PATH, or both --gold and --pred.")
+    if values["gold"] and (values["folds"] or values["predictions"]):
+        raise click.UsageError("--folds and --predictions go with PATH, and not with --gold.")
     from igtassist.workflows import summaries
-    from igtassist.workflows.evaluate import score_files, try_corpus
+    from igtassist.workflows.evaluate import evaluate_corpus, score_files
 
     project = options.open_project()
     if values["gold"]:
@@ -110,10 +113,10 @@ def evaluate(**values: Any) -> None:
             _describe_scores(scores)
         return
     with output.progress_bar() as progress:
-        trial = try_corpus(project, progress)
+        trial = evaluate_corpus(project, progress, folds=values["folds"], predictions=values["predictions"])
     if values["as_json"]:
         confusions = [dict(zip(("right", "suggested", "count"), row, strict=True)) for row in trial.confusions]
-        about = {key: asdict(trial)[key] for key in ("held_out", "learned_from", "lookup")}
+        about = {key: getattr(trial, key) for key in ("held_out", "learned_from", "lookup")}
         output.say_json({**trial.scores, **about, "confusions": confusions, **output.notes_json(trial)})
     else:
         output.say_summary(summaries.of_trial(trial))

@@ -46,6 +46,9 @@ def _together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
 paths = _together(click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=PATH))
 as_json = _together(click.option("--json", "as_json", is_flag=True, help="Print the result as JSON."))
 dry_run = _together(click.option("--dry-run", is_flag=True, help="Say what would be done, and write nothing."))
+skip = _together(
+    click.option("--skip", multiple=True, metavar="PLACE", help="Leave this place as it is, named as it is listed.")
+)
 lexicon = _together(
     click.option(
         "--lexicon",

@@ -38,7 +38,7 @@ def say_summary(summary: Summary) -> None:
     for message in summary.opening:
         say(str(message))
     for table in summary.tables:
-        _say_table(table)
+        say_table(table)
     for file in summary.files:
         say(f"{file.path}: {file.done}")
         for remark in file.remarks:
@@ -49,7 +49,7 @@ def say_summary(summary: Summary) -> None:
         say(f"\n{message}")
 
 
-def _say_table(table: Table) -> None:
+def say_table(table: Table) -> None:
     from rich.cells import cell_len
 
     rows = [table.headings, *table.rows]

@@ -158,6 +158,31 @@ class Document:
         """A sentence with its cells as the file has them. See `notation.py`."""
         return self._written.get(number) or self.sentences[number]
 
+    def respell(self, word: Word) -> None:
+        """Give a new analysis the Unicode form that this file uses."""
+        for morpheme in word.morphemes:
+            if not morpheme.form.isascii():
+                morpheme.form = self._unicode_forms.spell(morpheme.form, Line.MORPH, word.form)
+        for slot, value in slots.values(word).items():
+            if slot != SEGMENTATION and not value.isascii():
+                spelled = self._unicode_forms.spell(value, slot.line, word.form)
+                slots.put(word, slot, spelled, slots.status(word, slot))
+
+    def in_own_spelling(self, old: Word, new: Word) -> Word:
+        """A copy of a changed word whose new values have the file's Unicode form. The others stay as they are."""
+        word = slots.copy(new)
+        self.respell(word)
+        word.form = old.form if nfc(new.form) == nfc(old.form) else self.spelled(new.form, old.form)
+        return slots.spelled_as(word, [old])
+
+    def spelled(self, text: str, word: str = "", line: str = Line.CORRECTED) -> str:
+        """A word, or a value for another line, in the file's Unicode form. `word` is what it stands in place of."""
+        return text if text.isascii() else self._unicode_forms.spell(text, line, word)
+
+    @cached_property
+    def _unicode_forms(self) -> UnicodeForms:
+        return UnicodeForms(self.sentences)
+
     def _finish_reading(self, likely_gloss_language: str = "") -> None:
         """The last step in reading a file whose text we have cut into words, with their punctuation apart.
 
@@ -390,27 +415,6 @@ class Fillable(Document, ABC):
                 return own
         return line if usual is None or line in usual else ""
 
-    def respell(self, word: Word) -> None:
-        """Give a new analysis the Unicode form that this file uses."""
-        for morpheme in word.morphemes:
-            if not morpheme.form.isascii():
-                morpheme.form = self._unicode_forms.spell(morpheme.form, Line.MORPH, word.form)
-        for slot, value in slots.values(word).items():
-            if slot != SEGMENTATION and not value.isascii():
-                spelled = self._unicode_forms.spell(value, slot.line, word.form)
-                slots.put(word, slot, spelled, slots.status(word, slot))
-
-    def in_own_spelling(self, old: Word, new: Word) -> Word:
-        """A copy of a changed word whose new values have the file's Unicode form. The others stay as they are."""
-        word = slots.copy(new)
-        self.respell(word)
-        word.form = old.form if nfc(new.form) == nfc(old.form) else self.spelled(new.form, old.form)
-        return slots.spelled_as(word, [old])
-
-    def spelled(self, text: str, word: str = "", line: str = Line.CORRECTED) -> str:
-        """A word, or a value for another line, in the file's Unicode form. `word` is what it stands in place of."""
-        return text if text.isascii() else self._unicode_forms.spell(text, line, word)
-
     def translation_language(self, number: int) -> str:
         """The language that a sentence's first translation is taken to be in."""
         return self.gloss_language
@@ -420,7 +424,3 @@ class Fillable(Document, ABC):
         """The values with a space in them that people have given, such as `do, make`."""
         glossed = (word for sentence in self.sentences for word in sentence.words if word.glossed)
         return {value for word in glossed for value in slots.values(word).values() if " " in value}
-
-    @cached_property
-    def _unicode_forms(self) -> UnicodeForms:
-        return UnicodeForms(self.sentences)

@@ -194,6 +194,7 @@ CHOOSE_OUTPUT = Remedy("Choose another -o.")
 CHOOSE_OUTPUT_OR_OVERWRITE = Remedy("Choose another -o, or pass --overwrite.")
 CHOOSE_NAME_OR_OVERWRITE = Remedy("Choose another name, or pass --overwrite.")
 CHOOSE_NAME_OR_UPDATE = Remedy("Choose another name, or pass --update or --overwrite.")
+CHOOSE_NAME_OR_ADD = Remedy("Choose another name, add to it with --add-to, or pass --overwrite.")
 CHOOSE_FOLDER = Remedy("Have -o name a folder.")
 CHOOSE_BACKUP_NAME = Remedy("Give -o another name that ends in .fwbackup.")
 CHOOSE_LIFT_NAME = Remedy("Give --lift a new name.")
@@ -221,6 +222,7 @@ REVIEW_OR_SETTLE = Remedy(
     "Or go through them here.",
     (_REVIEW,),
 )
+TAKE_BACK = Remedy("`igtassist undo` takes it back.", buttons=(Button("Undo…", "undo"),))
 RENEW = Remedy("--refresh makes them anew.", buttons=(Button("Renew them", "refresh"),))
 REPLACE_GUESSES = Remedy("--replace-guesses replaces them.")
 LOWER_MIN_CONFIDENCE = Remedy("A lower --min-confidence fills more.", "That is set in igtassist.toml.")

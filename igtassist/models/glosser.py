@@ -317,6 +317,21 @@ class Glosser:
             self._further_lines.complete(list(map(AnalysedSentence, sentences, examples, found)))
         return found
 
+    def second_opinions(
+        self, left_out: Sequence[Sentence], questions: Sequence[Sentence], most: int
+    ) -> list[dict[int, list[Analysis]]]:
+        """What it would say of the open words in some sentences, by position, had it never learned those `left_out`."""
+        engine = self.engines[0].copy()
+        engine.learn(list(map(self.example, left_out)), forget=True)
+        examples = list(map(self.example, questions))
+        found: list[dict[int, list[Analysis]]] = []
+        for sentence, example, ranking in zip(questions, examples, engine.predict(examples, silent, most), strict=True):
+            found.append({})
+            for token, predictions in zip(example.tokens, ranking, strict=True):
+                form = sentence.words[token.position].form
+                found[-1][token.position] = [self._analysis(token, own, (), form) for own in predictions]
+        return found
+
     def _engines_for(self, examples: Sequence[Example]) -> list[Engine]:
         """Its own or, if a text comes with glossed sentences, copies that take those for the latest work."""
         latest = list(filter(self._shows_latest_work, examples))

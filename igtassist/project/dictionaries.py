@@ -1,6 +1,6 @@
 """Dictionaries: those that the user names, and those that lie among the texts."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -36,7 +36,7 @@ class Dictionary:
 
 
 @contextmanager
-def _reading(path: Path) -> Iterator[None]:
+def reading(path: Path) -> Iterator[None]:
     try:
         with files.explained(path, "read"):
             yield
@@ -51,7 +51,7 @@ def _no_entries(path: Path, options: ReadOptions) -> FileError:
 
 def load_lexicons(path: Path, options: ReadOptions) -> list[ReadLexicon]:
     """One for each language in which a dictionary has entries."""
-    with _reading(path):
+    with reading(path):
         lexicons = [lexicon for lexicon in read_lexicons(path, options) if lexicon.entries]
     if not lexicons:
         raise _no_entries(path, options)
@@ -60,7 +60,7 @@ def load_lexicons(path: Path, options: ReadOptions) -> list[ReadLexicon]:
 
 def load_lexicon(path: Path, options: ReadOptions, outcome: Outcome | None = None) -> ReadLexicon:
     """A dictionary of one language. What looks wrong with it is noted in `outcome`."""
-    with _reading(path):
+    with reading(path):
         lexicon = read_lexicon(path, options)
     if not lexicon.entries:
         raise _no_entries(path, options)
@@ -227,19 +227,27 @@ def _is_in(lexicon: Lexicon, language: Language) -> bool:
     return bool(language.declared_as(lexicon.language)) or is_much_alike
 
 
-def entries_for(
-    dictionary: Dictionary, gloss_language: str, sentences: Sequence[Sentence], options: ReadOptions
-) -> list[Morpheme]:
-    """With the glosses that these sentences use. A marker's name says less about that than they do."""
-    lexicon = dictionary.lexicon
-    used = {(fold(m.form), m.gloss) for sentence in sentences for word in sentence.words for m in word.morphemes}
+def gloss_language_for(lexicon: ReadLexicon, wanted: str, used: Container[tuple[str, str]]) -> str:
+    """The language to read a dictionary in, or "" if it is right as it has been read.
+
+    A marker's name says less about that than the folded forms and glosses that are `used` in the texts.
+    """
     tags = {tag for entry in lexicon.entries for tag in entry.other_glosses}
     hits = {tag: sum((fold(e.form), e.other_glosses.get(tag)) in used for e in lexicon.entries) for tag in sorted(tags)}
     own = sum((fold(entry.form), entry.gloss) in used for entry in lexicon.entries)
     best = max(hits, key=hits.__getitem__, default="")
     if hits.get(best, 0) >= max(2 * own, _ENOUGH):
-        gloss_language = best
-    elif own >= _ENOUGH or language_tags.agree(lexicon.gloss_language, gloss_language):
+        return best
+    return "" if own >= _ENOUGH or language_tags.agree(lexicon.gloss_language, wanted) else wanted
+
+
+def entries_for(
+    dictionary: Dictionary, gloss_language: str, sentences: Sequence[Sentence], options: ReadOptions
+) -> list[Morpheme]:
+    """With the glosses that these sentences use."""
+    lexicon = dictionary.lexicon
+    used = {(fold(m.form), m.gloss) for sentence in sentences for word in sentence.words for m in word.morphemes}
+    if not (gloss_language := gloss_language_for(lexicon, gloss_language, used)):
         return lexicon.entries
     options = replace(options, gloss_language=gloss_language)
     for other in load_lexicons(dictionary.path, options):

@@ -42,7 +42,9 @@ def from_settings(values: Mapping[str, Sequence[str]]) -> dict[str, Mark]:
 
 
 def is_marked(part: Word | Morpheme, marks: Mapping[str, Mark]) -> bool:
-    return any(mark.is_on(part) for mark in marks.values())
+    """A word is, if any of its morphemes is."""
+    parts: list[Word | Morpheme] = [part, *part.morphemes] if isinstance(part, Word) else [part]
+    return any(mark.is_on(own) for mark in marks.values() for own in parts)
 
 
 def seen_in(uses: Iterable[tuple[str, str, str, int]]) -> dict[str, Mark]:

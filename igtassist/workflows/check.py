@@ -1,14 +1,9 @@
 """`check`: what was understood of each file, and what looks wrong."""
 
 import os
-import re
-import unicodedata
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-
-from rapidfuzz.distance import Levenshtein
 
 from igtassist import limits
 from igtassist.converters.document import UNMARKED_GUESSES, Document, Fillable
@@ -19,7 +14,6 @@ from igtassist.igt import leipzig
 from igtassist.igt.labels import Labels, labels_of
 from igtassist.igt.language_names import languages_of
 from igtassist.igt.model import Sentence, Status, words_of
-from igtassist.igt.spelling import fold, nfc
 from igtassist.messages import remedies
 from igtassist.messages.problems import Message, Problem, ProblemKind
 from igtassist.models.examples import too_long
@@ -31,13 +25,14 @@ from igtassist.project.outcome import Outcome
 from igtassist.project.project import Project
 from igtassist.workflows import flex_backup
 from igtassist.workflows.check_dictionaries import DictionaryCheck, check_dictionaries
+from igtassist.workflows.revising.findings import Finding, find_inconsistencies
+from igtassist.workflows.revising.texts import Texts
 
 _IN_DOUBT = (
     "{} flagged word(s) no longer match their record, perhaps because a sentence was split or retyped, or a label "
     "was replaced. They are neither learned from nor removed."
 )
 _SAMPLED = 200  # sentences, of which one is shown
-_RARE = 10  # a gloss this many times rarer than its near twin may be a slip
 
 
 @dataclass
@@ -68,6 +63,8 @@ class CheckReport(Outcome):
     files: list[FileCheck] = field(default_factory=list)
     dictionaries: list[DictionaryCheck] = field(default_factory=list)
     learned_from: dict[Path, int] = field(default_factory=dict)  # the glossed words of the files that are only read
+    findings: list[Finding] = field(default_factory=list)  # once `check_glosses` has looked for them
+    texts: Texts | None = field(default=None, repr=False)
 
 
 def check_files(project: Project, progress: Progress = silent) -> CheckReport:
@@ -88,19 +85,21 @@ def check_files(project: Project, progress: Progress = silent) -> CheckReport:
     for source in (source for source in read if source.input in only_read):
         report.learned_from[source.path] = sum(word.glossed for word in words_of(source.document.texts))
     languages = sort_by_language(read, project.language)
-    for language in languages:
-        # A label that is rare in one file may be the usual one in the rest of its corpus.
-        uses = {source: Counter[tuple[str, str]]() for source in language.sources}
-        for voice in language.voices:
-            uses[voice.source].update(_senses(voice.sentences))
-        for source, problem in _slips(uses):
-            if source in checks:
-                checks[source].problems.append(Message(problem))
     report.files = list(checks.values())
     report.dictionaries = check_dictionaries(project.lexicon, sources, languages, project.reading_of, report)
     has_backup = any(isinstance(source.document, ProjectDocument) for source in read)
     old_exports = (source for source in sources if source.document.may_hide_guesses and not has_backup)
     report.notes += [Problem(source.path, UNMARKED_GUESSES, remedies.ADD_BACKUP) for source in old_exports]
+    learned_from = [source for source in read if source.input in only_read]
+    report.texts = Texts(project, sources, learned_from, Outcome(failed=list(report.failed)))
+    return report
+
+
+def check_glosses(project: Project, progress: Progress = silent, *, quick: bool = False) -> CheckReport:
+    """As `check_files`, and with what is inconsistent in the glosses. `quick` leaves the glosser out."""
+    report = check_files(project, progress)
+    assert report.texts
+    report.findings = find_inconsistencies(report.texts, progress, quick=quick)
     return report
 
 
@@ -185,69 +184,3 @@ def _sentence_problems(document: Document) -> Iterator[str]:
                     f"{where}: {word.form[:20]}… is past the limit of {limits.WORD_CHARACTERS} letters or "
                     f"{limits.WORD_MORPHEMES} morphemes, and is skipped"
                 )
-
-
-def _senses(sentences: Sequence[Sentence]) -> Iterator[tuple[str, str]]:
-    for word in (word for sentence in sentences for word in sentence.words if word.is_word and not too_long(word)):
-        yield from ((fold(m.form), nfc(m.gloss)) for m in word.morphemes if m.gloss and m.status is Status.HUMAN)
-        if word.glossed and not word.morphemes:
-            yield from (("", nfc(label)) for _, label, _ in leipzig.cut(word.gloss))
-
-
-def _slips(uses: dict[Source, Counter[tuple[str, str]]]) -> Iterator[tuple[Source, str]]:
-    total: Counter[tuple[str, str]] = Counter()
-    for own in uses.values():
-        total.update(own)
-    usual: dict[str, list[str]] = {}
-    for (form, gloss), count in total.most_common():
-        if count >= _RARE and (form or leipzig.is_label(gloss)):
-            usual.setdefault(form, []).append(gloss)
-    for source, own in uses.items():
-        for gloss in dict.fromkeys(gloss for _, gloss in own):
-            if odd := _foreign_letter(gloss):
-                yield (
-                    source,
-                    f"the gloss {gloss} has a look-alike letter: {odd} (U+{ord(odd):04X} {unicodedata.name(odd)})",
-                )
-        for form, gloss in own:
-            count = total[form, gloss]
-            twin = next(
-                (g for g in usual.get(form, ()) if total[form, g] >= _RARE * count and _alike(gloss, g, bool(form))),
-                None,
-            )
-            if twin:
-                yield (
-                    source,
-                    f"{form or 'the corpus'} {'is glossed' if form else 'has'} {twin} {total[form, twin]} times and "
-                    f"{gloss} {count} time{'s' * (count > 1)}",
-                )
-
-
-def _alike(one: str, other: str, same_form: bool) -> bool:
-    """Two spellings of one gloss, and not two glosses such as `1SG` and `2SG`, or `DEF.M` and `DEF.F`."""
-    bare, twin = ("".join(filter(str.isalnum, gloss.lower())) for gloss in (one, other))
-    if bare == twin or not same_form:
-        return bare == twin
-    parts, twins = (re.findall(r"\d+|[^\W\d_]+", gloss.lower()) for gloss in (one, other))
-    differing = [(a, b) for a, b in zip(parts, twins, strict=False) if a != b]
-    if len(parts) != len(twins) or len(differing) != 1:
-        return False
-    short, long = sorted(differing[0], key=len)
-    spelled_out = short[0] == long[0] and Levenshtein.distance(short, long) == len(long) - len(short)
-    return (
-        not short.isdigit()
-        and bool(short.strip("iv"))
-        and len(short) > 1
-        and (spelled_out or (len(short) > 3 and Levenshtein.distance(short, long) == 1))
-    )
-
-
-def _foreign_letter(gloss: str) -> str:
-    """A letter of one alphabet inside a word of another, such as a Cyrillic С in ACC."""
-    if not gloss.isascii():
-        for word in re.findall(r"[^\W\d_]+", gloss):
-            scripts = [unicodedata.name(letter, "").partition(" ")[0] for letter in word]
-            mixed = [s for s, _ in Counter(scripts).most_common() if s in ("LATIN", "CYRILLIC", "GREEK")]
-            if len(mixed) > 1:
-                return str(word)[scripts.index(mixed[-1] if not word.isupper() or mixed[-1] != "LATIN" else mixed[0])]
-    return ""

@@ -13,13 +13,12 @@ from igtassist.errors import FileError
 from igtassist.igt import slots
 from igtassist.igt.edits import Edit, same
 from igtassist.igt.model import Place, Status, Text, Word, sentences_of
-from igtassist.project import corpus, transaction
+from igtassist.project import transaction
 from igtassist.project.journal import Action, Command
-from igtassist.project.outcome import Outcome
 from igtassist.project.project import Project
 from igtassist.project.transaction import Refusal
 from igtassist.workflows import for_flex, saving
-from igtassist.workflows.targets import fillable
+from igtassist.workflows.targets import one_fillable
 
 _ONLY_SUGGESTIONS = "it has a gloss of yours, and only a suggestion or an empty word can be declined."
 
@@ -61,12 +60,7 @@ def _edit(document: Fillable, place: Place, word: Word) -> Edit:
 
 
 def correct_file(path: Path, texts: Sequence[Text], project: Project) -> CorrectReport:
-    if path.is_dir():
-        raise FileError(path, "it is a folder.", "Read and correct one file at a time.")
-    outcome, sources = Outcome(), corpus.read_all(path, project.reading_of)
-    if not (found := fillable(sources, outcome)):
-        raise FileError.of((outcome.failed + outcome.skipped)[0])
-    [(source, document)] = found
+    source, document = one_fillable(path, project)
     if {text.original and text.original.file for text in texts} != {digest_of(document.data)}:
         raise FileError(path, "these texts were not read from it as it is now.", "Read it again, and correct those.")
     sentences = list(sentences_of(texts))

@@ -1,13 +1,16 @@
 """`evaluate`: score a prediction, or try igtassist on held-out parts of the user's own corpus."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from pathlib import Path
+from typing import NamedTuple
 
+from igtassist.converters.registry import by_file_name
 from igtassist.errors import FileError, IgtError
-from igtassist.igt import leipzig
-from igtassist.igt.model import SURE, Sentence, Word, words_of
+from igtassist.igt import leipzig, slots
+from igtassist.igt.model import SURE, Analysis, Sentence, Text, Word, words_of
 from igtassist.igt.spelling import nfc, plain, word_key
 from igtassist.messages import remedies
 from igtassist.models.examples import unglossed
@@ -15,10 +18,12 @@ from igtassist.models.settings import Progress, silent
 from igtassist.project import cache, corpus
 from igtassist.project.outcome import Outcome
 from igtassist.project.project import Project
+from igtassist.workflows.new_files import NewFile
 from igtassist.workflows.scores import Line, score
 from igtassist.workflows.train import Subcorpus, gather, main_subcorpus
 
 _HELD_OUT = 0.15
+_MOST_FOLDS = 20
 
 
 def _line(words: Sequence[Word]) -> Line:
@@ -80,7 +85,8 @@ def score_files(gold_path: Path, predicted_path: Path, project: Project) -> dict
         for word in words_of(source.document.texts)
         if word.glossed
     }
-    return score(*sides, (lambda form: word_key(form) in seen) if seen else None)
+    right = [line._replace(seen=[word_key(form) in seen for form in line.forms]) for line in sides[0]]
+    return score(right if seen else sides[0], sides[1])
 
 
 @dataclass
@@ -92,21 +98,38 @@ class Trial(Outcome):
     scores: dict[str, float] = field(default_factory=dict)
     lookup: dict[str, float] = field(default_factory=dict)
     confusions: list[tuple[str, str, int]] = field(default_factory=list)  # the right gloss, ours, and how often
+    predictions: list[Text] = field(default_factory=list, repr=False)  # the held-out sentences, with our suggestions
 
 
-def _split(subcorpus: Subcorpus) -> tuple[list[Sentence], list[Sentence], str]:
-    """Whole texts are the fairer test, since a new text brings new words. Failing that, the end of each."""
+Titled = list[tuple[str, list[Sentence]]]
+
+
+def _glossed_texts(subcorpus: Subcorpus) -> Titled:
     usable = {id(sentence) for sentence in subcorpus.glossed_sentences()}
-    texts = [
+    if len(usable) < 10:
+        raise IgtError(
+            f"Only {len(usable)} sentence(s) are glossed, which is too few to hold any out. Gloss at least 10."
+        )
+    return [
         (text.title or source.path.name, own)
         for source in subcorpus.sources
         for text in source.document.texts
         if (own := [sentence for sentence in text.sentences if id(sentence) in usable])
     ]
-    if len(usable) < 10:
-        raise IgtError(
-            f"Only {len(usable)} sentence(s) are glossed, which is too few to hold any out. Gloss at least 10."
-        )
+
+
+def _folds(texts: Titled, count: int) -> tuple[list[list[Sentence]], str]:
+    """Runs of neighbouring sentences, since scattered ones would each have their text to learn from."""
+    sentences = [sentence for _, own in texts for sentence in own]
+    if not 2 <= count <= min(len(sentences), _MOST_FOLDS):
+        raise IgtError(f"The number of folds must be from 2 to {min(len(sentences), _MOST_FOLDS)}.")
+    bounds = [len(sentences) * number // count for number in range(count + 1)]
+    return [sentences[start:stop] for start, stop in pairwise(bounds)], f"all of them, in {count} folds"
+
+
+def _one_part(texts: Titled) -> tuple[list[list[Sentence]], str]:
+    """Whole texts are the fairer test, since a new text brings new words. Failing that, the end of each."""
+    usable = [sentence for _, own in texts for sentence in own]
     room, chosen = 1.5 * _HELD_OUT * len(usable), []
     for title, sentences in reversed(texts):
         if len(sentences) <= room and room > 0.5 * _HELD_OUT * len(usable):
@@ -120,53 +143,86 @@ def _split(subcorpus: Subcorpus) -> tuple[list[Sentence], list[Sentence], str]:
     else:
         held = [s for _, sentences in texts for s in sentences[round(len(sentences) * (1 - _HELD_OUT)) :]]
         description = f"the last {_HELD_OUT:.0%} of each text"
-    out = set(map(id, held))
-    return [s for _, sentences in texts for s in sentences if id(s) not in out], held, description
+    return [held], description
 
 
-def try_corpus(project: Project, progress: Progress = silent) -> Trial:
+class _Answer(NamedTuple):
+    """A held-out word."""
+
+    gold: Word
+    ranked: list[Word]  # at least one, which may be empty
+    is_seen: bool
+
+
+def try_corpus(project: Project, progress: Progress = silent, *, folds: int | None = None) -> Trial:
+    """With `folds`, each of so many parts of the corpus is held out in turn."""
     # A saved model has seen the sentences that are to be held out.
     project, trial = replace(project, model=None), Trial()
     _, subcorpora = gather(corpus.find(project.paths, trial), project, trial, progress)
     subcorpus = main_subcorpus(subcorpora, trial)
-    kept, held, trial.held_out = _split(subcorpus)
-    asked = [replace(sentence, words=list(map(unglossed, sentence.words))) for sentence in held]
-    held_ids = set(map(id, held))
-    seen = {word_key(word.form) for sentence in kept for word in sentence.words if word.glossed}
+    texts = _glossed_texts(subcorpus)
+    parts, trial.held_out = _one_part(texts) if folds is None else _folds(texts, folds)
     for settings in (replace(project.engine, engine="lookup", ensemble=1), project.engine):
-        glosser = cache.trained(subcorpus.untrained(kept, settings, held), progress)
-        unscored = [sentence for sentence in subcorpus.unglossed_sentences() if id(sentence) not in held_ids]
-        glosser.study([*unscored, *asked], progress)
-        rows = [
-            [
-                (word, ranked)
-                for word, ranked in zip(sentence.words, analyses, strict=True)
-                if word.is_word and not word.misaligned and (word.analysed if glosser.segmented else word.glossed)
-            ]
-            for sentence, analyses in zip(held, glosser.suggest(asked, progress, most=3, attention=False), strict=True)
-        ]
-        gold = [
-            [
-                word if glosser.segmented else Word(word.form, [], word.gloss or leipzig.gloss_of(word))
-                for word, _ in row
-            ]
-            for row in rows
-        ]
-        tops = [
-            [
-                [Word(word.form, a.morphemes, a.gloss, confidence=a.confidence) for a in ranked] or [Word(word.form)]
-                for word, ranked in row
-            ]
-            for row in rows
-        ]
-        trial.lookup = trial.scores
-        trial.scores = score(
-            list(map(_line, gold)),
-            [_line([ranked[0] for ranked in row]) for row in tops],
-            lambda form: word_key(form) in seen,
-        )
-    trial.learned_from = glosser.glossed_words
-    _describe(trial, [pair for words, row in zip(gold, tops, strict=True) for pair in zip(words, row, strict=True)])
+        rows, filled, learned_from = list[list[_Answer]](), dict[int, Sentence](), 0
+        for held in parts:
+            out = set(map(id, held))
+            kept = [sentence for _, own in texts for sentence in own if id(sentence) not in out]
+            glosser = cache.trained(subcorpus.untrained(kept, settings, held), progress)
+            asked = [replace(sentence, words=list(map(unglossed, sentence.words))) for sentence in held]
+            glosser.study([*(s for s in subcorpus.unglossed_sentences() if id(s) not in out), *asked], progress)
+            rankings = glosser.suggest(asked, progress, most=3, attention=False)
+            seen = {word_key(word.form) for sentence in kept for word in sentence.words if word.glossed}
+            for sentence, question, ranking in zip(held, asked, rankings, strict=True):
+                rows.append(list(_answers(sentence, ranking, seen, segmented=glosser.segmented)))
+                filled[id(sentence)] = _filled(question, ranking)
+            learned_from += glosser.glossed_words
+        trial.lookup, trial.scores = trial.scores, _scores(rows)
+    trial.learned_from = learned_from // len(parts)
+    for title, sentences in texts:
+        if own := [filled[id(sentence)] for sentence in sentences if id(sentence) in filled]:
+            trial.predictions.append(Text(title, own, subcorpus.language.tag, subcorpus.gloss_language))
+    _describe(trial, [(answer.gold, answer.ranked) for row in rows for answer in row])
+    return trial
+
+
+def _answers(
+    sentence: Sentence, ranking: Sequence[Sequence[Analysis]], seen: Container[str], *, segmented: bool
+) -> Iterator[_Answer]:
+    for word, analyses in zip(sentence.words, ranking, strict=True):
+        if word.is_word and not word.misaligned and (word.analysed if segmented else word.glossed):
+            gold = word if segmented else Word(word.form, [], word.gloss or leipzig.gloss_of(word))
+            ranked = [Word(word.form, own.morphemes, own.gloss, confidence=own.confidence) for own in analyses]
+            yield _Answer(gold, ranked or [Word(word.form)], word_key(word.form) in seen)
+
+
+def _filled(question: Sentence, ranking: Sequence[Sequence[Analysis]]) -> Sentence:
+    pairs = zip(question.words, ranking, strict=True)
+    return replace(question, words=[slots.merge(word, ranked[0]) if ranked else word for word, ranked in pairs])
+
+
+def _scores(rows: Sequence[Sequence[_Answer]]) -> dict[str, float]:
+    gold = [_line([a.gold for a in row])._replace(seen=[a.is_seen for a in row]) for row in rows]
+    return score(gold, [_line([answer.ranked[0] for answer in row]) for row in rows])
+
+
+def _predictions_format(path: Path) -> str:
+    """Asked before the trial, which may take minutes."""
+    if path.exists():
+        raise FileError(path, "it exists already.", "Choose another name.")
+    if not (named := by_file_name(path.name)):
+        raise FileError(path, "its name does not say which format to write.", "End it in .eaf, .txt or .xlsx, say.")
+    return named.name
+
+
+def evaluate_corpus(
+    project: Project, progress: Progress = silent, *, folds: int | None = None, predictions: Path | None = None
+) -> Trial:
+    """As `try_corpus`, and with the held-out sentences and their suggestions written to a new file."""
+    to = _predictions_format(predictions) if predictions else ""
+    trial = try_corpus(project, progress, folds=folds)
+    if predictions:
+        with trial.attempt(predictions):
+            NewFile.of(trial.predictions, predictions, to).save(overwrite=False)
     return trial
 
 

@@ -17,6 +17,7 @@ class Line(NamedTuple):
     glosses: str
     segmentations: Tokens = ()
     forms: Tokens = ()
+    seen: Sequence[bool] | None = None  # for each form of a gold line: whether it was in the training data
 
 
 def _morphemes(line: str) -> list[str]:
@@ -70,10 +71,8 @@ def _bleu(pairs: Sequence[tuple[Tokens, Tokens]]) -> float:
     return exp(total + min(1 - wanted / given, 0.0))
 
 
-def score(
-    gold: Sequence[Line], predicted: Sequence[Line], seen: Callable[[str], bool] | None = None
-) -> dict[str, float]:
-    """Sentences with no gold glosses are left out. `seen` says whether a word was in the training data."""
+def score(gold: Sequence[Line], predicted: Sequence[Line]) -> dict[str, float]:
+    """Sentences with no gold glosses are left out."""
     lines = [(one, other) for one, other in zip(gold, predicted, strict=True) if one.glosses.strip()]
     words = [(one.glosses.split(), other.glosses.split()) for one, other in lines]
     morphemes = [(_morphemes(one.glosses), _morphemes(other.glosses)) for one, other in lines]
@@ -91,12 +90,12 @@ def score(
     scores |= {"bleu": _bleu(morphemes), "edit_distance": _ratio(sum(distances), len(distances))}
     if any(any(one.segmentations) for one, _ in lines) and any(any(other.segmentations) for _, other in lines):
         scores |= _segmentation(lines)
-    if seen:
+    if any(line.seen is not None for line in gold):
         known = [
-            (seen(form), hit)
+            (is_seen, hit)
             for (line, _), row in zip(lines, right, strict=True)
             if len(line.forms) == len(row)
-            for form, hit in zip(line.forms, row, strict=True)
+            for form, is_seen, hit in zip(line.forms, line.seen or (), row, strict=True)
             if any(map(str.isalnum, form))
         ]
         for name, wanted in (("seen", True), ("unseen", False)):

@@ -6,9 +6,10 @@ from pathlib import Path
 from igtassist.converters.document import Fillable
 from igtassist.converters.flex.project.document import ProjectDocument
 from igtassist.converters.registry import FORMATS, by_file_name
-from igtassist.errors import IgtError, NothingToLearnError, NoTranscriptionError
+from igtassist.errors import FileError, IgtError, NothingToLearnError, NoTranscriptionError
 from igtassist.messages import remedies
 from igtassist.messages.problems import Problem, ProblemKind
+from igtassist.project import corpus
 from igtassist.project.corpus import Source
 from igtassist.project.outcome import Outcome
 from igtassist.project.project import Project
@@ -52,6 +53,16 @@ def fillable(sources: Sequence[Source], outcome: Outcome) -> list[tuple[Source, 
         else:
             found.append((source, document))
     return found
+
+
+def one_fillable(path: Path, project: Project) -> tuple[Source, Fillable]:
+    """A single file that is to be corrected."""
+    if path.is_dir():
+        raise FileError(path, "it is a folder.", "Read and correct one file at a time.")
+    outcome = Outcome()
+    if not (found := fillable(corpus.read_all(path, project.reading_of), outcome)):
+        raise FileError.of((outcome.failed + outcome.skipped)[0])
+    return found[0]
 
 
 def able_subcorpora(subcorpora: Sequence[Subcorpus], targets: Sequence[Source], project: Project) -> list[Subcorpus]:

@@ -8,11 +8,12 @@ from operator import is_not
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from igtassist.converters.document import UNMARKED_GUESSES, Document, Fillable
+from igtassist.converters.document import UNMARKED_GUESSES, Document, Fillable, ReadOptions
+from igtassist.converters.exports.json_file import JsonDocument, write_json
 from igtassist.converters.flex.project.document import ProjectDocument
 from igtassist.errors import FileError, IgtError, NothingToLearnError
 from igtassist.igt import language_tags, leipzig
-from igtassist.igt.model import Line, Morpheme, Sentence
+from igtassist.igt.model import Line, Morpheme, Sentence, Text, words_of
 from igtassist.igt.orthography import Orthography
 from igtassist.igt.spelling import fold, word_key
 from igtassist.messages import remedies
@@ -151,9 +152,12 @@ class Subcorpus:
 
 
 def gather(
-    inputs: Sequence[corpus.Input], project: Project, outcome: Outcome, progress: Progress
+    inputs: Sequence[corpus.Input], project: Project, outcome: Outcome, progress: Progress, texts: Sequence[Text] = ()
 ) -> tuple[list[Source], list[Subcorpus]]:
-    """Read the inputs and whatever else there is to learn from. Returns the inputs' sources, and the subcorpora."""
+    """Read the inputs and whatever else there is to learn from. Returns the inputs' sources, and the subcorpora.
+
+    `texts` are learned from too, and are in no file.
+    """
     project.check_engine()
     if missing := project.missing():
         raise FileError.of(missing[0])
@@ -164,7 +168,7 @@ def gather(
     own = {item.path.resolve() for item in inputs}
     failures = len(outcome.failed)
     extra = project.training_inputs(inputs, outcome)
-    sources = corpus.load([*inputs, *extra], project.reading_of, outcome, progress)
+    sources = corpus.load([*inputs, *extra], project.reading_of, outcome, progress) + list(map(_source_of, texts))
     corpus.check_tiers([source.document for source in sources])
     unmask_guesses(sources, outcome)
     for source in sources:
@@ -214,6 +218,14 @@ def rename_labels(targets: Sequence[Source], sources: Sequence[Source]) -> list[
         if source not in written and not source.document.is_relabelled:
             renamed_labels.apply_to(source.document, renamings)
     return renamings
+
+
+def _source_of(text: Text) -> Source:
+    """A copy, so that the caller's text stays as it is."""
+    name = Path(text.title or "text")
+    document = JsonDocument(write_json([replace(text, original=None)]), ReadOptions())
+    document.gloss_counts[text.gloss_language] = sum(word.glossed for word in words_of([text]))
+    return Source(corpus.Input(name, name, named=True), document)
 
 
 def _given_model(project: Project, progress: Progress) -> "Glosser | None":
@@ -295,13 +307,15 @@ def _share_habits(subcorpus: Subcorpus) -> None:
             source.reread(document.options)
 
 
-def train_model(project: Project, progress: Progress = silent, *, study: bool = False) -> tuple["Glosser", Outcome]:
+def train_model(
+    project: Project, progress: Progress = silent, *, study: bool = False, texts: Sequence[Text] = ()
+) -> tuple["Glosser", Outcome]:
     """A model for the language that has the most glosses. It is to be shared, so it holds no other texts than these.
 
     It is worth having it `study` the unglossed sentences only if it is to be used as it is, since saving loses that.
     """
     project, outcome = replace(project, train=(), model=None, afresh=True), Outcome()
-    _, subcorpora = gather(corpus.find(project.paths, outcome), project, outcome, progress)
+    _, subcorpora = gather(corpus.find(project.paths, outcome), project, outcome, progress, texts)
     subcorpus = main_subcorpus(subcorpora, outcome)
     glosser = subcorpus.glosser(project, (), progress)
     if study:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, fields
+from typing import NamedTuple
 
 from igtassist.converters.flex.items import MORPH_TYPES
 from igtassist.converters.lexicons import wording
@@ -13,6 +14,13 @@ from igtassist.igt.spelling import nfc
 _GLOSS_WEIGHT = 3  # in choosing the main language, a gloss counts as much as this many definitions
 
 
+class ExampleSentence(NamedTuple):
+    text: str
+    translation: str
+    language: str  # of the translation
+    source: str
+
+
 @dataclass
 class Sense:
     """One meaning of an entry."""
@@ -20,10 +28,17 @@ class Sense:
     glosses: dict[str, list[str]] = field(default_factory=dict)  # by language
     definitions: dict[str, str] = field(default_factory=dict)
     category: str = ""
+    uses: int = 0  # these two are only of a sense that is made from texts
+    example: ExampleSentence | None = None
 
     @property
     def has_meaning(self) -> bool:
         return bool(self.glosses or self.definitions)
+
+    @property
+    def gloss(self) -> str:
+        """Its first."""
+        return next((glosses[0] for glosses in self.glosses.values()), "")
 
     def add_gloss(self, language: str, text: str) -> None:
         if wording.is_filled_in(text):

@@ -1,15 +1,17 @@
-"""LIFT lexicons: reading one, and writing the entries that a project still lacks."""
+"""LIFT lexicons: reading one, and writing entries."""
 
 import uuid
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import replace
 
 from igtassist.converters.document import ReadOptions
 from igtassist.converters.flex.items import is_audio, sense_gloss, type_by_marks
 from igtassist.converters.lexicons.entries import Headword, ReadLexicon, Sense, lexicon_of
 from igtassist.converters.xml_text import Element, Node, parse, text_of
+from igtassist.igt import leipzig
 from igtassist.igt.model import Morpheme
+from igtassist.messages.numbers import count
 
 
 def _forms(element: Element, path: str) -> list[tuple[str, str]]:
@@ -67,28 +69,57 @@ def read_lift(data: bytes, options: ReadOptions) -> list[ReadLexicon]:
 
 
 def write_lift(morphemes: Sequence[Morpheme], language: str, gloss_language: str) -> bytes:
-    def text(tag: str, language: str, value: str) -> Node:
-        return Node(tag, {"lang": language or "und"}, [Node("text", {}, value)])
-
-    def guid_of(*content: str) -> str:
-        """The same entry or sense gets the same guid, so that importing the file twice adds nothing."""
-        return str(uuid.uuid5(uuid.NAMESPACE_URL, ":".join(("igtassist", language, *content))))
-
-    entries: dict[tuple[str, str], list[Node]] = {}
+    """The bare entries that FLEx needs in order to keep these morphemes' glosses."""
+    entries: dict[tuple[str, str], Headword] = {}
     for m in morphemes:
-        morph_type = m.type or type_by_marks(m)
-        sense = Node(
-            "sense",
-            {"id": guid_of(m.form, morph_type, sense_gloss(m))},
-            [text("gloss", gloss_language or "en", sense_gloss(m))],
-        )
-        entries.setdefault((m.form, morph_type), []).append(sense)
-    nodes = []
-    for (form, morph_type), senses in entries.items():
-        guid = guid_of(form, morph_type)
-        children = [
-            Node("lexical-unit", {}, [text("form", language, form)]),
-            Node("trait", {"name": "morph-type", "value": morph_type}),
-        ]
-        nodes.append(Node("entry", {"id": f"{form}_{guid}", "guid": guid}, [*children, *senses]))
-    return Node("lift", {"producer": "igtassist", "version": "0.13"}, nodes).document()
+        key = m.form, m.type or type_by_marks(m)
+        entries.setdefault(key, Headword(*key)).senses.append(Sense({gloss_language: [sense_gloss(m)]}))
+    return lift_file([entry_node(entry, language) for entry in entries.values()])
+
+
+def lift_file(entries: Sequence[Node]) -> bytes:
+    return Node("lift", {"producer": "igtassist", "version": "0.13"}, entries).document()
+
+
+def _text(tag: str, language: str, value: str) -> Node:
+    return Node(tag, {"lang": language or "und"}, [Node("text", {}, value)])
+
+
+def _guid(language: str, *content: str) -> str:
+    """The same entry or sense gets the same guid, so that importing the file twice adds nothing."""
+    return str(uuid.uuid5(uuid.NAMESPACE_URL, ":".join(("igtassist", language, *content))))
+
+
+def _spelled(form: str, morph_type: str, language: str) -> list[Node]:
+    """LIFT has the marks of an affix in its morph type."""
+    trait = Node("trait", {"name": "morph-type", "value": morph_type})
+    return [_text("form", language, leipzig.unmark(form)[1]), trait]
+
+
+def entry_node(entry: Headword, language: str, taken: Container[str] = ()) -> Node:
+    """`taken` are the guids of the other entries in its file."""
+    form, trait = _spelled(entry.form, entry.type, language)
+    name = [leipzig.unmark(entry.form)[1], entry.type, *filter(None, [entry.homograph])]
+    children = [Node("lexical-unit", {}, [form]), trait]
+    children += [Node("variant", {}, _spelled(own, entry.type, language)) for own, _ in entry.allomorphs]
+    glosses = [sense.gloss for sense in entry.senses]
+    for sense, gloss in zip(entry.senses, glosses, strict=True):
+        children.append(Node("sense", {"id": _guid(language, *name, gloss)}, _sense_nodes(sense, language)))
+    guid = _guid(language, *name)
+    guid = _guid(language, *name, *glosses, "entry") if guid in taken else guid
+    order = entry.homograph if entry.homograph.isdecimal() else None
+    return Node("entry", {"id": f"{name[0]}_{guid}", "guid": guid, "order": order}, children)
+
+
+def _sense_nodes(sense: Sense, language: str) -> list[Node]:
+    nodes = [Node("grammatical-info", {"value": sense.category})] if sense.category else []
+    nodes += [_text("gloss", tag or "en", glosses[0]) for tag, glosses in sense.glosses.items()]
+    if example := sense.example:
+        parts = [_text("form", language, example.text)]
+        if example.translation:
+            translation = _text("form", example.language, example.translation)
+            parts.append(Node("translation", {"type": "Free translation"}, [translation]))
+        nodes.append(Node("example", {"source": example.source}, parts))
+    if sense.uses:
+        nodes.append(Node("note", {}, [_text("form", "en", f"{count(sense.uses, 'use')} in the texts")]))
+    return nodes

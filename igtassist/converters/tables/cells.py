@@ -117,13 +117,13 @@ def write_separated(rows: Iterable[Sequence[object]], separator: str = ",", code
     return text.getvalue().encode(codec)
 
 
-def write_workbook(rows: Iterable[Sequence[object]]) -> bytes:
+def write_workbook(rows: Iterable[Sequence[object]], title: str = "Texts") -> bytes:
     import openpyxl
     from openpyxl.cell import WriteOnlyCell
     from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
 
     book = openpyxl.Workbook(write_only=True)
-    sheet = book.create_sheet("Texts")
+    sheet = book.create_sheet(title)
 
     def cell(value: object) -> object:
         if not isinstance(value, str) or not value:

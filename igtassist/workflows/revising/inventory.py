@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
 
+from igtassist.choices import INVENTORIES
 from igtassist.collector import paused_collector
 from igtassist.igt import leipzig
 from igtassist.igt.spelling import fold, peel, plain
@@ -11,7 +12,7 @@ from igtassist.project.uses import Level, Term, UseStatus, labels_in
 from igtassist.workflows.revising.allomorphs import allomorph_groups
 from igtassist.workflows.revising.texts import Indexed
 
-LEVELS = {"labels": Level.LABEL, "morphemes": Level.MORPHEME, "words": Level.WORD}
+LEVELS = dict(zip(INVENTORIES, (Level.LABEL, Level.MORPHEME, Level.WORD), strict=True))
 
 
 @dataclass(slots=True)
@@ -38,7 +39,7 @@ class Item:
 
 
 @paused_collector()
-def inventory(language: Indexed, level: Level) -> list[Item]:
+def items_of(language: Indexed, level: Level) -> list[Item]:
     """The commonest first, as are each item's glosses and categories."""
     items: dict[Hashable, Item] = {}
     for key, term, uses in _keyed(language, level):
@@ -50,6 +51,19 @@ def inventory(language: Indexed, level: Level) -> list[Item]:
         item.glosses, item.categories = _commonest_first(item.glosses), _commonest_first(item.categories)
     {Level.LABEL: _like_labels, Level.MORPHEME: _allomorphs, Level.WORD: _like_words}[level](found)
     return found
+
+
+def sorted_by(items: Iterable[Item], column: str, *, backwards: bool = False) -> list[Item]:
+    """Counts go down, and the rest is alphabetical, with the items that have nothing there at its end."""
+
+    def key(item: Item) -> tuple[int, str]:
+        if column in ("count", "unconfirmed"):
+            return -getattr(item, column), ""
+        texts = {"form": [item.form], "gloss": item.glosses, "category": item.categories, "variants": item.variants}
+        first = plain(next(iter(texts[column]), ""))
+        return not first, first
+
+    return sorted(items, key=key, reverse=backwards)
 
 
 def _keyed(language: Indexed, level: Level) -> Iterator[tuple[Hashable, Term, int]]:

@@ -8,7 +8,6 @@ from pathlib import Path
 from igtassist import files
 from igtassist.collector import paused_collector
 from igtassist.converters.document import Fillable
-from igtassist.errors import IgtError
 from igtassist.igt import leipzig
 from igtassist.igt.edits import Edit
 from igtassist.igt.model import Morpheme, words_of
@@ -25,7 +24,7 @@ from igtassist.project.outcome import Outcome
 from igtassist.project.renamed_labels import Renaming
 from igtassist.project.transaction import Draft, Refusal
 from igtassist.workflows import saving
-from igtassist.workflows.revising.occurrences import Occurrence
+from igtassist.workflows.revising.occurrences import Occurrence, chosen
 from igtassist.workflows.revising.replacements import Known, Replacement, ReplacementKind
 from igtassist.workflows.revising.texts import Texts
 
@@ -62,9 +61,10 @@ def find_places(texts: Texts, replacement: Replacement) -> list[Occurrence]:
         for entry in entries_of(source, texts.project.selection.numbers(document), texts.titles):
             for position, word in enumerate(entry.sentence.words):
                 if new := replacement.applied_to(word, known):
-                    is_plain = replacement.new.isascii() and word.form.isascii()
                     own = (
-                        document.in_own_spelling(word, new) if isinstance(document, Fillable) and not is_plain else new
+                        new
+                        if replacement.new.isascii() and word.form.isascii()
+                        else document.in_own_spelling(word, new)
                     )
                     found.append(Occurrence(entry, position, own))
     return found
@@ -91,15 +91,12 @@ def replace_in(
     progress: Progress = silent,
 ) -> ReplaceReport:
     """`skip` has the ids of the places that are to stay as they are."""
-    places, skipped = find_places(texts, replacement), set(skip)
-    if unknown := skipped and skipped - {place.id for place in places}:
-        raise IgtError(f"{min(unknown)} is not one of the places that would change, so nothing was changed.")
+    places = chosen(find_places(texts, replacement), skip)
     selection = texts.project.selection
-    is_everywhere = not (skipped or replacement.morph or selection.texts or selection.speakers)
+    is_everywhere = not (skip or replacement.morph or selection.texts or selection.speakers)
     renames = replacement.kind is ReplacementKind.LABEL and is_everywhere
-    chosen = [place for place in places if place.id not in skipped] if skipped else places
     renaming = (replacement.old, replacement.new) if renames else None
-    report = change_places(texts, chosen, None if dry_run else Action.REPLACE, renaming, progress)
+    report = change_places(texts, places, None if dry_run else Action.REPLACE, renaming, progress)
     if not report.failed:
         _note_misaligned(texts, replacement, report)
     return report

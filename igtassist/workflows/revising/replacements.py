@@ -35,6 +35,8 @@ class Replacement:
     @classmethod
     def of(cls, kind: str, old: str, new: str, morph: str = "") -> "Replacement":
         """From what the user has typed."""
+        if kind not in tuple(ReplacementKind):
+            raise IgtError(f"There is no replacement of a {kind!r}. Choose one of: {', '.join(ReplacementKind)}.")
         own, old, new = ReplacementKind(kind), nfc(old.strip()), nfc(new.strip())
         if own in (ReplacementKind.LABEL, ReplacementKind.GLOSS, ReplacementKind.CATEGORY):
             old, new = leipzig.bare(old), leipzig.bare(new)

@@ -9,6 +9,7 @@ from igtassist.errors import FileError, NoFilesError
 from igtassist.igt.labels import Labels, labels_of
 from igtassist.igt.model import Word
 from igtassist.igt.orthography import Orthography
+from igtassist.messages.numbers import count
 from igtassist.models.settings import Progress, silent
 from igtassist.project import corpus, dictionaries, gloss_languages
 from igtassist.project.corpus import Source
@@ -26,6 +27,14 @@ class Indexed:
 
     subcorpus: Subcorpus
     titles: Titles
+
+    @property
+    def name(self) -> str:
+        """Its language's code or, where the files declare none, which of them have it."""
+        first, *others = self.subcorpus.sources
+        return self.subcorpus.language.tag or first.path.name + f" and {count(len(others), 'other file')}" * bool(
+            others
+        )
 
     @cached_property
     def index(self) -> Index:
