@@ -8,7 +8,7 @@ from typing import NamedTuple
 from igtassist.igt import leipzig
 from igtassist.igt.labels import Labels
 from igtassist.igt.model import Word
-from igtassist.igt.spelling import fold, nfc
+from igtassist.igt.spelling import fold, nfc, word_key
 from igtassist.project.uses import Sense
 from igtassist.workflows.revising.occurrences import Occurrence
 
@@ -33,10 +33,10 @@ class Doubt(NamedTuple):
 
 
 def glossed_parts(word: Word) -> list[Sense]:
-    """Each morpheme with its gloss. The parts of a whole word's gloss have no forms."""
+    """Each morpheme with its gloss. Each part of a whole word's gloss has that word as its form."""
     if word.morphemes:
         return [(fold(morpheme.form), nfc(morpheme.gloss)) for morpheme in word.morphemes]
-    return [("", nfc(gloss)) for _, gloss, _ in leipzig.cut(word.gloss)]
+    return [(word_key(word.form), nfc(gloss)) for _, gloss, _ in leipzig.cut(word.gloss)]
 
 
 class Usage:

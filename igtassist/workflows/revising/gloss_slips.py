@@ -70,15 +70,14 @@ def _is_mixed(piece: str) -> bool:
 def _twins(usage: Usage, pieces: Counter[str]) -> Iterator[Doubt]:
     """A gloss that is nearly the same as a commoner one of its morph."""
     for form, glosses in usage.glosses.items():
-        commonest = glosses.most_common(_COMPARED if form else None)
+        commonest = glosses.most_common(_COMPARED)
         for gloss, count in glosses.items():
             usual = (own for own in commonest if (own[1], _spread(usage, own[0])) > (count, _spread(usage, gloss)))
             judged = ((*_likeness(usage, pieces, (form, gloss), twin, uses), twin) for twin, uses in usual)
             likelihood, kind, twin = max(judged, default=(0.0, FindingKind.TYPO, ""))
             if likelihood:
                 subject = _difference(gloss, twin) or (gloss, twin)
-                said = f"{form} is glossed" if form else "the texts have"
-                detail = f"{said} ‘{gloss}’ {times(count)}, and ‘{twin}’ {times(glosses[twin])}."
+                detail = f"{form} is glossed ‘{gloss}’ {times(count)}, and ‘{twin}’ {times(glosses[twin])}."
                 yield from _doubts(usage, (form, gloss), twin, kind, subject, likelihood, detail)
 
 
@@ -95,26 +94,31 @@ def _difference(one: str, other: str) -> tuple[str, str] | None:
 
 def _likeness(usage: Usage, pieces: Counter[str], sense: Sense, twin: str, uses: int) -> tuple[float, FindingKind]:
     """How likely a gloss is to be a slip for its twin, and not another gloss such as `2SG` is beside `1SG`."""
-    (form, gloss), count = sense, usage.counts[sense]
+    gloss, count = sense[1], usage.counts[sense]
     if _letters(gloss) == _letters(twin) != "":
-        is_label = any(map(usage.labels.is_label, (gloss, twin)))
-        if not form and fold(gloss) == fold(twin):
-            return 0.0, FindingKind.VARIANT  # with no morph in common, these may be `all` and `ALL`
-        # A name that is its own gloss has a capital wherever its word has.
-        return (0.93 if is_label else 0.4 if fold(gloss) == form else 0.8), FindingKind.VARIANT
+        return _variant_likelihood(usage, gloss, twin), FindingKind.VARIANT
     odd, usual = _difference(gloss, twin) or ("", "")
     if not odd or re.sub(r"\d", "", odd) == re.sub(r"\d", "", usual) or pieces[usual] <= pieces[odd]:
         return 0.0, FindingKind.TYPO
     rarity = (uses + pieces[usual] / 4) / (uses + pieces[usual] / 4 + count)
     # A piece that other morphs have too is a word or a label in its own right.
-    novelty = (1.0 if pieces[odd] == count else 0.35) * (1.0 if form else 0.7)
+    novelty = 1.0 if pieces[odd] == count else 0.35
     short, long = sorted((fold(odd), fold(usual)), key=len)
     if OSA.distance(short, long) == 1 and len(long) > 2:
         is_inflected = long == short + "s" and not usage.labels.is_label(usual)
         return (0.6 if is_inflected else 0.98) * rarity * novelty, FindingKind.TYPO
-    if form and len(short) > 1 and short[0] == long[0] and Levenshtein.distance(short, long) == len(long) - len(short):
+    if len(short) > 1 and short[0] == long[0] and Levenshtein.distance(short, long) == len(long) - len(short):
         return (0.9 if usage.labels.is_label(usual) else 0.5) * rarity * novelty, FindingKind.VARIANT  # `PST`, `PAST`
     return 0.0, FindingKind.TYPO
+
+
+def _variant_likelihood(usage: Usage, gloss: str, twin: str) -> float:
+    """For two glosses with the same letters."""
+    if ("?" in gloss) != ("?" in twin):
+        return 0.0  # the linguist has noted a doubt
+    if any(map(usage.labels.is_label, (gloss, twin))):
+        return 0.93
+    return 0.45 if gloss[1:] == twin[1:] else 0.8  # a capital may mark a name
 
 
 def _letters(gloss: str) -> str:
@@ -141,7 +145,7 @@ def _look_alikes(usage: Usage) -> Iterator[Doubt]:
         if odd := _foreign_letter(gloss := sense[1]):
             detail = f"the gloss {gloss} has a look-alike letter: {odd} (U+{ord(odd):04X} {unicodedata.name(odd)})."
             right = latin if (latin := gloss.translate(_LOOK_ALIKES)).isascii() else ""
-            yield from _doubts(usage, sense, right, FindingKind.LOOK_ALIKE, gloss, 0.99, detail)
+            yield from _doubts(usage, sense, right, FindingKind.LOOK_ALIKE, gloss, 0.99 if right else 0.6, detail)
 
 
 def _foreign_letter(gloss: str) -> str:

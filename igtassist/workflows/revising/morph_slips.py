@@ -16,11 +16,22 @@ _COMPARED = 10  # of a gloss's forms, the commonest
 
 
 def morph_slips(usage: Usage) -> Iterator[Doubt]:
-    for (form, gloss), count in usage.counts.items():
-        for place, position in usage.places[form, gloss] if form and count <= _RARE else ():
-            yield from _boundaries(usage, place, position - 1)
-            yield from _boundaries(usage, place, position)
-            yield from _typos(usage, place, position)
+    rare = (use for sense, count in usage.counts.items() if count <= _RARE for use in usage.places[sense])
+    segmented = [(place, position) for place, position in rare if place.old.morphemes]
+    spelled_out = sum(_joined(place.old) == _spelling(place.old) for place, _ in segmented) / max(len(segmented), 1)
+    for place, position in segmented:
+        yield from _boundaries(usage, place, position - 1)
+        yield from _boundaries(usage, place, position)
+        yield from _typos(usage, place, position)
+        yield from _unlike_its_word(usage, place, position, spelled_out)
+
+
+def _spelling(word: Word) -> str:
+    return word_key(word.corrected or word.form)
+
+
+def _joined(word: Word, start: int = 0, stop: int | None = None) -> str:
+    return "".join(fold(morpheme.form) for morpheme in word.morphemes[start:stop])
 
 
 def _respelled(word: Word, forms: Mapping[int, str]) -> Word:
@@ -42,11 +53,9 @@ def _boundaries(usage: Usage, place: Occurrence, left: int) -> Iterator[Doubt]:
         theirs = [usage.counts[fold(form), gloss] for form, gloss in zip(forms, glosses, strict=True)]
         # This word's own use is left out. A stem that is used only here says nothing either way.
         odds = (theirs[0] + 0.3) * (theirs[1] + 0.3) / ((own[0] - 0.7) * (own[1] - 0.7))
-        if (
-            cut != len(nfc(pair[0].form))
-            and odds > 3
-            and all(new >= old - 1 for new, old in zip(theirs, own, strict=True))
-        ):
+        is_better = all(new >= old - 1 for new, old in zip(theirs, own, strict=True))
+        # A stem that is new either way is only suspect beside an affix that is new too.
+        if cut != len(nfc(pair[0].form)) and odds > 3 and is_better and (all(theirs) or max(own) == 1):
             new = _respelled(place.old, dict(enumerate(forms, left)))
             old_cut, new_cut = (leipzig.segmentation(word.morphemes[left : left + 2]) for word in (place.old, new))
             uses = " and ".join(f"{f} ‘{g}’ {times(n)}" for f, g, n in zip(forms, glosses, theirs, strict=True))
@@ -59,10 +68,10 @@ def _typos(usage: Usage, place: Occurrence, position: int) -> Iterator[Doubt]:
     """A morph that its word does not spell, one letter away from a commoner one with its gloss that the word does."""
     morphemes = place.old.morphemes
     form, gloss = fold(morphemes[position].form), nfc(morphemes[position].gloss)
-    count, word = usage.counts[form, gloss], word_key(place.old.corrected or place.old.form)
+    count, word = usage.counts[form, gloss], _spelling(place.old)
 
     def distance(spelled: str) -> tuple[int, int]:
-        forms = "".join(spelled if index == position else fold(m.form) for index, m in enumerate(morphemes))
+        forms = _joined(place.old, 0, position) + spelled + _joined(place.old, position + 1)
         return OSA.distance(plain(forms), plain(word)), OSA.distance(forms, word)
 
     for twin, uses in usage.forms[gloss].most_common(_COMPARED):
@@ -77,3 +86,15 @@ def _typos(usage: Usage, place: Occurrence, position: int) -> Iterator[Doubt]:
             detail = f"‘{gloss}’ is spelled {form} {times(count)}, and {twin} {times(uses)}, which fits this word."
             likelihood = 0.95 * (uses + 1) / (uses + 1 + count / 2)
             yield Doubt(FindingKind.TYPO, (form, gloss), likelihood, detail, replace(place, new=new))
+
+
+def _unlike_its_word(usage: Usage, place: Occurrence, position: int, spelled_out: float) -> Iterator[Doubt]:
+    """A morph that is used only here, and is one letter off. `spelled_out` is the share of rare words that are not."""
+    word, morpheme = _spelling(place.old), place.old.morphemes[position]
+    before, after = _joined(place.old, 0, position), _joined(place.old, position + 1)
+    own = word[len(before) : len(word) - len(after)]
+    is_only_here = usage.counts[fold(morpheme.form), nfc(morpheme.gloss)] == 1
+    if is_only_here and own and before + own + after == word and OSA.distance(plain(own), plain(morpheme.form)) == 1:
+        new = _respelled(place.old, {position: with_case_of(morpheme.form, own, own)})
+        detail = f"the word {place.old.form} has {own}, where its morpheme line has {morpheme.form}."
+        yield Doubt(FindingKind.TYPO, (word, position), 0.85 * spelled_out**4, detail, replace(place, new=new))

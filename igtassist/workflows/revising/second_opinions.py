@@ -77,7 +77,7 @@ def _doubt(
     gone, come = [sense for sense in theirs if sense not in ours], [sense for sense in ours if sense not in theirs]
     if not gone or not come or not all(usage.counts[sense] for sense in come):
         return None  # a guess at a new stem is no evidence against anyone
-    own_confidence = sum(other.confidence for other in ranked if glossed_parts(other.as_word()) == theirs)
+    own_confidence = sum(other.confidence for other in ranked if glossed_parts(other.as_word(word.form)) == theirs)
     likelihood = 0.9 * (ranked[0].confidence - own_confidence) * _weight(place, gone, come, usage)
     own_uses, other_uses = uses[_analysis_of(word)], uses[_analysis_of(best)]
     likelihood *= (other_uses + 1.5) / (other_uses + 1.5 + own_uses / 2)
