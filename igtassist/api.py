@@ -175,7 +175,7 @@ def undo(paths: Paths) -> UndoReport:
 
 def check(paths: Paths, *, quick: bool = False, **reading: Unpack[Reading]) -> CheckReport:
     """What was understood of each file, and what is inconsistent in the glosses. `quick` leaves the glosser out."""
-    return check_glosses(_opened(paths, reading), quick=quick)
+    return check_glosses(_opened(paths, reading), quick=quick)[0]
 
 
 def fix(

@@ -12,6 +12,7 @@ from igtassist.app import actions, browsing, settings
 from igtassist.app.browsing import Offers
 from igtassist.app.review import api as review
 from igtassist.app.review.views import Json
+from igtassist.app.revising import api as revising
 from igtassist.app.views import Views
 from igtassist.app.workspace import ProjectAction, Workspace
 from igtassist.choices import KEPT_LINES
@@ -41,6 +42,7 @@ class Api:
             "setting": self._setting,
             "lines": self._lines,
             "run": self._run,
+            "look": self._look,
             "plugin": self._plugin,
             "show": self._show,
             "cancel": self._cancel,
@@ -61,6 +63,12 @@ class Api:
         if not sitting or request.get("sitting", number) != number:
             return {"gone": True}
         return review.answer(sitting, name, request)
+
+    def _look(self, request: Json) -> Json:
+        revision = self._workspace.revision
+        return (
+            revising.look(revision, request, self._offers) if revision and not self._workspace.busy else {"gone": True}
+        )
 
     def _path(self, request: Json) -> Path | None:
         return self._offers.taken(request["id"]) if request.get("id") else None
@@ -107,6 +115,13 @@ class Api:
             workspace.start("Reading", workspace.check)
         elif name == "review":
             workspace.start("Getting the review ready", workspace.review)
+        elif name == "revise":
+            workspace.start("Reading", workspace.revise)
+        elif name == "revising":
+            if not workspace.revision:
+                raise IgtError("Nothing was done, because another tab has gone on to other work.")
+            title, work = revising.work(workspace.revision, request, self._offers)
+            workspace.start(title, partial(workspace.do_revising, work))
         elif name == "by-hand":
             workspace.start("Getting the review ready", workspace.gloss_by_hand)
         elif name == "withdraw" and workspace.sitting:

@@ -48,6 +48,7 @@ class Views:
             "project": self._project() if workspace.paths else None,
             "title": ", ".join(path.name for path in workspace.paths),
             "sitting": workspace.sitting and workspace.sittings,
+            "isRevising": bool(workspace.revision),
             "asksForLines": workspace.asks_for_lines,
             "reviewed": self._summary(workspace.written(workspace.paths)),
             "projectNumber": workspace.projects,

@@ -12,6 +12,7 @@ from igtassist import files
 from igtassist.app import actions, settings, watching
 from igtassist.app.jobs import Job
 from igtassist.app.results import Result
+from igtassist.app.revising.revision import Revision
 from igtassist.app.settings import SettingChange
 from igtassist.errors import FileError, IgtError, NothingToLearnError
 from igtassist.messages.problems import Message, Problem
@@ -40,6 +41,7 @@ class Workspace:
         self.result = Result()
         self.job: Job | None = None
         self.sitting: Sitting | None = None
+        self.revision: Revision | None = None  # while the revising screen is in use
         self.sittings = 0  # so far; a request that was meant for an earlier one must not reach this one
         self.projects = 0  # opened so far, for the same reason
         self.asks_for_lines = False  # the review waits to be told which lines the project keeps
@@ -91,7 +93,7 @@ class Workspace:
     def choose(self, paths: list[Path], given: Mapping[str, Any] | None = None) -> None:
         """`given` are options that were typed, which overrule the project's own."""
         self.paths, self._given = list(map(files.absolute, paths)), given or {}
-        self.report = self._stamps = None
+        self.report = self._stamps = self.revision = None
         self.projects += 1
 
     def open(self, paths: list[Path], progress: Progress) -> None:
@@ -116,9 +118,33 @@ class Workspace:
         self.result = action(self.project, progress)
         if action is actions.undo:
             self.reviewed = {}
-        if self.report is None or self._stamps != watching.stamps(self.paths):
+        if action is actions.undo and self.revision:
+            self._revise_anew()
+        elif self.report is None or self._stamps != watching.stamps(self.paths):
             with suppress(IgtError):
                 self.check(silent)  # files have changed, so this cannot be cancelled
+
+    def revise(self, progress: Progress) -> None:
+        """Read the project for the revising screen, unless it is still as it was read."""
+        stamps, earlier = watching.stamps(self.paths), self.revision
+        if not earlier or earlier.stamps != stamps:
+            self.revision = None
+            self.revision = Revision.read(self.project, stamps, earlier, progress)
+        if self.revision and not self.result.title:
+            self.result = Result(outcome=Outcome(failed=self.revision.texts.outcome.failed))
+
+    def do_revising(self, work: Callable[[Progress], Result], progress: Progress) -> None:
+        try:
+            self.result = work(progress)
+        finally:
+            self._revise_anew()
+
+    def _revise_anew(self) -> None:
+        """Files may have changed, so this cannot be cancelled."""
+        if self._stamps != watching.stamps(self.paths):
+            self.report = None
+        with suppress(IgtError):
+            self.revise(silent)
 
     def change_settings(self, change: SettingChange, progress: Progress, *, added: Path | None = None) -> None:
         """A change is taken back if it is cancelled, or if fewer files can be read or filled with it."""
@@ -163,6 +189,7 @@ class Workspace:
 
     def review(self, progress: Progress, *, after: Sitting | None = None, notices: Sequence[str] = ()) -> Outcome:
         """`after` is the sitting that this one goes on from, as part of the same review."""
+        self.revision = None  # the two would hold the corpus twice
         if not after:
             self._command = Command.start(Action.REVIEW)
         try:
@@ -200,7 +227,7 @@ class Workspace:
         """Take out the decisions that the journal had put back when a sitting began, and go on with the review."""
         refused = []
         for file in sitting.files:
-            if file.restored and file.restored.edits:
+            if file.restored and file.restored.size:
                 self.reviewed.pop(file.path, None)
                 refused += take_back(file.path, [file.restored]).refused
         self.review(progress, after=sitting, notices=[f"Not taken out: {refusal}" for refusal in refused])
@@ -212,7 +239,9 @@ class Workspace:
         gc.unfreeze()
         sitting.close()
         recent.keep_place(self.paths, sitting.bookmark)
-        self.reviewed |= {file.path: summaries.reviewed(file) for file in sitting.files if file.backup and file.written}
+        self.reviewed |= {
+            file.path: summaries.reviewed(file) for file in sitting.files if file.backup and file.written.size
+        }
         waiting = "your decisions are kept, and go into it when igtassist next opens it for a review."
         self.troubles = [file.trouble or Problem(file.path, waiting) for file in sitting.files if file.is_behind]
         self.troubles += [

@@ -41,9 +41,9 @@ def check(**values: Any) -> None:
 
     project = options.open_project()
     with output.progress_bar() as progress:
-        report = check_glosses(project, progress, quick=values["quick"])
+        report, texts = check_glosses(project, progress, quick=values["quick"])
     if values["fix"] or values["dismiss"]:
-        revising_commands.settle_findings(report, values)
+        revising_commands.settle_findings(texts, report.findings, values)
         return
     if values["as_json"]:
         files = [_check_json(file, explain=values["explain"]) for file in report.files]

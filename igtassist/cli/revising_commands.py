@@ -1,6 +1,6 @@
 """The commands that look at a whole corpus, and change it: list, replace and lexicon."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -11,7 +11,7 @@ from igtassist.cli.output import say
 from igtassist.messages.numbers import count
 
 if TYPE_CHECKING:
-    from igtassist.workflows.check import CheckReport
+    from igtassist.workflows.revising.findings import Finding
     from igtassist.workflows.revising.replace import ReplaceReport
     from igtassist.workflows.revising.texts import Texts
 
@@ -109,17 +109,16 @@ def _tell(report: "ReplaceReport", *, as_json: bool, dry_run: bool = False) -> N
     output.finish(report)
 
 
-def settle_findings(report: "CheckReport", values: Mapping[str, Any]) -> None:
+def settle_findings(texts: "Texts", found: Sequence["Finding"], values: Mapping[str, Any]) -> None:
     """`check --fix` and `check --dismiss`."""
     from igtassist.workflows.revising import findings
 
-    assert report.texts
-    fixed, dismissed = (findings.named(report.findings, values[name]) for name in ("fix", "dismiss"))
+    fixed, dismissed = (findings.named(found, values[name]) for name in ("fix", "dismiss"))
     if dismissed:
-        findings.dismiss(report.texts.project, dismissed)
+        findings.dismiss(texts.project, dismissed)
         say(f"Dismissed {count(len(dismissed), 'finding')}.", err=values["as_json"])
     if fixed:
-        _tell(findings.fix(report.texts, fixed, skip=values["skip"]), as_json=values["as_json"])
+        _tell(findings.fix(texts, fixed, skip=values["skip"]), as_json=values["as_json"])
 
 
 @click.command(short_help="Write the texts' morphemes as a dictionary, or add them to yours.")

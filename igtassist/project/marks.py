@@ -3,11 +3,14 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
 from typing import NamedTuple
 
 from igtassist.igt import leipzig
 from igtassist.igt.model import Morpheme, Word
-from igtassist.igt.spelling import fold, peel
+from igtassist.igt.spelling import word_key
+from igtassist.project import settings_change
 
 ITSELF = "{word}"  # in the place of a gloss: the word is repeated there
 # Each kind, with what corpora commonly call it.
@@ -25,20 +28,34 @@ class Mark(NamedTuple):
     gloss: str = ""
     category: str = ""
 
-    def gloss_for(self, form: str) -> str:
-        return (peel(form)[1] or form) if self.gloss == ITSELF else self.gloss
-
     def is_on(self, part: Word | Morpheme) -> bool:
-        has_gloss = bool(self.gloss) and fold(part.gloss) == fold(self.gloss_for(part.form))
+        has_gloss = _repeats(part.gloss, part.form) if self.gloss == ITSELF else part.gloss == self.gloss != ""
         return has_gloss and self.category in ("", leipzig.bare(part.category))
 
 
-def setting_of(kind: str) -> str:
+@dataclass
+class ProjectMarks:
+    """Those that the user has chosen for some files and folders."""
+
+    paths: Sequence[Path] = ()
+    chosen: dict[str, Mark] = field(default_factory=dict)  # by kind
+
+    def choose(self, kind: str, mark: Mark) -> None:
+        for path in self.paths if self.chosen.get(kind) != mark else ():
+            settings_change.store(path, {_setting_of(kind): list(mark)})
+        self.chosen[kind] = mark
+
+
+def _repeats(gloss: str, form: str) -> bool:
+    return word_key(gloss) == word_key(form) != ""
+
+
+def _setting_of(kind: str) -> str:
     return "mark_" + kind.replace("-", "_")
 
 
 def from_settings(values: Mapping[str, Sequence[str]]) -> dict[str, Mark]:
-    return {kind: Mark(*values[setting_of(kind)]) for kind in KINDS if setting_of(kind) in values}
+    return {kind: Mark(*values[_setting_of(kind)]) for kind in KINDS if _setting_of(kind) in values}
 
 
 def is_marked(part: Word | Morpheme, marks: Mapping[str, Mark]) -> bool:
@@ -53,6 +70,7 @@ def seen_in(uses: Iterable[tuple[str, str, str, int]]) -> dict[str, Mark]:
     for form, gloss, category, count in uses:
         for kind, usual in _USUAL.items():
             if usual.fullmatch(gloss) or usual.fullmatch(category):
-                is_repeated = fold(peel(gloss)[1]) == fold(peel(form)[1])
-                found[kind][Mark(ITSELF if is_repeated else gloss, category)] += count if usual.fullmatch(gloss) else 1
+                found[kind][Mark(ITSELF if _repeats(gloss, form) else gloss, category)] += (
+                    count if usual.fullmatch(gloss) else 1
+                )
     return {kind: marks.most_common(1)[0][0] for kind, marks in found.items() if marks}

@@ -5,8 +5,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-import tomlkit
-
 from igtassist import files
 from igtassist.project import settings_file
 from igtassist.project.settings_file import FOLDER, FOR, NAME, PATH_KEYS, SettingsFile, file_key, key_of
@@ -71,6 +69,8 @@ def _only_takes_away(owner: Path, name: str, value: Any) -> bool:
 
 def _write(path: Path, table_name: str | None, name: str, value: Any) -> None:
     """Write one setting, among the general ones or in a table of `FOR`. None takes it out."""
+    import tomlkit  # most commands never write one
+
     document = tomlkit.parse(settings_file.text_of(path) if path.exists() else "")
     table: Any = document
     if table_name:

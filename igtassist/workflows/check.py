@@ -64,10 +64,20 @@ class CheckReport(Outcome):
     dictionaries: list[DictionaryCheck] = field(default_factory=list)
     learned_from: dict[Path, int] = field(default_factory=dict)  # the glossed words of the files that are only read
     findings: list[Finding] = field(default_factory=list)  # once `check_glosses` has looked for them
-    texts: Texts | None = field(default=None, repr=False)
 
 
 def check_files(project: Project, progress: Progress = silent) -> CheckReport:
+    return _checked(project, progress)[0]
+
+
+def check_glosses(project: Project, progress: Progress = silent, *, quick: bool = False) -> tuple[CheckReport, Texts]:
+    """As `check_files`, with what is inconsistent in the glosses. `quick` leaves the glosser out."""
+    report, texts = _checked(project, progress)
+    report.findings = find_inconsistencies(texts, progress, quick=quick)
+    return report, texts
+
+
+def _checked(project: Project, progress: Progress) -> tuple[CheckReport, Texts]:
     report = CheckReport(failed=project.missing())
     train, lexicon = (list(filter(os.path.lexists, paths)) for paths in (project.train, project.lexicon))
     project = replace(project, train=train, lexicon=lexicon)
@@ -91,16 +101,7 @@ def check_files(project: Project, progress: Progress = silent) -> CheckReport:
     old_exports = (source for source in sources if source.document.may_hide_guesses and not has_backup)
     report.notes += [Problem(source.path, UNMARKED_GUESSES, remedies.ADD_BACKUP) for source in old_exports]
     learned_from = [source for source in read if source.input in only_read]
-    report.texts = Texts(project, sources, learned_from, Outcome(failed=list(report.failed)))
-    return report
-
-
-def check_glosses(project: Project, progress: Progress = silent, *, quick: bool = False) -> CheckReport:
-    """As `check_files`, and with what is inconsistent in the glosses. `quick` leaves the glosser out."""
-    report = check_files(project, progress)
-    assert report.texts
-    report.findings = find_inconsistencies(report.texts, progress, quick=quick)
-    return report
+    return report, Texts(project, sources, learned_from, Outcome(failed=list(report.failed)))
 
 
 def _backups_with_guesses(report: CheckReport) -> list[Input]:

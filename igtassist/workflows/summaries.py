@@ -161,7 +161,7 @@ def of_undoing(report: "UndoReport") -> Summary:
 
 def reviewed(file: "ReviewedFile") -> FileResult:
     """What a review has saved into one file."""
-    done = f"saved {count(len(file.written), 'decision')}."
+    done = f"saved {count(file.written.size, 'decision')}."
     remarks = [HOW_TO_IMPORT] if file.for_flex else []
     return FileResult(file.path, done, remarks, _made({"Backup": file.backup, _FOR_FLEX: file.for_flex}))
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from itertools import islice
 
 from igtassist.app.review import hits, moving, views
@@ -10,9 +11,12 @@ from igtassist.errors import IgtError
 from igtassist.igt.edits import same
 from igtassist.igt.model import Word
 from igtassist.igt.slots import Slot
-from igtassist.workflows.review import choices
+from igtassist.project import marks
+from igtassist.workflows import reword
+from igtassist.workflows.review import choices, speech
 from igtassist.workflows.review.board import Spot
-from igtassist.workflows.review.sitting import Sitting, Tab
+from igtassist.workflows.review.sitting import Sitting
+from igtassist.workflows.review.steps import Tab
 from igtassist.workflows.review.typed import Typed
 
 WINDOW = 40  # sentences that the page draws, so that a large corpus opens as fast as a small one
@@ -141,6 +145,32 @@ def _reject(sitting: Sitting, request: Json) -> Json:
     return _decide(sitting, request, {spot: choices.declining(sitting, spot)})
 
 
+def _respell(sitting: Sitting, request: Json) -> Json:
+    """`count` words, from the spot on, are to be spelled as `text` has it."""
+    spot = _spot(sitting, request["spot"])
+    change = partial(reword.of_words, position=spot[1], count=int(request["count"]), typed=str(request["text"]))
+    return {"spot": speech.reword(sitting, spot, _tab(sitting, request), change)}
+
+
+def _translate(sitting: Sitting, request: Json) -> Json:
+    language = None if request.get("language") is None else str(request["language"])
+    change = partial(reword.of_translation, typed=str(request["text"]), language=language)
+    return {"spot": speech.reword(sitting, _spot(sitting, request["spot"]), _tab(sitting, request), change)}
+
+
+def _marks(sitting: Sitting, request: Json) -> Json:
+    usual = speech.usual_marks(sitting, _spot(sitting, request["spot"]))
+    return {"marks": {kind: mark._asdict() for kind, mark in usual.items()}, "itself": marks.ITSELF}
+
+
+def _mark(sitting: Sitting, request: Json) -> Json:
+    spot, kind = _spot(sitting, request["spot"]), marks.KINDS[marks.KINDS.index(request["kind"])]
+    mark = marks.Mark(str(request["gloss"]).strip(), str(request["category"]).strip())
+    word = speech.marking(sitting, spot, mark)
+    sitting.marks.choose(kind, mark)
+    return _decide(sitting, request, {spot: word})
+
+
 CALLS: dict[str, Callable[[Sitting, Json], Json]] = {
     "status": lambda sitting, request: {},
     "order": _order,
@@ -154,6 +184,10 @@ CALLS: dict[str, Callable[[Sitting, Json], Json]] = {
     "like": _like_words,
     "accept": _accept,
     "reject": _reject,
+    "respell": _respell,
+    "translate": _translate,
+    "marks": _marks,
+    "mark": _mark,
     "undo": lambda sitting, request: {"spot": next(iter(sitting.undo(_tab(sitting, request))), None)},
     "redo": lambda sitting, request: {"spot": next(iter(sitting.redo(_tab(sitting, request))), None)},
 }

@@ -8,7 +8,8 @@ from igtassist.errors import IgtError
 from igtassist.igt.model import SURE
 from igtassist.igt.spelling import fold
 from igtassist.workflows.review.board import Spot
-from igtassist.workflows.review.sitting import Sitting, Tab
+from igtassist.workflows.review.sitting import Sitting
+from igtassist.workflows.review.steps import Tab
 
 _LAST_NUMBER = re.compile(r"(\d+)\D*$")
 

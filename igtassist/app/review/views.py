@@ -73,6 +73,7 @@ def row_view(sitting: Sitting, number: int) -> Json:
         "title": entry.title,
         "label": entry.label,
         "translations": list(sentence.translations.values()),
+        "languages": list(sentence.translations),
         "problem": sentence.problem,
         "words": [_word(sitting, (number, index)) for index in range(len(sentence.words))],
     } | _audio(origin.recording)
@@ -89,7 +90,9 @@ def status(sitting: Sitting) -> Json:
         "busy": bool(sitting.ranking.stale) and not sitting.ranking_trouble,
         "trouble": [trouble.for_app for trouble in troubles if trouble],
         "changed": len(sitting.changed),
-        "restored": sum(len(file.restored.edits) for file in sitting.files if file.restored),
+        "restored": sum(
+            len(file.restored.edits) + len(file.restored.rewordings) for file in sitting.files if file.restored
+        ),
     }
 
 

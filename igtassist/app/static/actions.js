@@ -1,6 +1,6 @@
 // What the buttons outside the review do. The buttons of a message name these actions.
 import { choose } from "./chooser.js";
-import { $, button, buttons, confirmed, count, element, question, set } from "./dom.js";
+import { $, button, buttons, confirmed, count, element, form, question, set } from "./dom.js";
 import { post } from "./server.js";
 
 const PLUGIN_FOLDERS = { elan: "Choose ELAN's folder “extensions”", flex: "Choose FlexTools' folder “Modules”" };
@@ -41,12 +41,7 @@ async function accept(hasFlexText) {
 async function nameText(file) {
   const name = await question("Which marker or column holds the text?", (answer) => {
     const input = set(element("input", ""), { required: true });
-    const form = element("form", "", element("label", "", "Its name ", input), buttons(element("button", "", "Read it so"), button("Cancel", () => answer(null))));
-    form.onsubmit = (event) => {
-      event.preventDefault();
-      answer(input.value.trim());
-    };
-    return [form];
+    return [form(() => answer(input.value.trim()), element("label", "", "Its name ", input), buttons(element("button", "", "Read it so"), button("Cancel", () => answer(null))))];
   });
   if (name) setting("tier", { value: `text=${name}`, id: file?.id });
 }
@@ -77,6 +72,7 @@ export const ACTIONS = {
   "add-dictionary": () => add("lexicon", "Add a dictionary", "dictionary"),
   "by-hand": () => run("by-hand"),
   review: () => run("review"),
+  revise: () => act("run", { name: "revise" }, "revise"),
   refresh: () => run("refresh"),
   copy: (value, file) => run("copy", { id: file.id }),
   export: (to) => run("export", { to }),

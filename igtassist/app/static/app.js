@@ -5,6 +5,7 @@ import { askForLines } from "./lines.js";
 import * as messages from "./messages.js";
 import * as project from "./project.js";
 import * as review from "./review.js";
+import * as revise from "./revise.js";
 import { NOT_ANSWERING, inTurn, post, turns } from "./server.js";
 import * as start from "./start.js";
 
@@ -40,6 +41,8 @@ async function perform(name, request, screen) {
   if (answer.error) state.result = { errors: [answer.error] };
   else if (name === "state" && isAnother) state.result = { errors: [plain("Another tab has opened a project. It is shown below.")] };
   if (state.result.errors.length && isAnother) screen ??= "project";
+  if (screen === "revise" && !state.isRevising) screen = "project";
+  else if (!screen && state.isRevising && !state.sitting && $("revise").hidden === false) screen = "revise";
   await show(screen ?? (state.sitting ? "review" : state.project ? "project" : "start"));
   if (state.asksForLines && !screen) askForLines(state.project.settings["gloss-lang"]).then((lines) => lines && act("lines", lines));
 }
@@ -53,18 +56,19 @@ function act(name, request = {}, screen = null) {
 }
 
 async function show(screen) {
-  for (const name of ["start", "project", "review"]) {
+  for (const name of ["start", "project", "review", "revise"]) {
     $(name).hidden = name !== screen;
     $(`to-${name}`).ariaCurrent = name === screen ? "page" : null;
   }
   $("to-project").disabled = !state.project;
   $("to-review").disabled = !state.sitting && !state.project?.files?.some((file) => file.fill === "in place");
+  $("to-revise").disabled = !state.sitting && !state.isRevising && !state.project?.files?.length;
   $("files").textContent = state.title;
   document.title = state.title ? `${state.title} · igtassist` : "igtassist";
   showResult(screen === "review" ? [] : messages.result(state.result));
   if (screen === "review") return review.open(state.sitting, () => perform("state", {}));
   review.close();
-  (screen === "start" ? start : project).draw(state, act);
+  await { start, project, revise }[screen].draw(state, act);
 }
 
 function showResult(parts) {
@@ -108,8 +112,9 @@ document.addEventListener("click", (event) => {
 // Leaving the review must not drop what is being typed.
 document.querySelector("header").addEventListener("click", (event) => review.mustFinishTyping() && event.stopPropagation(), true);
 $("to-start").onclick = () => inTurn(() => perform("state", {}, "start").then(() => showResult([])));
-$("to-project").onclick = () => inTurn(() => (state.sitting || !state.project.files ? perform("run", { name: "check" }) : show("project")));
+$("to-project").onclick = () => inTurn(() => (state.sitting || !state.project.files ? perform("run", { name: "check" }, "project") : show("project")));
 $("to-review").onclick = () => (state.sitting ? act("state") : act("run", { name: "review" }));
+$("to-revise").onclick = () => act("run", { name: "revise" }, "revise");
 $("withdraw").onclick = () => review.mustFinishTyping() || act("run", { name: "withdraw" });
 $("quit").onclick = () => inTurn(quit);
 $("cancel").onclick = () => {

@@ -32,6 +32,25 @@ export function folding(key, className, summary, build, atFirst = false) {
   return node;
 }
 
+// A form whose Enter does its work, and does not load the page again.
+export function form(submit, ...children) {
+  const node = element("form", "", ...children);
+  node.onsubmit = (event) => {
+    event.preventDefault();
+    submit();
+  };
+  return node;
+}
+
+export const textField = (value = "", properties = {}) => set(element("input", ""), { value, dir: "auto", spellcheck: false, autocapitalize: "off", autocomplete: "off", ...properties });
+export const labelled = (label, field) => element("label", "", label, element("div", "", field));
+
+// `options` is an object or a Map, with a name for each value.
+export function choice(options, value) {
+  const pairs = options instanceof Map ? [...options] : Object.entries(options);
+  return set(element("select", "", ...pairs.map(([key, name]) => set(element("option", "", name), { value: key }))), { value });
+}
+
 // Shows a dialog. `build` gets a function that closes it with an answer; Esc answers null.
 export function question(title, build) {
   const dialog = $("question");
@@ -43,7 +62,7 @@ export function question(title, build) {
     dialog.oncancel = () => resolve(null);
     fill(dialog, set(element("h2", "", title), { id: "question-title" }), ...build(answer));
     dialog.showModal();
-    dialog.querySelector(".main")?.focus();
+    (dialog.querySelector("[autofocus]") ?? dialog.querySelector(".main"))?.focus();
   });
 }
 

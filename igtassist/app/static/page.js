@@ -26,7 +26,7 @@ export async function ask(name, request = {}) {
   for (const row of answer.fresh) {
     // The word under the cursor never changes by itself: the next key is meant for what it shows now.
     const isHeld = ["status", "complete", "search", "texts"].includes(name) && row.number === page.spot?.[0];
-    if (isHeld && isOpen(row.words[page.spot[1]]) && isOpen(currentWord())) row.words[page.spot[1]] = currentWord();
+    if (isHeld && row.words[page.spot[1]]?.form === currentWord().form && isOpen(row.words[page.spot[1]]) && isOpen(currentWord())) row.words[page.spot[1]] = currentWord();
   }
   redraw(answer.fresh);
   showStatus(answer.status);

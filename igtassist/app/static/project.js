@@ -102,6 +102,7 @@ function steps(project, { words, glossed, suggested }) {
     (!isFirstDay || project.dictionaries.length) && fillCard(files, suggested),
     !isFirstDay && has("in place") && card("3. Review", "Go through the words here, and accept or correct each one. You need not fill first.", buttons(button("Review", ACTIONS.review, suggested ? "main" : ""))),
     (!isFirstDay || suggested) && (has("in place") || has("backup")) && allAtOnceCard(files),
+    glossed && card("Revise", "List your labels, morphemes and words, replace one throughout, find inconsistencies, or let the dictionary grow.", buttons(button("Revise the corpus", ACTIONS.revise))),
   ];
   return element("div", "cards", ...cards, exportCard());
 }

@@ -6,6 +6,7 @@ import * as finder from "./finder.js";
 import { Gone, ask, concordance, currentWord, goTo, inspect, isInView, isOpen, mustFinishTyping, page, say, sentenceNode, showWindow, spotOf, turnPage } from "./page.js";
 import { inTurn, turns, whenIdle } from "./server.js";
 import "./copying.js";
+import * as speech from "./speech.js";
 import * as trail from "./trail.js";
 
 export { mustFinishTyping, showTrouble } from "./page.js";
@@ -150,6 +151,31 @@ function edit(inGlosses) {
   });
 }
 
+// Other words or another translation. The sentence is drawn anew, and the cursor stays on its word.
+function reword(asking) {
+  const spot = page.spot;
+  asking.then((request) => request && inTurn(() => sendRewording(spot, request)));
+}
+
+async function sendRewording(spot, { name, ...request }) {
+  say("Changing the sentence…");
+  const answer = await ask(name, { spot, ...request });
+  if (answer.error) return;
+  await goTo(answer.spot);
+  say("");
+}
+
+function joinWithNext() {
+  const [word, next] = page.rows.get(page.spot[0]).words.slice(page.spot[1]);
+  return next ? reword(speech.askSpelling([word, next])) : say("This is the sentence's last word. Go to the one before, to join the two.");
+}
+
+async function mark() {
+  const spot = page.spot;
+  const usual = await ask("marks", { spot });
+  speech.askMark(currentWord().form, usual).then((request) => request && inTurn(() => decide("mark", { spot, ...request })));
+}
+
 async function retrace(name, otherwise) {
   const { spot } = await ask(name);
   if (spot) await goTo(spot);
@@ -174,6 +200,10 @@ const ON_A_WORD = {
   g: () => edit(true),
   x: () => decide("reject", { spot: page.spot }),
   i: () => inspect(([...$("offers").querySelectorAll(".offer")].findIndex((node) => node.matches(".inspected")) + 1) % page.detail.offers.length),
+  r: () => reword(speech.askSpelling([currentWord()])),
+  j: joinWithNext,
+  l: () => reword(speech.askTranslation(page.rows.get(page.spot[0]))),
+  m: mark,
   k: concordanceOfStem,
   p: () => void audio.play(page.rows.get(page.spot[0]), say),
   ArrowRight: () => sideways(true),
@@ -208,7 +238,7 @@ function showFirst() {
 // A message lasts until the next action.
 function perform(action) {
   if (!page.sitting || (!page.detail && Object.values(ON_A_WORD).includes(action))) return;
-  if ([..."xzyo"].some((key) => action === ACTIONS[key]) && mustFinishTyping()) return;
+  if ([..."xzyorjlm"].some((key) => action === ACTIONS[key]) && mustFinishTyping()) return;
   say("");
   if (DECIDING.some((key) => action === ACTIONS[key])) return showFirst() ?? action();
   if (Object.values(ON_A_WORD).includes(action) && !page.rows.has(page.spot[0])) return goTo(page.spot);
@@ -239,7 +269,7 @@ document.addEventListener("keydown", (event) => {
   if (event.repeat && !/^(Arrow|Page)/.test(name)) return;
   if (/^\d$/.test(name)) pick(name - 1);
   // With nothing pending a field gets the focus at once, so that the very next letter is typed into it.
-  else if (!turns.waiting && "egf".includes(name) && page.rows.has(page.spot?.[0])) perform(ACTIONS[name]);
+  else if (!turns.waiting && "egfrjl".includes(name) && page.rows.has(page.spot?.[0])) perform(ACTIONS[name]);
   else inTurn(() => editor.isOpen() || perform(ACTIONS[name]));
 });
 

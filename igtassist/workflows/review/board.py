@@ -1,10 +1,12 @@
 """The words under review: their alternatives, and the decisions on them."""
 
+from bisect import insort
 from collections import defaultdict
 from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from igtassist.converters.document import Fillable
 from igtassist.igt.labels import Labels
 from igtassist.igt.model import Analysis, Sentence, Status, Word
 from igtassist.igt.spelling import plain, word_key
@@ -61,6 +63,12 @@ def row_of(sentence: Sentence, glosser: Glosser, *, guesses_too: bool = False, o
     return row
 
 
+def row_in(document: Fillable, number: int, glosser: Glosser) -> Row:
+    sentence = document.sentences[number]
+    on_record = [index for index in range(len(sentence.words)) if (number, index) in document.entries]
+    return row_of(sentence, glosser, guesses_too=document.replaces_guesses, on_record=on_record)
+
+
 class Board:
     def __init__(self, rows: Sequence[Row]) -> None:
         self.rows = list(rows)
@@ -73,6 +81,19 @@ class Board:
         self._by_start: dict[str, list[int]] = {}
         for key, spots in self._waiting.items():
             self._by_start.setdefault(key[:_START], []).extend(number for number, _ in spots)
+
+    def replace_row(self, number: int, row: Row) -> None:
+        """For a sentence that has been reworded."""
+        old, self.rows[number] = self.rows[number], row
+        self.total += len(row.offers) - len(old.offers)
+        self.done += len(row.decided.keys() & row.offers) - len(old.decided.keys() & old.offers)
+        for index in old.offers:
+            self._waiting[key_of(old.source.words[index])].remove((number, index))
+        for index in row.offers:
+            key = key_of(row.source.words[index])
+            insort(self._waiting.setdefault(key, []), (number, index))
+            self._by_start.setdefault(key[:_START], []).append(number)
+        vars(self).pop("_letters", None)
 
     def word(self, spot: Spot) -> Word:
         """As its file had it when the sitting began."""

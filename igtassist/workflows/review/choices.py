@@ -16,6 +16,7 @@ from igtassist.project.uses import Level, Query, UseStatus, lines_of, signature
 from igtassist.workflows.review import offers, typed
 from igtassist.workflows.review.board import Spot
 from igtassist.workflows.review.offers import over
+from igtassist.workflows.review.reviewed_file import Work
 from igtassist.workflows.review.sitting import Sitting
 from igtassist.workflows.review.typed import Typed
 
@@ -115,7 +116,7 @@ def applying(
         )
     if completes and not _fitted(sitting, spot, theirs, Analysis().with_lines_of(proposal)):
         raise UnfitError(word, NO_ROOM)
-    return _checked(sitting, spot, over(theirs, proposal, () if completes else {*slots.values(proposal), *emptied}))
+    return checked(sitting, spot, over(theirs, proposal, () if completes else {*slots.values(proposal), *emptied}))
 
 
 def typed_word(sitting: Sitting, spot: Spot, text: Typed) -> Word:
@@ -146,7 +147,7 @@ def from_typing(sitting: Sitting, spot: Spot, text: Typed) -> Word:
         new = typed_word(sitting, spot, text)
     except IgtError as error:
         raise UnfitError(sitting.board.word(spot), str(error)) from error
-    return _checked(sitting, spot, new, text.cells)
+    return checked(sitting, spot, new, text.cells)
 
 
 def declining(sitting: Sitting, spot: Spot) -> Word:
@@ -155,10 +156,10 @@ def declining(sitting: Sitting, spot: Spot) -> Word:
         raise IgtError(f"There is no suggestion to reject for “{form}”. Edit the word to correct it.")
     file, place = sitting.place_of(spot)
     rest = file.original.without_suggestion(place)
-    return _checked(sitting, spot, replace(rest, declined=not rest.glossed or rest.declined, aside=""))
+    return checked(sitting, spot, replace(rest, declined=not rest.glossed or rest.declined, aside=""))
 
 
-def _checked(sitting: Sitting, spot: Spot, new: Word, typed_cells: Collection[Slot] = ()) -> Word:
+def checked(sitting: Sitting, spot: Spot, new: Word, typed_cells: Collection[Slot] = ()) -> Word:
     """The decision, with the guesses of another program's that stand beside it, if its file can hold that."""
     file, place = sitting.place_of(spot)
     old = file.original.word(place)
@@ -169,7 +170,7 @@ def _checked(sitting: Sitting, spot: Spot, new: Word, typed_cells: Collection[Sl
                 slots.put(new, slot, value, Status.GUESS)
     row = sitting.board.rows[spot[0]]
     neighbours = {place._replace(word=index): word for index, word in row.decided.items() if index != place.word}
-    if reason := file.original.refusals(file.edits(neighbours | {place: new})).get(place):
+    if reason := file.original.refusals(Work(file.original, (), neighbours | {place: new}).edits).get(place):
         raise UnfitError(old, reason)
     return new
 

@@ -15,10 +15,11 @@ from igtassist.project.corpus import Source
 from igtassist.project.index import Index
 from igtassist.project.indexing import index_of, titles_of
 from igtassist.project.journal import Command
+from igtassist.project.marks import ProjectMarks
 from igtassist.project.outcome import Outcome
 from igtassist.project.project import Project
 from igtassist.workflows.latest import is_waiting
-from igtassist.workflows.review.board import Row, row_of
+from igtassist.workflows.review.board import Row, row_in
 from igtassist.workflows.review.media import clip_of, recording, recording_of
 from igtassist.workflows.review.offers import Origin
 from igtassist.workflows.review.reviewed_file import ReviewedFile
@@ -64,7 +65,9 @@ def open_sitting(project: Project, command: Command, progress: Progress = silent
             origins.append(origin)
         if len(rows) == before and selected:
             outcome.skipped.append(foreign(source.path))
-    return Sitting(rows, origins, indexes, improvements, progress), outcome
+    sitting = Sitting(rows, origins, indexes, improvements, progress)
+    sitting.marks = ProjectMarks(project.paths, dict(project.marks))
+    return sitting, outcome
 
 
 def _reviewable(subcorpora: list[Subcorpus], targets: list[Source], project: Project) -> list[Subcorpus]:
@@ -122,13 +125,12 @@ def _rows_of(file: ReviewedFile, glossers: Mapping[int, Glosser], first_row: int
     """A row for each of a file's sentences that has words and a model."""
     document, find = file.original, cache(partial(recording, file.path))
     wanted = (
-        (number, text, sentence)
+        (number, text)
         for number, text, sentence in document.numbered()
         if number in glossers and any(word.is_word for word in sentence.words)
     )
     first_rows: dict[int, int] = {}  # of each text
-    for row_number, (number, text, sentence) in enumerate(wanted, first_row):
-        on_record = [index for index in range(len(sentence.words)) if (number, index) in document.entries]
-        row = row_of(sentence, glossers[number], guesses_too=document.replaces_guesses, on_record=on_record)
+    for row_number, (number, text) in enumerate(wanted, first_row):
+        row = row_in(document, number, glossers[number])
         sound = recording_of(text, clip_of(document, number), find)
         yield row, Origin(file, number, first_rows.setdefault(id(text), row_number), sound)

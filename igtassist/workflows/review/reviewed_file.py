@@ -5,8 +5,11 @@ from collections.abc import Callable, Mapping
 from concurrent.futures import BrokenExecutor, Executor
 from contextlib import suppress
 from functools import cache
+from itertools import zip_longest
 from pathlib import Path
 from typing import NamedTuple
+
+from msgspec import structs
 
 from igtassist import files
 from igtassist.converters.document import Fillable, ReadOptions
@@ -14,10 +17,12 @@ from igtassist.converters.registry import FORMATS
 from igtassist.errors import FileError, FormatError
 from igtassist.igt.edits import Edit
 from igtassist.igt.model import Place, Word
+from igtassist.igt.rewording import Rewording
 from igtassist.messages.problems import Problem
-from igtassist.project import replacing, transaction
+from igtassist.project import replacing, restoring, transaction
 from igtassist.project.corpus import Source
 from igtassist.project.journal import Change, Command, Journal, digest
+from igtassist.project.places import outlines
 from igtassist.project.transaction import Refusal
 from igtassist.workflows import for_flex, saving
 
@@ -26,6 +31,29 @@ _LARGE = 2**19  # bytes from which patching a file would hold up the keys, and i
 _SETTLING, _PATIENCE = 0.3, 15.0
 
 Decisions = Mapping[Place, Word]  # each word as it is to be
+
+
+class Wording(NamedTuple):
+    """A file as it was when the sitting began, with the rewordings that have been made since, and no decisions."""
+
+    data: bytes
+    rewordings: tuple[Rewording, ...] = ()
+
+
+class Work(NamedTuple):
+    """All that a sitting has done to a file at one moment. The saving goes by this, while the sitting goes on."""
+
+    original: Fillable
+    rewordings: tuple[Rewording, ...]
+    decisions: Decisions
+
+    @property
+    def size(self) -> int:
+        return len(self.rewordings) + len(self.decisions)
+
+    @property
+    def edits(self) -> list[Edit]:
+        return [Edit(place, self.original.word(place), word) for place, word in self.decisions.items()]
 
 
 class Contents(NamedTuple):
@@ -78,53 +106,65 @@ class ReviewedFile:
 
     def __init__(self, source: Source, document: Fillable, usual_lines: set[str], command: Command) -> None:
         self.source, self.path, self.usual_lines, self._command = source, source.path, usual_lines, command
-        self.original = document  # as it was when the sitting began
+        self.wording = Wording(document.data)
+        self.original = document  # that wording, as it is read
         self.restored = source.restoration.change if source.restoration else None  # what the journal had added to it
         self.decisions: dict[Place, Word] = {}
         self.version = self.saved_version = 0  # of the decisions
         self.refused: list[Refusal] = []
         self.trouble: Problem | None = None
         self.changed_on_disk = False  # by another program, which has finished
-        self.written: Decisions = {}  # those that the file itself holds
+        self.written = self.work  # what the file itself holds
         self.backup: Path | None = None
         self.for_flex: Path | None = None
-        self._kept: Decisions = {}  # those that the journal holds
+        self._kept = self.written  # what the journal holds
+        self._at_first = document.data
         self._change: Change | None = None
-        self._contents: tuple[Decisions, Contents] | None = None
+        self._contents: tuple[Work, Contents] | None = None
         self._on_disk = document.data
         self._stamp: files.Stamp | None = None
         self._foreign_since: float | None = None  # when another program last wrote to it
         self._endings = {_last_line(document.data)}
 
-    def edits(self, decisions: Decisions) -> list[Edit]:
-        return [Edit(place, self.original.word(place), word) for place, word in decisions.items()]
+    @property
+    def work(self) -> Work:
+        return Work(self.original, self.wording.rewordings, dict(self.decisions))
 
-    def keep(self, decisions: Decisions) -> None:
-        """Once this returns, no crash and no other program can lose the decisions."""
+    def reword(self, wording: Wording, number: int, decided: Mapping[int, Word], document: Fillable | None) -> None:
+        """Go over to a wording in which one sentence differs, and has these decisions. It may come ready read."""
+        self.original = document or type(self.original)(wording.data, self.original.as_read)
+        self.wording = wording
+        self.decisions = {place: word for place, word in self.decisions.items() if place.sentence != number}
+        self.decisions |= {Place(number, index): word for index, word in decided.items()}
+
+    def keep(self, work: Work) -> None:
+        """Once this returns, no crash and no other program can lose the work."""
+        # The decisions in a sentence that has been reworded are noted anew, at their words' new places.
+        pairs = zip_longest(self._kept.rewordings, work.rewordings)
+        reworded = {its.sentence for pair in pairs if pair[0] is not pair[1] for its in pair if its}
+        kept = {place: word for place, word in self._kept.decisions.items() if place.sentence not in reworded}
         steps = []
-        for place in {**self._kept, **decisions}:
-            old, new = (its.get(place) or self.original.word(place) for its in (self._kept, decisions))
+        for place in {**kept, **work.decisions}:
+            old, new = (its.get(place) or work.original.word(place) for its in (kept, work.decisions))
             if old is not new:
                 steps.append(Edit(place, old, new))
-        if not steps:
+        if not steps and not reworded:
             return
         journal = Journal(self.path)
-        change = self._change = self._change or self._begin(journal)
-        earlier = change.edits
-        change.edits, change.held_since = earlier + steps, 0.0
-        try:
-            journal.write(change)
-        except FileError:
-            change.edits = earlier
-            raise
-        self._kept = decisions
+        self._change = self._change or self._begin(journal, work.original)
+        edits = [edit for edit in self._change.edits if edit.place.sentence not in reworded] + steps
+        change = structs.replace(self._change, edits=edits, rewordings=list(work.rewordings), held_since=0.0)
+        if reworded:
+            change.text = outlines(work.original.sentences)
+        journal.write(change)
+        self._change, self._kept = change, work
 
-    def _begin(self, journal: Journal) -> Change:
+    def _begin(self, journal: Journal, document: Fillable) -> Change:
         """The backup is made now, since `undo` needs it even if the decisions get into the file some other time."""
-        change = journal.begin(self._command, self.original)
-        change.backup_digest = digest(self.original.data)
+        change = journal.begin(self._command, document)
+        change.backup_digest = digest(self._at_first)
         with suppress(FileError):  # then it is made with the first write
-            self.backup = replacing.back_up(self.path, self.original.data)
+            self.backup = replacing.back_up(self.path, self._at_first)
             change.backup = self.backup.name
         return change
 
@@ -135,8 +175,8 @@ class ReviewedFile:
         saving.put_back(self.source)
         if not self._change or self.written is self._kept:
             return
-        decisions = self._kept
-        contents = self._contents_for(decisions, at_once=at_once)
+        work = self._kept
+        contents = self._contents_for(work, at_once=at_once)
         if contents.importable and not self.for_flex:
             self.for_flex = for_flex.import_name(self.path)
             self._change.side_file = self.for_flex.name
@@ -144,18 +184,20 @@ class ReviewedFile:
         self._on_disk, self.refused = contents.data, contents.refused
         self._endings.add(_last_line(contents.data))
         self._write_side_files(contents)
-        self.written = decisions
+        if len(work.rewordings) > len(self.written.rewordings):
+            restoring.make_way(self.path, self._change)
+        self.written = work
 
-    def _contents_for(self, decisions: Decisions, *, at_once: bool) -> Contents:
-        if not self._contents or self._contents[0] is not decisions:
-            original = self.original
-            arguments = (type(original), original.data, original.as_read, self.edits(decisions))
+    def _contents_for(self, work: Work, *, at_once: bool) -> Contents:
+        if not self._contents or self._contents[0] is not work:
+            original = work.original
+            arguments = (type(original), original.data, original.as_read, work.edits)
             is_quick = at_once or len(original.data) < _LARGE
             try:
                 contents = contents_for(*arguments) if is_quick else _in_another_process(contents_for, *arguments)
             except FormatError as error:
                 raise FileError.of(error.at(self.path)) from error
-            self._contents = decisions, contents
+            self._contents = work, contents
         return self._contents[1]
 
     def _write_side_files(self, contents: Contents) -> None:
@@ -196,4 +238,5 @@ class ReviewedFile:
     @property
     def is_behind(self) -> bool:
         """Whether there are decisions that the file itself lacks."""
-        return self.decisions != self.written or (self._foreign_since is not None and bool(self._kept))
+        is_written = (self.wording.rewordings, self.decisions) == (self.written.rewordings, self.written.decisions)
+        return not is_written or (self._foreign_since is not None and bool(self._kept.size))

@@ -4,16 +4,18 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from itertools import islice
 
+from igtassist.converters.document import Fillable
 from igtassist.errors import FileError
 from igtassist.igt.labels import Labels
-from igtassist.igt.model import Place, Word
+from igtassist.igt.model import Place, Sentence, Word
 from igtassist.messages.problems import Message, Problem, ProblemKind
 from igtassist.models.conventions import Conventions
 from igtassist.models.settings import Progress, silent
 from igtassist.project.index import Index, IndexedSentence
+from igtassist.project.marks import ProjectMarks
 from igtassist.project.outcome import Cancelled, fault, logged
 from igtassist.project.recent import Bookmark
 from igtassist.project.uses import Sense, Use, UseStatus, query_for, senses_of
@@ -21,6 +23,7 @@ from igtassist.workflows.review.board import Board, Row, Spot
 from igtassist.workflows.review.offers import Origin, shown_sentence
 from igtassist.workflows.review.ranking import Ranking
 from igtassist.workflows.review.reviewed_file import ReviewedFile, stop_worker
+from igtassist.workflows.review.steps import RewordingStep, Step, Tab
 
 _QUIET = 0.04  # seconds without a request before ranking goes on, since one key makes several requests
 _WORTH_WAITING = 0.06  # seconds that a word may wait for its new ranking
@@ -46,26 +49,6 @@ class Knowledge:
     def is_used(self, sense: Sense) -> bool:
         """Whether people have glossed a morpheme so."""
         return bool(self.index.count(query_for(sense, UseStatus.HUMAN)))
-
-
-@dataclass
-class Step:
-    """What one key did."""
-
-    before: dict[Spot, Word | None]
-    after: dict[Spot, Word | None]
-    lessons: int = 0  # that the model had had by then
-    novel: set[Sense] = field(default_factory=set)  # what it brought in that the model had not offered
-
-
-@dataclass
-class Tab:
-    """Each of the browser's tabs has its own order and history."""
-
-    order: Sequence[int]
-    sorted_at: int | None = None  # if the most useful come first: the lessons that the model had had by then
-    done: list[Step] = field(default_factory=list)
-    undone: list[Step] = field(default_factory=list)
 
 
 class Sitting:
@@ -102,6 +85,7 @@ class Sitting:
                 self._reindex(number)
         self.place: Spot | None = None  # of the cursor, in whichever tab moved last
         self.notices: list[str] = []  # for the user, on arrival
+        self.marks = ProjectMarks()
         self.version = 0
         self.touched: dict[int, int] = {}  # the version in which each row last changed
         self.ranking_trouble: Message | None = None
@@ -187,6 +171,36 @@ class Sitting:
         self._do(step)
         tab.done.append(step)
         tab.undone.clear()
+        for other in self._others(tab):
+            other.forget_rewordings(step.rows)
+
+    def _others(self, tab: Tab) -> list[Tab]:
+        return [other for other in self._tabs.values() if other is not tab]
+
+    def reword(self, step: RewordingStep, tab: Tab, document: Fillable) -> None:
+        """`document` is its file with the new wording."""
+        self._take(step, tab, document)
+        tab.done.append(step)
+        tab.undone.clear()
+
+    def _take(self, step: RewordingStep, tab: Tab, document: Fillable | None = None) -> list[Spot]:
+        """Nothing happens if another tab has reworded the file since."""
+        number = step.old_spot[0]
+        file, place = self.place_of(step.old_spot)
+        if file.wording is not step.old_wording:
+            tab.forget(number)
+            return []
+        file.reword(step.new_wording, place.sentence, step.new_row.decided, document)
+        self.board.replace_row(number, step.new_row)
+        for other in self._others(tab):
+            other.forget(number)
+        self._withdrawals += 1  # a ranking that is under way may be for the old words
+        self.ranking.ranked.pop(number, None)
+        self.changed = {spot for spot in self.changed if spot[0] != number}
+        self.place = step.new_spot
+        self._note_change(file)
+        self._learn({number: step.old_row.human}, [number])
+        return [step.new_spot]
 
     def _do(self, step: Step) -> None:
         step.lessons = self.ranking.lessons
@@ -200,6 +214,8 @@ class Sitting:
         if not tab.done:
             return []
         tab.undone.append(step := tab.done.pop())
+        if isinstance(step, RewordingStep):
+            return self._take(step.inverse, tab)
         self._apply({spot: old for spot, old in step.before.items() if self.board.decision(spot) is step.after[spot]})
         self._withdraw(step)
         return list(step.before)
@@ -208,6 +224,9 @@ class Sitting:
         if not tab.undone:
             return []
         old = tab.undone.pop()
+        if isinstance(old, RewordingStep):
+            tab.done.append(old)
+            return self._take(old, tab)
         after = {spot: new for spot, new in old.after.items() if self.board.decision(spot) is old.before[spot]}
         tab.done.append(step := Step({spot: old.before[spot] for spot in after}, after))
         self._do(step)
@@ -227,8 +246,6 @@ class Sitting:
         self.ranking.stale |= dict.fromkeys(self.ranking.behind(since))
 
     def _apply(self, decisions: Mapping[Spot, Word | None]) -> None:
-        now = time.monotonic()
-        self._unsaved_since, self._decided_at = self._unsaved_since if self.unsaved else now, now
         before = self.board.apply(decisions)
         for spot, decision in decisions.items():
             file, place = self.place_of(spot)
@@ -236,15 +253,24 @@ class Sitting:
                 file.decisions[place] = decision
             else:
                 file.decisions.pop(place, None)
-            file.version += 1
+            self._note_change(file)
             self.changed.discard(spot)
+        affected = self.board.affected(list(decisions)) + self.board.without_offers(min(before, default=0))
+        self._learn(before, affected)
+
+    def _note_change(self, file: ReviewedFile) -> None:
+        now = time.monotonic()
+        self._unsaved_since, self._decided_at = self._unsaved_since if self.unsaved else now, now
+        file.version += 1
+
+    def _learn(self, before: Mapping[int, Sentence], affected: Sequence[int]) -> None:
+        """`before` are the rows that have changed, as they were. The `affected` ones are ranked again."""
         for number, old in before.items():
             knowledge = self.knowledge(number)
             knowledge.index.prefer(self.origins[number].address)
             knowledge.conventions.add_words(self.board.rows[number].human.words)
             knowledge.conventions.add_words(old.words, -1)
             self._touch(number)
-        affected = self.board.affected(list(decisions)) + self.board.without_offers(min(before, default=0))
         self.ranking.note(before, affected)
 
     def _touch(self, number: int) -> None:
@@ -342,11 +368,11 @@ class Sitting:
     def save(self, *, at_once: bool = False) -> None:
         for file in self.files:
             with self._turn:
-                decisions, version = dict(file.decisions), file.version
+                work, version = file.work, file.version
                 self._unsaved_since = time.monotonic()
             is_kept = False
             try:
-                file.keep(decisions)
+                file.keep(work)
                 is_kept = True
                 file.write(at_once=at_once)
                 file.trouble = _refusals(file)

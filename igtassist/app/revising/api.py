@@ -1,0 +1,60 @@
+"""What the revising screen can ask for: lists at once, and work that the workspace does in a thread."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from igtassist.app.browsing import Offers
+from igtassist.app.results import Result
+from igtassist.app.review.views import Json
+from igtassist.app.revising import views
+from igtassist.app.revising.revision import Revision
+from igtassist.converters.lexicons.writing import WRITERS
+from igtassist.models.settings import Progress
+from igtassist.project.selection import Selection
+from igtassist.workflows.revising.replacements import Replacement
+from igtassist.workflows.revising.texts import Texts
+
+
+def _replacement(request: Json) -> Replacement:
+    return Replacement.of(*(str(request.get(name, "")) for name in ("kind", "old", "new", "morph")))
+
+
+def _narrowed(revision: Revision, request: Json) -> Texts:
+    """The texts with the page's choice of a text and a speaker, or else with the project's own."""
+    texts, own = revision.texts, revision.texts.project.selection
+    titles, speakers = ([str(request[name])] if request.get(name) else () for name in ("text", "speaker"))
+    selection = Selection(titles or own.texts, speakers or own.speakers)
+    return replace(texts, project=replace(texts.project, selection=selection))
+
+
+def look(revision: Revision, request: Json, offers: Offers) -> Json:
+    what = request["what"]
+    if what == "preview":
+        labels = revision.texts.languages[0].labels
+        return views.preview(_narrowed(revision, request), _replacement(request), request, labels)
+    if what == "missing":
+        return views.missing(revision, offers.taken(request["id"]))
+    if what == "dismiss":
+        revision.dismiss(str(request["finding"]))
+        return {"dismissed": True}
+    if what == "overview":
+        return views.overview(revision)
+    lists = {"inventory": views.inventory, "uses": views.uses, "findings": views.found, "places": views.places_of}
+    return lists[what](revision, request)
+
+
+def work(revision: Revision, request: Json, offers: Offers) -> tuple[str, Callable[[Progress], Result]]:
+    """With its title."""
+    what, skip = request["what"], list(map(str, request.get("skip", ())))
+    if what == "replace":
+        replacement, narrowed = _replacement(request), _narrowed(revision, request)
+        return "Replacing", partial(revision.replace, replacement=replacement, narrowed=narrowed, skip=skip)
+    if what == "fix":
+        return "Fixing", partial(revision.fix, names=list(map(str, request["findings"])), skip=skip)
+    if what == "write":
+        suffix = next(own for own in WRITERS if own == request["suffix"])
+        return "Writing the dictionary", partial(revision.write_dictionary, suffix=suffix)
+    if what == "add":
+        return "Adding entries", partial(revision.add_entries, path=offers.taken(request["id"]))
+    return {"find": ("Looking for inconsistencies", revision.find)}[what]
