@@ -1,7 +1,6 @@
 """What the revising screen can ask for: lists at once, and work that the workspace does in a thread."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
 from igtassist.app.browsing import Offers
@@ -11,7 +10,6 @@ from igtassist.app.revising import views
 from igtassist.app.revising.revision import Revision
 from igtassist.converters.lexicons.writing import WRITERS
 from igtassist.models.settings import Progress
-from igtassist.project.selection import Selection
 from igtassist.workflows.revising.replacements import Replacement
 from igtassist.workflows.revising.texts import Texts
 
@@ -21,11 +19,7 @@ def _replacement(request: Json) -> Replacement:
 
 
 def _narrowed(revision: Revision, request: Json) -> Texts:
-    """The texts with the page's choice of a text and a speaker, or else with the project's own."""
-    texts, own = revision.texts, revision.texts.project.selection
-    titles, speakers = ([str(request[name])] if request.get(name) else () for name in ("text", "speaker"))
-    selection = Selection(titles or own.texts, speakers or own.speakers)
-    return replace(texts, project=replace(texts.project, selection=selection))
+    return revision.narrowed(str(request.get("text", "")), str(request.get("speaker", "")))
 
 
 def look(revision: Revision, request: Json, offers: Offers) -> Json:

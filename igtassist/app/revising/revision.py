@@ -1,5 +1,6 @@
 """A project as the revising screen has read it, and that screen's work."""
 
+import glob
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -7,6 +8,7 @@ from pathlib import Path
 from igtassist import files
 from igtassist.app.results import Result
 from igtassist.models.settings import Progress
+from igtassist.project.indexing import Titles
 from igtassist.project.project import Project
 from igtassist.project.uses import Level
 from igtassist.workflows.revising import findings, summaries
@@ -38,6 +40,23 @@ class Revision:
             left = (replace(own, places=findings.still_there(own, revision.texts)) for own in earlier.found)
             revision.found = [finding for finding in left if finding.places]
         return revision
+
+    @property
+    def text_names(self) -> Titles:
+        """What each of the project's own texts is called. One with no title goes by its file's name."""
+        own = {source.path for source in self.texts.sources}
+        return {key: name for key, name in self.texts.titles.items() if key[0] in own}
+
+    def narrowed(self, text: str, speaker: str) -> Texts:
+        """The texts with the page's choice of a text and a speaker, or else with the project's own."""
+        texts, selection = self.texts, self.texts.project.selection
+        if text:
+            [(path, title)] = [key for key, name in self.text_names.items() if name == text]
+            texts = replace(texts, sources=[source for source in texts.sources if source.path == path])
+            selection = replace(selection, texts=[glob.escape(title)])
+        if speaker:
+            selection = replace(selection, speakers=[glob.escape(speaker)])
+        return replace(texts, project=replace(texts.project, selection=selection))
 
     def items(self, language: int, level: Level) -> list[Item]:
         if (language, level) not in self._items:

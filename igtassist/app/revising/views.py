@@ -23,7 +23,7 @@ def overview(revision: Revision) -> Json:
     documents = [source.document for source in revision.texts.sources]
     return {
         "languages": [language.name for language in revision.texts.languages],
-        "texts": sorted({text.title for own in documents for text in own.texts} - {""}, key=fold),
+        "texts": sorted(set(revision.text_names.values()), key=fold),
         "speakers": sorted({sentence.speaker for own in documents for sentence in own.sentences} - {""}, key=fold),
         "hasFindings": revision.found is not None,
     }
