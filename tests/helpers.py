@@ -282,7 +282,7 @@ def renamed(source, target):
 
 def checked(run, *arguments):
     """What `check --json` says of each file."""
-    return json.loads(run("check", "--json", *arguments).stdout)["files"]
+    return json.loads(run("check", "--json", "--quick", *arguments).stdout)["files"]
 
 
 def tier_values(path, name):

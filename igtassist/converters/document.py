@@ -136,8 +136,8 @@ class Document:
         """Each sentence's gloss line as it is written, in a format that has such lines."""
         return None
 
-    def unpaired_lines(self, number: int) -> list[str]:
-        """The lines under a sentence as they are written, which is all there is to go by if they do not align."""
+    def unpaired_lines(self, number: int) -> list[tuple[str, str]]:
+        """The name and the text of each line under a sentence that could not be paired with its words."""
         return []
 
     def name_of(self, number: int, line: str) -> str:
@@ -171,8 +171,8 @@ class Document:
     def in_own_spelling(self, old: Word, new: Word) -> Word:
         """A copy of a changed word whose new values have the file's Unicode form. The others stay as they are."""
         word = slots.copy(new)
-        self.respell(word)
         word.form = old.form if nfc(new.form) == nfc(old.form) else self.spelled(new.form, old.form)
+        self.respell(word)
         return slots.spelled_as(word, [old])
 
     def spelled(self, text: str, word: str = "", line: str = Line.CORRECTED) -> str:
@@ -354,7 +354,9 @@ class Fillable(Document, ABC):
         for slot in (slot for slot in edit.changed if slot in values):
             value = values[slot]
             if slot == SEGMENTATION:
-                is_plain = all(m.form and leipzig.morpheme(m.marked).form == m.form for m in edit.new.morphemes)
+                # An odd morph that the file has already is no obstacle to respelling its neighbour.
+                morphemes = edit.new.morphemes if edit.recuts else [edit.new.morphemes[i] for i in edit.respelled]
+                is_plain = all(m.form and leipzig.morpheme(m.marked).form == m.form for m in morphemes)
             else:
                 is_plain = value == (leipzig.bare(value) if slot.line.startswith(Line.GLOSS) else leipzig.value(value))
             if not is_plain or min(value) < " ":

@@ -26,6 +26,10 @@ def _spans(gloss: str, label: str) -> Iterator[tuple[int, int]]:
             yield start, end
 
 
+def has_label(gloss: str, label: str) -> bool:
+    return any(_spans(gloss, label))
+
+
 @lru_cache(maxsize=2**16)
 def with_label(gloss: str, old: str, new: str) -> str:
     """Letter case counts, and the encoding of accents does not."""

@@ -138,8 +138,12 @@ def label_keys(gloss: str) -> set[str]:
 @lru_cache(maxsize=2**16)
 def labels_in(gloss: str, labels: Labels) -> tuple[str, ...]:
     """The grammatical labels in a gloss, as they are written there. `I` is a word, and a bare number is a label."""
-    pieces = (piece.strip(MARKS) for piece in _BETWEEN_LABELS.split(gloss))
-    return tuple(dict.fromkeys(piece for piece in pieces if piece != "I" and labels.is_label(piece)))
+    return tuple(piece for piece in pieces_of(gloss) if piece != "I" and labels.is_label(piece))
+
+
+def pieces_of(gloss: str) -> list[str]:
+    """Each of its words and labels, once."""
+    return list(dict.fromkeys(piece.strip(MARKS) for piece in _BETWEEN_LABELS.split(gloss)))
 
 
 _STATUSES = {status: UseStatus(status.value) for status in Status}

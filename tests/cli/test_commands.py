@@ -119,7 +119,8 @@ def test_check_counts_words_and_finds_slips(run, tmp_path):
 
     slips = record("come-PAST") * 2 + record("come-РST") + record("come-PRS") + record("come", "gel-di") + record("***")
     (tmp_path / "a.txt").write_text(record("come-PST") * 200 + slips, "utf-8")
-    [file] = json.loads(run("check", tmp_path, "--json").stdout)["files"]
+    report = json.loads(run("check", tmp_path, "--json").stdout)
+    [file] = report["files"]
     assert [file[key] for key in ("format", "sentences", "words", "glossed", "suggested")] == [
         "backslash",
         206,
@@ -127,22 +128,22 @@ def test_check_counts_words_and_finds_slips(run, tmp_path):
         204,
         0,
     ]
-    assert len(file["problems"]) == 3 and "sentence 205 is misaligned" in file["problems"][0]
+    assert len(file["problems"]) == 1 and "sentence 205 is misaligned" in file["problems"][0]
+    look_alike, variant, *_ = (finding["detail"] for finding in report["findings"])
     assert (
-        "CYRILLIC CAPITAL LETTER ER" in file["problems"][1]
-        and file["problems"][2] == "di is glossed PST 200 times and PAST 2 times"
+        "CYRILLIC CAPITAL LETTER ER" in look_alike and variant == "di is glossed ‘PAST’ 2 times, and ‘PST’ 200 times."
     )
     assert "    gel-di\n    come-PST" in run("check", tmp_path).stdout
 
 
 def test_the_measures_on_a_worked_example():
     gold = [
-        Line("dog-PL see-PST .", ["toku-na", "wen-na", "."], ["tokuna", "wenna", "."]),
+        Line("dog-PL see-PST .", ["toku-na", "wen-na", "."], ["tokuna", "wenna", "."], [False, True, False]),
         Line("[UNK] tree"),
         Line(""),
     ]
     predicted = [Line("dog see-PST .", ["tokuna", "wen-na", "."]), Line("[UNK] tree extra"), Line("x")]
-    scores = score(gold, predicted, lambda form: form == "wenna")
+    scores = score(gold, predicted)
     # One missing morpheme shifts the rest of its sentence, unless each word is padded.
     expected = {
         "word_accuracy": 3 / 5,

@@ -124,9 +124,9 @@ class EafDocument(Fillable):
     def translation_language(self, number: int) -> str:
         return next(iter(self._sources[number].layout.translations), "")
 
-    def unpaired_lines(self, number: int) -> list[str]:
+    def unpaired_lines(self, number: int) -> list[tuple[str, str]]:
         bundle = self._sources[number].bundle
-        return list(bundle.lines.values()) if bundle else []
+        return bundle.unpaired() if bundle else []
 
     def attach_extras(self) -> None:
         extras.attach(self._file, self._layouts, self._sources, self.texts[0], self._cell_holders)

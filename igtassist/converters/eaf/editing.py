@@ -167,7 +167,8 @@ class Editor:
         filled = {slot.line for slot in values if slot != SEGMENTATION}
         for line in _in_tree_order([slot.line for slot in changed if slot.line in filled], words, morphs):
             if is_word_line(line):
-                shared = fitting.row_for(line, has_morph_line=bool(word.morphemes) or not words.forms)
+                is_paired = bool(word.morphemes) and not word.misaligned
+                shared = fitting.row_for(line, has_morph_line=is_paired or not words.forms)
                 self._put(self._tier_for(shared, words.lines, unit, layout), unit, [values[Slot(line)]])
             elif morphs and line not in words.lines:
                 for slot in (slot for slot in changed if slot.line == line and slot in values):

@@ -83,6 +83,10 @@ class Bundle:
     def is_unreadable(self, line: str) -> bool:
         return line not in self.cells and bool(self.lines.get(line, "").strip())
 
+    def unpaired(self) -> list[tuple[str, str]]:
+        """The name and the text of each line that does not align. With a `problem`, no line can be trusted to."""
+        return [(line, text) for line, text in self.lines.items() if self.problem or self.is_unreadable(line)]
+
     def _text(self, line: str, index: int, column: int = 0) -> str:
         own = self.cells[line][index] if line in self.cells else ()
         cell = own[column] if column < len(own) else None

@@ -104,8 +104,8 @@ class SfmDocument(Fillable):
     def translation_language(self, number: int) -> str:
         return next(iter(self._markers.translations.values()), "")
 
-    def unpaired_lines(self, number: int) -> list[str]:
-        return [line for part in self._sources[number].parts for line in part.bundle.lines.values()]
+    def unpaired_lines(self, number: int) -> list[tuple[str, str]]:
+        return [line for part in self._sources[number].parts for line in part.bundle.unpaired()]
 
     def gloss_lines(self) -> list[str] | None:
         if self._style.columns:

@@ -15,7 +15,7 @@ from igtassist.project.index import IndexedSentence
 from igtassist.workflows.revising.allomorphs import allomorph_groups
 from igtassist.workflows.revising.texts import Indexed, Texts
 
-_SILENT = ("ø", "0", leipzig.ZERO)
+_SILENT = ("ø", leipzig.ZERO)
 _EXAMPLE_WORDS = 6  # the length of a good example
 
 
@@ -39,10 +39,16 @@ def attested_in(texts: Texts, language: Indexed) -> list[Attested]:
     for entry, _, word in language.index.words():
         is_theirs = word.segmentation_status is Status.HUMAN and not entry.sentence.problem
         for m in word.morphemes if is_theirs and entry.address.number in chosen[entry.address.path] else ():
-            is_entry = is_filled_in(m.gloss) and is_filled_in(m.form) and fold(m.form) not in _SILENT
-            if m.status is Status.HUMAN and is_entry and not marks.is_marked(m, texts.project.marks):
+            if m.status is Status.HUMAN and _is_entry(m) and not marks.is_marked(m, texts.project.marks):
                 found[fold(m.form), nfc(m.gloss)].uses.append((m, entry))
     return list(found.values())
+
+
+def _is_entry(morpheme: Morpheme) -> bool:
+    """A placeholder, a zero morph and a number in figures are not."""
+    form = fold(morpheme.form)
+    is_number = any(map(str.isdecimal, form)) and not any(map(str.isalpha, form))
+    return is_filled_in(morpheme.gloss) and is_filled_in(form) and form not in _SILENT and not is_number
 
 
 def headwords_of(attested: Iterable[Attested], gloss_language: str, *, cited: bool) -> list[Headword]:

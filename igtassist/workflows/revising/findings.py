@@ -56,11 +56,8 @@ def find_inconsistencies(texts: Texts, progress: Progress = silent, *, quick: bo
     """`quick` leaves the glosser out, and only counts."""
     lists = SettingsLookup().lists_for([source.path for source in texts.sources], _DISMISSED)
     dismissed = {key for own in lists for key in own}
-    found = []
-    for language in texts.with_training:
-        doubts = _likeliest(_doubts(texts, language, progress, quick=quick))
-        found += _grouped(doubts, dismissed)
-    return sorted(found, key=lambda finding: -finding.likelihood)
+    doubts = (doubt for language in texts.with_training for doubt in _doubts(texts, language, progress, quick=quick))
+    return _grouped(_likeliest(doubts), dismissed)
 
 
 def _doubts(texts: Texts, language: Indexed, progress: Progress, *, quick: bool) -> list[Doubt]:

@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 from igtassist.choices import INVENTORIES
 from igtassist.collector import paused_collector
 from igtassist.igt import leipzig
+from igtassist.igt.labels import Labels
 from igtassist.igt.spelling import fold, peel, plain
-from igtassist.project.uses import Level, Term, UseStatus, labels_in
+from igtassist.project.uses import Level, Term, UseStatus, labels_in, pieces_of
 from igtassist.workflows.revising.allomorphs import allomorph_groups
 from igtassist.workflows.revising.texts import Indexed
 
@@ -68,14 +69,25 @@ def sorted_by(items: Iterable[Item], column: str, *, backwards: bool = False) ->
 
 def _keyed(language: Indexed, level: Level) -> Iterator[tuple[Hashable, Term, int]]:
     """Each term with the item that it belongs to. Letter case tells labels apart, since it is what goes astray."""
-    for term, uses in language.index.terms():
-        if term.morpheme is None:
-            if level is Level.WORD:
-                yield fold(term.form), term, uses
-        elif level is Level.MORPHEME and term.form:
-            yield (fold(term.form), term.sides), term, uses
-        elif level is Level.LABEL:
-            yield from ((label, term, uses) for label in labels_in(term.gloss, language.labels))
+    terms = [(term, uses) for term, uses in language.index.terms() if (term.morpheme is None) == (level is Level.WORD)]
+    if level is Level.WORD:
+        yield from ((fold(term.form), term, uses) for term, uses in terms)
+    elif level is Level.MORPHEME:
+        yield from (((fold(term.form), term.sides), term, uses) for term, uses in terms if term.form)
+    else:
+        labels = _labels_by_gloss({term.gloss for term, _ in terms}, language.labels)
+        yield from ((label, term, uses) for term, uses in terms for label in labels[term.gloss])
+
+
+def _labels_by_gloss(glosses: set[str], labels: Labels) -> dict[str, list[str]]:
+    """`Pl` and `3sg` count as labels where `PL` and `3SG` are some. A plain word such as `all` does not."""
+    known = {fold(label) for gloss in glosses for label in labels_in(gloss, labels)}
+
+    def is_label(piece: str) -> bool:
+        is_plain_word = piece.isalpha() and piece.islower()
+        return bool(labels_in(piece, labels)) or (fold(piece) in known and not is_plain_word)
+
+    return {gloss: list(filter(is_label, pieces_of(gloss))) for gloss in glosses}
 
 
 def _spelling(language: Indexed, term: Term) -> str:

@@ -62,7 +62,7 @@ def write_lexicon(texts: Texts, path: Path, *, overwrite: bool = False, dry_run:
     report.entries = headwords_of(attested, gloss_language, cited=True)
     if dry_run:
         return report
-    data = WRITERS[path.suffix.lower()](NewEntries(report.entries, language.subcorpus.language.tag, gloss_language))
+    data = WRITERS[path.suffix.lower()](NewEntries(report.entries, language.tag, gloss_language))
     if path.exists():
         with files.explained(path, "written"):
             change = Journal(path).begin(Command.start(Action.ADD_ENTRIES))
@@ -89,7 +89,7 @@ def add_to_lexicon(texts: Texts, path: Path, *, dry_run: bool = False) -> Lexico
         had = _keys(lexicon.entries)
         known = had | _keys(renamed_labels.in_entries(lexicon.entries, renamings))
         missing = [own for own in attested if _key(own.morpheme) not in known]
-        tags = language.subcorpus.language.tag, options.gloss_language
+        tags = language.tag, options.gloss_language
         while missing:
             report.entries = headwords_of(missing, options.gloss_language, cited=False)
             new = APPENDERS[kind.name](data, options, lexicon, NewEntries(report.entries, *tags))

@@ -8,7 +8,6 @@ from pathlib import Path
 from igtassist import files
 from igtassist.collector import paused_collector
 from igtassist.converters.document import Fillable
-from igtassist.igt import leipzig
 from igtassist.igt.edits import Edit
 from igtassist.igt.model import Morpheme, words_of
 from igtassist.igt.spelling import fold
@@ -35,7 +34,8 @@ class FileReplaced:
     format: str
     replaced: int = 0  # words
     refused: list[Refusal] = field(default_factory=list)
-    misaligned: list[int] = field(default_factory=list)  # sentences, counted from 1, that seem to hold the old value
+    # The sentences that seem to keep the old value on lines that do not align: each one's number, from 1, and name.
+    misaligned: dict[int, str] = field(default_factory=dict)
     backup: Path | None = None
 
 
@@ -59,14 +59,11 @@ def find_places(texts: Texts, replacement: Replacement) -> list[Occurrence]:
     for source in texts.sources:
         document = source.document
         for entry in entries_of(source, texts.project.selection.numbers(document), texts.titles):
-            for position, word in enumerate(entry.sentence.words):
+            for position, word in enumerate(() if entry.sentence.problem else entry.sentence.words):
                 if new := replacement.applied_to(word, known):
-                    own = (
-                        new
-                        if replacement.new.isascii() and word.form.isascii()
-                        else document.in_own_spelling(word, new)
-                    )
-                    found.append(Occurrence(entry, position, own))
+                    if not (replacement.new + word.form).isascii():
+                        new = document.in_own_spelling(word, new)
+                    found.append(Occurrence(entry, position, new))
     return found
 
 
@@ -160,16 +157,14 @@ def _holding(roots: Iterable[Path], paths: Sequence[Path]) -> list[Path]:
 
 
 def _note_misaligned(texts: Texts, replacement: Replacement, report: ReplaceReport) -> None:
-    """Such sentences are never changed, and the user must know where the old value is left."""
-    results = {file.path: file for file in report.files}
+    """Lines that do not align are never changed, and the user must know where the old value is left."""
+    results, known = {file.path: file for file in report.files}, _known(texts.sources)
     for source in texts.sources:
-        document, selected = source.document, texts.project.selection.numbers(source.document)
-        result = results.get(source.path) or FileReplaced(source.path, document.format)
-        named = {refusal.edit.place.sentence for refusal in result.refused}
-        for number in sorted(selected - named):
-            lines = document.unpaired_lines(number) if document.sentences[number].problem else ()
-            morph = leipzig.bare(replacement.morph)
-            if any(map(replacement.may_be_in, lines)) and any(fold(morph) in fold(line) for line in lines):
-                result.misaligned.append(number + 1)
-        if result.misaligned and source.path not in results:
-            report.files.append(result)
+        document = source.document
+        for entry in entries_of(source, texts.project.selection.numbers(document), texts.titles):
+            sentence, number = entry.sentence, entry.address.number
+            is_in_words = sentence.problem and any(replacement.applied_to(word, known) for word in sentence.words)
+            if is_in_words or any(replacement.may_be_in(*line) for line in document.unpaired_lines(number)):
+                result = results.setdefault(source.path, FileReplaced(source.path, document.format))
+                result.misaligned[number + 1] = entry.name
+    report.files = list(results.values())

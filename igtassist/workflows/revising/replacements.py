@@ -9,7 +9,7 @@ from functools import cached_property
 from igtassist.errors import IgtError
 from igtassist.igt import leipzig, slots
 from igtassist.igt.model import CLITIC, Line, Morpheme, Status, Word
-from igtassist.igt.relabelling import relabelled, with_label
+from igtassist.igt.relabelling import GLOSS_LINES, has_label, relabelled, with_label
 from igtassist.igt.slots import WORD_GLOSS, Slot
 from igtassist.igt.spelling import fold, lower, nfc, peel, with_case_of
 
@@ -23,6 +23,16 @@ class ReplacementKind(StrEnum):
     CATEGORY = "category"
     SPELLING = "spelling"  # of a word or a morpheme
     ANALYSIS = "analysis"  # a run of morphemes
+
+
+# How the names of the lines begin on which each kind is made.
+_LINES = {
+    ReplacementKind.LABEL: GLOSS_LINES,
+    ReplacementKind.GLOSS: GLOSS_LINES,
+    ReplacementKind.CATEGORY: (Line.CATEGORY, Line.WORD_CATEGORY),
+    ReplacementKind.SPELLING: (Line.MORPH, Line.CORRECTED),
+    ReplacementKind.ANALYSIS: (Line.MORPH,),
+}
 
 
 @dataclass(frozen=True)
@@ -69,11 +79,13 @@ class Replacement:
         new = self._respelled(word) if self.kind is ReplacementKind.SPELLING else self._reanalysed(word, known)
         return new if new != word else None
 
-    def may_be_in(self, line: str) -> bool:
+    def may_be_in(self, line: str, text: str) -> bool:
         """Whether a line that could not be paired with its words seems to hold what is to be replaced."""
+        if not line.startswith(_LINES[self.kind]):
+            return False
         if self.kind is ReplacementKind.ANALYSIS:
-            return all(with_label(line, m.form, "") != line for m in self._analyses[0])
-        return with_label(line, leipzig.bare(self.old), "") != line
+            return all(has_label(text, morpheme.form) for morpheme in self._analyses[0])
+        return has_label(text, leipzig.bare(self.old))
 
     def _with_gloss(self, word: Word, chosen: list[int] | None) -> Word | None:
         if not word.morphemes or word.misaligned:

@@ -1,5 +1,7 @@
 """What a replacement, some fixes or a dictionary have come to, for both the commands and the app."""
 
+from collections.abc import Sequence
+
 from igtassist.converters.registry import FORMATS
 from igtassist.messages import remedies
 from igtassist.messages.numbers import count
@@ -9,7 +11,7 @@ from igtassist.workflows.revising.lexicon import LexiconReport
 from igtassist.workflows.revising.replace import FileReplaced, ReplaceReport
 from igtassist.workflows.summaries import refusals
 
-_LISTED = 20  # sentences, or morphemes
+_LISTED = 50  # sentences, or morphemes
 _DRY_RUN = Message("This was a dry run: nothing was written.")
 _REMEMBERED = Message(
     "The project's settings now have the new label, so that dictionaries and other files which are only read do not "
@@ -25,9 +27,8 @@ def of_replacing(report: ReplaceReport, *, dry_run: bool = False) -> Summary:
         return Summary([Message("No word was changed. Check the spelling and the capitals of what is to be replaced.")])
     verb = "would change" if dry_run else "changed"
     changed = [file for file in report.files if file.replaced]
-    summary = Summary(
-        [Message(f"{verb.capitalize()} {count(report.replaced, 'word')} in {count(len(changed), 'file')}.")]
-    )
+    done = f"{verb.capitalize()} {count(report.replaced, 'word')} in {count(len(changed), 'file')}."
+    summary = Summary([Message(done)] if changed else [])
     summary.files = [_replaced(file, verb) for file in report.files]
     if dry_run:
         summary.closing.append(_DRY_RUN)
@@ -39,12 +40,15 @@ def of_replacing(report: ReplaceReport, *, dry_run: bool = False) -> Summary:
     return summary
 
 
+def _listed(names: Sequence[str]) -> str:
+    return ", ".join(names[:_LISTED]) + f", and {len(names) - _LISTED:,} more" * (len(names) > _LISTED)
+
+
 def _replaced(file: FileReplaced, verb: str) -> FileResult:
     remarks = refusals(file.refused)
     if file.misaligned:
-        numbers = ", ".join(map(str, file.misaligned[:_LISTED])) + ", …" * (len(file.misaligned) > _LISTED)
-        detail = f"Left {count(len(file.misaligned), 'sentence')} with lines that do not align, which may have it too"
-        remarks.append(Message(f"{detail}: {numbers}.", remedies.SEE_WHERE))
+        detail = f"It may be left in {count(len(file.misaligned), 'sentence')}, on lines that do not align"
+        remarks.append(Message(f"{detail}: {_listed(list(file.misaligned.values()))}.", "Change it there by hand."))
     made = {"Backup": file.backup} if file.backup else {}
     return FileResult(file.path, f"{verb} {count(file.replaced, 'word')}.", remarks, made)
 
@@ -54,15 +58,17 @@ def of_lexicon(report: LexiconReport, *, adding: bool, dry_run: bool = False) ->
     entries = "1 entry" if len(report.entries) == 1 else f"{len(report.entries):,} entries"
     verb = ("would add" if adding else "would write") if dry_run else "added" if adding else "wrote"
     result = FileResult(report.path, f"{verb} {entries} with {count(senses, 'sense')}.")
-    if not report.entries and not report.left_out:
-        result.done = "it has every morpheme that you have confirmed, so nothing was added."
+    if not report.entries:
+        result.done = "there was nothing to add."
     if report.homonyms:
         detail = f"{report.homonyms:,} of them have a headword that it has already, with other glosses."
         result.remarks.append(Message(detail, "They are homonyms, further senses, or glosses that differ by mistake."))
     if report.left_out:
-        listed = ", ".join(f"{m.marked} ‘{m.gloss}’" for m in report.left_out[:_LISTED])
-        detail = f"Left out {count(len(report.left_out), 'morpheme')} that it would not give back alike: {listed}"
-        result.remarks.append(Message(detail + ", …" * (len(report.left_out) > _LISTED)))
+        listed = _listed([f"{morpheme.marked} ‘{morpheme.gloss}’" for morpheme in report.left_out])
+        detail = (
+            f"Left out {count(len(report.left_out), 'morpheme')} with marks that mean something else in a dictionary"
+        )
+        result.remarks.append(Message(f"{detail}: {listed}."))
     result.made = {"Backup": report.backup} if report.backup else {}
     closing = [_DRY_RUN] if dry_run else [Message("", remedies.TAKE_BACK)] if report.backup else []
     return Summary(files=[result], closing=closing)

@@ -31,10 +31,15 @@ class Indexed:
     @property
     def name(self) -> str:
         """Its language's code or, where the files declare none, which of them have it."""
-        first, *others = self.subcorpus.sources
-        return self.subcorpus.language.tag or first.path.name + f" and {count(len(others), 'other file')}" * bool(
-            others
-        )
+        first, *others = (source.path.name for source in self.subcorpus.sources)
+        files = f"{first} and {count(len(others), 'other file')}" if others else first
+        return self.subcorpus.language.tag or files
+
+    @property
+    def tag(self) -> str:
+        """Its writing system. A private code such as `qaa` names no language, but FLEx files its forms under it."""
+        declared = (text.language for source in self.subcorpus.sources for text in source.document.texts)
+        return self.subcorpus.language.tag or next(filter(None, declared), "")
 
     @cached_property
     def index(self) -> Index:
