@@ -98,7 +98,7 @@ class Case:
 
 
 FEATURES: dict[str, tuple[tuple[str, ...], Callable[[Case], Cost]]] = {
-    "`check`": (tuple(SUFFIXES), lambda case: case.command("check", "fifth")),
+    "`check --quick`": (tuple(SUFFIXES), lambda case: case.command("check", "fifth", "--quick")),
     "`suggest`, four fifths glossed": ((*IN_PLACE, "fwbackup"), lambda case: case.command("suggest", "fifth")),
     "`suggest --model`, all open": (IN_PLACE, Case.fill),
     "`suggest --model -o`": (

@@ -5,6 +5,7 @@ python benchmarks/speed.py CORPORA [GROUP...]
 CORPORA holds the folders that docs/accuracy.md names. The groups are the functions in GROUPS; all run by default.
 """
 
+import re
 import shutil
 import statistics
 import subprocess
@@ -209,8 +210,38 @@ def compare_waits(work: str, ours: list[float], theirs: list[float]) -> None:
     row(work, spread(ours), f"{BEFORE_JOURNAL}: {spread(theirs)}", f"{ratio:.1f}")
 
 
+def revising(folder: Path) -> None:
+    """Arapaho, with every fifth sentence unglossed and then filled."""
+    records = ARAPAHO.read_text("utf-8").split("\n\n")
+    records[::5] = [re.sub(r"\n\\[mg] .*", "", record) for record in records[::5]]
+    (filled := folder / "filled.txt").write_text("\n\n".join(records), "utf-8")
+    measure(*IGTASSIST, "suggest", filled, "--engine", "lookup")
+
+    def on_a_copy(command: str, *options: str) -> Cost:
+        with tempfile.TemporaryDirectory() as own:
+            return measure(*IGTASSIST, command, shutil.copy(filled, own), *options)
+
+    pairs = [(on_a_copy("replace", "--label", "3S", "3SG"), on_a_copy("reject")) for _ in range(3)]
+    work = "`replace` of Arapaho's commonest label, median of 3"
+    compare(work, *(sorted(own)[1] for own in zip(*pairs, strict=True)), "`reject`")
+    compare("`check --quick` there", on_a_copy("check", "--quick"), on_a_copy("check"), "`check`")
+
+    def seconds(route: str, **request: object) -> str:
+        started = time.perf_counter()
+        assert "error" not in running.call(route, **request)
+        return f"{time.perf_counter() - started:.2f} s"
+
+    running = App("app", filled)
+    running.call("state")
+    row("the app reads and indexes it for revising", seconds("run", name="revise"), "", "")
+    waits = (seconds("look", what="inventory", of=of) for of in ("labels", "morphemes", "words"))
+    row("its inventory of labels, morphemes and words then opens", ", ".join(waits), "", "")
+    running.quit()
+
+
 GROUPS = {
-    group.__name__: group for group in (first, learning, train, busy, arapaho, convert, fill, project, app, review)
+    group.__name__: group
+    for group in (first, learning, train, busy, arapaho, convert, fill, project, app, review, revising)
 }
 
 if __name__ == "__main__":

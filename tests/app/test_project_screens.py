@@ -153,8 +153,14 @@ def test_no_screen_has_a_serious_fault_of_accessibility(serve, visit, width, sch
     click(page, "How good will it be?")
     check()
     click(page, "Review")
-    for keys in (["k"], ["Escape", "e"], ["Escape", "a"]):
+    for keys in (["k"], ["Escape", "e"], ["Escape", "a"], ["Escape", "m"]):
         press(page, *keys)
+        check()
+    press(page, "Escape")
+    click(page, "Revise")
+    for part, shown in (("Words", "table"), ("Replace", "form"), ("Dictionary", ".card")):
+        click(page, part)
+        page.wait_for_selector(f"#revise {shown}")
         check()
 
 

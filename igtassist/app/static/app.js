@@ -61,7 +61,9 @@ async function show(screen) {
     $(`to-${name}`).ariaCurrent = name === screen ? "page" : null;
   }
   $("to-project").disabled = !state.project;
-  $("to-review").disabled = !state.sitting && !state.project?.files?.some((file) => file.fill === "in place");
+  // Revising does not describe the files again after it has changed them.
+  const canBeReviewed = state.project?.files?.some((file) => file.fill === "in place") ?? state.isRevising;
+  $("to-review").disabled = !state.sitting && !canBeReviewed;
   $("to-revise").disabled = !state.sitting && !state.isRevising && !state.project?.files?.length;
   $("files").textContent = state.title;
   document.title = state.title ? `${state.title} · igtassist` : "igtassist";

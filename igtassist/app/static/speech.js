@@ -40,7 +40,11 @@ export function askMark(word, { marks, itself }) {
     };
     kind.onchange();
     const submit = () => answer({ kind: (lastKind = kind.value), gloss: gloss.value, category: category.value });
-    kind.onkeydown = (event) => event.key === "Enter" && (event.preventDefault(), submit());
+    kind.onkeydown = (event) => {
+      if (event.key !== "Enter") return;
+      event.preventDefault();
+      submit();
+    };
     const hint = `This is how your project marks such words, and it is remembered. ${itself} repeats the word as its gloss. With no gloss, the word is left empty for good.`;
     return [form(submit, labelled("It is", kind), labelled("Its gloss", gloss), labelled("Its category", category), element("p", "quiet", hint), answers("Mark it", answer))];
   });

@@ -87,7 +87,7 @@ class Texts:
 
     @cached_property
     def languages(self) -> list[Indexed]:
-        """Those of its own files, the one with the most glosses first."""
+        """Those of its own files, the one with the most glosses first. An interviewer's, with no glosses, is not."""
         return self._indexed(self.sources)
 
     @cached_property
@@ -103,4 +103,5 @@ class Texts:
             subcorpora += [Subcorpus(language, group.sources, group.tag) for group in groups if group.sources]
         rename_labels(self.sources, sources)
         subcorpora.sort(key=lambda subcorpus: -sum(voice.glossed for voice in subcorpus.voices))
-        return [Indexed(subcorpus, self.titles) for subcorpus in subcorpora]
+        glossed = [subcorpus for subcorpus in subcorpora if any(voice.glossed for voice in subcorpus.voices)]
+        return [Indexed(subcorpus, self.titles) for subcorpus in glossed or subcorpora]

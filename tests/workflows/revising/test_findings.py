@@ -80,7 +80,7 @@ def test_a_notice_that_many_files_share_is_given_once(run, tmp_path):
 
 
 def test_the_inventory_counts_what_people_have_glossed_apart_from_the_rest(run, tmp_path):
-    path = text(tmp_path, ("Evler kızlar", "ev-ler kız-lar", "house-PL girl-PL"), ("evler", "ev-ler", "home-Pl"))
+    path = text(tmp_path, ("Evler kızlar", "ev-ler kız-lar", "house-PL girl-PL"), ("kediler", "kedi-ler", "cat-Pl"))
     path.write_text(path.read_text("utf-8") + "\\t kızlar geldi\n", "utf-8")
     run("suggest", path, "--engine", "lookup")
 
@@ -89,7 +89,7 @@ def test_the_inventory_counts_what_people_have_glossed_apart_from_the_rest(run, 
 
     assert rows("labels")["PL"] == (2, 1, {"PL": 2}, ["Pl"])
     assert rows("morphemes")["-ler"] == (2, 0, {"PL": 1, "Pl": 1}, ["-lar"])
-    assert rows("words")["evler"] == (2, 0, {"house-PL": 1, "home-Pl": 1}, []) and rows("words")["geldi"][:2] == (0, 1)
+    assert rows("words")["evler"] == (1, 0, {"house-PL": 1}, []) and rows("words")["geldi"][:2] == (0, 1)
     listed = json.loads(run("list", "morphemes", path, "--sort", "form", "--json").stdout)["morphemes"]
-    assert [row["form"] for row in listed] == ["ev", "kız", "-lar", "-ler"]
-    assert "house (1), home (1)" in run("list", "morphemes", path).stdout
+    assert [row["form"] for row in listed] == ["ev", "kedi", "kız", "-lar", "-ler"]
+    assert "PL (1), Pl (1)" in run("list", "morphemes", path).stdout

@@ -79,7 +79,7 @@ def expected(kind, old, new, line):
         line = expected(kind, old.capitalize(), new.capitalize(), line)
     if kind == "spelling":
         return re.sub(rf"(?<![\w\u0300-\u036f]){old}(?![\w\u0300-\u036f'])", new, line)
-    whole = r"(?<![^\s=-]){}(?![^\s=,.!?-]|\.\S)"
+    whole = r"(?<![^\s=-]){}(?![^\s=,.!?-]|\.\w)"
     if kind == "analysis":
         (first, mark, second), (left, _, right) = re.split("([-=])", old), re.split("([-=])", new)
         return re.sub(whole.format(rf"{first}( ?{mark} ?| ){second}"), rf"{left}\1{right}", line)
