@@ -221,7 +221,7 @@ def revising(folder: Path) -> None:
         with tempfile.TemporaryDirectory() as own:
             return measure(*IGTASSIST, command, shutil.copy(filled, own), *options)
 
-    pairs = [(on_a_copy("replace", "--label", "3S", "3SG"), on_a_copy("reject")) for _ in range(3)]
+    pairs = [(on_a_copy("replace", "--label", "PAST", "PST"), on_a_copy("reject")) for _ in range(3)]
     work = "`replace` of Arapaho's commonest label, median of 3"
     compare(work, *(sorted(own)[1] for own in zip(*pairs, strict=True)), "`reject`")
     compare("`check --quick` there", on_a_copy("check", "--quick"), on_a_copy("check"), "`check`")

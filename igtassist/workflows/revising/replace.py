@@ -161,7 +161,9 @@ def _note_misaligned(texts: Texts, replacement: Replacement, report: ReplaceRepo
     results, known = {file.path: file for file in report.files}, _known(texts.sources)
     for source in texts.sources:
         document = source.document
-        for entry in entries_of(source, texts.project.selection.numbers(document), texts.titles):
+        selected = texts.project.selection.numbers(document)
+        odd = {number for number in selected if document.sentences[number].problem or document.unpaired_lines(number)}
+        for entry in entries_of(source, odd, texts.titles):
             sentence, number = entry.sentence, entry.address.number
             is_in_words = sentence.problem and any(replacement.applied_to(word, known) for word in sentence.words)
             if is_in_words or any(replacement.may_be_in(*line) for line in document.unpaired_lines(number)):
