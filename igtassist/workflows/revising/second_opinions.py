@@ -11,7 +11,7 @@ from igtassist.igt.spelling import plain, translation_words, word_key
 from igtassist.models.examples import unglossed
 from igtassist.models.glosser import Glosser
 from igtassist.models.settings import Progress, Settings
-from igtassist.project.uses import lines_of
+from igtassist.project.uses import Sense, lines_of
 from igtassist.workflows.revising.doubts import Doubt, FindingKind, Usage, glossed_parts, times
 from igtassist.workflows.revising.occurrences import Occurrence
 from igtassist.workflows.revising.replacements import following, recut
@@ -20,6 +20,7 @@ from igtassist.workflows.revising.texts import Indexed
 FEWEST_WORDS = 100  # glossed ones, below which the glosser knows too little to contradict anyone
 _FOLDS = 8
 _CONFIDENT = 0.6
+_UNRIVALLED = 0.6  # the share of a morph's uses from which its gloss is not doubted in a word that is used once
 _START = 4  # letters by which a gloss is known again in a translation
 
 
@@ -33,7 +34,7 @@ def second_opinions(
     # Adapting would take most of the time, and would learn the very slips that are looked for.
     glosser = language.subcorpus.untrained(sentences, Settings(device="cpu"), ()).start()
     uses = Counter(_analysis_of(word) for _, _, word in language.confirmed())
-    asked = _worth_asking(places, uses)
+    asked = _worth_asking(places, usage, uses)
     for fold in range(_FOLDS):
         progress("Looking for inconsistencies", fold, _FOLDS)
         left_out = sentences[fold::_FOLDS]
@@ -49,13 +50,19 @@ def _analysis_of(word: Word) -> tuple[object, ...]:
     return word_key(word.form), *glossed_parts(word)
 
 
-def _worth_asking(places: Sequence[Occurrence], uses: Counter[tuple[object, ...]]) -> dict[int, list[Occurrence]]:
-    """By the id of their sentence. A word that recurs, and always with one analysis, would only get that one."""
+def _worth_asking(
+    places: Sequence[Occurrence], usage: Usage, uses: Counter[tuple[object, ...]]
+) -> dict[int, list[Occurrence]]:
+    """By the id of their sentence. Asking takes most of the time, and is no use where the corpus has no other way."""
     analyses = Counter(analysis[0] for analysis in uses)
+
+    def has_a_rival(sense: Sense) -> bool:
+        return usage.counts[sense] < _UNRIVALLED * usage.glosses[sense[0]].total()
+
     asked = defaultdict(list)
     for place in places:
         analysis = _analysis_of(place.old)
-        if uses[analysis] == 1 or analyses[analysis[0]] > 1:
+        if analyses[analysis[0]] > 1 or (uses[analysis] == 1 and any(map(has_a_rival, glossed_parts(place.old)))):
             asked[id(place.entry.sentence)].append(place)
     return asked
 
