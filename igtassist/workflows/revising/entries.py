@@ -3,9 +3,10 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from igtassist.converters.flex.items import MORPH_TYPES, type_by_marks
-from igtassist.converters.lexicons.entries import ExampleSentence, Headword, Sense
+from igtassist.converters.lexicons.entries import ExampleSentence, Headword, Sense, entry_morpheme
 from igtassist.converters.lexicons.wording import is_filled_in
 from igtassist.igt import leipzig
 from igtassist.igt.model import Morpheme, Status
@@ -25,7 +26,7 @@ class Attested:
 
     uses: list[tuple[Morpheme, IndexedSentence]] = field(default_factory=list)
 
-    @property
+    @cached_property
     def morpheme(self) -> Morpheme:
         """As it is most often written, and without a capital if it ever is."""
         spellings = Counter(morpheme.marked for morpheme, _ in self.uses)
@@ -54,18 +55,21 @@ def _is_entry(morpheme: Morpheme) -> bool:
 def headwords_of(attested: Iterable[Attested], gloss_language: str, *, cited: bool) -> list[Headword]:
     """In alphabetical order. With `cited`, a morpheme that names its entry goes under that."""
     entries: dict[tuple[str, str], Headword] = {}
+    senses: dict[tuple[str, str], dict[str, list[Attested]]] = defaultdict(dict)  # of each entry, by gloss
     for citation, homograph, shapes in _senses(attested, cited=cited):
-        first = shapes[0]
-        form = citation or first.morpheme.marked
-        morph_type = (
-            first.morpheme.type if first.morpheme.type in MORPH_TYPES else type_by_marks(leipzig.morpheme(form))
-        )
-        entry = entries.setdefault((fold(form), homograph), Headword(form, morph_type, homograph))
-        entry.senses.append(_sense(shapes, gloss_language))
-        known = {fold(entry.form), *(fold(own) for own, _ in entry.allomorphs)}
-        entry.allomorphs += [(own, "") for shape in shapes if fold(own := shape.morpheme.marked) not in known]
-    for entry in entries.values():
-        entry.senses.sort(key=lambda sense: -sense.uses)
+        usual = shapes[0].morpheme
+        form = citation or usual.marked
+        morph_type = usual.type if usual.type in MORPH_TYPES else type_by_marks(leipzig.morpheme(form))
+        # An enclitic is one entry, whether or not the texts give it its mark.
+        key = fold(entry_morpheme(form, morph_type, "").marked), homograph
+        entries.setdefault(key, Headword(form, morph_type, homograph))
+        senses[key].setdefault(nfc(usual.gloss), []).extend(shapes)
+    for key, entry in entries.items():
+        own = [_sense(shapes, gloss_language) for shapes in senses[key].values()]
+        entry.senses = sorted(own, key=lambda sense: -sense.uses)
+        forms = {fold(s.morpheme.form): s.morpheme.marked for shapes in senses[key].values() for s in shapes}
+        forms.pop(fold(leipzig.unmark(entry.form)[1]), None)
+        entry.allomorphs = [(form, "") for form in forms.values()]
     return sorted(entries.values(), key=lambda entry: (plain(entry.form), entry.form, entry.homograph))
 
 

@@ -129,6 +129,14 @@ def test_daakakas_dictionary_gets_back_the_removed_entries_that_its_texts_use(tm
 
 
 @needs_shared
+@pytest.mark.parametrize("name", ["kalamang.flextext", "apalai.flextext"])
+def test_a_morpheme_that_is_written_with_and_without_its_mark_is_one_entry(tmp_path, name):
+    igtassist.lexicon(CORPORA / "flex" / name, path := tmp_path / "new.lift")
+    ids = etree.parse(path).xpath("//@id | //@guid")
+    assert len(ids) == len(set(ids)) > 100
+
+
+@needs_shared
 def test_a_real_lift_file_grows_by_what_its_texts_have(tmp_path):
     path = shutil.copyfile(CORPORA / "flex/apalai.lift", tmp_path / "apalai.lift")
     root = etree.parse(path).getroot()
