@@ -144,20 +144,18 @@ def respell(
     path: str | Path, sentence: int, word: int, spelling: str, *, count: int = 1, **reading: Unpack[Reading]
 ) -> None:
     """Give `count` words of a sentence another spelling, in which a space parts two words. Both count from 0."""
+    change = partial(of_words, position=word, count=count, typed=spelling)
     with _about(Path(path)):
-        reword_file(
-            Path(path), _opened(path, reading), sentence, partial(of_words, position=word, count=count, typed=spelling)
-        )
+        reword_file(Path(path), _opened(path, reading), sentence, change)
 
 
 def set_translation(
     path: str | Path, sentence: int, translation: str, *, language: str | None = None, **reading: Unpack[Reading]
 ) -> None:
     """Correct a sentence's first translation, or the one in a language."""
+    change = partial(of_translation, typed=translation, language=language)
     with _about(Path(path)):
-        reword_file(
-            Path(path), _opened(path, reading), sentence, partial(of_translation, typed=translation, language=language)
-        )
+        reword_file(Path(path), _opened(path, reading), sentence, change)
 
 
 @contextmanager

@@ -69,8 +69,9 @@ def seen_in(uses: Iterable[tuple[str, str, str, int]]) -> dict[str, Mark]:
     found: dict[str, Counter[Mark]] = {kind: Counter() for kind in KINDS}
     for form, gloss, category, count in uses:
         for kind, usual in _USUAL.items():
-            if usual.fullmatch(gloss) or usual.fullmatch(category):
-                found[kind][Mark(ITSELF if _repeats(gloss, form) else gloss, category)] += (
-                    count if usual.fullmatch(gloss) else 1
-                )
+            mark = Mark(ITSELF if _repeats(gloss, form) else gloss, category)
+            if usual.fullmatch(gloss):
+                found[kind][mark] += count
+            elif usual.fullmatch(category):
+                found[kind][mark] += 1  # else the gloss of the commonest name would pass for the mark
     return {kind: marks.most_common(1)[0][0] for kind, marks in found.items() if marks}

@@ -137,9 +137,8 @@ def _one_part(texts: Titled) -> tuple[list[list[Sentence]], str]:
             room -= len(sentences)
     if room <= _HELD_OUT * len(usable):
         held = [sentence for _, sentences in reversed(chosen) for sentence in sentences]
-        description = f"{len(chosen)} whole text(s): {', '.join(title for title, _ in chosen[:5])}" + ", …" * (
-            len(chosen) > 5
-        )
+        titles = ", ".join(title for title, _ in chosen[:5]) + ", …" * (len(chosen) > 5)
+        description = f"{len(chosen)} whole text(s): {titles}"
     else:
         held = [s for _, sentences in texts for s in sentences[round(len(sentences) * (1 - _HELD_OUT)) :]]
         description = f"the last {_HELD_OUT:.0%} of each text"

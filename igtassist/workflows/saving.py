@@ -68,9 +68,9 @@ def save_together(
         items.append(batches.Item(source.path, draft.old.data, draft.new.data, change))
 
     def remember() -> None:
-        for owner in owners if renaming else ():
-            assert renaming
-            renamed_labels.remember(owner, renaming)
+        if renaming:
+            for owner in owners:
+                renamed_labels.remember(owner, renaming)
 
     backups = batches.commit(items, remember)
     for item, draft in zip(items, drafts.values(), strict=True):

@@ -15,7 +15,7 @@ from igtassist.igt.slots import WORD_GLOSS, Slot
 from igtassist.igt.spelling import fold
 from igtassist.project.uses import Sense
 from igtassist.workflows.revising.doubts import Doubt, FindingKind, Usage, times
-from igtassist.workflows.revising.replacements import following
+from igtassist.workflows.revising.word_glosses import with_word_gloss
 
 _PIECE = re.compile(r"[^\W_]+")
 _COMPARED = 30  # of a form's glosses, the commonest
@@ -45,7 +45,7 @@ def _doubts(
 
 def _with_gloss(word: Word, position: int, gloss: str) -> Word:
     if word.morphemes:
-        return following(word, slots.with_values(word, {Slot(Line.GLOSS.value, position): gloss}))
+        return with_word_gloss(word, slots.with_values(word, {Slot(Line.GLOSS.value, position): gloss}))
     parts = enumerate(leipzig.cut(word.gloss))
     whole = "".join(lead + (gloss if index == position else own) + trail for index, (lead, own, trail) in parts)
     return slots.with_values(word, {WORD_GLOSS: whole})

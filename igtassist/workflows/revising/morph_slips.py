@@ -75,13 +75,8 @@ def _typos(usage: Usage, place: Occurrence, position: int) -> Iterator[Doubt]:
         return OSA.distance(plain(forms), plain(word)), OSA.distance(forms, word)
 
     for twin, uses in usage.forms[gloss].most_common(_COMPARED):
-        if (
-            twin
-            and twin != form
-            and uses >= count
-            and OSA.distance(twin, form) == 1
-            and distance(twin) < distance(form)
-        ):
+        is_near = bool(twin) and uses >= count and OSA.distance(twin, form) == 1
+        if is_near and distance(twin) < distance(form):
             new = _respelled(place.old, {position: with_case_of(morphemes[position].form, twin, twin)})
             detail = f"‘{gloss}’ is spelled {form} {times(count)}, and {twin} {times(uses)}, which fits this word."
             likelihood = 0.95 * (uses + 1) / (uses + 1 + count / 2)

@@ -24,7 +24,8 @@ from igtassist.project.renamed_labels import Renaming
 from igtassist.project.transaction import Draft, Refusal
 from igtassist.workflows import saving
 from igtassist.workflows.revising.occurrences import Occurrence, chosen
-from igtassist.workflows.revising.replacements import Known, Replacement, ReplacementKind
+from igtassist.workflows.revising.reanalysis import Known
+from igtassist.workflows.revising.replacements import Replacement, ReplacementKind
 from igtassist.workflows.revising.texts import Texts
 
 

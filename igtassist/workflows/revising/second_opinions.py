@@ -14,8 +14,9 @@ from igtassist.models.settings import Progress, Settings
 from igtassist.project.uses import Sense, lines_of
 from igtassist.workflows.revising.doubts import Doubt, FindingKind, Usage, glossed_parts, times
 from igtassist.workflows.revising.occurrences import Occurrence
-from igtassist.workflows.revising.replacements import following, recut
+from igtassist.workflows.revising.reanalysis import recut
 from igtassist.workflows.revising.texts import Indexed
+from igtassist.workflows.revising.word_glosses import with_word_gloss
 
 FEWEST_WORDS = 100  # glossed ones, below which the glosser knows too little to contradict anyone
 _FOLDS = 8
@@ -128,4 +129,4 @@ def _reanalysed(word: Word, best: Word, glosser: Glosser) -> Word:
 
     stop = len(theirs) - kept
     run = recut(word, word.morphemes[start:stop], best.morphemes[start : len(ours) - kept], known)
-    return following(word, replace(word, morphemes=[*word.morphemes[:start], *run, *word.morphemes[stop:]]))
+    return with_word_gloss(word, replace(word, morphemes=[*word.morphemes[:start], *run, *word.morphemes[stop:]]))
