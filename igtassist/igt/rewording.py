@@ -86,14 +86,29 @@ class Rewording:
         return index + len(self.new) - len(self.old) if index >= self.stop else None
 
     def expects(self, sentence: Sentence) -> bool:
-        change = self.translation
-        has_translation = not change or nfc(sentence.translations.get(change.language, "")) == nfc(change.old)
-        if not has_translation or wording_of(sentence.words) != self.wording:
+        if change := self.translation:
+            return nfc(sentence.translations.get(change.language, "")) == nfc(change.old)
+        if wording_of(sentence.words) != self.wording:
             return False
         # Words that someone has glossed since must not be split or joined.
         found = (word.keeping(Status.HUMAN) for word in sentence.words[self.start : self.stop])
         pairs = zip(found, self.old, strict=True) if self.regroups else ()
         return all(not word.statuses or contents(word) == contents(old.keeping(Status.HUMAN)) for word, old in pairs)
+
+    def is_made_in(self, sentence: Sentence) -> bool:
+        """Whether a sentence has the new translation or the new words, whatever else has changed in it."""
+        if self.translation:
+            return self.inverse.expects(sentence)
+        return set(wording_of(self.new)) <= set(wording_of(sentence.words))
+
+    @property
+    def as_edit(self) -> Edit:
+        """For naming it to the user: its old text and its new one, each as a word."""
+        if self.translation:
+            old, new = self.translation.old, self.translation.new
+        else:
+            old, new = (" ".join(word.form for word in words) for words in (self.old, self.new))
+        return Edit(Place(self.sentence, self.start), Word(old), Word(new))
 
     def applied_to(self, sentence: Sentence) -> Sentence:
         words = list(sentence.words)

@@ -19,6 +19,7 @@ class ProblemKind(StrEnum):
     CHANGED = "changed"  # by another program, meanwhile
     NOT_KEPT = "not-kept"  # replacing it would lose its owner, its rights or a link
     RESTORED = "restored"  # the journal has put decisions back
+    HALF_DONE = "half-done"  # some files have a change that was meant for all or none
     CONFLICT = "conflict"  # the journal has decisions on words that have changed since
     FAULT = "fault"  # of igtassist
 

@@ -14,6 +14,7 @@ from typing import NamedTuple
 import msgspec
 
 from igtassist import files
+from igtassist.errors import FileError
 from igtassist.messages.problems import Problem, ProblemKind
 from igtassist.project import renamed_labels, replacing
 from igtassist.project.journal import Change, Journal, digest
@@ -22,6 +23,11 @@ from igtassist.project.undoing import FileUndone, undo_changes
 
 _UNFINISHED = ".unfinished"
 _TAKEN_BACK = "igtassist was stopped while it was changing {:,} files together, so it has taken all of that back."
+
+_HALF_DONE = (
+    "the change could be neither finished nor taken back, so only some of the files have it.",
+    "Check the disk and its free space. igtassist takes the change back when it next reads these files.",
+)
 
 
 class Item(NamedTuple):
@@ -47,22 +53,28 @@ def commit(items: Sequence[Item], finish: Callable[[], None] = lambda: None) -> 
             for path in reversed(lists):
                 names = [_way_to(own, path.parent) for own in paths]
                 files.write_together({path: msgspec.msgpack.encode(names)})
-            backups = list(map(_commit, items))
+            # Whatever needs more room on the disk is written before the first file is replaced.
+            backups = list(map(_prepare, items))
+            for item in items:
+                replacing.change(item.path, item.old, item.new, backup=False)
             finish()
         except BaseException:
-            _take_back(paths, name)
+            try:
+                _take_back(paths, name)
+            except FileError as error:
+                raise FileError(error.problem.path, *_HALF_DONE, ProblemKind.HALF_DONE) from error
             _remove(lists)
             raise
         _remove(lists)
     return backups
 
 
-def _commit(item: Item) -> Path:
+def _prepare(item: Item) -> Path:
+    """Write a file's backup and its journal."""
     backup = replacing.back_up(item.path, item.old)
     item.change.backup, item.change.backup_digest = backup.name, digest(item.old)
     item.change.held(item.new)
     Journal(item.path).write(item.change)
-    replacing.change(item.path, item.old, item.new, backup=False)
     return backup
 
 

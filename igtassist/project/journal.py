@@ -122,8 +122,8 @@ class Change(Struct, kw_only=True):
     side_file: str = ""  # the name of a file that was made beside it, for FLEx to import
     told: list[Place] = []  # conflicts that the user has been shown
     withdrawn: list[Place] = []  # words whose edits are no longer to come back
-    amends: list[Place] = []  # of a command: words with open decisions. Its edits of those come back with them
-    renamed: list[str] = []  # an old label and a new one, if the project's settings were given those
+    amends: list[Place] = []  # of a command: where it has changed open decisions, and so comes back with them
+    renamed: list[str] = []  # the parts of the `Renaming` that the project's settings were given
 
     @property
     def size(self) -> int:

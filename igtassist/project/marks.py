@@ -41,7 +41,9 @@ class ProjectMarks:
     chosen: dict[str, Mark] = field(default_factory=dict)  # by kind
 
     def choose(self, kind: str, mark: Mark) -> None:
-        for path in self.paths if self.chosen.get(kind) != mark else ():
+        if self.chosen.get(kind) == mark:
+            return
+        for path in self.paths:
             settings_change.store(path, {_setting_of(kind): list(mark)})
         self.chosen[kind] = mark
 

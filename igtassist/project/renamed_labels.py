@@ -1,10 +1,12 @@
 """Labels that a project has renamed, so that files which are only read do not bring the old ones back.
 
-Its settings have each as `OLD=NEW`, in the order in which they were renamed.
+Its settings have each as `OLD=NEW=TIME`. The times order those that were made for different files and folders.
 """
 
 from collections.abc import Iterable, Sequence
+from datetime import UTC, datetime
 from pathlib import Path
+from typing import NamedTuple
 
 from igtassist import files
 from igtassist.converters.document import Document
@@ -14,13 +16,22 @@ from igtassist.project import settings_change
 from igtassist.project.settings_lookup import SettingsLookup
 
 KEY = "renamed"
-Renaming = tuple[str, str]
+
+
+class Renaming(NamedTuple):
+    old: str
+    new: str
+    time: str = ""  # one that the user has typed in has none, and comes first
+
+    @classmethod
+    def now(cls, old: str, new: str) -> "Renaming":
+        return cls(old, new, datetime.now(UTC).isoformat())
 
 
 def of_files(paths: Iterable[Path]) -> list[Renaming]:
-    """Those that hold for any of these files. Files that were renamed together have the same list."""
-    lists = dict.fromkeys(map(tuple, SettingsLookup().lists_for(paths, KEY)))
-    return [pair for own in lists for pair in own]
+    """Those that hold for any of these files, the oldest first."""
+    found = dict.fromkeys(Renaming(*item) for own in SettingsLookup().lists_for(paths, KEY) for item in own)
+    return sorted(found, key=lambda renaming: renaming.time)
 
 
 def remember(owner: Path, renaming: Renaming) -> None:
@@ -29,14 +40,14 @@ def remember(owner: Path, renaming: Renaming) -> None:
 
 
 def forget(path: Path, renamed: Sequence[str]) -> None:
-    """Take an old label and its new one out of the settings of a file, and of the folders above it."""
+    """Take a renaming, as a journal has it, out of the settings of a file, and of the folders above it."""
     if not renamed:
         return
     lookup, path = SettingsLookup(), files.absolute(path)
     for owner in (path, *path.parents):
         own = lookup.list_of(owner, KEY)
         if tuple(renamed) in own:
-            settings_change.store_list(owner, KEY, [pair for pair in own if pair != tuple(renamed)])
+            settings_change.store_list(owner, KEY, [item for item in own if item != tuple(renamed)])
 
 
 def apply_to(document: Document, renamings: Sequence[Renaming]) -> None:
@@ -53,6 +64,6 @@ def in_entries(entries: list[Morpheme], renamings: Sequence[Renaming]) -> list[M
 
 
 def _renamed(words: list[Word], renamings: Sequence[Renaming]) -> list[Word]:
-    for old, new in renamings:
+    for old, new, _ in renamings:
         words = [relabelling.relabelled(word, old, new) or word for word in words]
     return words

@@ -51,7 +51,7 @@ def _check_unchanged(path: Path, old: bytes | files.Stamp) -> None:
         raise FileError(path, detail, remedies.TRY_AGAIN, ProblemKind.CHANGED)
 
 
-def check_changeable(path: Path, old: bytes) -> None:
+def check_changeable(path: Path, old: bytes | files.Stamp) -> None:
     """Raises what `change` would, as far as that can be known beforehand."""
     with files.explained(path, "changed"):
         _check_replaceable(path)

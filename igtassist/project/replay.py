@@ -9,11 +9,12 @@ from msgspec import structs
 from igtassist.converters.document import CHANGED_SINCE, Fillable
 from igtassist.igt import slots
 from igtassist.igt.edits import Edit, net, same
-from igtassist.igt.model import Place, Sentence, Word
-from igtassist.igt.rewording import Rewording
+from igtassist.igt.model import Place, Word
+from igtassist.igt.rewording import Rewording, wording_of
 from igtassist.igt.spelling import nfc
 from igtassist.project.journal import Change
-from igtassist.project.places import moves, outlines
+from igtassist.project.places import Outline, outlines
+from igtassist.project.word_finder import WordFinder, text_before
 
 GONE = "its sentence is no longer in the text, or no longer has this word."
 
@@ -26,17 +27,17 @@ class Conflict(NamedTuple):
     reason: str
 
 
-def replay(document: Fillable, steps: Iterable[tuple[Change, Iterable[Edit]]]) -> tuple[list[Edit], list[Conflict]]:
+def replay(document: Fillable, steps: Sequence[tuple[Change, Iterable[Edit]]]) -> tuple[list[Edit], list[Conflict]]:
     """The edits that bring each word to where its steps end, from whichever point on their way it is at."""
-    now = outlines(document.sentences)
+    finder = WordFinder((change for change, _ in steps), outlines(document.sentences))
     ways: dict[Place, list[Word]] = {}
     last: dict[Place, Conflict] = {}
     conflicts: list[Conflict] = []
     for change, edits in steps:
-        moved, edits = moves(change.text, now), list(edits)
-        conflicts += [Conflict(change, edit, GONE) for edit in net(edits) if moved(edit.place) is None]
+        edits = [edit for edit in edits if not finder.is_regrouped(change, edit.place)]
+        conflicts += [Conflict(change, edit, GONE) for edit in net(edits) if not finder.find(change, edit.place)]
         for edit in edits:
-            if place := moved(edit.place):
+            if place := finder.find(change, edit.place):
                 ways.setdefault(place, []).extend((edit.old, edit.new))
                 last[place] = Conflict(change, edit, CHANGED_SINCE)
     found = []
@@ -67,36 +68,39 @@ def _composed(word: Word) -> Word:
 
 
 def replay_rewordings(
-    document: Fillable, steps: Iterable[tuple[Change, Sequence[Rewording]]]
-) -> tuple[list[Rewording], list[Rewording]]:
-    """Those that bring each sentence to where its steps end, and those that fit no sentence as it is."""
+    document: Fillable, steps: Sequence[tuple[Change, Sequence[Rewording]]]
+) -> tuple[list[Rewording], list[Conflict]]:
+    """The rewordings that bring each sentence to where its steps end, from whichever point on their way it is at."""
+    changes, sentences = [change for change, _ in steps], list(document.sentences)
     found: list[Rewording] = []
-    unfit: list[Rewording] = []
-    reworded: dict[int, Sentence] = {}
+    last: dict[int, tuple[Change, Rewording]] = {}  # of each sentence
+    conflicts: list[Conflict] = []
+    now = outlines(sentences) if any(rewordings for _, rewordings in steps) else []
     for change, rewordings in steps:
-        numbers = _sentences_now(change, document) if rewordings else {}
+        numbers = _sentences_now(change, changes, now) if rewordings else {}
         for rewording in rewordings:
-            number = numbers.get(rewording.sentence)
-            if number is not None and rewording.expects(sentence := reworded.get(number, document.sentences[number])):
-                reworded[number] = rewording.applied_to(sentence)
-                found.append(replace(rewording, sentence=number))
-            else:
-                unfit.append(rewording)
+            if (number := numbers.get(rewording.sentence)) is None:
+                conflicts.append(Conflict(change, rewording.as_edit, GONE))
+                continue
+            last[number] = change, rewording
+            if rewording.expects(sentence := sentences[number]):
+                found.append(replace(rewording, sentence=number, wording=wording_of(sentence.words)))
+                sentences[number] = found[-1].applied_to(sentence)
+                [now[number]] = outlines([sentences[number]])
+    for number, (change, rewording) in last.items():
+        if not rewording.is_made_in(sentences[number]):
+            conflicts.append(Conflict(change, rewording.as_edit, CHANGED_SINCE))
     # Steps that lead back to where a sentence is now would be taken again at each reading.
-    differing = {n for n, sentence in reworded.items() if outlines([sentence]) != outlines([document.sentences[n]])}
-    return [rewording for rewording in found if rewording.sentence in differing], unfit
+    differing = {number for number in last if [now[number]] != outlines([document.sentences[number]])}
+    return [rewording for rewording in found if rewording.sentence in differing], conflicts
 
 
-def _sentences_now(change: Change, document: Fillable) -> dict[int, int]:
-    """Where each sentence that a change has reworded is, with its new words or with its old ones."""
-    before, now = list(change.text), outlines(document.sentences)
-    for rewording in reversed(change.rewordings):
-        before[rewording.sentence] = structs.replace(before[rewording.sentence], words=rewording.wording)
-    numbers = {}
-    for text in (before, change.text):
-        moved = moves(text, now)
-        for number in {rewording.sentence for rewording in change.rewordings}:
-            places = (moved(Place(number, index)) for index in range(len(text[number].words)))
-            if place := next(filter(None, places), None):
-                numbers[number] = place.sentence
+def _sentences_now(change: Change, changes: Sequence[Change], now: Sequence[Outline]) -> dict[int, int]:
+    """Where each sentence that a change has reworded is, with its old words or with any later ones."""
+    finder, before = WordFinder(changes, now), structs.replace(change, text=text_before(change), rewordings=[])
+    unworded, numbers = WordFinder([], now), {}
+    for number in {rewording.sentence for rewording in change.rewordings}:
+        for found in (unworded.sentence_of(before, number), finder.sentence_of(change, number)):
+            if found is not None:
+                numbers[number] = found
     return numbers

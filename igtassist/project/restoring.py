@@ -17,6 +17,7 @@ from igtassist.project import renaming, rewording, transaction
 from igtassist.project.journal import Action, Change, Command, Journal, Reading
 from igtassist.project.places import moves
 from igtassist.project.replay import Conflict, replay, replay_rewordings
+from igtassist.project.word_finder import WordFinder
 
 # A program that had the file open may bring back a decision that was undone. But the linguist may also make it anew
 # there, and that must not be undone again. So the undoing is insisted on only for a short while.
@@ -39,7 +40,7 @@ class Restoration:
     @property
     def notes(self) -> list[Problem]:
         found = []
-        reworded = [rewording.refusal_of(its, "").edit for its in self.change.rewordings]
+        reworded = [its.as_edit for its in self.change.rewordings]
         if edits := [*reworded, *self.change.edits]:
             detail = f"decisions of yours were missing from it, and are applied again: {_listed(edits)}."
             found.append(Problem(self.path, detail, remedies.WITHDRAW_RESTORED, ProblemKind.RESTORED))
@@ -68,6 +69,8 @@ def _listed(edits: Sequence[Edit], *, with_analysis: bool = False) -> str:
     names = []
     for edit in edits[:_LISTED]:
         analysis = f"{leipzig.segmentation(edit.new.morphemes)} ‘{leipzig.gloss_of(edit.new)}’".strip()
+        if edit.new.form != edit.old.form:
+            analysis = f"“{edit.new.form}”"
         decided = f" (you had {'rejected its suggestion' if edit.new.declined else analysis})"
         names.append(transaction.named(edit) + (decided if with_analysis else ""))
     more = f", and {len(edits) - _LISTED:,} more" if len(edits) > _LISTED else ""
@@ -86,7 +89,8 @@ def _insisted_on(change: Change) -> list[Edit]:
 
 
 def _rewordings_insisted_on(change: Change) -> list[Rewording]:
-    return [its for its in change.rewordings if change.command.action.is_deciding and its.place not in change.withdrawn]
+    decided = (its for its in change.rewordings if change.command.action.is_deciding or its.place in change.amends)
+    return [its for its in decided if its.place not in change.withdrawn]
 
 
 def restore(path: Path, document: Fillable) -> Restoration | None:
@@ -104,9 +108,11 @@ def restore(path: Path, document: Fillable) -> Restoration | None:
         steps = [(change, _insisted_on(change)) for change in group]
         options = steps[-1][0].reading.applied_to(document.options)
         current = type(document)(found.document.data, options) if reading else found.document
-        rewordings, _ = replay_rewordings(current, [(change, _rewordings_insisted_on(change)) for change, _ in steps])
+        wordings = [(change, _rewordings_insisted_on(change)) for change, _ in steps]
+        rewordings, conflicts = replay_rewordings(current, wordings)
         draft = rewording.draft(current, rewordings)
-        edits, conflicts = replay(draft.new, steps)
+        edits, of_edits = replay(draft.new, steps)
+        conflicts += of_edits
         found.conflicts += [conflict for conflict in conflicts if conflict.edit.place not in conflict.change.told]
         if edits:
             # Read once more, with the corpus's names for any tiers that the edits have to make.
@@ -124,57 +130,55 @@ def restore(path: Path, document: Fillable) -> Restoration | None:
 def make_way(path: Path, later: Change) -> None:
     """Earlier edits must not come back over what a command has just written."""
     journal = Journal(path)
+    changes = [change for change in journal.open_changes() if change.number < later.number]
+    finder = WordFinder(changes, later.text)
     accepted = {edit.place for edit in later.edits if edit.new.glossed and edit.old.suggested}
-    for change in (change for change in journal.open_changes() if change.number < later.number):
+    for change in changes:
         places = _taken_back(change)
         if later.command.action is Action.ACCEPT:
-            places |= _places_among(change, accepted, later)
-        if later.rewordings:
-            places |= _reworded_away(change, later)
+            places |= _places_among(change, accepted, finder)
         _withdraw(journal, change, places)
 
 
-def _reworded_away(change: Change, later: Change) -> set[Place]:
-    """The places of a change whose words a later one has respelled, split or joined."""
-    moved = moves(change.text, later.text)
-    places = {edit.place for edit in change.edits if moved(edit.place) is None}
-    if not later.command.action.is_deciding:  # a later decision would come back after it, and so prevail
-        places |= _reworded_in_both(change, later)
-    return places
-
-
-def _reworded_in_both(change: Change, later: Change) -> set[Place]:
-    """The places of a change's rewordings whose sentences a later one has reworded too."""
-    labels = {later.text[its.sentence].label for its in later.rewordings}
-    return {its.place for its in change.rewordings if change.text[its.sentence].label in labels}
-
-
 def amended(path: Path, later: Change) -> list[Place]:
-    """The words that a command has changed, and that have open decisions."""
-    decided: set[Place | None] = set()
-    for change in Journal(path).open_changes():
-        moved = moves(change.text, later.text)
-        decided.update(moved(edit.place) for edit in _insisted_on(change) if change.is_open)
-    return [edit.place for edit in later.edits if edit.place in decided]
+    """The places at which a command has changed open decisions, so that its changes must come back with those.
+
+    Where it has reworded such a sentence, that is the rewording and all its edits there.
+    """
+    changes = [change for change in Journal(path).open_changes() if change.is_open]
+    finder = WordFinder([*changes, later], later.text)
+    decided = {finder.find(change, edit.place) for change in changes for edit in _insisted_on(change)}
+    sentences = {finder.sentence_of(c, its.sentence) for c in changes for its in _rewordings_insisted_on(c)}
+    sentences |= {place.sentence for place in decided if place}
+    reworded = {its.place for its in later.rewordings if its.sentence in sentences}
+    numbers = {place.sentence for place in reworded}
+    edited = {edit.place for edit in later.edits if edit.place in decided or edit.place.sentence in numbers}
+    return sorted(reworded | edited)
 
 
 def withdraw(path: Path, restoration: Change) -> list[Change]:
     """Note that the decisions that were put back are not to come back again. Returns the changes that had them."""
     journal, restored, affected = Journal(path), {edit.place for edit in restoration.edits}, []
-    for change in reversed(journal.open_changes()):
+    changes, reworded = journal.open_changes(), {its.sentence for its in restoration.rewordings}
+    finder = WordFinder((change for change in changes if change.number < restoration.number), restoration.text)
+    places_of = {}
+    for change in reversed(changes):
         if change.number > restoration.number:
             moved = moves(change.text, restoration.text)
             restored -= {moved(edit.place) for edit in net(change.edits)}  # these have been decided anew
-        elif places := _places_among(change, restored, restoration) | _reworded_in_both(change, restoration):
-            _withdraw(journal, change, places)
+            continue
+        places = {its.place for its in change.rewordings if finder.sentence_of(change, its.sentence) in reworded}
+        if places := places | _places_among(change, restored, finder):
+            places_of[change.number] = places
             affected.append(change)
+    for change in affected:  # only now, since the finder passes over what is withdrawn
+        _withdraw(journal, change, places_of[change.number])
     return affected
 
 
-def _places_among(change: Change, places: set[Place], later: Change) -> set[Place]:
+def _places_among(change: Change, places: set[Place], finder: WordFinder) -> set[Place]:
     """The change's own places that have become some places of a later one."""
-    moved = moves(change.text, later.text)
-    return {edit.place for edit in change.edits if moved(edit.place) in places}
+    return {edit.place for edit in change.edits if finder.find(change, edit.place) in places}
 
 
 def _withdraw(journal: Journal, change: Change, places: set[Place]) -> None:

@@ -25,14 +25,6 @@ class _RefusedError(Exception):
         self.reasons = reasons  # by sentence
 
 
-def refusal_of(rewording: Rewording, reason: str) -> Refusal:
-    if change := rewording.translation:
-        old, new = change.old, change.new
-    else:
-        old, new = (" ".join(word.form for word in words) for words in (rewording.old, rewording.new))
-    return Refusal(Edit(Place(rewording.sentence, rewording.start), Word(old), Word(new)), reason)
-
-
 @paused_collector()
 def draft(document: Fillable, rewordings: Sequence[Rewording]) -> Draft:
     """The document with these rewordings, in their order. One that the file cannot hold stops no other."""
@@ -43,9 +35,8 @@ def draft(document: Fillable, rewordings: Sequence[Rewording]) -> Draft:
                 result.new = _reworded(result.new, wanted) if wanted else result.new
                 break
             except _RefusedError as error:
-                result.refused += [
-                    refusal_of(r, error.reasons[r.sentence]) for r in wanted if r.sentence in error.reasons
-                ]
+                refused = (rewording for rewording in wanted if rewording.sentence in error.reasons)
+                result.refused += [Refusal(own.as_edit, error.reasons[own.sentence]) for own in refused]
                 wanted = [rewording for rewording in wanted if rewording.sentence not in error.reasons]
         else:
             raise HarmError
@@ -142,12 +133,14 @@ def _prove(old: Fillable, new: Fillable, rewordings: Sequence[Rewording]) -> Non
         _refuse({rewording.sentence: _NOT_READ_BACK for rewording in rewordings})
     wanted = list(old.sentences)
     for rewording in rewordings:
-        is_bare = rewording.regroups  # its new words get their analyses afterwards
-        own = replace(rewording, new=tuple(Word(word.form) for word in rewording.new)) if is_bare else rewording
-        wanted[rewording.sentence] = own.applied_to(wanted[rewording.sentence])
+        # Words that are split or joined get their analyses only afterwards.
+        unanalysed = replace(rewording, new=tuple(Word(word.form) for word in rewording.new))
+        wanted[rewording.sentence] = unanalysed.applied_to(wanted[rewording.sentence])
     wrong = {number for number, pair in enumerate(zip(wanted, new.sentences, strict=True)) if not _agree(*pair)}
     reworded = {rewording.sentence for rewording in rewordings}
-    _refuse(dict.fromkeys(wrong & reworded or (reworded if wrong else ()), _NOT_READ_BACK))
+    if wrong:
+        suspects = wrong & reworded or reworded  # if only other sentences are harmed, any may be the cause
+        _refuse(dict.fromkeys(suspects, _NOT_READ_BACK))
     if old.besides(rewordings) != new.besides([rewording.inverse for rewording in rewordings]):
         raise HarmError
 

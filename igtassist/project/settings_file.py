@@ -84,11 +84,11 @@ def tier_setting(text: str) -> tuple[str, str]:
     return role.strip().lower(), pattern
 
 
-def _renaming(text: str) -> tuple[str, str]:
-    old, _, new = map(str.strip, text.partition("="))
-    if not old or not new:
-        raise SettingError(f"{text!r} is not OLD=NEW.")
-    return old, new
+def _renaming(text: str) -> tuple[str, ...]:
+    parts = tuple(map(str.strip, text.split("=")))
+    if len(parts) not in (2, 3) or not all(parts):
+        raise SettingError(f"{text!r} is not OLD=NEW, or OLD=NEW=TIME.")
+    return parts
 
 
 def encoding_setting(name: str) -> str:

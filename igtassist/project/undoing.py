@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from igtassist import files
-from igtassist.converters.document import CHANGED_SINCE, Fillable, ReadOptions
+from igtassist.converters.document import Fillable, ReadOptions
 from igtassist.converters.encoding import file_bytes
 from igtassist.converters.opening import format_of
 from igtassist.errors import FileError, FormatError
@@ -88,9 +88,9 @@ def _undo_edits(journal: Journal, changes: Sequence[Change], result: FileUndone)
 
 def _unworded(document: Fillable, change: Change) -> Draft:
     backwards = [its.inverse for its in reversed(change.rewordings)]
-    wanted, changed_since = replay_rewordings(document, [(change, backwards)])
+    wanted, conflicts = replay_rewordings(document, [(change, backwards)])
     draft = rewording.draft(document, wanted)
-    draft.refused += [rewording.refusal_of(its, CHANGED_SINCE) for its in changed_since]
+    draft.refused += [Refusal(edit, reason) for _, edit, reason in conflicts]
     return draft
 
 

@@ -42,7 +42,8 @@ def of_translation(document: Fillable, number: int, typed: str, language: str | 
 def drafted(document: Fillable, change: Rewording) -> Draft:
     """Raises an error if the file cannot hold it."""
     draft = rewording.draft(document, [change])
-    for refusal in draft.refused:
+    if draft.refused:
+        refusal = draft.refused[0]
         raise IgtError(f"“{refusal.edit.old.form or refusal.edit.new.form}” was not changed: {refusal.reason}")
     return draft
 

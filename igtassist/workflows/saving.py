@@ -6,9 +6,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from igtassist import files
+from igtassist.errors import FileError
 from igtassist.project import batches, renamed_labels, restoring, transaction
 from igtassist.project.corpus import Source
 from igtassist.project.journal import Change, Command, Journal
+from igtassist.project.outcome import Outcome
 from igtassist.project.renamed_labels import Renaming
 from igtassist.project.transaction import Draft
 from igtassist.workflows import for_flex
@@ -57,7 +59,11 @@ def save(source: Source, draft: Draft, command: Command, side_file: Path | None 
 
 
 def save_together(
-    drafts: Mapping[Source, Draft], command: Command, renaming: Renaming | None = None, owners: Sequence[Path] = ()
+    drafts: Mapping[Source, Draft],
+    command: Command,
+    outcome: Outcome,
+    renaming: Renaming | None = None,
+    owners: Sequence[Path] = (),
 ) -> list[Path]:
     """Write all the drafts or none. `owners` are the files and folders whose settings are to have the `renaming`."""
     items = []
@@ -74,8 +80,11 @@ def save_together(
 
     backups = batches.commit(items, remember)
     for item, draft in zip(items, drafts.values(), strict=True):
-        restoring.make_way(item.path, item.change)
-        for_flex.keep_notes(item.path, draft.new)
+        try:
+            restoring.make_way(item.path, item.change)
+            for_flex.keep_notes(item.path, draft.new)
+        except FileError as error:  # the change itself has been made
+            outcome.notes.append(error.problem)
     return backups
 
 

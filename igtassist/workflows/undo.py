@@ -7,7 +7,7 @@ from pathlib import Path
 
 from igtassist import files
 from igtassist.igt.edits import Edit, net
-from igtassist.project import corpus, renamed_labels, renaming, restoring
+from igtassist.project import corpus, renamed_labels, renaming, replacing, restoring
 from igtassist.project.corpus import Paths
 from igtassist.project.journal import Action, Change, Command, Journal
 from igtassist.project.outcome import Outcome
@@ -41,11 +41,22 @@ def undo_files(paths: Paths) -> UndoReport:
     report = UndoReport()
     command, changed = last_command(paths, report)
     report.action = command.action if command else ""
+    if report.action in (Action.REPLACE, Action.FIX) and not _can_all_be_changed(changed, report):
+        return report
     for path in changed:
         with report.attempt(path):
             changes = takewhile(lambda change: change.command == command or change.is_void, Journal(path).history())
             report.files.append(take_back(path, list(changes)))
     return report
+
+
+def _can_all_be_changed(paths: Sequence[Path], report: UndoReport) -> bool:
+    """What was changed in all its files or in none must not be undone in only some."""
+    failures = len(report.failed)
+    for path in paths:
+        with report.attempt(path):
+            replacing.check_changeable(path, files.stamp(path))
+    return len(report.failed) == failures
 
 
 def take_back(path: Path, changes: Sequence[Change]) -> FileUndone:

@@ -164,7 +164,9 @@ def _marks(sitting: Sitting, request: Json) -> Json:
 
 
 def _mark(sitting: Sitting, request: Json) -> Json:
-    spot, kind = _spot(sitting, request["spot"]), marks.KINDS[marks.KINDS.index(request["kind"])]
+    spot, kind = _spot(sitting, request["spot"]), request["kind"]
+    if kind not in marks.KINDS:
+        raise ValueError(kind)
     mark = marks.Mark(str(request["gloss"]).strip(), str(request["category"]).strip())
     word = speech.marking(sitting, spot, mark)
     sitting.marks.choose(kind, mark)

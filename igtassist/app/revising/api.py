@@ -51,4 +51,6 @@ def work(revision: Revision, request: Json, offers: Offers) -> tuple[str, Callab
         return "Writing the dictionary", partial(revision.write_dictionary, suffix=suffix)
     if what == "add":
         return "Adding entries", partial(revision.add_entries, path=offers.taken(request["id"]))
-    return {"find": ("Looking for inconsistencies", revision.find)}[what]
+    if what == "find":
+        return "Looking for inconsistencies", revision.find
+    raise ValueError(what)

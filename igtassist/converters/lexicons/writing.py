@@ -71,18 +71,24 @@ def _marker(roles: dict[str, list[str]], role: str, language: str = "") -> str:
     return next(exact, "") or next(undeclared, "")
 
 
+def _usual_gloss_marker(tag: str) -> str:
+    is_english = language_tags.agree(tag, "en") and "x-" not in tag
+    return "ge" if is_english else f"g_{tag.removeprefix('und-x-')}"
+
+
 def _fields(entry: Headword, new: NewEntries, roles: dict[str, list[str]]) -> Iterator[tuple[str, str]]:
     yield _marker(roles, "headword") or "lx", entry.form
     yield "hm", entry.homograph
     yield from (("va", form) for form, _ in entry.allomorphs)
     for number, sense in enumerate(entry.senses, 1):
-        yield "sn", str(number) * (len(entry.senses) > 1)
+        if len(entry.senses) > 1:
+            yield "sn", str(number)
         yield _marker(roles, "category") or "ps", sense.category
-        for tag in sense.glosses:
-            usual = "ge" if language_tags.agree(tag, "en") and "x-" not in tag else f"g_{tag.removeprefix('und-x-')}"
-            # A dictionary gets no further language that it does not have.
-            if marker := _marker(roles, "gloss", tag) or usual * (not roles or tag == new.gloss_language):
-                yield marker, sense.glosses[tag][0]
+        for tag, glosses in sense.glosses.items():
+            if marker := _marker(roles, "gloss", tag):
+                yield marker, glosses[0]
+            elif not roles or tag == new.gloss_language:  # a dictionary gets no further language that it lacks
+                yield _usual_gloss_marker(tag), glosses[0]
         if sense.example:
             yield from (("rf", sense.example.source), ("xv", sense.example.text), ("xe", sense.example.translation))
         yield "nt", f"{count(sense.uses, 'use')} in the texts"
@@ -100,7 +106,9 @@ def _records(new: NewEntries, roles: dict[str, list[str]]) -> str:
 def _added_to_mdf(data: bytes, options: ReadOptions, lexicon: ReadLexicon, new: NewEntries) -> bytes:
     text, codec = decode(data, options.encoding)
     newline = match[0] if (match := re.search(r"\r\n|\r|\n", text)) else "\n"
-    records = "\n" * (not text.endswith(newline)) + _records(new, lexicon.roles)
+    records = _records(new, lexicon.roles)
+    if not text.endswith(newline):
+        records = "\n" + records
     try:
         return data + records.replace("\n", newline).encode(codec)
     except UnicodeEncodeError as error:

@@ -19,7 +19,7 @@ from igtassist.igt.edits import Edit
 from igtassist.igt.model import Place, Word
 from igtassist.igt.rewording import Rewording
 from igtassist.messages.problems import Problem
-from igtassist.project import replacing, restoring, transaction
+from igtassist.project import replacing, transaction
 from igtassist.project.corpus import Source
 from igtassist.project.journal import Change, Command, Journal, digest
 from igtassist.project.places import outlines
@@ -184,8 +184,6 @@ class ReviewedFile:
         self._on_disk, self.refused = contents.data, contents.refused
         self._endings.add(_last_line(contents.data))
         self._write_side_files(contents)
-        if len(work.rewordings) > len(self.written.rewordings):
-            restoring.make_way(self.path, self._change)
         self.written = work
 
     def _contents_for(self, work: Work, *, at_once: bool) -> Contents:

@@ -39,7 +39,9 @@ def attested_in(texts: Texts, language: Indexed) -> list[Attested]:
     found: dict[tuple[str, ...], Attested] = defaultdict(Attested)
     for entry, _, word in language.index.words():
         is_theirs = word.segmentation_status is Status.HUMAN and not entry.sentence.problem
-        for m in word.morphemes if is_theirs and entry.address.number in chosen[entry.address.path] else ():
+        if not is_theirs or entry.address.number not in chosen[entry.address.path]:
+            continue
+        for m in word.morphemes:
             if m.status is Status.HUMAN and _is_entry(m) and not marks.is_marked(m, texts.project.marks):
                 found[fold(m.form), nfc(m.gloss)].uses.append((m, entry))
     return list(found.values())
@@ -79,7 +81,8 @@ def _senses(attested: Iterable[Attested], *, cited: bool) -> Iterator[tuple[str,
     for own in attested:
         m = own.morpheme
         citation = m.citation.lstrip("*") if cited else ""
-        groups[nfc(m.gloss), citation, m.homograph * bool(citation), bool(m.lead), bool(m.trail)][m.marked] = own
+        homograph = m.homograph if citation else ""
+        groups[nfc(m.gloss), citation, homograph, bool(m.lead), bool(m.trail)][m.marked] = own
     for (_, citation, homograph, *sides), shapes in groups.items():
         counts = {form: len(own.uses) for form, own in shapes.items()}
         for forms in [list(counts)] if citation else allomorph_groups(counts, are_stems=not any(sides)):

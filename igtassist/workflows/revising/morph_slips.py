@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from math import prod
 
 from rapidfuzz.distance import OSA
 
@@ -12,6 +13,7 @@ from igtassist.workflows.revising.doubts import Doubt, FindingKind, Usage, times
 from igtassist.workflows.revising.occurrences import Occurrence
 
 _RARE = 3  # uses, above which a morph with its gloss is meant
+_UNSEEN = 0.3  # the uses that a morph counts for which is found nowhere else
 _COMPARED = 10  # of a gloss's forms, the commonest
 
 
@@ -52,7 +54,7 @@ def _boundaries(usage: Usage, place: Occurrence, left: int) -> Iterator[Doubt]:
         forms = letters[:cut], letters[cut:]
         theirs = [usage.counts[fold(form), gloss] for form, gloss in zip(forms, glosses, strict=True)]
         # This word's own use is left out. A stem that is used only here says nothing either way.
-        odds = (theirs[0] + 0.3) * (theirs[1] + 0.3) / ((own[0] - 0.7) * (own[1] - 0.7))
+        odds = prod(uses + _UNSEEN for uses in theirs) / prod(uses - 1 + _UNSEEN for uses in own)
         is_better = all(new >= old - 1 for new, old in zip(theirs, own, strict=True))
         # A stem that is new either way is only suspect beside an affix that is new too.
         if cut != len(nfc(pair[0].form)) and odds > 3 and is_better and (all(theirs) or max(own) == 1):
@@ -92,4 +94,5 @@ def _unlike_its_word(usage: Usage, place: Occurrence, position: int, spelled_out
     if is_only_here and own and before + own + after == word and OSA.distance(plain(own), plain(morpheme.form)) == 1:
         new = _respelled(place.old, {position: with_case_of(morpheme.form, own, own)})
         detail = f"the word {place.old.form} has {own}, where its morpheme line has {morpheme.form}."
-        yield Doubt(FindingKind.TYPO, (word, position), 0.85 * spelled_out**4, detail, replace(place, new=new))
+        likelihood = 0.85 * spelled_out**4  # it falls steeply, since many corpora write underlying forms
+        yield Doubt(FindingKind.TYPO, (word, position), likelihood, detail, replace(place, new=new))

@@ -22,12 +22,14 @@ def parse_analysis(text: str) -> list[Morpheme]:
     return morphemes
 
 
-def reanalysed(word: Word, old: Sequence[Morpheme], new: Sequence[Morpheme], known: Known) -> Word | None:
+def reanalysed(
+    word: Word, old: Sequence[Morpheme], new: Sequence[Morpheme], known: Known, *, is_first: bool
+) -> Word | None:
     """With `new` for each run of morphemes that is `old`. None if there is no such run."""
     morphemes, index = list(word.morphemes), 0
     while index + len(old) <= len(morphemes):
         run = morphemes[index : index + len(old)]
-        if _is_run(run, old, is_first=index == 0):
+        if _is_run(run, old, is_first=is_first and index == 0):
             morphemes[index : index + len(old)] = recut(word, run, new, known)
             index += len(new)
         else:
@@ -50,11 +52,13 @@ def _is_run(run: Sequence[Morpheme], typed: Sequence[Morpheme], *, is_first: boo
 
 def recut(word: Word, run: Sequence[Morpheme], typed: Sequence[Morpheme], known: Known) -> list[Morpheme]:
     """The morphemes that are to stand in the place of a run of a word's. Those without a gloss keep or get one."""
-    is_as_long = len(run) == len(typed)
     by_form = {fold(morpheme.form): morpheme for morpheme in run}
+    forms = [fold(morpheme.form) for morpheme in typed]
+    is_reordered = forms != list(by_form) and sorted(forms) == sorted(by_form)
+    keep_their_places = len(run) == len(typed) and not is_reordered
     found = []
     for index, wanted in enumerate(typed):
-        old = run[index] if is_as_long else by_form.get(fold(wanted.form))
+        old = run[index] if keep_their_places else by_form.get(fold(wanted.form))
         if old and wanted.gloss in ("", nfc(old.gloss)):
             new = replace(old, form=wanted.form)
             if old.citation and fold(old.form) != fold(wanted.form) and (its := known(wanted.form, old.gloss)):
@@ -62,7 +66,8 @@ def recut(word: Word, run: Sequence[Morpheme], typed: Sequence[Morpheme], known:
         else:
             new = _new_morpheme(word, run, wanted, known)
         found.append(new)
-    found[0].form = with_case_of(run[0].form, run[0].form if word.form[:1].islower() else "", found[0].form)
+    if not word.form[:1].islower():  # else a capital in its morph is a letter of its own
+        found[0].form = with_case_of(run[0].form, "", found[0].form)
     _place_marks(found, run, typed)
     return found
 

@@ -60,11 +60,12 @@ def find_places(texts: Texts, replacement: Replacement) -> list[Occurrence]:
     for source in texts.sources:
         document = source.document
         for entry in entries_of(source, texts.project.selection.numbers(document), texts.titles):
-            for position, word in enumerate(() if entry.sentence.problem else entry.sentence.words):
-                if new := replacement.applied_to(word, known):
-                    if not (replacement.new + word.form).isascii():
-                        new = document.in_own_spelling(word, new)
-                    found.append(Occurrence(entry, position, new))
+            if entry.sentence.problem:
+                continue
+            for position, new in replacement.changes_in(entry.sentence, known):
+                old = entry.sentence.words[position]
+                is_ascii = (replacement.new + old.form).isascii()  # which has only one Unicode form
+                found.append(Occurrence(entry, position, new if is_ascii else document.in_own_spelling(old, new)))
     return found
 
 
@@ -93,8 +94,8 @@ def replace_in(
     selection = texts.project.selection
     is_everywhere = not (skip or replacement.morph or selection.texts or selection.speakers)
     renames = replacement.kind is ReplacementKind.LABEL and is_everywhere
-    renaming = (replacement.old, replacement.new) if renames else None
-    report = change_places(texts, places, None if dry_run else Action.REPLACE, renaming, progress)
+    renaming = Renaming.now(replacement.old, replacement.new) if renames else None
+    report = change_places(texts, places, Action.REPLACE, renaming=renaming, dry_run=dry_run, progress=progress)
     if not report.failed:
         _note_misaligned(texts, replacement, report)
     return report
@@ -103,11 +104,13 @@ def replace_in(
 def change_places(
     texts: Texts,
     places: Sequence[Occurrence],
-    action: Action | None,
+    action: Action,
+    *,
     renaming: Renaming | None = None,
+    dry_run: bool = False,
     progress: Progress = silent,
 ) -> ReplaceReport:
-    """Without an action, it is a dry run."""
+    """Give the words at some places their new analyses, in all the files or in none."""
     read = texts.outcome
     report = ReplaceReport(list(read.skipped), list(read.failed), list(read.notes))
     drafts = _drafts(texts.sources, places, report, progress)
@@ -118,10 +121,10 @@ def change_places(
     written = {source.path for source in drafts}
     made = [place for place in places if place.path in written and (place.path, place.place) not in left]
     changed = {source: draft for source, draft in drafts.items() if draft.new.data != draft.old.data}
-    if action and changed:
+    if changed and not dry_run:
         with report.attempt(next(iter(changed)).path):
             owners = _holding(texts.project.paths, [source.path for source in changed])
-            backups = saving.save_together(changed, Command.start(action), renaming, owners)
+            backups = saving.save_together(changed, Command.start(action), report, renaming, owners)
             for source, backup in zip(changed, backups, strict=True):
                 results[source].backup = backup
             report.remembered = bool(renaming)
@@ -166,7 +169,7 @@ def _note_misaligned(texts: Texts, replacement: Replacement, report: ReplaceRepo
         odd = {number for number in selected if document.sentences[number].problem or document.unpaired_lines(number)}
         for entry in entries_of(source, odd, texts.titles):
             sentence, number = entry.sentence, entry.address.number
-            is_in_words = sentence.problem and any(replacement.applied_to(word, known) for word in sentence.words)
+            is_in_words = sentence.problem and any(replacement.changes_in(sentence, known))
             if is_in_words or any(replacement.may_be_in(*line) for line in document.unpaired_lines(number)):
                 result = results.setdefault(source.path, FileReplaced(source.path, document.format))
                 result.misaligned[number + 1] = entry.name

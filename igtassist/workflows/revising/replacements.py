@@ -1,16 +1,17 @@
 """The kinds of replacement, and what each makes of one word. Every slot keeps its status."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
 
 from igtassist.errors import IgtError
 from igtassist.igt import leipzig, slots
-from igtassist.igt.model import CLITIC, Line, Morpheme, Word
+from igtassist.igt.model import CLITIC, Line, Morpheme, Sentence, Word
 from igtassist.igt.relabelling import GLOSS_LINES, has_label, relabelled
 from igtassist.igt.slots import WORD_GLOSS, Slot
 from igtassist.igt.spelling import fold, nfc, peel
-from igtassist.workflows.revising.matching import is_morph
+from igtassist.workflows.revising.matching import has_opening_capital, is_morph
 from igtassist.workflows.revising.reanalysis import Known, parse_analysis, reanalysed
 from igtassist.workflows.revising.respelling import respelled
 from igtassist.workflows.revising.word_glosses import with_word_gloss
@@ -57,12 +58,18 @@ class Replacement:
             raise IgtError(f"A label cannot have {CLITIC} in it, since that parts two morphemes.")
         if own is ReplacementKind.SPELLING and len(old.split()) != len(new.split()):
             raise IgtError("A spelling cannot split or join words. Do that in the review.")
-        for typed in (old, new) if own is ReplacementKind.ANALYSIS else ():
-            parse_analysis(typed)  # so that a slip is reported before any file is read
+        if own is ReplacementKind.ANALYSIS:  # so that a slip is reported before any file is read
+            parse_analysis(old)
+            parse_analysis(new)
         return cls(own, old, new, morph.strip())
 
-    def applied_to(self, word: Word, known: Known) -> Word | None:
-        """None if the word stays as it is."""
+    def changes_in(self, sentence: Sentence, known: Known) -> Iterator[tuple[int, Word]]:
+        """The position of each word that changes, and what it becomes."""
+        for position, word in enumerate(sentence.words):
+            if new := self._applied_to(word, known, is_first=has_opening_capital(sentence, position)):
+                yield position, new
+
+    def _applied_to(self, word: Word, known: Known, *, is_first: bool) -> Word | None:
         chosen = [index for index, m in enumerate(word.morphemes) if is_morph(m, self.morph)] if self.morph else None
         if chosen == []:
             if word.morphemes or fold(peel(word.form)[1]) != fold(self.morph):
@@ -75,8 +82,8 @@ class Replacement:
         if self.kind is ReplacementKind.CATEGORY:
             return self._with_category(word, chosen)
         if self.kind is ReplacementKind.ANALYSIS:
-            return reanalysed(word, *self._analyses, known)
-        new = respelled(word, self.old, self.new)
+            return reanalysed(word, *self._analyses, known, is_first=is_first)
+        new = respelled(word, self.old, self.new, is_first=is_first)
         return new if new != word else None
 
     def may_be_in(self, line: str, text: str) -> bool:

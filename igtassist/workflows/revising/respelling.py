@@ -8,20 +8,23 @@ from igtassist.igt.spelling import lower, nfc, peel, with_case_of
 from igtassist.workflows.revising.matching import is_morph, is_spelled
 
 
-def respelled(word: Word, typed_old: str, typed_new: str) -> Word | None:
-    """None if the word does not have the old spelling. An affix may be typed with its mark."""
+def respelled(word: Word, typed_old: str, typed_new: str, *, is_first: bool) -> Word | None:
+    """None if the word does not have the old spelling. An affix may be typed with its mark.
+
+    A word that `is_first` in its sentence may have a capital which was not typed.
+    """
     old, new = leipzig.unmark(typed_old)[1], leipzig.unmark(typed_new)[1]
     forms = {
         index: with_case_of(morpheme.form, old, new)
         for index, morpheme in enumerate(word.morphemes)
-        if is_spelled(morpheme.form, old, is_first=index == 0) and is_morph(morpheme, typed_old)
+        if is_spelled(morpheme.form, old, is_first=is_first and index == 0) and is_morph(morpheme, typed_old)
     }
 
     def spelled(token: str) -> str:
-        if is_spelled(token, typed_old, is_first=True):
+        if is_spelled(token, typed_old, is_first=is_first):
             return with_case_of(token, typed_old, typed_new)
         before, letters, after = peel(token)
-        if is_spelled(letters, typed_old, is_first=True):
+        if is_spelled(letters, typed_old, is_first=is_first):
             return before + with_case_of(letters, old, new) + after
         return before + _with_morphs(letters, word.morphemes, forms) + after if forms else token
 

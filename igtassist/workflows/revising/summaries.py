@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from igtassist.converters.registry import FORMATS
 from igtassist.messages import remedies
 from igtassist.messages.numbers import count
-from igtassist.messages.problems import Message
+from igtassist.messages.problems import Message, ProblemKind
 from igtassist.messages.summary import FileResult, Summary
 from igtassist.workflows.revising.lexicon import LexiconReport
 from igtassist.workflows.revising.replace import FileReplaced, ReplaceReport
@@ -21,6 +21,8 @@ _ONLY_THE_EXPORT = Message("This has changed the FLExText export. Make the same 
 
 
 def of_replacing(report: ReplaceReport, *, dry_run: bool = False) -> Summary:
+    if any(problem.kind is ProblemKind.HALF_DONE for problem in report.failed):
+        return Summary()
     if report.failed:
         return Summary([Message("No file was changed, since not all of them could be read and written.")])
     if not report.files:

@@ -118,9 +118,9 @@ def test_exactly_the_expected_places_change_and_undo_gives_the_bytes_back(corpus
     igtassist.undo(folder)
     assert [path.read_bytes() for path in paths] == data and statuses_after == statuses
 
-    changed, left = 0, set()
+    changed, left = 0, {}
     is_meant = re.compile(about.lines[kind]).fullmatch
-    for was, now in zip(before, after, strict=True):
+    for number, (was, now) in enumerate(zip(before, after, strict=True)):
         for name in (name for name in was | now if not FLAGS.fullmatch(name)):
             wanted = expected(kind, old, new, was[name]) if is_meant(name) else was[name]
             if now[name] == wanted:
@@ -128,8 +128,12 @@ def test_exactly_the_expected_places_change_and_undo_gives_the_bytes_back(corpus
             else:
                 # Only a line that does not align may keep the old value, and then the report names its sentence.
                 assert is_meant(name) and expected(kind, old, new, now[name]) == wanted
-                left.add(was.get("ref", "?"))
+                left[number] = was.get("ref")
     listed = {name for file in report.files for name in file.misaligned.values()}
     refused = {refusal.edit.place.sentence for file in report.files for refusal in file.refused}
     assert changed > 4 * len(left) and not report.failed
-    assert len(left - listed - {"?"}) <= len(refused) <= 1, left - listed
+    # A record with no reference is named by its line.
+    named_by_line = listed - {own.get("ref") for own in before}
+    unlisted = [number for number, reference in left.items() if reference not in listed]
+    assert len(unlisted) <= len(refused) + len(named_by_line) and len(refused) <= 1 and len(named_by_line) <= 3
+    assert paths[0].suffix in (".txt", ".sfm") or not (left or listed or refused)

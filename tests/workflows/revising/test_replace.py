@@ -101,6 +101,18 @@ def test_an_analysis_is_replaced_inside_longer_words_and_may_change_its_length(r
     assert analyses(path)[1] == ("maikensela", "ma-ike-n-se-la", "NEG-go-PST-3SG-Q")
 
 
+def test_morphemes_that_change_places_keep_their_glosses(run, tmp_path):
+    path = text(tmp_path, ("geldi", "gel-di", "come-PST"))
+    run("replace", path, "--analysis", "gel-di", "di-gel")
+    assert analyses(path) == [("geldi", "di-gel", "PST-come")]
+
+
+def test_a_capital_is_passed_over_only_where_a_sentence_begins(run, tmp_path):
+    path = text(tmp_path, ("Ben ve Ben . Ben ben", "ben ve Ben . ben ben", "1SG and Ben . 1SG 1SG"))
+    run("replace", path, "--spelling", "ben", "men")
+    assert path.read_text("utf-8").startswith("\\t Men ve Ben . Men men\n\\m men ve Ben . men men\n")
+
+
 def test_the_word_gloss_follows_its_morphemes(run, tmp_path):
     path = tmp_path / "a.flextext"
     word_gloss = f'<item type="gls" lang="en">{VERB.gloss}-PST</item><item type="pos" lang="en">v<'
@@ -179,8 +191,17 @@ def test_a_renamed_label_does_not_come_back_from_files_that_are_only_read(run, t
         return found
 
     run("replace", corpus, "--label", "PST", "PAST")
-    assert tomllib.loads((corpus / "igtassist.toml").read_text("utf-8")) == {"for": {".": {"renamed": ["PST=PAST"]}}}
+    [renaming] = tomllib.loads((corpus / "igtassist.toml").read_text("utf-8"))["for"]["."]["renamed"]
+    assert renaming.startswith("PST=PAST=")
     assert suggested() == "come-PAST go-PAST exist.PAST"
+    # Renamings hold in the order in which they were made, whatever they were made for, and are undone one by one.
+    steps = [(path, "PAST", "PT"), (corpus, "PT", "PST"), (corpus, "PST", "PAST")]
+    for owner, old, new in steps:
+        run("replace", owner, "--label", old, new)
+        assert suggested() == f"come-{new} go-{new} exist.{new}"
+    for _, old, _ in reversed(steps):
+        run("undo", corpus)
+        assert suggested() == f"come-{old} go-{old} exist.{old}"
     run("undo", corpus)
     assert suggested() == "come-PST go-PST exist.PST" and (older.read_bytes(), dictionary.read_bytes()) == others
 
@@ -209,6 +230,30 @@ def test_one_file_that_cannot_be_read_or_written_stops_all(run, tmp_path, monkey
     assert "No file was changed" in run("replace", tmp_path, "--label", "PST", "PAST", status=1).stdout
     assert [path.read_bytes() for path in paths] == data and not (tmp_path / "igtassist.toml").exists()
     assert "nothing to undo" in run("undo", tmp_path).stdout
+
+
+def test_a_disk_that_stays_full_is_reported_and_mended_at_the_next_start(run, tmp_path, monkeypatch):
+    paths = corpus_of(tmp_path, 3)
+    data = [path.read_bytes() for path in paths]
+
+    def fsync(descriptor):
+        if paths[0].read_bytes() != data[0]:
+            raise OSError(errno.ENOSPC, "No space left on device")
+
+    with monkeypatch.context() as patch:
+        patch.setattr("os.fsync", fsync)
+        said = run("replace", tmp_path, "--label", "PST", "PAST", status=1).output
+    assert "only some of the files have it" in said and "No file was changed" not in said
+    assert "taken all of that back" in run("list", "labels", tmp_path).output
+    assert [path.read_bytes() for path in paths] == data
+
+
+def test_a_replacement_is_not_undone_in_only_some_files(run, tmp_path):
+    paths = corpus_of(tmp_path, 3)
+    run("replace", tmp_path, "--label", "PST", "PAST")
+    paths[1].chmod(0o444)
+    run("undo", tmp_path, status=1)
+    assert all("PAST" in path.read_text("utf-8") for path in [*paths, tmp_path / "igtassist.toml"])
 
 
 # It forks a run for each step at which a file is created, renamed or deleted, and ends that run there.

@@ -9,7 +9,7 @@ import igtassist
 from tests import helpers, toy
 from tests.helpers import CORPORA, analyses, eaf_faults, needs_shared, schema_errors, words
 from tests.workflows.editors import EDITORS, Elan
-from tests.workflows.test_journal import LINES, LOOKUP, made
+from tests.workflows.test_journal import LINES, LOOKUP, correct, made
 
 every_editor = pytest.mark.parametrize("kind", EDITORS)
 LONG = next(number for number, line in enumerate(LINES) if len(line.words) > 2)
@@ -61,6 +61,63 @@ def test_a_split_that_a_stale_save_has_lost_comes_back(run, tmp_path, kind):
     expected = analyses(path)
     path.write_bytes(stale)
     assert analyses(path) == expected
+
+
+STEM = LINES[LONG].words[1][0].form
+STEPS = {
+    "gloss": lambda path: correct(path, (LONG, 1, "mine")),
+    "respell": lambda path: igtassist.respell(path, LONG, 1, sentence(path, LONG).words[1].form + "h"),
+    "split": lambda path: igtassist.respell(path, LONG, 2, "ka ta"),
+    "elsewhere": lambda path: igtassist.respell(path, LONG + 1, 0, "zu"),
+    "translate": lambda path: igtassist.set_translation(path, LONG, "Mine."),
+    "replace": lambda path: igtassist.replace(path, "spelling", STEM, STEM + "n"),
+}
+
+
+@pytest.mark.parametrize("kind", EDITORS[:3])
+@pytest.mark.parametrize(
+    "steps",
+    [
+        "gloss replace",
+        "gloss respell respell",
+        "translate replace",
+        "elsewhere split replace",
+        "replace gloss",
+        "gloss split translate respell",
+    ],
+)
+def test_a_stale_save_loses_no_decision_whatever_was_reworded_since(run, tmp_path, kind, steps):
+    path = made(kind, tmp_path).path
+    stale = path.read_bytes()
+
+    def state():
+        own = sentence(path, LONG)
+        return own.words, own.translations, sentence(path, LONG + 1).words[0].form
+
+    states = [state()]
+    for step in steps.split():
+        if step == "gloss" and states[1:]:
+            stale = path.read_bytes()  # a command that touched no decision does not come back
+        STEPS[step](path)
+        states.append(state())
+        assert states[-1] != states[-2] and not igtassist.check(path, quick=True).notes
+    latest = path.read_bytes()
+    path.write_bytes(stale)
+    assert state() == states[-1]
+    path.write_bytes(latest)
+    run("undo", path)
+    path.write_bytes(stale)
+    assert state() == states[-2]
+
+
+@every_editor
+def test_a_respelling_that_cannot_come_back_is_named(run, tmp_path, kind):
+    editor = made(kind, tmp_path)
+    stale = editor.path.read_bytes()
+    igtassist.respell(editor.path, LONG, 1, "kata")
+    editor.path.write_bytes(stale)
+    editor.insert(LONG, 0, "zu", "indeed")
+    assert "(you had “kata”)" in run("check", "--quick", editor.path).output
 
 
 @every_editor
