@@ -180,12 +180,19 @@ def fix(
     paths: Paths, findings: Iterable[Finding], *, skip: Collection[str] = (), **reading: Unpack[Reading]
 ) -> ReplaceReport:
     """Accept the fixes of some findings of `check`, in all their files or in none. `skip` has the ids of places."""
-    return inconsistencies.fix(Texts.read(_opened(paths, reading)), findings, skip=skip)
+    return inconsistencies.fix(Texts.read(_opened(paths, reading)), _checked(findings), skip=skip)
 
 
 def dismiss(paths: Paths, findings: Iterable[Finding]) -> None:
     """Have `check` leave these findings out from now on."""
-    inconsistencies.dismiss(Project.open(paths), findings)
+    inconsistencies.dismiss(Project.open(paths), _checked(findings))
+
+
+def _checked(findings: Iterable[Finding]) -> list[Finding]:
+    found = list(findings)
+    if not all(isinstance(finding, Finding) for finding in found):
+        raise TypeError("Pass findings from the report of `check`, and not their ids.")
+    return found
 
 
 def evaluate(

@@ -32,9 +32,12 @@ def has_label(gloss: str, label: str) -> bool:
 
 @lru_cache(maxsize=2**16)
 def with_label(gloss: str, old: str, new: str) -> str:
-    """Letter case counts, and the encoding of accents does not."""
-    for start, end in reversed(list(_spans(gloss, old))):
-        gloss = gloss[:start] + new + gloss[end:]
+    """Letter case counts, and the encoding of accents does not. From `PREP` to `PREP.LOC`, a `PREP.LOC` stays."""
+    found = list(_spans(gloss, old))
+    renamed = list(_spans(gloss, new)) if found else []
+    for start, end in reversed(found):
+        if not any(first <= start and end <= last for first, last in renamed):
+            gloss = gloss[:start] + new + gloss[end:]
     return gloss
 
 

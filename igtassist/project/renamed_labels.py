@@ -34,6 +34,12 @@ def of_files(paths: Iterable[Path]) -> list[Renaming]:
     return sorted(found, key=lambda renaming: renaming.time)
 
 
+def without(renamings: Iterable[Renaming], made: Iterable[Renaming]) -> list[Renaming]:
+    """Less those that were `made`, at whatever time."""
+    pairs = {(renaming.old, renaming.new) for renaming in made}
+    return [renaming for renaming in renamings if (renaming.old, renaming.new) not in pairs]
+
+
 def remember(owner: Path, renaming: Renaming) -> None:
     """For a file, or for a folder with all that is in it."""
     settings_change.store_list(owner, KEY, [*SettingsLookup().list_of(owner, KEY), renaming])

@@ -214,9 +214,11 @@ def rename_labels(targets: Sequence[Source], sources: Sequence[Source]) -> list[
     """
     renamings = renamed_labels.of_files(s.path for s in targets if not isinstance(s.document, ProjectDocument))
     written = {source for source in targets if source.input.named or isinstance(source.document, Fillable)}
-    for source in sources if renamings else ():
-        if source not in written and not source.document.is_relabelled:
-            renamed_labels.apply_to(source.document, renamings)
+    for source in sources:
+        if renamings and source not in written and not source.document.is_relabelled:
+            # `replace` may have changed this file itself, and a swap of two labels must not be made twice.
+            made = renamed_labels.of_files([source.path]) if isinstance(source.document, Fillable) else []
+            renamed_labels.apply_to(source.document, renamed_labels.without(renamings, made))
     return renamings
 
 

@@ -70,6 +70,8 @@ def test_a_finding_is_fixed_and_another_dismissed(example, revising):
     click(page, "Make the accepted fixes (1)")
     assert path.read_text("utf-8") == right
     assert not [finding for finding in igtassist.check(path).findings if "mohter" in finding.detail]
+    click(page, "Bring back the dismissed")
+    page.wait_for_selector(".finding:has-text('mohter')")
 
 
 def test_the_dictionary_is_written_and_added_to(example, revising, tmp_path):

@@ -52,5 +52,5 @@ def work(revision: Revision, request: Json, offers: Offers) -> tuple[str, Callab
     if what == "add":
         return "Adding entries", partial(revision.add_entries, path=offers.taken(request["id"]))
     if what == "find":
-        return "Looking for inconsistencies", revision.find
+        return "Looking for inconsistencies", partial(revision.find, with_dismissed=bool(request.get("dismissed")))
     raise ValueError(what)

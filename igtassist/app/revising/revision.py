@@ -67,7 +67,9 @@ class Revision:
         findings.dismiss(self.texts.project, findings.named(self.found or (), [name]))
         self.found = [finding for finding in self.found or () if finding.id != name]
 
-    def find(self, progress: Progress) -> Result:
+    def find(self, progress: Progress, *, with_dismissed: bool) -> Result:
+        if with_dismissed:
+            findings.forget_dismissals(self.texts.project)
         self.found = findings.find_inconsistencies(self.texts, progress)
         return Result()
 

@@ -19,7 +19,7 @@ export async function draw({ hasFindings }) {
   const list = element("ol", "");
   const more = paged(list, first, (start) => look("findings", { start }), (finding) => findingView(finding, accepted, countAccepted));
   const total = element("span", "quiet", first.total ? `${count(first.total, "finding")}, the likeliest first.` : "Nothing looks inconsistent.");
-  return [about, element("div", "sticky", buttons(apply, button("Look again", () => work("find")), total)), list, more];
+  return [about, element("div", "sticky", buttons(apply, button("Look again", () => work("find")), button("Bring back the dismissed", () => work("find", { dismissed: true })), total)), list, more];
 }
 
 function findingView(finding, accepted, changed) {

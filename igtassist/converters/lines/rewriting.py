@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from copy import copy
+from itertools import pairwise
 from typing import NamedTuple
 
 from igtassist.converters.lines.bundle import GLOSS, MORPH, UNKNOWN, Bundle, word_line_for
@@ -35,11 +36,19 @@ def rewritten(bundle: Bundle, changes: Mapping[int, Word]) -> dict[str, str]:
     """The lines that differ once these words are changed, by name."""
     touched: dict[str, None] = {}
     for index, new in changes.items():
-        before, after = slots.values(bundle.words[index]), slots.values(new)
-        for word, own, other in ((bundle.words[index], before, after), (new, after, before)):
-            touched |= {line_of(slot, word, bundle): None for slot in own if own[slot] != other.get(slot)}
+        old = bundle.words[index]
+        before, after = slots.values(old), slots.values(new)
+        # A hyphenated line repeats the marks between the morphemes, so it changes with those.
+        has_other_marks = _joints(old) != _joints(new)
+        for word, own, other in ((old, before, after), (new, after, before)):
+            differing = (s for s in own if own[s] != other.get(s) or (has_other_marks and s.is_of_morphemes))
+            touched |= {line_of(slot, word, bundle): None for slot in differing}
     names = list(dict.fromkeys([*bundle.cells, *touched] if bundle.style.padded else touched))
     return _laid_out(bundle, names, changes)
+
+
+def _joints(word: Word) -> list[str]:
+    return [leipzig.joint(*pair) for pair in pairwise(word.morphemes)]
 
 
 def _laid_out(bundle: Bundle, names: list[str], changes: Mapping[int, Word]) -> dict[str, str]:

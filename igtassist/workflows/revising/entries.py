@@ -54,11 +54,11 @@ def _is_entry(morpheme: Morpheme) -> bool:
     return is_filled_in(morpheme.gloss) and is_filled_in(form) and form not in _SILENT and not is_number
 
 
-def headwords_of(attested: Iterable[Attested], gloss_language: str, *, cited: bool) -> list[Headword]:
-    """In alphabetical order. With `cited`, a morpheme that names its entry goes under that."""
+def headwords_of(attested: Iterable[Attested], gloss_language: str) -> list[Headword]:
+    """In alphabetical order. A morpheme that names its entry goes under that."""
     entries: dict[tuple[str, str], Headword] = {}
     senses: dict[tuple[str, str], dict[str, list[Attested]]] = defaultdict(dict)  # of each entry, by gloss
-    for citation, homograph, shapes in _senses(attested, cited=cited):
+    for citation, homograph, shapes in _senses(attested):
         usual = shapes[0].morpheme
         form = citation or usual.marked
         morph_type = usual.type if usual.type in MORPH_TYPES else type_by_marks(leipzig.morpheme(form))
@@ -75,12 +75,12 @@ def headwords_of(attested: Iterable[Attested], gloss_language: str, *, cited: bo
     return sorted(entries.values(), key=lambda entry: (plain(entry.form), entry.form, entry.homograph))
 
 
-def _senses(attested: Iterable[Attested], *, cited: bool) -> Iterator[tuple[str, str, list[Attested]]]:
+def _senses(attested: Iterable[Attested]) -> Iterator[tuple[str, str, list[Attested]]]:
     """Each sense's citation form and homograph number, if the texts give those, and its allomorphs."""
     groups: dict[tuple[str, str, str, bool, bool], dict[str, Attested]] = defaultdict(dict)
     for own in attested:
         m = own.morpheme
-        citation = m.citation.lstrip("*") if cited else ""
+        citation = m.citation.lstrip("*")
         homograph = m.homograph if citation else ""
         groups[nfc(m.gloss), citation, homograph, bool(m.lead), bool(m.trail)][m.marked] = own
     for (_, citation, homograph, *sides), shapes in groups.items():

@@ -136,3 +136,9 @@ def dismiss(project: Project, findings: Iterable[Finding]) -> None:
     for folder in dict.fromkeys(map(files.folder_of, project.paths)):
         earlier = SettingsLookup().list_of(folder, _DISMISSED)
         settings_change.store_list(folder, _DISMISSED, list(dict.fromkeys([*earlier, *keys])))
+
+
+def forget_dismissals(project: Project) -> None:
+    for folder in dict.fromkeys(map(files.folder_of, project.paths)):
+        if SettingsLookup().list_of(folder, _DISMISSED):
+            settings_change.store_list(folder, _DISMISSED, [])

@@ -1,6 +1,6 @@
 """`lexicon`: the texts' morphemes as a new dictionary, or added to the user's own."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -13,7 +13,7 @@ from igtassist.converters.lexicons.writing import APPENDERS, WRITERS, NewEntries
 from igtassist.converters.opening import lexicon_format
 from igtassist.converters.registry import Format
 from igtassist.errors import FileError, FormatError, IgtError
-from igtassist.igt import language_tags
+from igtassist.igt import language_tags, leipzig
 from igtassist.igt.model import Morpheme, Respelled
 from igtassist.igt.spelling import fold, plain
 from igtassist.messages import remedies
@@ -59,7 +59,7 @@ def write_lexicon(texts: Texts, path: Path, *, overwrite: bool = False, dry_run:
     report = LexiconReport(path=path)
     language, attested = _main_language(texts, report)
     gloss_language, first = language.subcorpus.gloss_language, language.subcorpus.sources[0].path
-    report.entries = headwords_of(attested, gloss_language, cited=True)
+    report.entries = headwords_of(attested, gloss_language)
     if dry_run:
         return report
     data = WRITERS[path.suffix.lower()](NewEntries(report.entries, language.tag, gloss_language))
@@ -88,20 +88,26 @@ def add_to_lexicon(texts: Texts, path: Path, *, dry_run: bool = False) -> Lexico
         renamings = renamed_labels.of_files(source.path for source in texts.sources)
         had = _keys(lexicon.entries)
         known = had | _keys(renamed_labels.in_entries(lexicon.entries, renamings))
-        missing = [own for own in attested if _key(own.morpheme) not in known]
+        missing = [own for own in attested if not _has(known, own.morpheme)]
+        forms = {form for form, _ in had}
+
+        def has_headword(entry: Headword) -> bool:
+            return fold(leipzig.unmark(entry.form)[1]) in forms
+
         tags = language.tag, options.gloss_language
         while missing:
-            report.entries = headwords_of(missing, options.gloss_language, cited=False)
+            report.entries = headwords_of(missing, options.gloss_language)
+            for entry in filter(has_headword, report.entries):
+                entry.homograph = ""  # the dictionary may have given that number to another
             new = APPENDERS[kind.name](data, options, lexicon, NewEntries(report.entries, *tags))
             held = _keys(_read(kind, new, options).entries)
             if not had <= held:
                 raise transaction.HarmError
-            if not (lost := [own.morpheme for own in missing if _key(own.morpheme) not in held]):
+            if not (lost := [own.morpheme for own in missing if not _has(held, own.morpheme)]):
                 break
             report.left_out += lost
-            missing, report.entries = [own for own in missing if _key(own.morpheme) in held], []
-    forms = {form for form, _ in had}
-    report.homonyms = sum(fold(entry.form.strip("-=~")) in forms for entry in report.entries)
+            missing, report.entries = [own for own in missing if _has(held, own.morpheme)], []
+    report.homonyms = sum(map(has_headword, report.entries))
     if report.entries and not dry_run:
         report.backup = transaction.commit(path, data, new, Journal(path).begin(Command.start(Action.ADD_ENTRIES)))
     return report
@@ -110,6 +116,13 @@ def add_to_lexicon(texts: Texts, path: Path, *, dry_run: bool = False) -> Lexico
 def _key(morpheme: Morpheme) -> Key:
     """`go out` is `go.out`, and `PL` is `pl`."""
     return fold(morpheme.form), plain(morpheme.gloss)
+
+
+def _has(keys: Container[Key], morpheme: Morpheme) -> bool:
+    """Under its own form or its entry's. Toolbox has `do; make` as two glosses."""
+    forms = {fold(morpheme.form), fold(leipzig.bare(morpheme.citation.lstrip("*")))}
+    parts = [plain(part) for part in morpheme.gloss.split(";") if part.strip()]
+    return any((form, plain(morpheme.gloss)) in keys or all((form, part) in keys for part in parts) for form in forms)
 
 
 def _keys(entries: Iterable[Morpheme]) -> set[Key]:

@@ -60,8 +60,9 @@ def _boundaries(usage: Usage, place: Occurrence, left: int) -> Iterator[Doubt]:
         if cut != len(nfc(pair[0].form)) and odds > 3 and is_better and (all(theirs) or max(own) == 1):
             new = _respelled(place.old, dict(enumerate(forms, left)))
             old_cut, new_cut = (leipzig.segmentation(word.morphemes[left : left + 2]) for word in (place.old, new))
-            uses = " and ".join(f"{f} ‘{g}’ {times(n)}" for f, g, n in zip(forms, glosses, theirs, strict=True))
-            detail = f"{old_cut} may be {new_cut}: the other words have {uses}."
+            attested = (sense for sense in zip(forms, glosses, theirs, strict=True) if sense[2])
+            uses = " and ".join(f"{form} ‘{gloss}’ {times(count)}" for form, gloss, count in attested)
+            detail = f"{old_cut} may be {new_cut}, since other words have {uses}."
             likelihood = (0.96 if all(theirs) else 0.85) * odds / (odds + 2)
             yield Doubt(FindingKind.BOUNDARY, (fold(old_cut), *glosses), likelihood, detail, replace(place, new=new))
 
@@ -93,6 +94,6 @@ def _unlike_its_word(usage: Usage, place: Occurrence, position: int, spelled_out
     is_only_here = usage.counts[fold(morpheme.form), nfc(morpheme.gloss)] == 1
     if is_only_here and own and before + own + after == word and OSA.distance(plain(own), plain(morpheme.form)) == 1:
         new = _respelled(place.old, {position: with_case_of(morpheme.form, own, own)})
-        detail = f"the word {place.old.form} has {own}, where its morpheme line has {morpheme.form}."
+        detail = f"the morph {morpheme.form} is used only here, and its word, {place.old.form}, spells it otherwise."
         likelihood = 0.85 * spelled_out**4  # it falls steeply, since many corpora write underlying forms
         yield Doubt(FindingKind.TYPO, (word, position), likelihood, detail, replace(place, new=new))

@@ -54,7 +54,7 @@ def chosen(places: Sequence[Occurrence], skip: Collection[str]) -> Sequence[Occu
     """Without those whose ids are to be skipped. A slip in an id must not let its word be changed."""
     if not skip:
         return places
-    skipped = {name.replace("\\", "/") for name in skip}
+    skipped = {name.replace("\\", "/") for name in ([skip] if isinstance(skip, str) else skip)}
     if unknown := skipped - {place.id for place in places}:
         raise IgtError(f"{min(unknown)} is not one of the places that would change, so nothing was changed.")
     return [place for place in places if place.id not in skipped]

@@ -92,11 +92,12 @@ def _new_morpheme(word: Word, run: Sequence[Morpheme], wanted: Morpheme, known: 
 
 
 def _place_marks(found: Sequence[Morpheme], run: Sequence[Morpheme], typed: Sequence[Morpheme]) -> None:
-    """The marks around the run stay. Within it they are those that were typed, on the side of the affix."""
+    """Marks are those that were typed, on the side of the affix. Around the run, those that were not typed stay."""
     if len(found) == len(run):
         for new, old in zip(found, run, strict=True):
             new.lead, new.trail = old.lead, old.trail
-    found[0].lead, found[-1].trail = run[0].lead, run[-1].trail
+    found[0].lead = run[0].lead and (typed[0].lead or run[0].lead)
+    found[-1].trail = run[-1].trail and (typed[-1].trail or run[-1].trail)
     for index in range(1, len(found)):
         left, right, mark = found[index - 1], found[index], leipzig.joint(typed[index - 1], typed[index])
         is_kept = len(found) == len(run) and leipzig.joint(left, right) == mark

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from igtassist.errors import IgtError
 from igtassist.igt import leipzig, slots
-from igtassist.igt.model import CLITIC, Line, Morpheme, Sentence, Word
+from igtassist.igt.model import AFFIX, CLITIC, Line, Morpheme, Sentence, Word
 from igtassist.igt.relabelling import GLOSS_LINES, has_label, relabelled
 from igtassist.igt.slots import WORD_GLOSS, Slot
 from igtassist.igt.spelling import fold, nfc, peel
@@ -54,8 +54,8 @@ class Replacement:
             raise IgtError(f"Give both the old {own} and the new one, each on one line.")
         if old == new:
             raise IgtError(f"The new {own} is the same as the old one.")
-        if own is ReplacementKind.LABEL and CLITIC in old + new:
-            raise IgtError(f"A label cannot have {CLITIC} in it, since that parts two morphemes.")
+        if own is ReplacementKind.LABEL and (CLITIC in old + new or AFFIX in new or " " in new):
+            raise IgtError(f"A label cannot have {AFFIX}, {CLITIC} or a space in it. Join its parts with a full stop.")
         if own is ReplacementKind.SPELLING and len(old.split()) != len(new.split()):
             raise IgtError("A spelling cannot split or join words. Do that in the review.")
         if own is ReplacementKind.ANALYSIS:  # so that a slip is reported before any file is read

@@ -4,6 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from rapidfuzz.distance import Levenshtein
+
 from igtassist.igt import leipzig, slots
 from igtassist.igt.model import Analysis, Morpheme, Sentence, Word
 from igtassist.igt.slots import WORD_GLOSS
@@ -22,6 +24,7 @@ FEWEST_WORDS = 100  # glossed ones, below which the glosser knows too little to 
 _FOLDS = 8
 _CONFIDENT = 0.6
 _UNRIVALLED = 0.6  # the share of a morph's uses from which its gloss is not doubted in a word that is used once
+_ALIKE = 0.34  # the share of their letters that two analyses of one word have in common, at the least
 _START = 4  # letters by which a gloss is known again in a translation
 
 
@@ -91,8 +94,17 @@ def _doubt(
     likelihood *= (other_uses + 1.5) / (other_uses + 1.5 + own_uses / 2)
     detail = f"{word.form} is {_shown(word)} {times(own_uses)}, and igtassist would make it {_shown(best)}"
     detail += f", as it is {times(other_uses)}." if other_uses else "."
-    fixed = replace(place, new=_reanalysed(word, best, glosser))
+    if _has_others_morphs(word, best):
+        fixed, detail = place, f"{detail} The lines of its sentence may have shifted."
+    else:
+        fixed = replace(place, new=_reanalysed(word, best, glosser))
     return Doubt(FindingKind.ANALYSIS, (tuple(gone), tuple(come)), likelihood, detail, fixed)
+
+
+def _has_others_morphs(word: Word, best: Word) -> bool:
+    """Such morphs may be a neighbour's, and a fix of this word alone would delete them."""
+    theirs, ours = (plain("".join(morpheme.form for morpheme in own.morphemes)) for own in (word, best))
+    return Levenshtein.normalized_similarity(theirs, ours) < _ALIKE
 
 
 def _weight(place: Occurrence, gone: list[tuple[str, str]], come: list[tuple[str, str]], usage: Usage) -> float:

@@ -7,15 +7,16 @@ from igtassist.messages import remedies
 from igtassist.messages.numbers import count
 from igtassist.messages.problems import Message, ProblemKind
 from igtassist.messages.summary import FileResult, Summary
+from igtassist.project.transaction import named
 from igtassist.workflows.revising.lexicon import LexiconReport
 from igtassist.workflows.revising.replace import FileReplaced, ReplaceReport
-from igtassist.workflows.summaries import refusals
 
 _LISTED = 50  # sentences, or morphemes
+_WORDS = 10  # that are listed for one reason
 _DRY_RUN = Message("This was a dry run: nothing was written.")
 _REMEMBERED = Message(
-    "The project's settings now have the new label, so that dictionaries and other files which are only read do not "
-    "bring the old one back."
+    "The renaming is remembered for these files and folders. When they are filled, dictionaries and other files that "
+    "are only read do not bring the old label back."
 )
 _ONLY_THE_EXPORT = Message("This has changed the FLExText export. Make the same change in FLEx, to keep it there.")
 
@@ -25,6 +26,8 @@ def of_replacing(report: ReplaceReport, *, dry_run: bool = False) -> Summary:
         return Summary()
     if report.failed:
         return Summary([Message("No file was changed, since not all of them could be read and written.")])
+    if not report.files and any(note.kind is ProblemKind.READ_ONLY_FORMAT for note in report.notes):
+        return Summary([Message("No word was changed.")])
     if not report.files:
         return Summary([Message("No word was changed. Check the spelling and the capitals of what is to be replaced.")])
     verb = "would change" if dry_run else "changed"
@@ -42,12 +45,16 @@ def of_replacing(report: ReplaceReport, *, dry_run: bool = False) -> Summary:
     return summary
 
 
-def _listed(names: Sequence[str]) -> str:
-    return ", ".join(names[:_LISTED]) + f", and {len(names) - _LISTED:,} more" * (len(names) > _LISTED)
+def _listed(names: Sequence[str], most: int = _LISTED) -> str:
+    more = f", and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + more
 
 
 def _replaced(file: FileReplaced, verb: str) -> FileResult:
-    remarks = refusals(file.refused)
+    words: dict[str, list[str]] = {}  # by the reason why they were left
+    for edit, reason in file.refused:
+        words.setdefault(reason, []).append(named(edit))
+    remarks = [Message(f"Left {_listed(own, _WORDS)}: {reason}") for reason, own in words.items()]
     if file.misaligned:
         detail = f"It may be left in {count(len(file.misaligned), 'sentence')}, on lines that do not align"
         remarks.append(Message(f"{detail}: {_listed(list(file.misaligned.values()))}.", "Change it there by hand."))
@@ -67,10 +74,8 @@ def of_lexicon(report: LexiconReport, *, adding: bool, dry_run: bool = False) ->
         result.remarks.append(Message(detail, "They are homonyms, further senses, or glosses that differ by mistake."))
     if report.left_out:
         listed = _listed([f"{morpheme.marked} ‘{morpheme.gloss}’" for morpheme in report.left_out])
-        detail = (
-            f"Left out {count(len(report.left_out), 'morpheme')} with marks that mean something else in a dictionary"
-        )
-        result.remarks.append(Message(f"{detail}: {listed}."))
+        detail = f"Left out {count(len(report.left_out), 'morpheme')}, since a dictionary reads signs such as / and ()"
+        result.remarks.append(Message(f"{detail} in its own way: {listed}.", "Add those by hand."))
     result.made = {"Backup": report.backup} if report.backup else {}
     closing = [_DRY_RUN] if dry_run else [Message("", remedies.TAKE_BACK)] if report.backup else []
     return Summary(files=[result], closing=closing)

@@ -40,6 +40,12 @@ def test_a_slip_is_found_with_its_place_and_fixed(run, tmp_path, right, wrong, k
     assert "There is no finding" in run("check", path, "--fix", finding["id"], status=1).stderr
 
 
+def test_a_word_with_its_neighbours_morphs_gets_no_fix(tmp_path):
+    path = text(tmp_path, *[("sue maami", "sue maami", "say every"), FILLER] * 42, ("sue", "maami", "every"))
+    [finding] = found(path)
+    assert "may have shifted" in finding.detail and not igtassist.fix(path, [finding]).replaced
+
+
 def test_two_common_ways_to_write_a_label_are_one_finding_across_files(tmp_path):
     for name in "abc":
         text(tmp_path, *[(name, name, "go.3PL")] * 12, *[(name * 2, name * 2, "see.3Pl")] * 9, name=f"{name}.txt")

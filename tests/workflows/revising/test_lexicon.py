@@ -89,6 +89,20 @@ def test_only_what_is_missing_is_appended_and_every_other_byte_stays(run, corpus
     assert path.read_bytes() == data
 
 
+def test_appended_entries_are_those_that_the_texts_name(tmp_path):
+    lines = toy.sentences(30)
+    content = toy.flextext(lines).replace(">dog<", ">dog; hound<")
+    for suffix, number in (("-ri", 1), ("-go", 2)):
+        entry = f'</item><item type="cf" lang="qaa">-a</item><item type="hn" lang="qaa">{number}</item>'
+        content = content.replace(f"{suffix}</item>", suffix + entry)
+    (texts := tmp_path / "a.flextext").write_text(content, "utf-8")
+    (path := tmp_path / "own.db").write_text(OWN["own.db"], "utf-8")
+    report = igtassist.lexicon(texts, add_to=path)
+    named = [(e.homograph, e.senses[0].gloss, e.allomorphs[0][0]) for e in report.entries if e.form == "-a"]
+    assert named == [("1", "PL", "-ri"), ("2", "LOC", "-go")] and not report.left_out
+    assert "\\ge dog; hound" in path.read_text("utf-8") and not igtassist.lexicon(texts, add_to=path).entries
+
+
 def test_an_entry_with_a_renamed_label_is_not_added_again(run, corpus, tmp_path):
     run("lexicon", corpus, "-o", path := tmp_path / "new.lift")
     run("replace", corpus, "--label", "PL", "PLUR")

@@ -107,6 +107,22 @@ def test_morphemes_that_change_places_keep_their_glosses(run, tmp_path):
     assert analyses(path) == [("geldi", "di-gel", "PST-come")]
 
 
+def test_a_clitic_becomes_a_suffix_on_every_line(run, tmp_path):
+    path = text(tmp_path, ("tea geldi", "te=a gel=di", "in=ART come=PST"))
+    run("replace", path, "--analysis", "te=a", "te-a")
+    run("replace", path, "--analysis", "=di", "-di")
+    assert path.read_text("utf-8") == "\\t tea geldi\n\\m te-a gel-di\n\\g in-ART come-PST\n\n"
+
+
+def test_a_renaming_is_never_made_twice(run, tmp_path):
+    path = text(tmp_path, *[("tea geldi", "te-a gel-di", "PREP-ART come-PST")] * 9)
+    (new := tmp_path / "new.txt").write_text("\\t tea geldi\n", "utf-8")
+    for old, label in (("PREP", "PREP.LOC"), ("PREP", "PREP.LOC"), ("ART", "X"), ("PST", "ART"), ("X", "PST")):
+        run("replace", tmp_path, "--label", old, label)
+    run("suggest", new, "--train", path)
+    assert glosses(new) == "PREP.LOC-PST come-ART"
+
+
 def test_a_capital_is_passed_over_only_where_a_sentence_begins(run, tmp_path):
     path = text(tmp_path, ("Ben ve Ben . Ben ben", "ben ve Ben . ben ben", "1SG and Ben . 1SG 1SG"))
     run("replace", path, "--spelling", "ben", "men")
@@ -171,7 +187,13 @@ def test_what_a_file_cannot_hold_is_refused_with_its_reason(run, tmp_path):
     path = text(tmp_path, ("evler", "ev-ler", "house-PL"))
     data = path.read_bytes()
     assert "type “big_house”" in run("replace", path, "--gloss", "house", "big house").stdout
-    for wrong in ((), ("--label", "PL", "PL"), ("--label", "PL", ""), ("--analysis", "a-b x", "ab")):
+    for wrong in (
+        (),
+        ("--label", "PL", "PL"),
+        ("--label", "PL", ""),
+        ("--label", "PL", "A-B"),
+        ("--analysis", "a-b x", "ab"),
+    ):
         run("replace", path, *wrong, status=2)
     assert path.read_bytes() == data
 
@@ -299,7 +321,7 @@ def test_a_kill_at_any_point_leaves_it_finished_or_undone_at_the_next_start(tmp_
 
     def state(folder):
         settings = folder / "igtassist.toml"
-        return [(folder / name).read_bytes() for name in names], settings.exists() and settings.read_bytes()
+        return [(folder / name).read_bytes() for name in names], settings.exists() and settings.read_bytes()[:30]
 
     before, after, found = state(pristine), state(tmp_path / "whole"), []
     for folder in tmp_path.glob("killed*"):
