@@ -23,13 +23,17 @@ class _Piece(NamedTuple):
 
 
 def line_of(slot: Slot, word: Word, bundle: Bundle) -> str:
-    """The line that a slot stands on. A word with no morphemes has its gloss on their gloss line."""
+    """The line that a slot stands on. A word's own gloss may stand on the morphemes' gloss line."""
     shared = slot.line.removeprefix("word-")
-    return (
-        shared
-        if word_line_for(shared) == slot.line and not word.morphemes and slot.line not in bundle.lines
-        else slot.line
-    )
+    is_shared = word_line_for(shared) == slot.line and slot.line not in bundle.lines
+    return shared if is_shared and _is_whole_on(shared, word) else slot.line
+
+
+def _is_whole_on(line: str, word: Word) -> bool:
+    """Whether a word has one value on a line: it has no morphemes, or a gloss that does not pair with them."""
+    if line == GLOSS and word.misaligned:
+        return not any(morpheme.gloss for morpheme in word.morphemes)
+    return not word.morphemes
 
 
 def rewritten(bundle: Bundle, changes: Mapping[int, Word]) -> dict[str, str]:
@@ -115,7 +119,7 @@ def _pieces(bundle: Bundle, line: str, index: int, new: Word | None) -> list[_Pi
         return [_Piece(" ".join(cell.text for cell in filled), whole)]
     word = new or old
     values = _values(word, line, bundle)
-    if not word.morphemes or (is_word_line(line) and line != MORPH):
+    if _is_whole_on(line, word) or (is_word_line(line) and line != MORPH):
         return [_Piece(values[0] or (EMPTY if old.is_word else old.form), whole)]
     if not bundle.style.columns:
         token = leipzig.join(word.morphemes, [value or EMPTY for value in values], spelled=line == MORPH)
@@ -142,7 +146,7 @@ def _marked(morphemes: Sequence[Morpheme], values: Sequence[str]) -> list[_Piece
 def _values(word: Word, line: str, bundle: Bundle) -> list[str]:
     if line == MORPH:
         return [m.form for m in word.morphemes] or [""]
-    if word.morphemes and not is_word_line(line):
+    if not _is_whole_on(line, word) and not is_word_line(line):
         return [m.gloss if line == GLOSS else m.details.get(line, "") for m in word.morphemes]
     own = line if is_word_line(line) or word_line_for(line) in bundle.lines else word_line_for(line)
     return [slots.values(word).get(Slot(own), "")]

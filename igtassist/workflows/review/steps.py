@@ -61,7 +61,6 @@ class Tab:
 
     def forget_rewordings(self, numbers: set[int]) -> None:
         """Undoing one would bring its old row back, without what another tab has decided there since."""
-        for number in numbers & {
-            step.old_spot[0] for step in (*self.done, *self.undone) if isinstance(step, RewordingStep)
-        }:
+        reworded = {step.old_spot[0] for step in (*self.done, *self.undone) if isinstance(step, RewordingStep)}
+        for number in numbers & reworded:
             self.forget(number)

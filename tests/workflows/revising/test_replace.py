@@ -182,6 +182,10 @@ def test_a_label_is_replaced_in_a_word_that_has_fewer_glosses_than_morphemes(run
     run("replace", path, "--label", "PST", "PAST")
     assert helpers.tier_values(path, "ge@A") == [gloss.replace("PST", "PAST") for gloss in glossed]
 
+    path = text(tmp_path, ("geldi gitti", "gel-di git-ti", "come-PST go-PST-3SG"))
+    run("replace", path, "--label", "PST", "PAST")
+    assert path.read_text("utf-8") == "\\t geldi gitti\n\\m gel-di git-ti\n\\g come-PAST go-PAST-3SG\n\n"
+
 
 def test_what_a_file_cannot_hold_is_refused_with_its_reason(run, tmp_path):
     path = text(tmp_path, ("evler", "ev-ler", "house-PL"))
