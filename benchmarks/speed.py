@@ -211,19 +211,20 @@ def compare_waits(work: str, ours: list[float], theirs: list[float]) -> None:
 
 
 def revising(folder: Path) -> None:
-    """Arapaho, with every fifth sentence unglossed and then filled."""
-    records = ARAPAHO.read_text("utf-8").split("\n\n")
-    records[::5] = [re.sub(r"\n\\[mg] .*", "", record) for record in records[::5]]
-    (filled := folder / "filled.txt").write_text("\n\n".join(records), "utf-8")
-    measure(*IGTASSIST, "suggest", filled, "--engine", "lookup")
+    """Arapaho, with all its sentences or every fifth unglossed, and then filled."""
 
     def on_a_copy(command: str, *options: str) -> Cost:
         with tempfile.TemporaryDirectory() as own:
             return measure(*IGTASSIST, command, shutil.copy(filled, own), *options)
 
-    pairs = [(on_a_copy("replace", "--label", "PAST", "PST"), on_a_copy("reject")) for _ in range(3)]
-    work = "`replace` of Arapaho's commonest label, median of 3"
-    compare(work, *(sorted(own)[1] for own in zip(*pairs, strict=True)), "`reject`")
+    for share, step in (("all", 1), ("a fifth", 5)):
+        records = ARAPAHO.read_text("utf-8").split("\n\n")
+        records[::step] = [re.sub(r"\n\\[mg] .*", "", record) for record in records[::step]]
+        (filled := folder / f"filled{step}.txt").write_text("\n\n".join(records), "utf-8")
+        measure(*IGTASSIST, "suggest", filled, "--engine", "lookup", *(["--train", ARAPAHO] if step == 1 else []))
+        pairs = [(on_a_copy("replace", "--label", "PAST", "PST"), on_a_copy("reject")) for _ in range(3)]
+        work = f"`replace` of Arapaho's commonest label, {share} of it filled, median of 3"
+        compare(work, *(sorted(own)[1] for own in zip(*pairs, strict=True)), "`reject`")
     compare("`check --quick` there", on_a_copy("check", "--quick"), on_a_copy("check"), "`check`")
 
     def seconds(route: str, **request: object) -> str:

@@ -26,6 +26,7 @@ def _spans(gloss: str, label: str) -> Iterator[tuple[int, int]]:
             yield start, end
 
 
+@lru_cache(maxsize=2**16)
 def has_label(gloss: str, label: str) -> bool:
     return any(_spans(gloss, label))
 
@@ -47,7 +48,10 @@ def relabelled(word: Word, old: str, new: str, morphemes: list[int] | None = Non
     `morphemes` limits that to some of them. The word's own gloss then follows, unless another one has the label too.
     """
     parts: list[Word | Morpheme] = [word, *word.morphemes]
-    if all(with_label(part.gloss, old, new) == part.gloss and not part.other_glosses for part in parts):
+    for part in parts:
+        if part.other_glosses or has_label(part.gloss, old):
+            break
+    else:
         return None  # as for most words, which are spared the slow way
     changed: dict[Slot, str] = {}
     for slot, value in slots.values(word).items():

@@ -10,7 +10,7 @@ import igtassist
 from igtassist.converters.document import ReadOptions
 from igtassist.converters.opening import lexicon_format
 from tests import toy
-from tests.helpers import CORPORA, needs_shared, write_xml
+from tests.helpers import CORPORA, ROOT, needs_shared, write_xml
 from tests.workflows.revising.test_replace import text
 
 OWN = {
@@ -56,6 +56,12 @@ def senses(path):
     return {(entry.marked, entry.gloss) for entry in lexicon.entries}
 
 
+def assert_valid(path):
+    etree.RelaxNG(etree.parse(ROOT / "tests/data/lift-entries.rng")).assertValid(lift := etree.parse(path))
+    ids = lift.xpath("//@id | //@guid")
+    assert len(ids) == len(set(ids))
+
+
 @pytest.mark.parametrize("suffix", [".lift", ".sfm", ".xlsx", ".csv"])
 def test_a_new_dictionary_has_what_people_have_confirmed(run, corpus, tmp_path, suffix):
     path = tmp_path / f"new{suffix}"
@@ -68,6 +74,7 @@ def test_an_entry_has_its_allomorphs_category_count_and_an_example(tmp_path):
     lines = toy.sentences(30)
     (path := tmp_path / "a.flextext").write_text(toy.flextext(lines), "utf-8")
     igtassist.lexicon(path, tmp_path / "new.lift")
+    assert_valid(tmp_path / "new.lift")
     [entry] = etree.parse(tmp_path / "new.lift").xpath("entry[lexical-unit/form[@lang='qaa']/text='be']")
     assert entry.xpath("trait/@value | sense/grammatical-info/@value") == ["suffix", "sfx"]
     assert entry.xpath("sense/gloss/@lang") == ["en", "es"] and entry.findtext("sense/note/form/text").startswith("30 ")
@@ -143,11 +150,12 @@ def test_daakakas_dictionary_gets_back_the_removed_entries_that_its_texts_use(tm
 
 
 @needs_shared
-@pytest.mark.parametrize("name", ["kalamang.flextext", "apalai.flextext"])
-def test_a_morpheme_that_is_written_with_and_without_its_mark_is_one_entry(tmp_path, name):
-    igtassist.lexicon(CORPORA / "flex" / name, path := tmp_path / "new.lift")
-    ids = etree.parse(path).xpath("//@id | //@guid")
-    assert len(ids) == len(set(ids)) > 100
+@pytest.mark.parametrize("name", ["flex/kalamang.flextext", "flex/apalai.flextext", "daakaka/texts.sfm"])
+def test_the_lift_of_a_real_corpus_is_valid_and_has_all_of_it(tmp_path, name):
+    path = tmp_path / "new.lift"
+    assert len(igtassist.lexicon(CORPORA / name, path).entries) > 100
+    assert_valid(path)
+    assert not igtassist.lexicon(CORPORA / name, add_to=path).entries
 
 
 @needs_shared
