@@ -191,7 +191,7 @@ def dismiss(paths: Paths, findings: Iterable[Finding]) -> None:
 def _checked(findings: Iterable[Finding]) -> list[Finding]:
     found = list(findings)
     if not all(isinstance(finding, Finding) for finding in found):
-        raise TypeError("Pass findings from the report of `check`, and not their ids.")
+        raise TypeError("Pass the findings themselves, and not their ids.")
     return found
 
 

@@ -3,6 +3,7 @@
 import csv
 import itertools
 import json
+import os
 import re
 import zlib
 from collections import Counter
@@ -22,6 +23,7 @@ ROOT = Path(__file__).parent.parent
 EXAMPLES = ROOT / "examples"
 SHARED = ROOT.parent / "shared"
 CORPORA = SHARED / "corpora"
+IS_LONG_RUN = bool(os.environ.get("IGTASSIST_LONG_TESTS"))
 needs_shared = pytest.mark.skipif(not CORPORA.is_dir(), reason="the outside corpora and schemas are not in ../shared")
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import pytest
 
 import igtassist
-from tests.helpers import CORPORA, needs_shared, strip_toolbox, stripped, words
+from tests.helpers import CORPORA, IS_LONG_RUN, needs_shared, strip_toolbox, stripped, words
 from tests.workflows.revising.plain_readers import sentences_in
 
 pytestmark = needs_shared
@@ -69,6 +69,7 @@ CORPORA_BY_NAME = {
         },
     ),
 }
+FILLED = (False, True) if IS_LONG_RUN else (True,)  # four fifths of a filled file are as they were
 FLAGS = re.compile("rev|review|igtassist.*|phrase note")
 
 
@@ -86,9 +87,7 @@ def expected(kind, old, new, line):
     return re.sub(whole.format(re.escape(old)), new, line)
 
 
-@pytest.fixture(
-    scope="module", params=[(name, filled) for name in CORPORA_BY_NAME for filled in (False, True)], ids=str
-)
+@pytest.fixture(scope="module", params=[(name, filled) for name in CORPORA_BY_NAME for filled in FILLED], ids=str)
 def corpus(request, tmp_path_factory):
     name, filled = request.param
     folder = tmp_path_factory.mktemp(name)

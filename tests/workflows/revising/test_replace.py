@@ -14,7 +14,7 @@ import igtassist
 from igtassist.igt import leipzig
 from igtassist.igt.relabelling import with_label
 from tests import helpers, toy
-from tests.helpers import analyses, words
+from tests.helpers import IS_LONG_RUN, analyses, words
 from tests.workflows.editors import EDITORS
 from tests.workflows.test_journal import LINES, LOOKUP, made
 
@@ -317,7 +317,7 @@ for step in sorted({*range(1, steps, stride), *range(steps - 12, steps)}):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="it needs fork")
-@pytest.mark.parametrize(("count", "stride"), [(3, 1), (50, 67)])
+@pytest.mark.parametrize(("count", "stride"), [(3, 1), (50, 1 if IS_LONG_RUN else 131)])
 def test_a_kill_at_any_point_leaves_it_finished_or_undone_at_the_next_start(tmp_path, count, stride):
     (pristine := tmp_path / "pristine").mkdir()
     names = [path.relative_to(pristine) for path in corpus_of(pristine, count)]

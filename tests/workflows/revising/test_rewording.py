@@ -144,7 +144,7 @@ def test_a_word_with_times_of_its_own_is_not_split(tmp_path):
 
 
 @needs_shared
-@pytest.mark.parametrize("name", ["toolbox/kakabe.txt", "elan/corpa-beja-conv.eaf", "flex/aingae-chicha.flextext"])
+@pytest.mark.parametrize("name", ["toolbox/tuwari.txt", "elan/corpa-beja-conv.eaf", "flex/aingae-chicha.flextext"])
 def test_a_real_file_stays_valid(tmp_path, name):
     path = shutil.copyfile(CORPORA / name, tmp_path / name.partition("/")[2])
     data, before = path.read_bytes(), analyses(path)
