@@ -48,10 +48,7 @@ def relabelled(word: Word, old: str, new: str, morphemes: list[int] | None = Non
     `morphemes` limits that to some of them. The word's own gloss then follows, unless another one has the label too.
     """
     parts: list[Word | Morpheme] = [word, *word.morphemes]
-    for part in parts:
-        if part.other_glosses or has_label(part.gloss, old):
-            break
-    else:
+    if not any(part.other_glosses or has_label(part.gloss, old) for part in parts):
         return None  # as for most words, which are spared the slow way
     changed: dict[Slot, str] = {}
     for slot, value in slots.values(word).items():

@@ -1,7 +1,6 @@
 """Bringing back decisions that a file lacks: after a stale save by another program, a read-only spell or a crash."""
 
 import time
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 from pathlib import Path
@@ -12,6 +11,7 @@ from igtassist.igt.edits import Edit, net
 from igtassist.igt.model import Place
 from igtassist.igt.rewording import Rewording
 from igtassist.messages import remedies
+from igtassist.messages.numbers import listed
 from igtassist.messages.problems import Problem, ProblemKind
 from igtassist.project import renaming, rewording, transaction
 from igtassist.project.journal import Action, Change, Command, Journal, Reading
@@ -42,10 +42,11 @@ class Restoration:
         found = []
         reworded = [its.as_edit for its in self.change.rewordings]
         if edits := [*reworded, *self.change.edits]:
-            detail = f"decisions of yours were missing from it, and are applied again: {_listed(edits)}."
+            names = listed(list(map(transaction.named, edits)), _LISTED)
+            detail = f"decisions of yours were missing from it, and are applied again: {names}."
             found.append(Problem(self.path, detail, remedies.WITHDRAW_RESTORED, ProblemKind.RESTORED))
         if self.conflicts:
-            decided = _listed([conflict.edit for conflict in self.conflicts], with_analysis=True)
+            decided = listed([_with_decision(conflict.edit) for conflict in self.conflicts], _LISTED)
             detail = f"words that you had decided on have been changed or removed since, and are left alone: {decided}."
             found.append(Problem(self.path, detail, "Correct them again if that was not meant.", ProblemKind.CONFLICT))
         return found
@@ -65,16 +66,15 @@ class Restoration:
         self.changes = []
 
 
-def _listed(edits: Sequence[Edit], *, with_analysis: bool = False) -> str:
-    names = []
-    for edit in edits[:_LISTED]:
-        analysis = f"{leipzig.segmentation(edit.new.morphemes)} ‘{leipzig.gloss_of(edit.new)}’".strip()
-        if edit.new.form != edit.old.form:
-            analysis = f"“{edit.new.form}”"
-        decided = f" (you had {'rejected its suggestion' if edit.new.declined else analysis})"
-        names.append(transaction.named(edit) + (decided if with_analysis else ""))
-    more = f", and {len(edits) - _LISTED:,} more" if len(edits) > _LISTED else ""
-    return ", ".join(names) + more
+def _with_decision(edit: Edit) -> str:
+    """A word's name, and what the user had made of it."""
+    if edit.new.declined:
+        decided = "rejected its suggestion"
+    elif edit.new.form != edit.old.form:
+        decided = f"“{edit.new.form}”"
+    else:
+        decided = f"{leipzig.segmentation(edit.new.morphemes)} ‘{leipzig.gloss_of(edit.new)}’".strip()
+    return f"{transaction.named(edit)} (you had {decided})"
 
 
 def _taken_back(change: Change) -> set[Place]:
@@ -158,10 +158,10 @@ def amended(path: Path, later: Change) -> list[Place]:
 
 def withdraw(path: Path, restoration: Change) -> list[Change]:
     """Note that the decisions that were put back are not to come back again. Returns the changes that had them."""
-    journal, restored, affected = Journal(path), {edit.place for edit in restoration.edits}, []
+    journal, restored = Journal(path), {edit.place for edit in restoration.edits}
     changes, reworded = journal.open_changes(), {its.sentence for its in restoration.rewordings}
     finder = WordFinder((change for change in changes if change.number < restoration.number), restoration.text)
-    places_of = {}
+    affected = []
     for change in reversed(changes):
         if change.number > restoration.number:
             moved = moves(change.text, restoration.text)
@@ -169,11 +169,10 @@ def withdraw(path: Path, restoration: Change) -> list[Change]:
             continue
         places = {its.place for its in change.rewordings if finder.sentence_of(change, its.sentence) in reworded}
         if places := places | _places_among(change, restored, finder):
-            places_of[change.number] = places
-            affected.append(change)
-    for change in affected:  # only now, since the finder passes over what is withdrawn
-        _withdraw(journal, change, places_of[change.number])
-    return affected
+            affected.append((change, places))
+    for change, places in affected:  # only now, since the finder passes over what is withdrawn
+        _withdraw(journal, change, places)
+    return [change for change, _ in affected]
 
 
 def _places_among(change: Change, places: set[Place], finder: WordFinder) -> set[Place]:

@@ -134,12 +134,12 @@ def _settled(file: "FileSettled", done: str) -> FileResult:
     return FileResult(
         file.path,
         f"{done} {count(file.settled, 'suggestion')}{kept}{waiting}.",
-        [*map(Message, remarks), *refusals(file.refused)],
+        [*map(Message, remarks), *_refusals(file.refused)],
         _made({"Backup": file.backup, _FOR_FLEX: file.for_flex}),
     )
 
 
-def refusals(refused: Sequence[object]) -> list[Message]:
+def _refusals(refused: Sequence[object]) -> list[Message]:
     remarks = [Message(f"Left {refusal}") for refusal in refused[:_LISTED]]
     if len(refused) > _LISTED:
         remarks.append(Message(f"Left {count(len(refused) - _LISTED, 'more word')} as they are."))
@@ -155,7 +155,7 @@ def of_undoing(report: "UndoReport") -> Summary:
         words = f" in {count(file.undone, 'word')}" if file.undone or not file.backup else ""
         is_refused = file.refused and not file.undone
         done = f"nothing of {what} could be taken back." if is_refused else f"took back {what}{words}."
-        summary.files.append(FileResult(file.path, done, refusals(file.refused), _made({"Backup": file.backup})))
+        summary.files.append(FileResult(file.path, done, _refusals(file.refused), _made({"Backup": file.backup})))
     return summary
 
 

@@ -42,7 +42,7 @@ class FileReplaced:
 
 @dataclass
 class ReplaceReport(Outcome):
-    """If any file has `failed`, none has been changed."""
+    """If any file has `failed`, none has been changed, unless that problem is of the kind `HALF_DONE`."""
 
     places: list[Occurrence] = field(default_factory=list)
     files: list[FileReplaced] = field(default_factory=list)

@@ -65,11 +65,12 @@ class Replacement:
 
     def changes_in(self, sentence: Sentence, known: Known) -> Iterator[tuple[int, Word]]:
         """The position of each word that changes, and what it becomes."""
-        for position, word in enumerate(sentence.words):
-            if new := self._applied_to(word, known, is_first=has_opening_capital(sentence, position)):
+        for position in range(len(sentence.words)):
+            if new := self._applied_at(sentence, position, known):
                 yield position, new
 
-    def _applied_to(self, word: Word, known: Known, *, is_first: bool) -> Word | None:
+    def _applied_at(self, sentence: Sentence, position: int, known: Known) -> Word | None:
+        word = sentence.words[position]
         chosen = [index for index, m in enumerate(word.morphemes) if is_morph(m, self.morph)] if self.morph else None
         if chosen == []:
             if word.morphemes or fold(peel(word.form)[1]) != fold(self.morph):
@@ -81,6 +82,7 @@ class Replacement:
             return self._with_gloss(word, chosen)
         if self.kind is ReplacementKind.CATEGORY:
             return self._with_category(word, chosen)
+        is_first = has_opening_capital(sentence, position)
         if self.kind is ReplacementKind.ANALYSIS:
             return reanalysed(word, *self._analyses, known, is_first=is_first)
         new = respelled(word, self.old, self.new, is_first=is_first)

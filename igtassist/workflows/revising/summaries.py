@@ -1,10 +1,8 @@
 """What a replacement, some fixes or a dictionary have come to, for both the commands and the app."""
 
-from collections.abc import Sequence
-
 from igtassist.converters.registry import FORMATS
 from igtassist.messages import remedies
-from igtassist.messages.numbers import count
+from igtassist.messages.numbers import count, listed
 from igtassist.messages.problems import Message, ProblemKind
 from igtassist.messages.summary import FileResult, Summary
 from igtassist.project.transaction import named
@@ -45,19 +43,15 @@ def of_replacing(report: ReplaceReport, *, dry_run: bool = False) -> Summary:
     return summary
 
 
-def _listed(names: Sequence[str], most: int = _LISTED) -> str:
-    more = f", and {len(names) - most:,} more" if len(names) > most else ""
-    return ", ".join(names[:most]) + more
-
-
 def _replaced(file: FileReplaced, verb: str) -> FileResult:
     words: dict[str, list[str]] = {}  # by the reason why they were left
     for edit, reason in file.refused:
         words.setdefault(reason, []).append(named(edit))
-    remarks = [Message(f"Left {_listed(own, _WORDS)}: {reason}") for reason, own in words.items()]
+    remarks = [Message(f"Left {listed(own, _WORDS)}: {reason}") for reason, own in words.items()]
     if file.misaligned:
         detail = f"It may be left in {count(len(file.misaligned), 'sentence')}, on lines that do not align"
-        remarks.append(Message(f"{detail}: {_listed(list(file.misaligned.values()))}.", "Change it there by hand."))
+        names = listed(list(file.misaligned.values()), _LISTED)
+        remarks.append(Message(f"{detail}: {names}.", "Change it there by hand."))
     made = {"Backup": file.backup} if file.backup else {}
     return FileResult(file.path, f"{verb} {count(file.replaced, 'word')}.", remarks, made)
 
@@ -73,9 +67,9 @@ def of_lexicon(report: LexiconReport, *, adding: bool, dry_run: bool = False) ->
         detail = f"{report.homonyms:,} of them have a headword that it has already, with other glosses."
         result.remarks.append(Message(detail, "They are homonyms, further senses, or glosses that differ by mistake."))
     if report.left_out:
-        listed = _listed([f"{morpheme.marked} ‘{morpheme.gloss}’" for morpheme in report.left_out])
+        names = listed([f"{morpheme.marked} ‘{morpheme.gloss}’" for morpheme in report.left_out], _LISTED)
         detail = f"Left out {count(len(report.left_out), 'morpheme')}, since a dictionary reads signs such as / and ()"
-        result.remarks.append(Message(f"{detail} in its own way: {listed}.", "Add those by hand."))
+        result.remarks.append(Message(f"{detail} in its own way: {names}.", "Add those by hand."))
     result.made = {"Backup": report.backup} if report.backup else {}
     closing = [_DRY_RUN] if dry_run else [Message("", remedies.TAKE_BACK)] if report.backup else []
     return Summary(files=[result], closing=closing)
