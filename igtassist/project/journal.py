@@ -46,6 +46,7 @@ class Action(StrEnum):
     CORRECT = "correct"
     REPLACE = "replace"
     FIX = "fix"  # of inconsistencies
+    MERGE = "merge"  # of analyses from another file
     ADD_ENTRIES = "add-entries"  # to a dictionary
     RESTORE = "restore"  # putting back decisions that the file had lost
 

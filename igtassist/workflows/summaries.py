@@ -37,6 +37,7 @@ UNDONE = {
     "correct": "the corrections",
     "replace": "the replacement",
     "fix": "the fixes",
+    "merge": "the merging",
     "add-entries": "the new entries",
     "restore": "the decisions that had been applied again",
 }
