@@ -8,16 +8,24 @@ from itertools import count
 from lxml import etree
 
 COMPUTER = "67e9b8bf-c312-458e-89c3-6e9326e48aa0"
+USER = "9303883a-ad5c-4ccf-97a5-4add391f8dcb"
+# A part of each morph type's guid, and its order, which homographs share.
 _TYPES = {
-    "stem": "e8",
-    "root": "e5",
-    "prefix": "db",
-    "suffix": "dd",
-    "enclitic": "e1",
-    "proclitic": "e2",
-    "bound stem": "e7",
+    "stem": ("e8", 0),
+    "root": ("e5", 0),
+    "prefix": ("db", 20),
+    "suffix": ("dd", 70),
+    "infix": ("da", 40),
+    "enclitic": ("e1", 80),
+    "proclitic": ("e2", 30),
+    "bound stem": ("e7", 10),
 }
+_PROJECTS = count(1)  # reviews are found again by their project's guid, so no two may share one
 _MARKS = {"prefix": "{}-", "suffix": "-{}", "enclitic": "={}", "proclitic": "{}="}
+
+
+def morph_type(kind):
+    return f"d7f713{_TYPES.get(kind, _TYPES['stem'])[0]}-e8cf-11d3-9764-00c04f186933"
 
 
 def nfd(text):
@@ -30,19 +38,21 @@ class Project:
     def __init__(self, ws="qaa"):
         self.ws, self.root, self._numbers = ws, etree.Element("languageproject", version="7000072"), count(1)
         self.wordforms, self.links, self._analyses = {}, {}, {}
+        self.baselines = []
         systems = {"VernWss": f"{ws} {ws}-fonipa", "AnalysisWss": "en es"}
-        self.project = self.add("LangProject", **systems, **{f"Cur{name}": value for name, value in systems.items()})
-        self.user = self.add("CmAgent", self.project, "AnalyzingAgents", Human=True)
-        self.computer = self.add("CmAgent", self.project, "AnalyzingAgents", Human=False)
-        self.computer.set("guid", COMPUTER)
-        self.project.find("AnalyzingAgents")[-1].set("guid", COMPUTER)
+        systems |= {f"Cur{name}": value for name, value in systems.items()}
+        self.project = self.add("LangProject", guid=str(uuid.UUID(int=next(_PROJECTS) << 96, version=4)), **systems)
+        self.user = self.add("CmAgent", self.project, "AnalyzingAgents", guid=USER, Human=True)
+        self.computer = self.add("CmAgent", self.project, "AnalyzingAgents", guid=COMPUTER, Human=False)
+        for kind, (_, order) in _TYPES.items():
+            self.add("MoMorphType", self.project, "MorphTypes", guid=morph_type(kind), SecondaryOrder=order)
         self.yes, self.no = (self.add("CmAgentEvaluation", self.user, name) for name in ("Approves", "Disapproves"))
         self.text = self.add("StText", self.add("Text", Name={"en": "Story"}), "Contents")
         self._categories = {}
 
-    def add(self, kind, owner=None, field="", **fields):
+    def add(self, kind, owner=None, field="", guid=None, **fields):
         record = etree.SubElement(self.root, "rt", {"class": kind})
-        record.set("guid", str(uuid.UUID(int=next(self._numbers), version=4)))
+        record.set("guid", guid or str(uuid.UUID(int=next(self._numbers), version=4)))
         if owner is not None:
             record.set("ownerguid", owner.get("guid"))
             self.link(owner, field, record, "o")
@@ -71,10 +81,9 @@ class Project:
             etree.SubElement(record, name, val=str(value))
 
     def allomorph(self, entry, form, kind, field="AlternateForms"):
-        guid = f"d7f713{_TYPES.get(kind, 'e8')}-e8cf-11d3-9764-00c04f186933"
         forms = {self.ws: form, f"{self.ws}-fonipa": f"[{form}]"}
         name = "MoAffixAllomorph" if kind in ("prefix", "suffix") else "MoStemAllomorph"
-        return self.add(name, entry, field, Form=forms, MorphType=[guid])
+        return self.add(name, entry, field, Form=forms, MorphType=[morph_type(kind)])
 
     def entry(self, form, glosses, kind="stem", category="n", others=(), homograph=0, subsenses=()):
         entry = self.add("LexEntry", HomographNumber=homograph)
@@ -120,7 +129,9 @@ class Project:
     def sentence(self, words, translation="", baseline="", split=True):
         """A word is its form, or its form and its morphs."""
         forms = [word if isinstance(word, str) else word[0] for word in words]
-        paragraph = self.add("StTxtPara", self.text, "Paragraphs", Contents=(self.ws, baseline or " ".join(forms)))
+        self.baselines.append(baseline or " ".join(forms))
+        paragraph = self.add("StTxtPara", self.text, "Paragraphs", Contents=(self.ws, self.baselines[-1]))
+        self.set(paragraph, "ParseIsCurrent", split)
         if split:
             tokens = [self.wordform(word) if isinstance(word, str) else self.analysis(*word) for word in words]
             return self.add("Segment", paragraph, "Segments", Analyses=tokens, FreeTranslation={"en": translation})

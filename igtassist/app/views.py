@@ -161,6 +161,8 @@ class Views:
             **self._in_project(file.path),
             **{name: getattr(file, name) for name in _COUNTS},
             "fill": _way_to_fill(file),
+            # A backup that only lies in a folder is learned from.
+            "isReviewable": file.fillable or (_way_to_fill(file) == "backup" and file.path in project.paths),
             "copy": self._named(copy) if copy.is_file() else None,
             "sample": sample,
             "tiers": _tiers(file, project),

@@ -22,7 +22,7 @@ from igtassist.project import recent, settings_change
 from igtassist.project.journal import Action, Command
 from igtassist.project.outcome import Outcome
 from igtassist.project.project import Project
-from igtassist.workflows import summaries
+from igtassist.workflows import flex_backup
 from igtassist.workflows.check import CheckReport, check_files
 from igtassist.workflows.review.opening import open_sitting
 from igtassist.workflows.review.sitting import Sitting
@@ -175,7 +175,7 @@ class Workspace:
     def gloss_by_hand(self, progress: Progress) -> None:
         """Begin the review, in a copy if the project has no file that can be written to."""
         texts = self.report.files if self.report else []
-        if texts and not any(file.fillable for file in texts):
+        if texts and not any(file.fillable or file.path.suffix.lower() == flex_backup.SUFFIX for file in texts):
             self.choose([actions.copy_for_glossing(self.project, progress, path=texts[0].path)])
         self.review(progress)
 
@@ -193,7 +193,7 @@ class Workspace:
         if not after:
             self._command = Command.start(Action.REVIEW)
         try:
-            sitting, outcome = open_sitting(self.project, self._command, progress)
+            sitting, outcome = open_sitting(self.project, self._command, progress, self._given.get("output"))
         except NothingToLearnError:
             self.check(progress)
             self.asks_for_lines = True
@@ -239,9 +239,7 @@ class Workspace:
         gc.unfreeze()
         sitting.close()
         recent.keep_place(self.paths, sitting.bookmark)
-        self.reviewed |= {
-            file.path: summaries.reviewed(file) for file in sitting.files if file.backup and file.written.size
-        }
+        self.reviewed |= {file.path: result for file in sitting.files if (result := file.result)}
         waiting = "your decisions are kept, and go into it when igtassist next opens it for a review."
         self.troubles = [file.trouble or Problem(file.path, waiting) for file in sitting.files if file.is_behind]
         self.troubles += [

@@ -62,6 +62,9 @@ def _serve(workspace: "Workspace", port: int, *, no_browser: bool, failed: bool 
 
 @click.command(short_help="Go through suggestions in your browser.")
 @options.paths
+@click.option(
+    "-o", "--output", type=options.PATH, help="The new backup, for a FLEx backup. [default: NAME.reviewed.fwbackup]"
+)
 @_port
 @_no_browser
 @options.extra_training
@@ -73,7 +76,8 @@ def _serve(workspace: "Workspace", port: int, *, no_browser: bool, failed: bool 
 def review(**values: Any) -> None:
     """Open a page on which to accept and correct suggestions for PATH, from the keyboard.
 
-    Decisions are saved into the files as you go, and each correction improves the other suggestions.
+    Decisions are saved into the files as you go, and each correction improves the other suggestions. A FLEx backup
+    never changes: what you confirm goes into a new one.
     """
     from igtassist.app.workspace import Workspace
 

@@ -31,15 +31,20 @@ FLEX_TEXT = Advice(
     Message("For FLEx, make a new text with the suggestions as notes.", remedies.EXPORT_FOR_FLEX),
     how_to_replace_guesses=remedies.REPLACE_GUESSES,
 )
+_HOW_TO_RESTORE = (
+    "In FLEx: File > Project Management > Restore a Project, choose the new backup, and give the project a NEW name. "
+    "Under its old name it would replace your project, and all work since the backup. The restored project is a "
+    "separate copy: work in it reaches neither your original nor your Send/Receive partners."
+)
 FLEX_BACKUP = Advice(
     Message(
-        "In FLEx: File > Project Management > Restore a Project, choose the new backup, and give the project a NEW "
-        "name. Under its old name it would replace your project, and all work since the backup. The suggestions show "
-        "as FLEx's own guesses; approve one as you would any other. The restored project is a separate copy: work in "
-        "it reaches neither your original nor your Send/Receive partners.",
+        f"{_HOW_TO_RESTORE} The suggestions show as FLEx's own guesses; approve one as you would any other.",
         remedies.TAKE_GUESSES_OUT,
     ),
     unit="wordform",
+)
+HOW_TO_TAKE_WORK_HOME = Message(
+    f"{_HOW_TO_RESTORE} To bring the work into your own project instead, run igtassist's FlexTools module."
 )
 HOW_TO_MERGE_NOTES = Message(
     "In FLEx: back up, import the .notes.flextext file (File > Import > FLExText Interlinear), "

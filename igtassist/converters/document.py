@@ -34,7 +34,7 @@ from igtassist.igt.model import (
 )
 from igtassist.igt.orthography import Orthography, orthography_of
 from igtassist.igt.rewording import Rewording
-from igtassist.igt.slots import SEGMENTATION
+from igtassist.igt.slots import SEGMENTATION, Slot
 from igtassist.igt.spelling import nfc
 from igtassist.igt.unicode_forms import UnicodeForms
 from igtassist.messages import remedies
@@ -239,14 +239,83 @@ class Document:
                 word.kind = Kind.WORD
 
 
-class Fillable(Document, ABC):
+class Reviewable(Document, ABC):
+    """A document whose words can be given analyses in a review."""
+
+    @property
+    def entries(self) -> Mapping[Place, Entry]:
+        """The words that we have on record."""
+        return {}
+
+    @property
+    @abstractmethod
+    def lines(self) -> Collection[str]:
+        """The lines of an analysis that the file has a place for, empty or not."""
+
+    @abstractmethod
+    def refusals(self, edits: Iterable[Edit]) -> dict[Place, str]:
+        """Why some edits cannot be written exactly as given."""
+
+    @abstractmethod
+    def _fit(self, place: Place, word: Word, analysis: Analysis) -> Analysis | None:
+        """An analysis in the shape that the layout has at this place. It may change `analysis`."""
+
+    def as_held(self, place: Place, word: Word, typed: Collection[Slot]) -> Word:
+        """A decision with the lines that follow from it here. Raises IgtError if those go against what was `typed`."""
+        return word
+
+    def other_guesses(self, place: Place) -> list[Analysis]:
+        """What the file's own program would guess for a word, though the file does not show that."""
+        return []
+
+    def _read_back(self, place: Place, written: Word) -> Word:
+        """How a word would be read, if it were written so."""
+        return written
+
+    def without_suggestion(self, place: Place) -> Word:
+        """A word as it is to be once our suggestion is out. One in doubt loses all that is in doubt."""
+        word = self.word(place)
+        return word.keeping(Status.HUMAN) if word.doubtful else word.keeping(Status.HUMAN, Status.GUESS)
+
+    def fit(self, place: Place, word: Word, analysis: Analysis, usual: Collection[str] | None) -> Analysis | None:
+        """A model's analysis of a word in this file's own terms, or None if there is no place for it.
+
+        Further lines are filled where the file has them, and added where they are `usual`. None adds them all.
+        """
+        new, main = slots.copy(analysis.as_word(word.form)), slots.main_line(analysis)
+        values = slots.values(new)
+        for slot, value in values.items():
+            if slot.line in (main, Line.MORPH) or (line := self._own_name(slot.line, usual)) == slot.line:
+                continue
+            slots.put(new, slot, "")
+            # A second line in one language must not take the place of the first.
+            if line and slot._replace(line=line) not in values:
+                slots.put(new, slot._replace(line=line), value)
+        for morpheme in new.morphemes:
+            morpheme.form = morpheme.form if morpheme.marked else leipzig.ZERO
+        self.respell(new)
+        if not word.morphemes:
+            new = self._read_back(place, new)  # a model may have learned punctuation, or joined morphs
+        return self._fit(place, word, analysis.with_lines_of(new))
+
+    def _own_name(self, line: str, usual: Collection[str] | None) -> str:
+        """What this file calls a line, or "" if it is not to be filled. `es` and `spa` are one language."""
+        if line in self.lines:
+            return line
+        kind, _, tag = line.partition(":")
+        for own in sorted(self.lines) if tag else ():
+            if own.startswith(kind + ":") and language_tags.same(own.partition(":")[2], tag):
+                return own
+        return line if usual is None or line in usual else ""
+
+
+class Fillable(Reviewable):
     """A document that can be changed in place. It never changes itself: `apply` gives new bytes, to be read anew."""
 
     recorded: Recorded[Any]
 
     @property
     def entries(self) -> dict[Place, Entry]:
-        """The words that we have on record."""
         return self.recorded.entries
 
     @property
@@ -259,11 +328,6 @@ class Fillable(Document, ABC):
             orthography=self.orthography,
             pinned=self.survey.pins if self.survey else {},
         )
-
-    @property
-    @abstractmethod
-    def lines(self) -> Collection[str]:
-        """The lines of an analysis that the file has a place for, empty or not."""
 
     def apply(self, edits: Sequence[Edit]) -> bytes:
         """The file with edits that it does not refuse, and without whatever of ours is then left with no use."""
@@ -286,7 +350,6 @@ class Fillable(Document, ABC):
         return True
 
     def _read_back(self, place: Place, written: Word) -> Word:
-        """How a word would be read, if it were written so."""
         words = list(self.written(place.sentence).words)
         words[place.word] = written
         return self._notation.read(words, place.word)
@@ -325,12 +388,8 @@ class Fillable(Document, ABC):
     def _refusals(self, number: int, edits: Mapping[int, Edit]) -> dict[int, str]:
         """Why this format cannot hold some edits of one sentence, by word."""
 
-    @abstractmethod
-    def _fit(self, place: Place, word: Word, analysis: Analysis) -> Analysis | None:
-        """An analysis in the shape that the layout has at this place. It may change `analysis`."""
-
     def refusals(self, edits: Iterable[Edit]) -> dict[Place, str]:
-        """Why some edits cannot be written exactly as given. Of two that exclude each other, the later is refused."""
+        """Of two edits that exclude each other, the later is refused."""
         found: dict[Place, str] = {}
         for number, own in by_sentence(edits).items():
             reasons = {index: reason for index, edit in own.items() if (reason := self._obstacle(edit))}
@@ -380,42 +439,6 @@ class Fillable(Document, ABC):
         """The edits that take out our untouched suggestions: all, or those in some sentences."""
         places = (place for place in self.entries if numbers is None or place.sentence in numbers)
         return [Edit(p, self.word(p), self.without_suggestion(p)) for p in places if self.word(p).suggested]
-
-    def without_suggestion(self, place: Place) -> Word:
-        """A word as it is to be once our suggestion is out. One in doubt loses all that is in doubt."""
-        word = self.word(place)
-        return word.keeping(Status.HUMAN) if word.doubtful else word.keeping(Status.HUMAN, Status.GUESS)
-
-    def fit(self, place: Place, word: Word, analysis: Analysis, usual: Collection[str] | None) -> Analysis | None:
-        """A model's analysis of a word in this file's own terms, or None if there is no place for it.
-
-        Further lines are filled where the file has them, and added where they are `usual`. None adds them all.
-        """
-        new, main = slots.copy(analysis.as_word(word.form)), slots.main_line(analysis)
-        values = slots.values(new)
-        for slot, value in values.items():
-            if slot.line in (main, Line.MORPH) or (line := self._own_name(slot.line, usual)) == slot.line:
-                continue
-            slots.put(new, slot, "")
-            # A second line in one language must not take the place of the first.
-            if line and slot._replace(line=line) not in values:
-                slots.put(new, slot._replace(line=line), value)
-        for morpheme in new.morphemes:
-            morpheme.form = morpheme.form if morpheme.marked else leipzig.ZERO
-        self.respell(new)
-        if not word.morphemes:
-            new = self._read_back(place, new)  # a model may have learned punctuation, or joined morphs
-        return self._fit(place, word, analysis.with_lines_of(new))
-
-    def _own_name(self, line: str, usual: Collection[str] | None) -> str:
-        """What this file calls a line, or "" if it is not to be filled. `es` and `spa` are one language."""
-        if line in self.lines:
-            return line
-        kind, _, tag = line.partition(":")
-        for own in sorted(self.lines) if tag else ():
-            if own.startswith(kind + ":") and language_tags.same(own.partition(":")[2], tag):
-                return own
-        return line if usual is None or line in usual else ""
 
     def translation_language(self, number: int) -> str:
         """The language that a sentence's first translation is taken to be in."""

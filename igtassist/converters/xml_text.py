@@ -70,6 +70,10 @@ def text_of(element: Element) -> str:
     return "".join(map(whole_text, runs or [element])).strip()
 
 
+def can_hold(text: str) -> bool:
+    return all(character in _ESCAPES for character in _SPECIAL.findall(text))
+
+
 def escape(text: str) -> str:
     """Control characters, which XML cannot hold, become the replacement character."""
     return _SPECIAL.sub(lambda match: _ESCAPES.get(match.group(), "\ufffd"), text)

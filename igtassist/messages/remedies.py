@@ -186,10 +186,14 @@ FILL_NEW_TIERS = Remedy(
     "`igtassist suggest -o COPY.eaf` fills a copy with new tiers.", "A copy with new tiers can be filled.", (_COPY,)
 )
 FILL_A_BACKUP = Remedy(
-    "Name a backup to `igtassist suggest` to get a new one with guesses, or export texts as FLExText.",
-    "A new backup can have guesses.",
-    (Button("Write a backup with guesses", "copy"),),
+    "Name a backup to `igtassist review` or `igtassist suggest` to get a new one, or export texts as FLExText.",
+    "A new backup can have guesses. To review this one, open it by itself.",
+    (Button("Write a backup with guesses", "copy"), Button("Open it by itself", "open")),
 )
+SEE_NEW_MORPHEMES = Remedy(
+    "Press W in `igtassist review` to choose their entries.", "Press W in the review to choose their entries."
+)
+LEAVE_OUTPUT_OUT = Remedy("Other files are changed in place: leave -o out.")
 CHOOSE_OUTPUT = Remedy("Choose another -o.")
 CHOOSE_OUTPUT_OR_OVERWRITE = Remedy("Choose another -o, or pass --overwrite.")
 CHOOSE_NAME_OR_OVERWRITE = Remedy("Choose another name, or pass --overwrite.")
@@ -204,6 +208,10 @@ NAME_ONE_FILE = Remedy("Give --gold and --pred one file each.")
 TRY_AGAIN = Remedy("Run this again.", "Try again.")
 WAIT_AND_TRY_AGAIN = Remedy("Let that one finish, and run this again.", "Let that one finish, and try again.")
 CHOOSE_PORT = Remedy("Choose another with --port, or leave it out.")
+
+
+def set_gloss_language(tag: str) -> Remedy:
+    return Remedy(f"Pass --gloss-lang {tag}.", f"Set the language of the glosses to {tag}.", (_GLOSS_LANGUAGE,))
 
 
 def mend_or_copy(mending: str) -> Remedy:

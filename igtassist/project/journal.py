@@ -22,6 +22,7 @@ from msgspec import Struct
 
 from igtassist import files, limits
 from igtassist.converters.document import Fillable, ReadOptions, Template
+from igtassist.converters.flex.project.new_morphemes import EntryChoice
 from igtassist.errors import FileError
 from igtassist.igt import language_tags
 from igtassist.igt.edits import Edit, net
@@ -103,6 +104,22 @@ class Reading(Struct, frozen=True):
         )
 
 
+class BackupReview(Struct):
+    """What a sitting on a FLEx backup keeps besides its edits. That file never changes: see `flex_reviews.py`."""
+
+    project: str  # its guid
+    output: bytes  # the new backup's path, or its name if the two are in one folder
+    entries: list[EntryChoice] = []  # in the order in which they were made
+
+    @classmethod
+    def of(cls, project: str, backup: Path, output: Path) -> "BackupReview":
+        is_beside = output.resolve().parent == backup.resolve().parent
+        return cls(project, os.fsencode(output.resolve().name if is_beside else output.resolve()))
+
+    def output_for(self, backup: Path) -> Path:
+        return backup.resolve().parent / os.fsdecode(self.output)
+
+
 class Change(Struct, kw_only=True):
     """What one command did to one file. A review begins another whenever it has to read the file again."""
 
@@ -125,6 +142,7 @@ class Change(Struct, kw_only=True):
     withdrawn: list[Place] = []  # words whose edits are no longer to come back
     amends: list[Place] = []  # of a command: where it has changed open decisions, and so comes back with them
     renamed: list[str] = []  # the parts of the `Renaming` that the project's settings were given
+    backup_review: BackupReview | None = None
 
     @property
     def size(self) -> int:
@@ -152,7 +170,8 @@ class Change(Struct, kw_only=True):
     @property
     def is_void(self) -> bool:
         """Whether all of it has been taken back."""
-        return self.command.action.is_deciding and not net(self.edits) and not self.rewordings
+        has_entries = bool(self.backup_review and self.backup_review.entries)
+        return self.command.action.is_deciding and not (net(self.edits) or self.rewordings or has_entries)
 
 
 def digest(content: bytes | Path) -> str:

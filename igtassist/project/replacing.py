@@ -45,7 +45,7 @@ def _check_replaceable(path: Path) -> None:
         raise FileError(path, detail, remedies.mend_or_copy("Put a copy in its place."), ProblemKind.NOT_KEPT)
 
 
-def _check_unchanged(path: Path, old: bytes | files.Stamp) -> None:
+def check_unchanged(path: Path, old: bytes | files.Stamp) -> None:
     if (path.read_bytes() if isinstance(old, bytes) else files.stamp(path)) != old:
         detail = "another program has changed it meanwhile, so it was left as it is."
         raise FileError(path, detail, remedies.TRY_AGAIN, ProblemKind.CHANGED)
@@ -55,7 +55,7 @@ def check_changeable(path: Path, old: bytes | files.Stamp) -> None:
     """Raises what `change` would, as far as that can be known beforehand."""
     with files.explained(path, "changed"):
         _check_replaceable(path)
-        _check_unchanged(path, old)
+        check_unchanged(path, old)
 
 
 def _keep_everything(path: Path, new: Path) -> None:
@@ -109,7 +109,7 @@ def change(path: Path, old: bytes | files.Stamp, new: files.Content, *, backup: 
         with files.staged(target, new, partial(_keep_everything, target)) as temporary:
             try:
                 copy = _back_up(target, old) if backup else None
-                files.move(temporary, target, partial(_check_unchanged, path, old))
+                files.move(temporary, target, partial(check_unchanged, path, old))
             except BaseException:
                 if temporary.exists() and target.exists():
                     _remove_backup(target, copy)

@@ -46,7 +46,7 @@ class Restoration:
             detail = f"decisions of yours were missing from it, and are applied again: {names}."
             found.append(Problem(self.path, detail, remedies.WITHDRAW_RESTORED, ProblemKind.RESTORED))
         if self.conflicts:
-            decided = listed([_with_decision(conflict.edit) for conflict in self.conflicts], _LISTED)
+            decided = listed([with_decision(conflict.edit) for conflict in self.conflicts], _LISTED)
             detail = f"words that you had decided on have been changed or removed since, and are left alone: {decided}."
             found.append(Problem(self.path, detail, "Correct them again if that was not meant.", ProblemKind.CONFLICT))
         return found
@@ -66,7 +66,7 @@ class Restoration:
         self.changes = []
 
 
-def _with_decision(edit: Edit) -> str:
+def with_decision(edit: Edit) -> str:
     """A word's name, and what the user had made of it."""
     if edit.new.declined:
         decided = "rejected its suggestion"

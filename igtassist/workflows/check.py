@@ -143,7 +143,7 @@ def _check(path: Path, document: Document) -> FileCheck:
     problems += map(Message, (*_sentence_problems(document), *document.problems))
     suggested = sum(word.suggested for word in words)
     if isinstance(document, ProjectDocument):
-        suggested = flex_backup.guesses_in(document, path)
+        suggested = flex_backup.guesses_in(document)
     return FileCheck(
         path,
         document.format,

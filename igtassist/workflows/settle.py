@@ -128,8 +128,8 @@ def _save(changes: list[_Pending], report: SettleReport, command: Command, *, dr
 
 def _remove_guesses(backup: ProjectDocument, path: Path, selection: Selection, command: Command | None) -> FileSettled:
     """Without a command, it is a dry run."""
-    flex_backup.check_backup(backup, path)
-    plan = flex_backup.plan_removal(backup, path, selection.numbers(backup))
+    flex_backup.check_backup(backup)
+    plan = flex_backup.plan_removal(backup, selection.numbers(backup))
     result = FileSettled(path, backup.format, plan.removed, waiting=plan.waiting)
     if plan.gone and command:
         result.backup = flex_backup.save_in_place(backup, path, plan, command)
@@ -144,7 +144,7 @@ def reject_files(project: Project, *, dry_run: bool = False) -> SettleReport:
             others.append(source)
             continue
         with report.attempt(path):
-            if source.input.named or flex_backup.guesses_in(document, path):
+            if source.input.named or flex_backup.guesses_in(document):
                 report.files.append(_remove_guesses(document, path, project.selection, None if dry_run else command))
 
     def removed(document: Fillable, place: Place) -> Word | None:

@@ -62,6 +62,7 @@ class FileReport:
     guesses: int = 0  # other programs', left as they are
     left: Counter[str] = field(default_factory=Counter)  # words not filled, by the reason
     unlinked: int = 0  # in a FLEx backup: of those filled, the ones with a morpheme that has no sense in the lexicon
+    tokens: int = 0  # in a FLEx backup: the words of its texts under which FLEx will show one of these guesses
     written: Path | None = None
     backup: Path | None = None
     notes: Path | None = None  # the notes-only file for FLEx
@@ -169,7 +170,6 @@ def plan_for_flex(
     numbers &= project.selection.numbers(document)
     return flex_backup.plan_guesses(
         document,
-        source.path,
         glosser_for,
         numbers,
         progress,
@@ -189,7 +189,7 @@ def _fill_backup(
 ) -> None:
     document, path = source.document, source.path
     assert isinstance(document, ProjectDocument)
-    flex_backup.check_backup(document, path)
+    flex_backup.check_backup(document)
     if request.output and (_is_in_place(source, output) or output.suffix.lower() != flex_backup.SUFFIX):
         raise FileError(
             output,
@@ -200,8 +200,8 @@ def _fill_backup(
     if not request.overwrite:
         flex_backup.check_replaceable(output, document, path)
     plan = plan_for_flex(source, subcorpora, project, request, report, progress)
-    file = FileReport(path, document.format, len(plan.guesses), plan.unsure, plan.waiting, left=plan.left)
-    file.unlinked = sum(not guess.is_linked for guess in plan.guesses)
+    file = FileReport(path, document.format, len(plan.steps), plan.unsure, plan.waiting, left=plan.left)
+    file.unlinked, file.tokens = plan.unlinked, plan.tokens
     if not request.dry_run:
         progress("Writing", 0, 1)
         file.written, file.backup = output, flex_backup.save_copy(document, path, plan, output, request.command)

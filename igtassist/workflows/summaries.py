@@ -15,13 +15,12 @@ from igtassist.workflows import plan
 if TYPE_CHECKING:
     from igtassist.workflows.convert import ConvertReport
     from igtassist.workflows.evaluate import Trial
-    from igtassist.workflows.review.reviewed_file import ReviewedFile
     from igtassist.workflows.settle import FileSettled, SettleReport
     from igtassist.workflows.suggest import FileReport, Learned, SuggestReport
     from igtassist.workflows.undo import UndoReport
 
 NOT_CARRIED_OVER = "Not carried over, or changed on the way (with the number of values):"
-_FOR_FLEX = "To import into FLEx"
+FOR_FLEX = "To import into FLEx"
 _LISTED = 10  # languages, or refused words of one file
 _FEW_WORDS = 200  # below which a trial is only a rough guide
 _SKIPPING_REMEDIES = {
@@ -82,12 +81,14 @@ def _filled(file: "FileReport", *, dry_run: bool) -> FileResult:
     words = count(file.filled, FORMATS[file.format].advice.unit)
     done = f"{'would fill' if dry_run else 'filled'} {words} ({file.unsure:,} unsure), skipped {file.left.total():,}."
     copy = file.written if file.written != file.path else None
-    made = _made({"Written to": copy, "Backup": file.backup, _FOR_FLEX: file.notes})
+    made = _made({"Written to": copy, "Backup": file.backup, FOR_FLEX: file.notes})
     return FileResult(file.path, done, list(_remarks_on_filling(file)), made)
 
 
 def _remarks_on_filling(file: "FileReport") -> Iterator[Message]:
     advice = FORMATS[file.format].advice
+    if file.filled and file.format == "fwdata":
+        yield Message(f"FLEx will show these guesses under {count(file.tokens, 'word')} of your texts.")
     for reason, number in file.left.most_common():
         yield Message(f"Skipped {count(number, advice.unit)} {reason}.", _SKIPPING_REMEDIES.get(reason, ""))
     if file.unlinked:
@@ -136,7 +137,7 @@ def _settled(file: "FileSettled", done: str) -> FileResult:
         file.path,
         f"{done} {count(file.settled, 'suggestion')}{kept}{waiting}.",
         [*map(Message, remarks), *_refusals(file.refused)],
-        _made({"Backup": file.backup, _FOR_FLEX: file.for_flex}),
+        _made({"Backup": file.backup, FOR_FLEX: file.for_flex}),
     )
 
 
@@ -158,13 +159,6 @@ def of_undoing(report: "UndoReport") -> Summary:
         done = f"nothing of {what} could be taken back." if is_refused else f"took back {what}{words}."
         summary.files.append(FileResult(file.path, done, _refusals(file.refused), _made({"Backup": file.backup})))
     return summary
-
-
-def reviewed(file: "ReviewedFile") -> FileResult:
-    """What a review has saved into one file."""
-    done = f"saved {count(file.written.size, 'decision')}."
-    remarks = [HOW_TO_IMPORT] if file.for_flex else []
-    return FileResult(file.path, done, remarks, _made({"Backup": file.backup, _FOR_FLEX: file.for_flex}))
 
 
 def converted_in_all(report: "ConvertReport", folder: Path) -> str:

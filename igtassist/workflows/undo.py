@@ -7,13 +7,13 @@ from pathlib import Path
 
 from igtassist import files
 from igtassist.igt.edits import Edit, net
-from igtassist.project import corpus, renamed_labels, renaming, replacing, restoring
+from igtassist.project import corpus, flex_reviews, renamed_labels, renaming, replacing, restoring
 from igtassist.project.corpus import Paths
 from igtassist.project.journal import Action, Change, Command, Journal
 from igtassist.project.outcome import Outcome
 from igtassist.project.places import moves, outlines
 from igtassist.project.undoing import FileUndone, read_as, undo_changes
-from igtassist.workflows import for_flex
+from igtassist.workflows import flex_backup, flex_review, for_flex
 
 
 @dataclass
@@ -24,17 +24,21 @@ class UndoReport(Outcome):
 
 def last_command(paths: Paths, outcome: Outcome) -> tuple[Command | None, list[Path]]:
     """The last command or review that changed any of these files, and the files that it changed."""
-    latest: dict[Path, Change] = {}
+    latest: dict[Path, tuple[Path, Change]] = {}
     for item in corpus.find(paths, outcome, with_copies=True):
         with outcome.attempt(item.path):
             renaming.follow(item.path)
-            if change := next((its for its in Journal(item.path).history() if not its.is_void), None):
-                change.edits, change.rewordings, change.text = [], [], []  # a large corpus would not fit into memory
-                latest[item.path] = change
+            # A review of a FLEx backup is in that one's journal, though it is the new backup that has changed.
+            is_backup = item.path.suffix.lower() == flex_backup.SUFFIX
+            reviewed = flex_reviews.reviewed_into(item.path) if is_backup else None
+            for path in filter(None, [item.path, reviewed]):
+                if change := next((its for its in Journal(path).history() if not its.is_void), None):
+                    change.edits, change.rewordings, change.text = [], [], []  # a large corpus would not fit
+                    latest.setdefault(path.resolve(), (path, change))
     if not latest:
         return None, []
-    command = max(latest.values(), key=lambda change: change.number).command
-    return command, [path for path, change in latest.items() if change.command == command]
+    command = max((change for _, change in latest.values()), key=lambda change: change.number).command
+    return command, [path for path, change in latest.values() if change.command == command]
 
 
 def undo_files(paths: Paths) -> UndoReport:
@@ -61,6 +65,8 @@ def _can_all_be_changed(paths: Sequence[Path], report: UndoReport) -> bool:
 
 def take_back(path: Path, changes: Sequence[Change]) -> FileUndone:
     """Undo some changes of one file, the latest first, and strike them from its journal."""
+    if all(change.backup_review for change in changes):
+        return flex_review.take_back(path, changes)
     result, journal = FileUndone(path), Journal(path)
     if document := undo_changes(result, changes):
         for_flex.keep_notes(path, document)

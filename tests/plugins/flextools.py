@@ -2,35 +2,67 @@
 
 import runpy
 import sys
+from functools import partial
 from types import ModuleType, SimpleNamespace
 
 from lxml import etree
 
 from tests.flex_projects import COMPUTER, targets
 
+_RICH = ("WfiMorphBundle",)
+_OWNERLESS = ("WfiWordform", "LexEntry")
+# What the library saves for an object whose fields nobody has set. It also keeps an entry's dates.
+_DEFAULTS = {
+    "WfiWordform": {"Checksum": "0", "SpellingStatus": "0"},
+    "LexEntry": {"DoNotUseForParsing": "False", "HomographNumber": "0"},
+    "MoStemAllomorph": {"IsAbstract": "False"},
+    "MoAffixAllomorph": {"IsAbstract": "False"},
+    "Segment": {"BeginOffset": "0"},
+}
+
 
 class Collection(list):
-    def __init__(self, owner, field):
+    def __init__(self, owner, field, kind):
         super().__init__(map(owner.cache.object, targets(owner.record, field)))
-        self.owner, self.field, self.Count = owner, field, len(self)
+        self.owner, self.field, self.kind, self.Count = owner, field, kind, len(self)
 
     def Add(self, part):
-        self.owner.cache.attach(part.record).set("ownerguid", self.owner.guid)
-        self.owner.link(self.field, part.guid, "o")
+        if self.kind == "o":
+            self.owner.cache.attach(part.record).set("ownerguid", self.owner.guid)
+        self.owner.link(self.field, part.guid, self.kind)
+
+    def Clear(self):
+        etree.strip_elements(self.owner.record, self.field)
+
+    def __setitem__(self, position, part):
+        assert self.kind == "r" and part.guid in self.owner.cache.records
+        self.owner.record.find(self.field)[position].set("guid", part.guid)
 
 
 class Object:
     def __init__(self, cache, record):
-        vars(self).update(cache=cache, record=record, guid=record.get("guid"))
+        guid = record.get("guid")
+        vars(self).update(cache=cache, record=record, guid=guid, Guid=guid, ClassName=record.get("class"))
 
     def __getattr__(self, name):
-        if name[-2:] not in ("OC", "OS", "RC"):
-            raise AttributeError(name)
-        return Collection(self, name[:-2])
+        if name[-2:] in ("OC", "OS", "RC", "RS"):
+            return Collection(self, name[:-2], name[-2].lower())
+        if name.endswith("RA"):
+            return next(iter(Collection(self, name[:-2], "r")), None)
+        if name in ("Form", "Gloss"):
+            return SimpleNamespace(set_String=partial(self.set_string, name))
+        if name in ("HomographNumber", "ParseIsCurrent"):
+            return self.record.xpath(f"string({name}/@val)")
+        raise AttributeError(name)
 
-    def __setattr__(self, name, target):
-        assert name.endswith("RA")
-        self.link(name[:-2], target.guid, "r")
+    def __setattr__(self, name, value):
+        if name[-2:] not in ("OA", "RA"):
+            self.field(name).set("val", str(value))
+            return
+        holder = Collection(self, name[:-2], name[-2].lower())
+        holder.Clear()
+        if value is not None:
+            holder.Add(value)
 
     def field(self, name):
         assert self.guid in self.cache.records, "an object needs its owner before its fields are set"
@@ -43,14 +75,15 @@ class Object:
     def link(self, field, guid, kind):
         etree.SubElement(self.field(field), "objsur", guid=guid, t=kind)
 
-    @property
-    def Form(self):
-        def set_string(ws, text):
-            holder, is_rich = self.field("Form"), self.record.get("class") == "WfiMorphBundle"
-            holder = etree.SubElement(holder, "AStr", ws=ws) if is_rich else holder
-            etree.SubElement(holder, "Run" if is_rich else "AUni", ws=ws).text = text
+    def set_string(self, field, ws, text):
+        if self.ClassName in _RICH:
+            etree.SubElement(etree.SubElement(self.field(field), "AStr", ws=ws), "Run", ws=ws).text = text
+        else:
+            etree.SubElement(self.field(field), "AUni", ws=ws).text = text
 
-        return SimpleNamespace(set_String=set_string)
+    @property
+    def Contents(self):
+        return SimpleNamespace(Text="".join(self.record.xpath("Contents//Run/text()")))
 
     @property
     def Approves(self):
@@ -65,7 +98,11 @@ class Object:
         return next((name for name in ("Approves", "Disapproves") if own & set(targets(agent.record, name))), None)
 
     def SetEvaluation(self, analysis, opinion):
-        analysis.link("Evaluations", targets(self.record, opinion)[0], "r")
+        own = {*targets(self.record, "Approves"), *targets(self.record, "Disapproves")}
+        kept = [guid for guid in targets(analysis.record, "Evaluations") if guid not in own]
+        analysis.EvaluationsRC.Clear()
+        for guid in kept + (targets(self.record, opinion) if opinion else []):
+            analysis.link("Evaluations", guid, "r")
 
     def Delete(self):
         for guid in self.record.xpath("*/objsur[@t='o']/@guid"):
@@ -81,7 +118,7 @@ class Object:
 class Cache:
     def __init__(self, path):
         self.root = etree.parse(path).getroot()
-        self.records = {record.get("guid"): record for record in self.root}
+        self.records = {record.get("guid"): record for record in self.root.iter("rt")}
         self.ProjectId = SimpleNamespace(Path=str(path))
         self.ServiceLocator = SimpleNamespace(GetService=self.service)
         self.WritingSystemFactory = SimpleNamespace(GetWsFromStr=str)
@@ -97,7 +134,9 @@ class Cache:
     def service(self, interface):
         def create(guid):
             record = etree.Element("rt", {"class": interface.name[1:].removesuffix("Factory"), "guid": guid})
-            return Object(self, self.attach(record) if record.get("class") == "WfiWordform" else record)
+            for name, value in _DEFAULTS.get(record.get("class"), {}).items():
+                etree.SubElement(record, name, val=value)
+            return Object(self, self.attach(record) if record.get("class") in _OWNERLESS else record)
 
         def matching(ws, form):
             return self.root.xpath("rt[@class='WfiWordform'][Form/AUni[@ws=$ws]=$form]", ws=ws, form=form)
@@ -116,10 +155,15 @@ class Interface(str):
     name = property(str)
 
     def __call__(self, thing):
+        assert self == f"I{thing.ClassName}"
         return thing
 
 
-def run_module(monkeypatch, module, cache, *, modify):
+def _say(said, kind, text):
+    said.append(f"{kind} {text}")
+
+
+def run_module(monkeypatch, module, cache, *, modify, version="9.3.8"):
     """Returns the messages, each after its kind."""
     libraries = {
         name: ModuleType(name) for name in ("flextoolslib", "SIL", "SIL.LCModel", "SIL.LCModel.Core.Text", "System")
@@ -127,6 +171,9 @@ def run_module(monkeypatch, module, cache, *, modify):
     for name, library in libraries.items():
         library.__getattr__, library.__path__ = Interface, []
         monkeypatch.setitem(sys.modules, name, library)
+    monkeypatch.setitem(sys.modules, "flexlibs", SimpleNamespace(FWShortVersion=version))
+    libraries["System"].Guid = str
+    libraries["SIL"].LCModel = libraries["SIL.LCModel"]
     libraries["flextoolslib"].FlexToolsModuleClass = SimpleNamespace
     libraries["SIL.LCModel"].Opinions = SimpleNamespace(approves="Approves", disapproves="Disapproves")
     libraries["SIL.LCModel.Core.Text"].TsStringUtils = SimpleNamespace(MakeString=lambda text, ws: text)
@@ -134,8 +181,6 @@ def run_module(monkeypatch, module, cache, *, modify):
     assert {f"FTM_{key}" for key in ("Name", "Version", "ModifiesDB", "Synopsis", "Description")} == set(loaded.docs)
     user = cache.object(cache.root.xpath("string(rt[Human/@val='True']/@guid)"))
     agents = SimpleNamespace(DefaultComputerAgent=cache.object(COMPUTER), DefaultUserAgent=user)
-    report = SimpleNamespace(
-        Info=lambda text: said.append(f"Info {text}"), Error=lambda text: said.append(f"Error {text}")
-    )
+    report = SimpleNamespace(**{kind: partial(_say, said, kind) for kind in ("Info", "Warning", "Error")})
     loaded.runFunction(SimpleNamespace(project=cache, lp=agents), report, modify)
     return said

@@ -15,51 +15,25 @@ from lxml import etree
 
 import igtassist
 from igtassist.converters.flex.project import archive, splicing, writing
-from igtassist.converters.flex.project.guesses import Linker, untouched, with_what_they_own
+from igtassist.converters.flex.project.guesses import Guess, step_for, untouched, with_what_they_own
 from igtassist.converters.flex.project.guids import guid_of
+from igtassist.converters.flex.project.linking import Linker
+from igtassist.converters.flex.project.wordforms import Unanalysed
 from igtassist.igt.model import Analysis, Morpheme
-from tests import flex_projects, toy
-from tests.flex_projects import COMPUTER, Project, Restored, data_of, nfd, records_of, saved, targets
-from tests.helpers import CORPORA, ROOT, document, needs_shared, words
-
-_CLASSES = {
-    "Analyses": "WfiAnalysis",
-    "Category": "PartOfSpeech",
-    "Evaluations": "CmAgentEvaluation",
-    "Meanings": "WfiGloss",
-    "MorphBundles": "WfiMorphBundle",
-    "Morph": "Mo.*Allomorph",
-    "Msa": "Mo.*Msa",
-    "Sense": "LexSense",
-    "InflType": "LexEntry.*Type",
-}
-
-
-def toy_backup(folder):
-    return flex_projects.with_hard_cases(flex_projects.from_toy(toy.sentences(30), 8)).save(folder / "p.fwbackup")
-
-
-def apalai(folder):
-    project = flex_projects.from_export(CORPORA / "flex/apalai.flextext", CORPORA / "flex/apalai.lift", 20)
-    return flex_projects.with_hard_cases(project).save(folder / "p.fwbackup")
-
-
-def german(folder):
-    """All its words are analysed, so those of its second sentence are first made wordforms with no analysis of note."""
-    source, path = CORPORA / "flex/german-flextrans.fwbackup", folder / "p.fwbackup"
-    records = records_of(data := data_of(source))
-    [approval] = targets(records[COMPUTER], "Approves")
-    data = data.replace(f'<Evaluations>\r\n<objsur guid="{approval}" t="r" />\r\n</Evaluations>\r\n'.encode(), b"")
-    for guid, record in records.items():
-        if (
-            record.get("class") == "WfiGloss"
-            and len(targets(analysis := records[record.get("ownerguid")], "Evaluations")) == 1
-        ):
-            data = data.replace(f'{guid}" t="r"'.encode(), f'{analysis.get("ownerguid")}" t="r"'.encode())
-    with zipfile.ZipFile(source) as old, zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as new:
-        for name in old.namelist():
-            new.writestr(name, data if name.endswith(".fwdata") else old.read(name))
-    return path
+from tests import flex_projects
+from tests.flex_projects import Project, Restored, data_of, nfd, records_of, saved, targets
+from tests.helpers import ROOT, document, needs_shared, words
+from tests.workflows.flex_invariants import (
+    BACKUPS,
+    apalai,
+    check_bundle,
+    check_links,
+    check_no_rivals,
+    check_only_added,
+    check_strings,
+    check_zip,
+    toy_backup,
+)
 
 
 def output(path):
@@ -68,11 +42,11 @@ def output(path):
 
 def new_analyses(path):
     old, new = (records_of(data_of(its)) for its in (path, output(path)))
-    return new, [record for guid, record in new.items() if guid not in old and record.get("class") == "WfiAnalysis"]
+    return new, [new[guid] for guid in sorted(new.keys() - old.keys()) if new[guid].get("class") == "WfiAnalysis"]
 
 
 def guesses(path):
-    """Each wordform's new analysis, as its morphs' forms with their senses' glosses."""
+    """Each wordform's first new analysis, as its morphs' forms with their senses' glosses."""
     records, analyses = new_analyses(path)
 
     def morph(bundle):
@@ -82,7 +56,7 @@ def guesses(path):
         records[analysis.get("ownerguid")].findtext("Form/AUni"): [
             morph(records[guid]) for guid in targets(analysis, "MorphBundles")
         ]
-        for analysis in analyses
+        for analysis in reversed(analyses)
     }
 
 
@@ -93,69 +67,13 @@ def filled(tmp_path):
     return path
 
 
-def check_zip(path):
-    with zipfile.ZipFile(path) as old, zipfile.ZipFile(output(path)) as new:
-        assert old.namelist() == new.namelist() and not any(info.flag_bits & 8 for info in new.infolist())
-        assert all(old.read(name) == new.read(name) for name in old.namelist() if not name.endswith(".fwdata"))
-
-
-def check_only_added(before, after, added):
-    for guid in added:
-        after = re.sub(rb'(?s)<rt class="\w+" guid="%s"[^>]*?(/>|>.*?</rt>)\r\n' % guid.encode(), b"", after)
-        after = after.replace(b'<objsur guid="%s" t="o" />\r\n' % guid.encode(), b"")
-    assert re.sub(rb"<(Analyses|Approves)>\r\n</\1>\r\n", b"", after) == before
-
-
-def check_links(records, added):
-    for record in added.values():
-        for link in record.iter("objsur"):
-            assert re.fullmatch(_CLASSES[link.getparent().tag], records[link.get("guid")].get("class"))
-        if record.get("class") != "WfiWordform":
-            assert records[record.get("ownerguid")].xpath("*/objsur[@t='o']/@guid").count(record.get("guid")) == 1
-
-
-def check_no_rivals(records, analyses):
-    approvals = {guid for r in records.values() if r.get("class") == "CmAgent" for guid in targets(r, "Approves")}
-    refusals = {g for r in records.values() if r.xpath("Human[@val='True']") for g in targets(r, "Disapproves")}
-    used = {guid for r in records.values() if r.get("class") == "Segment" for guid in targets(r, "Analyses")}
-    for analysis in analyses:
-        assert targets(analysis, "Evaluations") == targets(records[COMPUTER], "Approves")
-        assert used.isdisjoint([analysis.get("guid"), *targets(analysis, "Meanings")])
-        for other in set(targets(records[analysis.get("ownerguid")], "Analyses")) - {analysis.get("guid")}:
-            opinions = set(targets(records[other], "Evaluations"))
-            assert opinions & refusals or not (
-                opinions & approvals or {other, *targets(records[other], "Meanings")} & used
-            )
-
-
-def check_bundle(records, bundle):
-    if not targets(bundle, "Sense"):
-        assert not bundle.xpath(".//objsur")
-        return
-    sense = entry = records[targets(bundle, "Sense")[0]]
-    while entry.get("class") != "LexEntry":
-        entry = records[entry.get("ownerguid")]
-    owner = records[records[targets(bundle, "Morph")[0]].get("ownerguid")]
-    mains = {guid for ref in targets(owner, "EntryRefs") for guid in targets(records[ref], "ComponentLexemes")}
-    assert targets(bundle, "Msa") == targets(sense, "MorphoSyntaxAnalysis")
-    assert owner is entry or mains & {entry.get("guid"), sense.get("guid")}
-
-
-def check_strings(root, added):
-    systems = " ".join(root.xpath("rt/VernWss/Uni/text()|rt/AnalysisWss/Uni/text()")).split()
-    for string in (string for record in added.values() for string in record.iter("Run", "AUni")):
-        assert string.text and string.text == nfd(string.text) and string.get("ws") in systems
-    forms = [(form.get("ws"), form.text) for form in root.xpath("rt[@class='WfiWordform']/Form/AUni")]
-    assert len(forms) == len(set(forms))
-
-
-@pytest.mark.parametrize("make", [toy_backup, *(pytest.param(its, marks=needs_shared) for its in (apalai, german))])
+@pytest.mark.parametrize("make", BACKUPS)
 def test_the_ten_invariants(run, tmp_path, make):
     path = make(tmp_path)
     before = path.read_bytes()
     said = run("suggest", path).stdout
     assert path.read_bytes() == before and "NEW name" in said and "Send/Receive" in said
-    check_zip(path)
+    check_zip(path, output(path))
     old, new = data_of(path), data_of(output(path))
     root, (records, analyses) = etree.fromstring(new), new_analyses(path)
     added = {guid: records[guid] for guid in records.keys() - records_of(old).keys()}
@@ -182,16 +100,78 @@ def test_variants_subsenses_capitals_and_verdicts(filled):
     assert not found.keys() & {"zuvakqq", "Zuvakqq", "zuvaakqq"}  # FLEx has better guesses for these
 
 
+def first_words(tmp_path):
+    """`zuvak` has an approved analysis, and `wenth` has none."""
+    project = flex_projects.with_hard_cases(Project())
+    project.analysis("zuvak", [("zuvak", "camel")])
+    project.add("PunctuationForm", Form=("qaa", "“"), guid=(quote := guid_of("quote")))
+    return project, quote, tmp_path / "p.fwbackup"
+
+
+@pytest.mark.parametrize(
+    ("words", "is_guessed"),
+    [(["ZUVAK"], False), (["“", "ZUVAK"], True), (["qq", "ZUVAK"], True), (["ZuVak"], True)],
+)
+def test_only_a_segments_very_first_token_has_the_guesses_of_its_lower_case(tmp_path, words, is_guessed):
+    project, quote, path = first_words(tmp_path)
+    segment = project.sentence(words)
+    for link in segment.xpath("Analyses/objsur[@guid=$guid]", guid=project.wordform("“").get("guid")):
+        link.set("guid", quote)
+    igtassist.suggest(project.save(path))
+    assert (words[-1] in guesses(path)) == is_guessed
+
+
+def test_in_unsplit_text_a_first_word_gets_its_guess_where_flex_will_look(tmp_path):
+    project, _, path = first_words(tmp_path)
+    for text in ("“Zuvaakqqqq", "WenthQQ qq", "WENTHQQQQ qq. Dóxumqqqq"):
+        project.paragraph(text)
+    igtassist.suggest(project.save(path))
+    new = {"Zuvaakqqqq", "WenthQQ", "wenthqqqq", nfd("dóxumqqqq")}
+    assert guesses(path).keys() - project.wordforms.keys() == new | {"wenthqq"}
+
+
+def test_the_summary_counts_the_tokens_that_will_show_a_guess(run, tmp_path):
+    project = Project()
+    project.entry("toku", ["dog"])
+    project.entry("na", ["PL"], "suffix")
+    project.sentence([("toku", [("toku", "dog")]), "toku", "tokuna", "tokuna"])
+    project.sentence(["Toku", "tokuna"])
+    project.paragraph("Tokuna toku tokuna")
+    said = run("suggest", project.save(tmp_path / "p.fwbackup")).stdout
+    assert "filled 1 wordform" in said and "under 5 words of your texts" in said
+
+
+def test_alternatives_follow_the_best_guess_in_the_order_of_their_guids(tmp_path):
+    project = Project()
+    project.entry("na", ["PL"], "suffix")
+    forms = ["toku", "sami", "pelo", "wiru", "kanu", "mesi"]
+    for form in forms:
+        project.entry(form, glosses := [f"{form}.{rank}" for rank in ("third", "first", "fourth", "second")])
+        for gloss, uses in zip(glosses, (3, 27, 1, 9), strict=True):
+            for _ in range(uses):
+                project.sentence([(form, [(form, gloss)])])
+    project.sentence([(f"{forms[0]}nana", [(forms[0], "toku.first"), ("-na", "PL"), ("-na", "PL")])])
+    project.sentence([form + "na" for form in forms])
+    igtassist.suggest(path := project.save(tmp_path / "p.fwbackup"))
+    records, analyses = new_analyses(path)
+    stems = [records[targets(analysis, "MorphBundles")[0]] for analysis in analyses]
+    glosses = [records[sense].findtext("Gloss/AUni") for stem in stems for sense in targets(stem, "Sense")]
+    [ranked] = igtassist.train(path).suggest(igtassist.read(path)[0].sentences[-1:])
+    for form, best in zip(forms, ranked, strict=True):
+        assert [gloss for gloss in glosses if form in gloss] == [analysis.morphemes[0].gloss for analysis in best[:3]]
+
+
 def test_a_word_gloss_is_added_only_where_a_morph_has_no_sense(filled):
     records, analyses = new_analyses(filled)
-    glossed = [records[a.get("ownerguid")].findtext("Form/AUni") for a in analyses if targets(a, "Meanings")]
-    assert "xilofqq" in glossed and all(min(map(len, guesses(filled)[form])) == 1 for form in glossed)
+    glossed = [analysis for analysis in analyses if targets(analysis, "Meanings")]
+    assert "xilofqq" in [records[analysis.get("ownerguid")].findtext("Form/AUni") for analysis in glossed]
+    assert not any(all(targets(records[b], "Sense") for b in targets(a, "MorphBundles")) for a in glossed)
 
 
 @pytest.mark.parametrize(("gloss", "expected"), [("lizard", {"en": "lizard-QQ"}), ("", {})])
 def test_there_is_no_word_gloss_if_a_morph_has_no_gloss(tmp_path, gloss, expected):
     analysis = Analysis([Morpheme("xilof", gloss), Morpheme("qq", "QQ", "-")])
-    guess = Linker(document(toy_backup(tmp_path))).guess("", "xilofqq", "qaa", analysis)
+    guess = Guess.of(analysis, Linker(document(toy_backup(tmp_path))), "en")
     assert guess.glosses == expected and [bundle.form for bundle in guess.bundles] == ["xilof", "qq"]
 
 
@@ -212,16 +192,15 @@ def test_reject_spares_what_has_been_used_judged_or_edited_after_flex_has_saved(
     root.xpath("rt[@class='Segment']/Analyses/objsur")[-1].set("guid", used.get("guid"))
     approval = root.xpath("string(rt[Human/@val='True']/Approves/objsur/@guid)")
     etree.SubElement(judged.find("Evaluations"), "objsur", guid=approval, t="r")
-    records[targets(edited, "MorphBundles")[0]].find("Sense/objsur").set(
-        "guid", root.xpath("rt[@class='LexSense']/@guid")[-1]
-    )
+    link = records[targets(edited, "MorphBundles")[0]].find("Sense/objsur")
+    link.set("guid", next(guid for guid in root.xpath("rt[@class='LexSense']/@guid") if guid != link.get("guid")))
     root[:] = sorted(root, key=lambda record: record.get("guid"))
     saved(etree.tostring(root, encoding="utf-8"), output(filled))
     run("reject", output(filled))
     assert {a.get("guid") for a in new_analyses(filled)[1]} == {a.get("guid") for a in (used, judged, edited)}
 
 
-def planned(path):
+def planned(path, gone=frozenset()):
     """For the wordforms of the hard cases: a guess that is linked throughout, one that is not, and a new wordform."""
     project = document(path)
     linker, suffix = Linker(project), Morpheme("qq", "QQ", "-")
@@ -231,8 +210,8 @@ def planned(path):
         "xilofqq": Analysis([Morpheme("xilof", "lizard"), suffix]),
         "wenthqq": Analysis([Morpheme("wenth", "go.PST"), suffix]),
     }
-    guids = {form: known.get(nfd(form), guid_of("qaa", form)) for form in analyses}
-    return project, [linker.guess(guids[form], form, "qaa", analysis) for form, analysis in analyses.items()]
+    wordforms = [Unanalysed(known.get(nfd(form), guid_of("qaa", form)), form, "qaa") for form in analyses]
+    return [step_for(project, its, [Guess.of(analyses[its.form], linker, "en")], gone) for its in wordforms]
 
 
 @pytest.fixture
@@ -241,10 +220,10 @@ def bare(tmp_path):
 
 
 def write(path, target, *, add=False, remove=False):
-    project, new = planned(path)
-    gone = with_what_they_own(project, path, untouched(project, path)) if remove else set()
+    project = document(path)
+    gone = with_what_they_own(project, untouched(project), project.objects.all("WfiWordform")) if remove else set()
     with target.open("wb") as file:
-        return writing.write(project, path, new if add else [], gone, file)
+        return writing.write(project.objects, planned(path, gone) if add else [], gone, file)
 
 
 @pytest.fixture
@@ -336,8 +315,8 @@ def test_a_guess_that_was_edited_and_rejected_does_not_share_its_guid_with_a_new
     USER_EDITS["other sense"][1](project)
     old = project.guess("dóxumqq")
     project.link(old, "Evaluations", project.root.xpath("string(rt/Disapproves/objsur/@guid)"))
-    _, [new, *_] = planned(project.save(guessed))
-    assert new.wordform == old.get("ownerguid") and new.guid != old.get("guid")
+    new = planned(project.save(guessed))[0].new[0]
+    assert new.owner == old.get("ownerguid") and new.guid != old.get("guid")
 
 
 def test_released_guesses_are_removed_byte_for_byte(run, released):
@@ -382,21 +361,21 @@ FAULTS = {
 
 @pytest.mark.parametrize("name", FAULTS)
 def test_a_writer_that_drops_or_alters_an_object_is_caught(bare, monkeypatch, name):
-    splice = splicing.Change.__call__
+    splice = splicing.Splice.__call__
 
     def faulty(change, pieces):
         data, count = re.subn(*FAULTS[name], b"".join(splice(change, pieces)), count=1)
         assert count
         return [data]
 
-    monkeypatch.setattr(splicing.Change, "__call__", faulty)
+    monkeypatch.setattr(splicing.Splice, "__call__", faulty)
     assert not write(bare, output(bare), add=True)
 
 
 @pytest.mark.parametrize("forgotten", ["gone", "owners"])
 def test_a_writer_that_leaves_an_object_or_a_link_behind_is_caught(guessed, tmp_path, monkeypatch, forgotten):
-    change = splicing.change
-    monkeypatch.setattr(splicing, "change", lambda *given: replace(change(*given), **{forgotten: set()}))
+    splice = writing.splice
+    monkeypatch.setattr(writing, "splice", lambda *given: replace(splice(*given), **{forgotten: set()}))
     assert not write(guessed, tmp_path / "new.fwbackup", remove=True)
 
 
@@ -405,9 +384,9 @@ def test_removing_what_a_token_points_at_is_caught(guessed, tmp_path):
     used = project.guess("xilofqq").get("guid")
     project.link(project.root.find("rt[@class='Segment']"), "Analyses", used)
     read = document(project.save(guessed))
-    gone = with_what_they_own(read, guessed, [read.objects.records[used]])
+    gone = with_what_they_own(read, [read.objects.records[used]], [])
     with (tmp_path / "new.fwbackup").open("wb") as file:
-        assert not writing.write(read, guessed, [], gone, file)
+        assert not writing.write(read.objects, [], gone, file)
 
 
 def test_a_writer_that_alters_another_member_is_caught(bare, monkeypatch):

@@ -3,7 +3,9 @@
 import pytest
 
 from tests import helpers, toy
-from tests.helpers import CORPORA, eaf, needs_shared
+from tests.helpers import CORPORA, IS_LONG_RUN, eaf, needs_shared
+from tests.workflows import flex_invariants
+from tests.workflows.backup_walk import BackupWalk
 from tests.workflows.walk import walk
 
 LINES = toy.sentences(8) * 2
@@ -34,3 +36,11 @@ def test_whatever_is_shown_is_kept_and_undoing_it_all_gives_back_the_bytes(tmp_p
 @pytest.mark.parametrize(("seed", "name"), list(enumerate(REAL)))
 def test_the_same_on_real_files(tmp_path, seed, name):
     assert walk(helpers.stripped(CORPORA / name, tmp_path), seed)["refused"] < 10
+
+
+@pytest.mark.parametrize("seed", range(6) if IS_LONG_RUN else [1])
+@pytest.mark.parametrize("make", flex_invariants.BACKUPS)
+def test_the_same_on_flex_backups(tmp_path, monkeypatch, make, seed):
+    monkeypatch.setenv("IGTASSIST_CACHE", str(tmp_path / "cache"))
+    counts = walk(make(tmp_path), seed, steps=24, kind=BackupWalk)
+    assert counts["refused"] < 12 and counts["entries"] and counts["stale save"] + counts["restart"]

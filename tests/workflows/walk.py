@@ -49,6 +49,9 @@ def difference(old, new):
 
 
 class Walk:
+    state = staticmethod(state)
+    spelled = staticmethod(nfc)  # what a saved segmentation shares with the typed one
+
     def __init__(self, path, seed, engine="lookup"):
         self.path, self.chance, self.counts = path, random.Random(seed), Counter()
         self.original, self.given = path.read_bytes(), {"engine": engine, "train": helpers.teacher_for(path)}
@@ -173,13 +176,16 @@ class Walk:
                 self.place_of(its): self.sitting.board.current(its) for its in self.sitting.tab("").done[-1].after
             }
             self.history.append({place: self.expected[place] for place in decided})
-            self.expected |= {place: state(its) for place, its in decided.items()}
+            self.expected |= {place: self.state(its) for place, its in decided.items()}
         now = self.sitting.board.current(tuple(spot))
         if kind == "reject":
             assert now.declined or now.glossed
             return
         assert now.glossed and nfc(lines(now)[1]).strip("-=") == nfc(wanted[1]).strip("-="), (now, wanted)
-        assert not (wanted[0] and now.morphemes) or nfc(lines(now)[0]) == nfc(wanted[0]), (now, wanted)
+        assert not (wanted[0] and now.morphemes) or self.spelled(lines(now)[0]) == self.spelled(wanted[0]), (
+            now,
+            wanted,
+        )
         for line, at, value in word["typed"]["cells"] if "typed" in word else ():
             assert slots.values(now).get(slots.Slot(line, at), "") == value, (now, line)
         assert len(answer["refused"]) + answer["count"] == 1 + len(alike)
@@ -214,14 +220,14 @@ class Walk:
         return self.counts
 
 
-def walk(path, seed, steps=30, engine="lookup"):
+def walk(path, seed, steps=30, engine="lookup", kind=Walk):
     """Saving and ranking are done step by step here, and not by the sitting's own threads."""
     with (
         mock.patch.object(Sitting, "start"),
         mock.patch.multiple(reviewed_file, _SETTLING=0, _PATIENCE=0),
         mock.patch("igtassist.workflows.review.sitting._WORTH_WAITING", 0),
     ):
-        return Walk(path, seed, engine).run(steps)
+        return kind(path, seed, engine).run(steps)
 
 
 def _on_a_real_file(source, seed):

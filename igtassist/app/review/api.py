@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import partial
 from itertools import islice
 
-from igtassist.app.review import hits, moving, views
+from igtassist.app.review import hits, moving, new_morphemes, views
 from igtassist.app.review.views import Json
 from igtassist.errors import IgtError
 from igtassist.igt.edits import same
@@ -190,6 +190,8 @@ CALLS: dict[str, Callable[[Sitting, Json], Json]] = {
     "translate": _translate,
     "marks": _marks,
     "mark": _mark,
+    "morphemes": new_morphemes.listing,
+    "entries": new_morphemes.choose,
     "undo": lambda sitting, request: {"spot": next(iter(sitting.undo(_tab(sitting, request))), None)},
     "redo": lambda sitting, request: {"spot": next(iter(sitting.redo(_tab(sitting, request))), None)},
 }

@@ -10,7 +10,7 @@ from igtassist.igt.model import SURE, Analysis, Line, Status, Word, is_word_line
 from igtassist.igt.slots import Slot
 from igtassist.igt.spelling import fold
 from igtassist.project.index import Index, IndexedSentence
-from igtassist.project.uses import Use, lines_of, senses_of, status_of
+from igtassist.project.uses import Use, lines_of, senses_of, signature, status_of
 from igtassist.workflows.review import choices, evidence, typed
 from igtassist.workflows.review.board import Spot, key_of
 from igtassist.workflows.review.media import Recording, Unplayable
@@ -90,6 +90,7 @@ def status(sitting: Sitting) -> Json:
         "busy": bool(sitting.ranking.stale) and not sitting.ranking_trouble,
         "trouble": [trouble.for_app for trouble in troubles if trouble],
         "changed": len(sitting.changed),
+        "newMorphemes": sum(backup.unseen for backup in sitting.backups) if sitting.backups else None,
         "restored": sum(
             len(file.restored.edits) + len(file.restored.rewordings) for file in sitting.files if file.restored
         ),
@@ -195,18 +196,28 @@ def _inspected(sitting: Sitting, spot: Spot, analysis: Analysis | Word) -> Json:
         "table": table(sitting, spot, analysis),
         "editing": typed.to_edit(analysis),
     }
-    if isinstance(analysis, Analysis) and analysis.source != "own":
+    if isinstance(analysis, Analysis) and analysis.source not in ("own", "guess"):
         about |= _of_the_model(sitting, spot, analysis, attestation.uses)
     return word_lines(analysis, labels) | about
+
+
+def _rank_among(guessed: Sequence[tuple[str, str]], offer: Analysis) -> int | None:
+    """1 for the guess that FLEx shows, and more for those that it has besides."""
+    return guessed.index(signature(offer)) + 1 if signature(offer) in guessed else None
 
 
 def detail(sitting: Sitting, spot: Spot) -> Json:
     """What stands under a word, and its alternatives, each with its evidence."""
     row = sitting.board.rows[spot[0]]
+    guessed = [signature(guess) for guess in choices.other_guesses(sitting, spot)]
+    offers = [
+        _inspected(sitting, spot, offer) | {"guessRank": _rank_among(guessed, offer)}
+        for offer in choices.alternatives(sitting, spot)
+    ]
     return {
         "word": _word(sitting, spot),
         "shown": _inspected(sitting, spot, choices.showing(sitting, spot)),
-        "offers": [_inspected(sitting, spot, offer) for offer in choices.alternatives(sitting, spot)],
+        "offers": offers,
         "segmented": row.glosser.segmented,
     }
 

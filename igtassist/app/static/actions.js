@@ -75,6 +75,7 @@ export const ACTIONS = {
   revise: () => act("run", { name: "revise" }, "revise"),
   refresh: () => run("refresh"),
   copy: (value, file) => run("copy", { id: file.id }),
+  open: (value, file) => open([file.id]),
   export: (to) => run("export", { to }),
   accept,
   reject,

@@ -62,7 +62,7 @@ async function show(screen) {
   }
   $("to-project").disabled = !state.project;
   // Revising does not describe the files again after it has changed them.
-  const canBeReviewed = state.project?.files?.some((file) => file.fill === "in place") ?? state.isRevising;
+  const canBeReviewed = state.project?.files?.some((file) => file.isReviewable) ?? state.isRevising;
   $("to-review").disabled = !state.sitting && !canBeReviewed;
   $("to-revise").disabled = !state.sitting && !state.isRevising && !state.project?.files?.length;
   $("files").textContent = state.title;
@@ -90,7 +90,13 @@ async function noticeChanges() {
   setTimeout(noticeChanges, Math.max(LOOK_AGAIN, 20 * (performance.now() - started)));
 }
 
+async function toProject() {
+  await review.beforeLeaving();
+  await (state.sitting || !state.project.files ? perform("run", { name: "check" }, "project") : show("project"));
+}
+
 async function quit() {
+  await review.beforeLeaving();
   review.close();
   const last = await post("quit");
   const lines = [messages.filesTable(last.reviewed), ...last.result.errors.map((told) => messages.message({ ...told, buttons: [] }, "warning"))];
@@ -114,7 +120,7 @@ document.addEventListener("click", (event) => {
 // Leaving the review must not drop what is being typed.
 document.querySelector("header").addEventListener("click", (event) => review.mustFinishTyping() && event.stopPropagation(), true);
 $("to-start").onclick = () => inTurn(() => perform("state", {}, "start").then(() => showResult([])));
-$("to-project").onclick = () => inTurn(() => (state.sitting || !state.project.files ? perform("run", { name: "check" }, "project") : show("project")));
+$("to-project").onclick = () => inTurn(toProject);
 $("to-review").onclick = () => (state.sitting ? act("state") : act("run", { name: "review" }));
 $("to-revise").onclick = () => act("run", { name: "revise" }, "revise");
 $("withdraw").onclick = () => review.mustFinishTyping() || act("run", { name: "withdraw" });

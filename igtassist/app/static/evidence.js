@@ -21,15 +21,18 @@ const EXPLAINED = 3; // the alternatives that say in the list where they come fr
 
 const reason = (analysis) => (analysis.uses ? `used ${times(analysis.uses)}` : (SOURCES[analysis.source] ?? ""));
 
+const inFlex = ({ guessRank }) => guessRank && (guessRank === 1 ? "FLEx's guess" : "also offered by FLEx");
+
 function offer(item, index) {
   const percent = Math.floor(100 * item.confidence);
+  const remarks = [index < EXPLAINED && reason(item), inFlex(item)].filter(Boolean).join(" · ");
   const node = element(
     "li",
     "offer",
     set(element("button", "lines", ...inline(item)), { title: `Look at this analysis: ${reason(item)}` }),
     element("span", "odds", "confidence" in item && (percent ? `${percent}%` : "<1%")),
     element("button", "pick", element("kbd", "", String(index + 1)), " pick"),
-    index < EXPLAINED && element("span", "quiet", reason(item)),
+    remarks && element("span", "quiet", remarks),
   );
   node.dataset.offer = index;
   return node;

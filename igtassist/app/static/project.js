@@ -68,6 +68,12 @@ function fillCard(files, suggested) {
   return card("2. Fill", text, copyButtons(files[0], "main"));
 }
 
+function reviewCard(isInPlace, suggested) {
+  const text = "Go through the words here, and accept or correct each one. You need not fill first.";
+  const forBackup = "What you confirm goes into a new backup as your approved analysis. Yours stays as it is.";
+  return card("3. Review", isInPlace ? text : `${text} ${forBackup}`, buttons(button("Review", ACTIONS.review, suggested ? "main" : "")));
+}
+
 function firstDayCard(files) {
   const text = "Nothing is glossed here yet. Gloss the first sentence yourself, and suggestions begin with the second. If you have glossed texts already, add them below, or open the folder that holds them all.";
   const copy = files.length === 1 && files[0].fill === "copy" && files[0].copy;
@@ -100,7 +106,7 @@ function steps(project, { words, glossed, suggested }) {
   const cards = [
     isFirstDay ? firstDayCard(files) : card("1. Try it", "Glosses some of your own words anew, and tells you how many come out right. Changes nothing.", buttons(button("How good will it be?", () => run("evaluate")))),
     (!isFirstDay || project.dictionaries.length) && fillCard(files, suggested),
-    !isFirstDay && has("in place") && card("3. Review", "Go through the words here, and accept or correct each one. You need not fill first.", buttons(button("Review", ACTIONS.review, suggested ? "main" : ""))),
+    !isFirstDay && files.some((file) => file.isReviewable) && reviewCard(has("in place"), suggested),
     (!isFirstDay || suggested) && (has("in place") || has("backup")) && allAtOnceCard(files),
     glossed && card("Revise", "List your labels, morphemes and words, replace one throughout, find inconsistencies, or let the dictionary grow.", buttons(button("Revise the corpus", ACTIONS.revise))),
   ];
@@ -120,6 +126,7 @@ function fileView(file, project, isOpen) {
     found && folding(`problems ${file.path}`, "", [toLookAt], listed, found < 4),
     file.tiers.length && folding(`tiers ${file.path}`, "tiers", ["What each tier holds"], () => rolesTable(file, project)),
     ["backup", "copy"].includes(file.fill) && project.files.length > 1 && copyButtons(file, ""),
+    file.fill === "backup" && !file.isReviewable && buttons(button("Open it by itself, to review it", () => ACTIONS.open("", file))),
   ];
   const node = folding(file.path, "file", summary, build, isOpen);
   node.dataset.id = file.id;

@@ -2,6 +2,7 @@
 import * as audio from "./audio.js";
 import { $, count, element, fill } from "./dom.js";
 import * as editor from "./editor.js";
+import * as entries from "./entries.js";
 import * as finder from "./finder.js";
 import { Gone, ask, concordance, currentWord, goTo, inspect, isInView, isOpen, mustFinishTyping, page, say, sentenceNode, showWindow, spotOf, turnPage } from "./page.js";
 import { inTurn, turns, whenIdle } from "./server.js";
@@ -46,6 +47,13 @@ async function resend() {
   editor.restore(typed);
   await accept(chosen());
   if (!editor.isOpen()) say(notice, true);
+}
+
+// Work is not to go home without its entries just because nobody has opened their list.
+export const beforeLeaving = () => page.sitting && page.hasBackup && entries.showList({ onlyUnseen: true });
+
+async function newMorphemes() {
+  if (page.hasBackup && !(await entries.showList())) say("Every morpheme that you have confirmed is in the lexicon.");
 }
 
 export function close() {
@@ -221,6 +229,7 @@ const ACTIONS = {
   o: () => reorder(!page.useful),
   f: () => $("query").select(),
   t: finder.texts,
+  w: newMorphemes,
   b: () => mustFinishTyping() || trail.back(say),
   Escape: finder.close,
   PageDown: () => turnPage(1),
@@ -238,7 +247,7 @@ function showFirst() {
 // A message lasts until the next action.
 function perform(action) {
   if (!page.sitting || (!page.detail && Object.values(ON_A_WORD).includes(action))) return;
-  if ([..."xzyorjlm"].some((key) => action === ACTIONS[key]) && mustFinishTyping()) return;
+  if ([..."xzyorjlmw"].some((key) => action === ACTIONS[key]) && mustFinishTyping()) return;
   say("");
   if (DECIDING.some((key) => action === ACTIONS[key])) return showFirst() ?? action();
   if (Object.values(ON_A_WORD).includes(action) && !page.rows.has(page.spot[0])) return goTo(page.spot);

@@ -7,7 +7,11 @@ FlexTools saves a project even after a module has failed, so everything is looke
 from __future__ import annotations
 
 import json
+import operator
 import subprocess
+import sys
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from flextoolslib import (
@@ -18,41 +22,35 @@ from flextoolslib import (
     FTM_Synopsis,
     FTM_Version,
 )
-from SIL.LCModel import (
-    ICmObjectRepository,
-    ILexEntryInflType,
-    ILexSense,
-    IMoForm,
-    IMoMorphSynAnalysis,
-    IPartOfSpeech,
-    IWfiAnalysis,
-    IWfiAnalysisFactory,
-    IWfiGlossFactory,
-    IWfiMorphBundleFactory,
-    IWfiWordform,
-    IWfiWordformFactory,
-    IWfiWordformRepository,
-    Opinions,
-)
+from SIL import LCModel
 from SIL.LCModel.Core.Text import TsStringUtils
 from System import Guid
 
 ACTION, PYTHON, VERSION = "", "", ""  # `igtassist plugin install flex` fills these in
 
+Json = dict[str, Any]
+
 _SYNOPSES = {
-    "add": "Suggest analyses for unanalysed words, as guesses that you can approve.",
+    "add": "Bring in what you have confirmed in igtassist's review, and add guesses for the other unanalysed words.",
     "remove": "Remove those of igtassist's guesses that nobody has used, judged or edited.",
 }
-# Each link of a morph: its key in the plan, its property, and its interface.
-_LINKS = (
-    ("morph", "MorphRA", IMoForm),
-    ("sense", "SenseRA", ILexSense),
-    ("msa", "MsaRA", IMoMorphSynAnalysis),
-    ("inflection", "InflTypeRA", ILexEntryInflType),
-)
+_OLDEST_FLEX = (9, 2, 7)  # its library was the first to make an object with a given guid
+# The property for each field that owns other objects.
+_OWNING = {
+    "AlternateForms": "AlternateFormsOS",
+    "Analyses": "AnalysesOC",
+    "LexemeForm": "LexemeFormOA",
+    "Meanings": "MeaningsOC",
+    "MorphBundles": "MorphBundlesOS",
+    "MorphoSyntaxAnalyses": "MorphoSyntaxAnalysesOC",
+    "Segments": "SegmentsOS",
+    "Senses": "SensesOS",
+}
+# FLEx's library keeps the dates itself, and the other plain values in a plan are those that a new object has anyway.
+_PLAIN = {"HomographNumber": int, "ParseIsCurrent": lambda value: value == "True"}
 
 
-def _plan(path: str) -> dict[str, Any]:
+def _plan(path: str) -> Json:
     command = [PYTHON, "-E", "-P", "-X", "utf8", "-m", "igtassist.plugins.flex.planner", ACTION, path]
     try:
         done = subprocess.run(
@@ -67,99 +65,251 @@ def _plan(path: str) -> dict[str, Any]:
         return {"error": f"igtassist could not be run ({error}). If it has moved, install this module again."}
 
 
+def _flex_version() -> tuple[int, ...]:
+    """As FlexTools has found it. It is empty if the module is run in some other way."""
+    version = getattr(sys.modules.get("flexlibs"), "FWShortVersion", None)
+    return tuple(int(part) for part in str(version).split(".") if part.isdecimal())
+
+
 class _Project:
-    """The plan was made from the project as last saved, so each step is checked against it as it is now."""
+    """The live project, by the guids of its objects."""
 
     def __init__(self, project: Any) -> None:
-        self._project, self._cache = project, project.project
-        self._service, self._computer = self._cache.ServiceLocator.GetService, project.lp.DefaultComputerAgent
+        self._cache, self.service = project.project, project.project.ServiceLocator.GetService
+        self.user, self.computer = project.lp.DefaultUserAgent, project.lp.DefaultComputerAgent
 
-    def _has(self, guid: str) -> bool:
-        return bool(self._service(ICmObjectRepository).IsValidObjectId(Guid(guid)))
+    def has(self, guid: str) -> bool:
+        return bool(self.service(LCModel.ICmObjectRepository).IsValidObjectId(Guid(guid)))
 
-    def _get(self, guid: str, interface: Any) -> Any:
-        return interface(self._service(ICmObjectRepository).GetObject(Guid(guid)))
+    def get(self, guid: str) -> Any:
+        """Its properties can be reached only through the interface of its class."""
+        found = self.service(LCModel.ICmObjectRepository).GetObject(Guid(guid))
+        return getattr(LCModel, f"I{found.ClassName}")(found)
 
-    def _text(self, text: str, writing_system: str) -> tuple[int, Any]:
+    def text(self, text: str, writing_system: str) -> tuple[int, Any]:
         handle = self._cache.WritingSystemFactory.GetWsFromStr(writing_system)
         return handle, TsStringUtils.MakeString(text, handle)
 
-    def can_add(self, guess: dict[str, Any]) -> bool:
-        links = [guess["category"], *(bundle[key] for bundle in guess["bundles"] for key, _, _ in _LINKS)]
-        if self._has(guess["guid"]) or not all(self._has(guid) for guid in links if guid):
+    def tokens(self, segment: str) -> list[str]:
+        return [str(token.Guid) for token in self.get(segment).AnalysesRS] if self.has(segment) else []
+
+
+def _relied_on(step: Json) -> set[str]:
+    """The objects that a step needs, other than those that it makes."""
+    values = [value for new in step["new"] for value in new["fields"].values()]
+    values += [setting["value"] for setting in step["settings"]]
+    guids = {guid for value in values if isinstance(value, list) for guid in value}
+    guids |= {new["owner"] for new in step["new"] if new["owner"]}
+    guids |= {setting["guid"] for setting in step["settings"]}
+    guids |= {approval["analysis"] for approval in step["approvals"]}
+    guids |= {guid for token in step["tokens"] for guid in (token["segment"], token["new"])}
+    return guids.union(step["paragraphs"]) - _made_by(step)
+
+
+def _made_by(step: Json) -> set[str]:
+    return {new["guid"] for new in step["new"]}
+
+
+def _listings(step: Json) -> dict[str, list[str]]:
+    """The words that it lists in segments that have none yet."""
+    return {setting["guid"]: setting["value"] for setting in step["settings"] if setting["field"] == "Analyses"}
+
+
+class _Check:
+    """The plan was made from the project as last saved, so each step is checked against it as it is now."""
+
+    def __init__(self, project: _Project) -> None:
+        self._project = project
+        # What the steps that have passed will have done.
+        self._made: set[str] = set()
+        self._listed: dict[str, list[str]] = {}
+
+    def possible(self, steps: list[Json]) -> list[Json]:
+        """The steps that can be taken, without the preparations for those that cannot."""
+        passed = []
+        for step in steps:
+            if self._is_possible(step):
+                passed.append(step)
+                self._made |= _made_by(step)
+                self._listed.update(_listings(step))
+        needed: set[str] = set()
+        taken = []
+        for step in reversed(passed):
+            if step["is_preparation"] and needed.isdisjoint([*_made_by(step), *_listings(step)]):
+                self._made -= _made_by(step)
+            else:
+                taken.append(step)
+                needed |= _relied_on(step)
+        return taken[::-1]
+
+    def _is_possible(self, step: Json) -> bool:
+        project = self._project
+        if any(map(project.has, _made_by(step))):
             return False
-        if not self._has(guess["wordform"]):
-            handle, _ = self._text(guess["form"], guess["writing_system"])
-            return not self._service(IWfiWordformRepository).GetMatchingWordform(handle, guess["form"])
-        analyses = self._get(guess["wordform"], IWfiWordform).AnalysesOC
-        return not any(self._is_rival(analysis) for analysis in analyses)
-
-    def _is_rival(self, analysis: Any) -> bool:
-        if analysis.GetAgentOpinion(self._project.lp.DefaultUserAgent) == Opinions.disapproves:
+        if not all(guid in self._made or project.has(guid) for guid in _relied_on(step)):
             return False
-        return any(evaluation.Approves for evaluation in analysis.EvaluationsRC)
+        if any(project.get(guid).Contents.Text != text for guid, text in step["paragraphs"].items()):
+            return False
+        if any(map(project.tokens, _listings(step))):
+            return False
+        is_guess = any(approval["is_guess"] for approval in step["approvals"])
+        return all(map(self._is_as_planned, step["tokens"])) and not any(
+            self._is_spelled_already(new) or (is_guess and self._has_rival(new)) for new in step["new"]
+        )
 
-    def add(self, guess: dict[str, Any], made: list[Any]) -> None:
-        """An object must have its owner before its fields are set. `made` gets whatever would have to be deleted."""
-        analysis = self._service(IWfiAnalysisFactory).Create(Guid(guess["guid"]))
-        if not self._has(guess["wordform"]):
-            made.append(self._service(IWfiWordformFactory).Create(Guid(guess["wordform"])))
-            made[-1].Form.set_String(*self._text(guess["form"], guess["writing_system"]))
-        self._get(guess["wordform"], IWfiWordform).AnalysesOC.Add(analysis)
-        made.append(analysis)
-        for planned in guess["bundles"]:
-            bundle = self._service(IWfiMorphBundleFactory).Create(Guid(planned["guid"]))
-            analysis.MorphBundlesOS.Add(bundle)
-            for key, name, interface in _LINKS:
-                if planned[key]:
-                    setattr(bundle, name, self._get(planned[key], interface))
-            bundle.Form.set_String(*self._text(planned["form"], guess["writing_system"]))
-        if guess["glosses"]:
-            gloss = self._service(IWfiGlossFactory).Create(Guid(guess["gloss_guid"]))
-            analysis.MeaningsOC.Add(gloss)
-            for writing_system, text in guess["glosses"].items():
-                gloss.Form.set_String(*self._text(text, writing_system))
-        if guess["category"]:
-            analysis.CategoryRA = self._get(guess["category"], IPartOfSpeech)
-        self._computer.SetEvaluation(analysis, Opinions.approves)
+    def _is_as_planned(self, token: Json) -> bool:
+        listed = self._listed.get(token["segment"]) or self._project.tokens(token["segment"])
+        return listed[token["position"] : token["position"] + 1] == [token["old"]]
 
-    def removable(self, guids: list[str]) -> list[Any]:
-        analyses = [self._get(guid, IWfiAnalysis) for guid in guids if self._has(guid)]
-        return [
-            analysis
-            for analysis in analyses
-            if analysis.EvaluationsRC.Count == 1
-            and analysis.GetAgentOpinion(self._computer) == Opinions.approves
-            and not any(part.ReferringObjects.Count for part in (analysis, *analysis.MeaningsOC))
-        ]
+    def _is_spelled_already(self, new: Json) -> bool:
+        """Whether it is a wordform that FLEx has made meanwhile."""
+        if new["kind"] != "WfiWordform":
+            return False
+        [(writing_system, form)] = new["fields"]["Form"].items()
+        handle, _ = self._project.text(form, writing_system)
+        return bool(self._project.service(LCModel.IWfiWordformRepository).GetMatchingWordform(handle, form))
+
+    def _has_rival(self, new: Json) -> bool:
+        """Whether it is an analysis whose wordform has got a better guess meanwhile."""
+        if new["kind"] != "WfiAnalysis" or not self._project.has(new["owner"]):
+            return False
+        return any(
+            analysis.GetAgentOpinion(self._project.user) != LCModel.Opinions.disapproves
+            and any(evaluation.Approves for evaluation in analysis.EvaluationsRC)
+            for analysis in self._project.get(new["owner"]).AnalysesOC
+        )
 
 
-def _add_all(project: _Project, guesses: list[dict[str, Any]]) -> None:
-    made: list[Any] = []
-    try:
-        for guess in guesses:
-            project.add(guess, made)
-    except BaseException:
-        for each in reversed(made):
+class _Writer:
+    """Takes steps, and takes them all back if one fails."""
+
+    def __init__(self, project: _Project) -> None:
+        self._project = project
+        self._undoing: list[Callable[[], object]] = []
+
+    def take(self, steps: list[Json]) -> None:
+        try:
+            for step in steps:
+                self._take(step)
+        except BaseException:
+            for undo in reversed(self._undoing):
+                undo()
+            raise
+
+    def _take(self, step: Json) -> None:
+        project = self._project
+        for new in step["new"]:
+            self._make(new)
+        for setting in step["settings"]:
+            self._set(project.get(setting["guid"]), setting["field"], setting["value"])
+        for approval in step["approvals"]:
+            agent, analysis = (
+                project.computer if approval["is_guess"] else project.user,
+                project.get(approval["analysis"]),
+            )
+            self._undoing.append(partial(agent.SetEvaluation, analysis, analysis.GetAgentOpinion(agent)))
+            agent.SetEvaluation(analysis, LCModel.Opinions.approves)
+        for token in step["tokens"]:
+            tokens, position = project.get(token["segment"]).AnalysesRS, token["position"]
+            self._undoing.append(partial(operator.setitem, tokens, position, tokens[position]))
+            tokens[position] = project.get(token["new"])
+
+    def _make(self, new: Json) -> None:
+        """An object must have its owner before its fields are set."""
+        made = self._project.service(getattr(LCModel, f"I{new['kind']}Factory")).Create(Guid(new["guid"]))
+        if new["owner"]:
+            owner, name = self._project.get(new["owner"]), _OWNING[new["held_in"]]
+            if name.endswith("OA"):
+                setattr(owner, name, made)
+            else:
+                getattr(owner, name).Add(made)
+        self._undoing.append(partial(self._delete, new["guid"]))
+        # A morph's form comes last, since FLEx may change it along with the morph's links.
+        for field, value in sorted(new["fields"].items(), key=lambda item: item[0] == "Form"):
+            if isinstance(value, dict):
+                for writing_system, text in value.items():
+                    getattr(made, field).set_String(*self._project.text(text, writing_system))
+            elif isinstance(value, list) and value:
+                setattr(made, f"{field}RA", self._project.get(value[0]))
+
+    def _delete(self, guid: str) -> None:
+        """FLEx deletes some objects by itself, once nothing uses them."""
+        if self._project.has(guid):
+            self._project.get(guid).Delete()
+
+    def _set(self, target: Any, field: str, value: list[str] | str) -> None:
+        if field == "Analyses":
+            self._undoing.append(target.AnalysesRS.Clear)
+            for guid in value:
+                target.AnalysesRS.Add(self._project.get(guid))
+        elif isinstance(value, list):
+            self._assign(target, f"{field}RA", self._project.get(value[0]))
+        elif field in _PLAIN:
+            self._assign(target, field, _PLAIN[field](value))
+
+    def _assign(self, target: Any, name: str, value: object) -> None:
+        self._undoing.append(partial(setattr, target, name, getattr(target, name)))
+        setattr(target, name, value)
+
+
+def _add(project: _Project, plan: Json, report: Any, may_modify: bool) -> None:
+    check = _Check(project)
+    confirmed = check.possible(plan["confirmed"])
+    guesses = check.possible(plan["guesses"])
+    taken = set(map(id, confirmed))
+    skipped = [step["shown"] for step in plan["confirmed"] if not step["is_preparation"] and id(step) not in taken]
+    for word in (*plan["changed"], *skipped):
+        report.Warning(f"Skipped, since the project has changed there: {word}")
+    for step in confirmed:
+        if step["shown"]:
+            report.Info(step["shown"] if step["is_preparation"] else f"Confirmed {step['shown']}")
+    for step in guesses:
+        report.Info(step["shown"])
+    if may_modify:
+        _Writer(project).take(confirmed + guesses)
+    done = "Added" if may_modify else "Preview: would add"
+    words = sum(not step["is_preparation"] for step in confirmed)
+    report.Info(f"{done} {words} confirmed word(s), and guesses for {len(guesses)} wordform(s).")
+
+
+def _is_unused(*parts: Any) -> bool:
+    return not any(part.ReferringObjects.Count for part in parts)
+
+
+def _remove(project: _Project, plan: Json, report: Any, may_modify: bool) -> None:
+    analyses = [project.get(guid) for guid in plan["analyses"] if project.has(guid)]
+    analyses = [
+        analysis
+        for analysis in analyses
+        if analysis.EvaluationsRC.Count == 1
+        and analysis.GetAgentOpinion(project.computer) == LCModel.Opinions.approves
+        and _is_unused(analysis, *analysis.MeaningsOC)
+    ]
+    going = {str(analysis.Guid) for analysis in analyses}
+    wordforms = [project.get(guid) for guid in plan["wordforms"] if project.has(guid)]
+    wordforms = [
+        wordform
+        for wordform in wordforms
+        if _is_unused(wordform) and going.issuperset(str(analysis.Guid) for analysis in wordform.AnalysesOC)
+    ]
+    if may_modify:
+        for each in (*analyses, *wordforms):
             each.Delete()
-        raise
+    done = "Removed" if may_modify else "Preview: would remove"
+    report.Info(f"{done} {len(analyses)} guess(es), and {len(wordforms)} unused wordform(s) that igtassist had made.")
 
 
 def main(project: Any, report: Any, may_modify: bool) -> None:
-    plan, live = _plan(project.project.ProjectId.Path), _Project(project)
+    version = _flex_version()
+    if version and version < _OLDEST_FLEX:
+        needed, found = (".".join(map(str, its)) for its in (_OLDEST_FLEX, version))
+        report.Error(f"This needs FLEx {needed} or later, and yours is {found}. Nothing was changed.")
+        return
+    plan = _plan(project.project.ProjectId.Path)
     if "error" in plan:
         report.Error(plan["error"] + " Nothing was changed.")
         return
-    guesses = [guess for guess in plan.get("add", []) if live.can_add(guess)]
-    going = live.removable(plan.get("remove", []))
-    for guess in guesses:
-        report.Info(f"{guess['form']}: {guess['shown']}")
-    if may_modify:
-        _add_all(live, guesses)
-        for analysis in going:
-            analysis.Delete()
-    done = {"add": "Added", "remove": "Removed"}[ACTION] if may_modify else f"Preview: would {ACTION}"
-    report.Info(f"{done} {len(guesses) + len(going)} guess(es).")
+    {"add": _add, "remove": _remove}[ACTION](_Project(project), plan, report, may_modify)
 
 
 docs = {

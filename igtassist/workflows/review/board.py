@@ -6,7 +6,7 @@ from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from igtassist.converters.document import Fillable
+from igtassist.converters.document import Reviewable
 from igtassist.igt.labels import Labels
 from igtassist.igt.model import Analysis, Sentence, Status, Word
 from igtassist.igt.spelling import plain, word_key
@@ -63,7 +63,7 @@ def row_of(sentence: Sentence, glosser: Glosser, *, guesses_too: bool = False, o
     return row
 
 
-def row_in(document: Fillable, number: int, glosser: Glosser) -> Row:
+def row_in(document: Reviewable, number: int, glosser: Glosser) -> Row:
     sentence = document.sentences[number]
     on_record = [index for index in range(len(sentence.words)) if (number, index) in document.entries]
     return row_of(sentence, glosser, guesses_too=document.replaces_guesses, on_record=on_record)

@@ -16,9 +16,9 @@ from igtassist.project.uses import Level, Query, UseStatus, lines_of, signature
 from igtassist.workflows.review import offers, typed
 from igtassist.workflows.review.board import Spot
 from igtassist.workflows.review.offers import over
-from igtassist.workflows.review.reviewed_file import Work
 from igtassist.workflows.review.sitting import Sitting
 from igtassist.workflows.review.typed import Typed
+from igtassist.workflows.review.under_review import Work
 
 _MOST_ALTERNATIVES = 9  # each has a digit key
 
@@ -72,11 +72,27 @@ def _analyses_of(index: Index, form: str) -> list[Word]:
     return [index.word(next(index.latest(own))) for own in queries]
 
 
+def other_guesses(sitting: Sitting, spot: Spot) -> list[Analysis]:
+    """Those of the file's own program for a word that waited for review, the one that it shows first."""
+    file, place = sitting.place_of(spot)
+    guesses = file.original.other_guesses(place) if spot[1] in sitting.board.rows[spot[0]].offers else []
+    return [as_offered(sitting, spot, guess) for guess in guesses]
+
+
 def alternatives(sitting: Sitting, spot: Spot) -> list[Analysis]:
     """The model's for a word that waited for review. For any other, those that people have given it."""
     row = sitting.board.rows[spot[0]]
     if spot[1] in row.offers:
-        return [as_offered(sitting, spot, offer) for offer in row.offers[spot[1]]]
+        ours = [as_offered(sitting, spot, offer) for offer in row.offers[spot[1]]]
+        guesses = other_guesses(sitting, spot)
+        if not guesses:
+            return ours
+        # Another program's guesses stand in the places of our last, unless we have them among our first.
+        room = _MOST_ALTERNATIVES - len(guesses)
+        distinct: dict[tuple[str, str], Analysis] = {}
+        for analysis in (*ours[:room], *guesses, *ours[room:]):
+            distinct.setdefault(signature(analysis), analysis)
+        return list(distinct.values())[:_MOST_ALTERNATIVES]
     word = row.source.words[spot[1]]
     used = _analyses_of(sitting.knowledge(spot[0]).index, word.form)
     guessed = [word] if word.statuses and not word.glossed else []
@@ -163,6 +179,10 @@ def checked(sitting: Sitting, spot: Spot, new: Word, typed_cells: Collection[Slo
     """The decision, with the guesses of another program's that stand beside it, if its file can hold that."""
     file, place = sitting.place_of(spot)
     old = file.original.word(place)
+    try:
+        new = file.original.as_held(place, new, typed_cells)
+    except IgtError as error:
+        raise UnfitError(old, str(error)) from error
     if file.original.replaces_guesses and not (old.doubtful or old.declined or new.declined):
         is_same_cut = old.segmentation_status is Status.HUMAN and not Edit(place, old, new).recuts
         for slot, value in slots.with_status(old, Status.GUESS).items():

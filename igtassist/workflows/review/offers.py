@@ -13,13 +13,13 @@ from igtassist.project.uses import SentenceAddress
 from igtassist.workflows.review import typed
 from igtassist.workflows.review.board import Row
 from igtassist.workflows.review.media import Recording, Unplayable
-from igtassist.workflows.review.reviewed_file import ReviewedFile
+from igtassist.workflows.review.under_review import UnderReview
 
 
 class Origin(NamedTuple):
     """Where a row comes from."""
 
-    file: ReviewedFile
+    file: UnderReview
     number: int  # of the sentence in its file
     text: int  # the first row of its text
     recording: Recording | Unplayable

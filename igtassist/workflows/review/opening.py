@@ -1,12 +1,15 @@
 """Beginning a sitting."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cache, partial
+from pathlib import Path
 
 from igtassist.collector import paused_collector
-from igtassist.converters.document import Fillable
-from igtassist.errors import FileError, NoFilesError, NothingToLearnError
+from igtassist.converters.document import Fillable, Reviewable
+from igtassist.converters.flex.project.document import ProjectDocument
+from igtassist.errors import FileError, IgtError, NoFilesError, NothingToLearnError
 from igtassist.igt.model import words_of
+from igtassist.messages import remedies
 from igtassist.models.conventions import usual_lines
 from igtassist.models.glosser import Glosser
 from igtassist.models.settings import Progress, silent
@@ -22,19 +25,29 @@ from igtassist.workflows.latest import is_waiting
 from igtassist.workflows.review.board import Row, row_in
 from igtassist.workflows.review.media import clip_of, recording, recording_of
 from igtassist.workflows.review.offers import Origin
+from igtassist.workflows.review.reviewed_backup import ResumedBackup, ReviewedBackup
 from igtassist.workflows.review.reviewed_file import ReviewedFile
 from igtassist.workflows.review.sitting import WORDS_WORTH_WAITING_FOR, Improvement, Sitting
+from igtassist.workflows.review.under_review import UnderReview
 from igtassist.workflows.targets import able_subcorpora, fillable, foreign
 from igtassist.workflows.train import Subcorpus, gather
 
 
 @paused_collector()
-def open_sitting(project: Project, command: Command, progress: Progress = silent) -> tuple[Sitting, Outcome]:
-    """Raises `NothingToLearnError` while nothing is glossed and the user has not said which lines to keep."""
+def open_sitting(
+    project: Project, command: Command, progress: Progress = silent, output: Path | None = None
+) -> tuple[Sitting, Outcome]:
+    """Raises `NothingToLearnError` while nothing is glossed and the user has not said which lines to keep.
+
+    `output` is the new backup, if a FLEx backup is reviewed.
+    """
     outcome = Outcome()
     sources, subcorpora = gather(corpus.find(project.paths, outcome, to_fill=True), project, outcome, progress)
     project.selection.check([source.document for source in sources])
-    documents = dict(fillable(sources, outcome))
+    backups = _backups(sources, output, outcome)
+    documents: dict[Source, Reviewable] = {source: backup.document for source, backup in backups.items()}
+    others = [source for source in sources if not (source.input.named and isinstance(source.document, ProjectDocument))]
+    documents |= fillable(others, outcome)
     if not documents:
         notes = outcome.warnings or outcome.skipped
         raise (FileError.of(notes[0]) if notes else NoFilesError())
@@ -58,7 +71,11 @@ def open_sitting(project: Project, command: Command, progress: Progress = silent
     for source, document in documents.items():
         selected = project.selection.numbers(document)
         served = {number: glosser for number, glosser in glossers[source].items() if number in selected}
-        file = ReviewedFile(source, document, _lines_of(document, served.values()), command)
+        lines = _lines_of(document, served.values())
+        if isinstance(document, Fillable):
+            file: UnderReview = ReviewedFile(source, document, lines, command)
+        else:
+            file = ReviewedBackup(source, backups[source], lines, command)
         before = len(rows)
         for row, origin in _rows_of(file, served, before):
             rows.append(row)
@@ -68,6 +85,18 @@ def open_sitting(project: Project, command: Command, progress: Progress = silent
     sitting = Sitting(rows, origins, indexes, improvements, progress)
     sitting.marks = ProjectMarks(project.paths, dict(project.marks))
     return sitting, outcome
+
+
+def _backups(sources: Sequence[Source], output: Path | None, outcome: Outcome) -> dict[Source, ResumedBackup]:
+    """The FLEx backups that are to be reviewed. One that only lies in a folder is learned from."""
+    named = [source for source in sources if source.input.named and isinstance(source.document, ProjectDocument)]
+    if output and len(named) != 1 and not outcome.failed:
+        raise IgtError("Only the review of one FLEx backup makes a new file.", remedies.LEAVE_OUTPUT_OUT)
+    found = {}
+    for source in named:
+        with outcome.attempt(source.path):
+            found[source] = ResumedBackup(source, output, outcome)
+    return found
 
 
 def _reviewable(subcorpora: list[Subcorpus], targets: list[Source], project: Project) -> list[Subcorpus]:
@@ -113,7 +142,7 @@ def _glosser(
     return glosser, None
 
 
-def _lines_of(document: Fillable, glossers: Collection[Glosser]) -> set[str]:
+def _lines_of(document: Reviewable, glossers: Collection[Glosser]) -> set[str]:
     """The lines that a file keeps: those of its glossed words or else its corpus's, and those that the user chose."""
     lines = usual_lines([word for word in words_of(document.texts) if word.glossed])
     if not lines and glossers:
@@ -121,7 +150,7 @@ def _lines_of(document: Fillable, glossers: Collection[Glosser]) -> set[str]:
     return lines | set(document.options.kept_lines)
 
 
-def _rows_of(file: ReviewedFile, glossers: Mapping[int, Glosser], first_row: int) -> Iterator[tuple[Row, Origin]]:
+def _rows_of(file: UnderReview, glossers: Mapping[int, Glosser], first_row: int) -> Iterator[tuple[Row, Origin]]:
     """A row for each of a file's sentences that has words and a model."""
     document, find = file.original, cache(partial(recording, file.path))
     wanted = (

@@ -5,32 +5,30 @@ from collections.abc import Callable, Mapping
 from concurrent.futures import BrokenExecutor, Executor
 from contextlib import suppress
 from functools import cache
-from itertools import zip_longest
 from pathlib import Path
 from typing import NamedTuple
 
-from msgspec import structs
-
 from igtassist import files
+from igtassist.converters.advice import HOW_TO_IMPORT
 from igtassist.converters.document import Fillable, ReadOptions
 from igtassist.converters.registry import FORMATS
 from igtassist.errors import FileError, FormatError
 from igtassist.igt.edits import Edit
 from igtassist.igt.model import Place, Word
 from igtassist.igt.rewording import Rewording
-from igtassist.messages.problems import Problem
+from igtassist.messages.numbers import count
+from igtassist.messages.summary import FileResult
 from igtassist.project import replacing, transaction
 from igtassist.project.corpus import Source
 from igtassist.project.journal import Change, Command, Journal, digest
-from igtassist.project.places import outlines
 from igtassist.project.transaction import Refusal
 from igtassist.workflows import for_flex, saving
+from igtassist.workflows.review.under_review import UnderReview, Work
+from igtassist.workflows.summaries import FOR_FLEX
 
 _LARGE = 2**19  # bytes from which patching a file would hold up the keys, and is left to another process
 # Seconds for which another program's save must rest: if the file ends as it did, and if it may be cut short.
 _SETTLING, _PATIENCE = 0.3, 15.0
-
-Decisions = Mapping[Place, Word]  # each word as it is to be
 
 
 class Wording(NamedTuple):
@@ -38,22 +36,6 @@ class Wording(NamedTuple):
 
     data: bytes
     rewordings: tuple[Rewording, ...] = ()
-
-
-class Work(NamedTuple):
-    """All that a sitting has done to a file at one moment. The saving goes by this, while the sitting goes on."""
-
-    original: Fillable
-    rewordings: tuple[Rewording, ...]
-    decisions: Decisions
-
-    @property
-    def size(self) -> int:
-        return len(self.rewordings) + len(self.decisions)
-
-    @property
-    def edits(self) -> list[Edit]:
-        return [Edit(place, self.original.word(place), word) for place, word in self.decisions.items()]
 
 
 class Contents(NamedTuple):
@@ -101,25 +83,14 @@ def _last_line(data: bytes) -> bytes:
     return data[-400:].rstrip().rpartition(b"\n")[2]
 
 
-class ReviewedFile:
-    """A decision is first only in `decisions`, then kept in the journal, and at last `written` to the file."""
+class ReviewedFile(UnderReview):
+    original: Fillable  # its wording, as it is read
 
     def __init__(self, source: Source, document: Fillable, usual_lines: set[str], command: Command) -> None:
-        self.source, self.path, self.usual_lines, self._command = source, source.path, usual_lines, command
+        super().__init__(source, document, usual_lines, command)
         self.wording = Wording(document.data)
-        self.original = document  # that wording, as it is read
-        self.restored = source.restoration.change if source.restoration else None  # what the journal had added to it
-        self.decisions: dict[Place, Word] = {}
-        self.version = self.saved_version = 0  # of the decisions
-        self.refused: list[Refusal] = []
-        self.trouble: Problem | None = None
-        self.changed_on_disk = False  # by another program, which has finished
-        self.written = self.work  # what the file itself holds
-        self.backup: Path | None = None
         self.for_flex: Path | None = None
-        self._kept = self.written  # what the journal holds
         self._at_first = document.data
-        self._change: Change | None = None
         self._contents: tuple[Work, Contents] | None = None
         self._on_disk = document.data
         self._stamp: files.Stamp | None = None
@@ -137,31 +108,10 @@ class ReviewedFile:
         self.decisions = {place: word for place, word in self.decisions.items() if place.sentence != number}
         self.decisions |= {Place(number, index): word for index, word in decided.items()}
 
-    def keep(self, work: Work) -> None:
-        """Once this returns, no crash and no other program can lose the work."""
-        # The decisions in a sentence that has been reworded are noted anew, at their words' new places.
-        pairs = zip_longest(self._kept.rewordings, work.rewordings)
-        reworded = {its.sentence for pair in pairs if pair[0] is not pair[1] for its in pair if its}
-        kept = {place: word for place, word in self._kept.decisions.items() if place.sentence not in reworded}
-        steps = []
-        for place in {**kept, **work.decisions}:
-            old, new = (its.get(place) or work.original.word(place) for its in (kept, work.decisions))
-            if old is not new:
-                steps.append(Edit(place, old, new))
-        if not steps and not reworded:
-            return
-        journal = Journal(self.path)
-        self._change = self._change or self._begin(journal, work.original)
-        edits = [edit for edit in self._change.edits if edit.place.sentence not in reworded] + steps
-        change = structs.replace(self._change, edits=edits, rewordings=list(work.rewordings), held_since=0.0)
-        if reworded:
-            change.text = outlines(work.original.sentences)
-        journal.write(change)
-        self._change, self._kept = change, work
-
-    def _begin(self, journal: Journal, document: Fillable) -> Change:
+    def _begin(self, journal: Journal, work: Work) -> Change:
         """The backup is made now, since `undo` needs it even if the decisions get into the file some other time."""
-        change = journal.begin(self._command, document)
+        assert isinstance(work.original, Fillable)
+        change = journal.begin(self._command, work.original)
         change.backup_digest = digest(self._at_first)
         with suppress(FileError):  # then it is made with the first write
             self.backup = replacing.back_up(self.path, self._at_first)
@@ -189,6 +139,7 @@ class ReviewedFile:
     def _contents_for(self, work: Work, *, at_once: bool) -> Contents:
         if not self._contents or self._contents[0] is not work:
             original = work.original
+            assert isinstance(original, Fillable)
             arguments = (type(original), original.data, original.as_read, work.edits)
             is_quick = at_once or len(original.data) < _LARGE
             try:
@@ -235,6 +186,14 @@ class ReviewedFile:
 
     @property
     def is_behind(self) -> bool:
-        """Whether there are decisions that the file itself lacks."""
         is_written = (self.wording.rewordings, self.decisions) == (self.written.rewordings, self.written.decisions)
         return not is_written or (self._foreign_since is not None and bool(self._kept.size))
+
+    @property
+    def result(self) -> FileResult | None:
+        if not self.backup or not self.written.size:
+            return None
+        done = f"saved {count(self.written.size, 'decision')}."
+        if self.for_flex:
+            return FileResult(self.path, done, [HOW_TO_IMPORT], {"Backup": self.backup, FOR_FLEX: self.for_flex})
+        return FileResult(self.path, done, [], {"Backup": self.backup})

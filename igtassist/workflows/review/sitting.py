@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from igtassist.converters.document import Fillable
+from igtassist.converters.flex.project.new_morphemes import EntryChoice
 from igtassist.errors import FileError
 from igtassist.igt.labels import Labels
 from igtassist.igt.model import Place, Sentence, Word
@@ -22,8 +23,10 @@ from igtassist.project.uses import Sense, Use, UseStatus, query_for, senses_of
 from igtassist.workflows.review.board import Board, Row, Spot
 from igtassist.workflows.review.offers import Origin, shown_sentence
 from igtassist.workflows.review.ranking import Ranking
+from igtassist.workflows.review.reviewed_backup import ReviewedBackup
 from igtassist.workflows.review.reviewed_file import ReviewedFile, stop_worker
 from igtassist.workflows.review.steps import RewordingStep, Step, Tab
+from igtassist.workflows.review.under_review import UnderReview
 
 _QUIET = 0.04  # seconds without a request before ranking goes on, since one key makes several requests
 _WORTH_WAITING = 0.06  # seconds that a word may wait for its new ranking
@@ -146,7 +149,7 @@ class Sitting:
     def tab(self, name: str) -> Tab:
         return self._tabs.setdefault(name, Tab(range(len(self.board.rows))))
 
-    def place_of(self, spot: Spot) -> tuple[ReviewedFile, Place]:
+    def place_of(self, spot: Spot) -> tuple[UnderReview, Place]:
         return self.origins[spot[0]].file, Place(self.origins[spot[0]].number, spot[1])
 
     @property
@@ -174,6 +177,15 @@ class Sitting:
         for other in self._others(tab):
             other.forget_rewordings(step.rows)
 
+    @property
+    def backups(self) -> list[ReviewedBackup]:
+        """Those of its files that are FLEx backups."""
+        return [file for file in self.files if isinstance(file, ReviewedBackup)]
+
+    def choose_entries(self, backup: ReviewedBackup, choices: Sequence[EntryChoice]) -> None:
+        backup.choose(choices)
+        self._note_change(backup)
+
     def _others(self, tab: Tab) -> list[Tab]:
         return [other for other in self._tabs.values() if other is not tab]
 
@@ -187,6 +199,7 @@ class Sitting:
         """Nothing happens if another tab has reworded the file since."""
         number = step.old_spot[0]
         file, place = self.place_of(step.old_spot)
+        assert isinstance(file, ReviewedFile)
         if file.wording is not step.old_wording:
             tab.forget(number)
             return []
@@ -258,7 +271,7 @@ class Sitting:
         affected = self.board.affected(list(decisions)) + self.board.without_offers(min(before, default=0))
         self._learn(before, affected)
 
-    def _note_change(self, file: ReviewedFile) -> None:
+    def _note_change(self, file: UnderReview) -> None:
         now = time.monotonic()
         self._unsaved_since, self._decided_at = self._unsaved_since if self.unsaved else now, now
         file.version += 1
@@ -388,12 +401,12 @@ def _not_ranking(error: Exception) -> Message:
     return Message(detail, remedy, ProblemKind.FAULT)
 
 
-def _refusals(file: ReviewedFile) -> Problem | None:
+def _refusals(file: UnderReview) -> Problem | None:
     refused = "; ".join(map(str, file.refused[:_LISTED]))
     return Problem(file.path, f"it cannot hold {refused}", "Change that, or undo it.") if refused else None
 
 
-def _explained(file: ReviewedFile, error: Exception, *, is_kept: bool) -> Problem | None:
+def _explained(file: UnderReview, error: Exception, *, is_kept: bool) -> Problem | None:
     problem = error.problem if isinstance(error, FileError) else fault(error).at(file.path)
     if problem.kind is ProblemKind.CHANGED:
         return None  # that is waited for

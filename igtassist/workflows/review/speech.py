@@ -13,7 +13,7 @@ from igtassist.project.marks import Mark
 from igtassist.project.uses import UseStatus
 from igtassist.workflows.review import choices, typed
 from igtassist.workflows.review.board import Row, Spot, row_in
-from igtassist.workflows.review.reviewed_file import Wording
+from igtassist.workflows.review.reviewed_file import ReviewedFile, Wording
 from igtassist.workflows.review.sitting import Sitting
 from igtassist.workflows.review.steps import RewordingStep, Tab
 from igtassist.workflows.reword import drafted
@@ -22,6 +22,8 @@ from igtassist.workflows.reword import drafted
 def reword(sitting: Sitting, spot: Spot, tab: Tab, change_of: Callable[[Fillable, int], Rewording]) -> Spot:
     """Reword the sentence of a word, with a function of `workflows.reword`. Returns where the cursor belongs."""
     file, place = sitting.place_of(spot)
+    if not isinstance(file, ReviewedFile):
+        raise IgtError("The words and translations of a FLEx project are changed in FLEx. Only analyses are made here.")
     change, old = change_of(file.original, place.sentence), sitting.board.rows[spot[0]]
     wanted = change.applied_to(old.source)
     if wanted == old.source:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
-from igtassist.converters.document import Fillable
+from igtassist.converters.document import Document
 from igtassist.errors import IgtError
 from igtassist.igt import joined, leipzig, slots
 from igtassist.igt.labels import Labels
@@ -127,7 +127,7 @@ def proposal(
     return slots.only(analysis.with_lines_of(word), {*lines, slots.main_line(analysis)}).as_word(theirs.form)
 
 
-def in_own_terms(word: Word, form: str, document: Fillable, fit: Callable[[Word, Analysis], Analysis | None]) -> Word:
+def in_own_terms(word: Word, form: str, document: Document, fit: Callable[[Word, Analysis], Analysis | None]) -> Word:
     """Its morphemes and their glosses as they are, and its further lines as a file can hold them."""
     analysis = Analysis().with_lines_of(word)
     fitted = fit(Word(form), analysis)

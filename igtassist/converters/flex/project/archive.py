@@ -17,6 +17,7 @@ from igtassist import limits
 from igtassist.converters.xml_text import broken
 from igtassist.errors import FormatError
 
+WRITING_SYSTEMS = "WritingSystemStore"  # the folder beside a project
 _CHUNK = 2**22
 # A comment or a processing instruction, which may go on past the end of what has been read.
 _REMARK = re.compile(rb"<(?:!--.*?(?:-->|\Z)|\?.*?(?:\?>|\Z))", re.DOTALL)
@@ -61,7 +62,7 @@ def opened(path: Path) -> Iterator[IO[bytes]]:
 
 def writing_system(path: Path, tag: str) -> bytes:
     """A writing system's LDML file, which is empty if the project came without it."""
-    name = f"WritingSystemStore/{Path(tag).name}.ldml"
+    name = f"{WRITING_SYSTEMS}/{Path(tag).name}.ldml"
     if not is_backup(path):
         return _content(path.parent / name)
     with _unpacked(path) as (backup, member):

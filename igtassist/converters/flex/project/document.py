@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache, cached_property
 from pathlib import Path
@@ -12,13 +12,14 @@ from igtassist import files
 from igtassist.converters.document import Document, ReadOptions
 from igtassist.converters.flex.items import is_audio
 from igtassist.converters.flex.project import archive
-from igtassist.converters.flex.project.lexicon import Link, ProjectLexicon
+from igtassist.converters.flex.project.analyses import Analyses
+from igtassist.converters.flex.project.lexicon import Link
 from igtassist.converters.flex.project.objects import Objects, Record, number, string
-from igtassist.converters.flex.project.words import cut, letters_of, non_word
+from igtassist.converters.flex.project.words import cut, letters_of
 from igtassist.converters.patching.flag_text import NOTE_PREFIX
 from igtassist.igt import language_tags
-from igtassist.igt.model import Extra, Lexicon, Morpheme, Sentence, Status, Text, Word
-from igtassist.igt.spelling import join_words, kind_of, nfc
+from igtassist.igt.model import Extra, Lexicon, Place, Sentence, Text, Word
+from igtassist.igt.spelling import fold, join_words, nfc
 from igtassist.messages import remedies
 
 
@@ -26,7 +27,13 @@ class Tokens(NamedTuple):
     """Where a sentence's words come from."""
 
     writing_system: str
-    guids: tuple[str, ...]  # none if FLEx has not yet split the sentence into words
+    paragraph: str
+    guids: tuple[str, ...]  # that its segment lists; none if FLEx has not yet split it into words
+    listed: Sequence[int]  # the words that those stand for, or that would have to be listed
+
+    def guid_at(self, index: int) -> str:
+        """What a word points at, or ""."""
+        return self.guids[self.listed.index(index)] if self.guids and index in self.listed else ""
 
 
 class ProjectDocument(Document):
@@ -56,13 +63,10 @@ class ProjectDocument(Document):
         self._gloss_language = next(
             (t for t in tags if wanted in ("", language_tags.primary(t))), options.gloss_language
         )
-        self.senses = ProjectLexicon(objects, self._gloss_language)
-        self._morpheme, self._word = cache(self.senses.morpheme), cache(self._token)
+        self.analyses = Analyses(objects, self._gloss_language)
+        self.senses = self.analyses.senses
+        self._word = cache(self.analyses.word)
         self._letters = cache(lambda ws: letters_of(archive.writing_system(path, ws)))
-        people = [agent for agent in objects.all("CmAgent") if agent.get("Human") == "True"]
-        self.approvals, self.rejections = (
-            {e for a in people for e in a.get(name) or ()} for name in ("Approves", "Disapproves")
-        )
 
         self.tokens: list[Tokens] = []  # for each sentence
         self._damaged = 0
@@ -73,6 +77,7 @@ class ProjectDocument(Document):
                 "In FLEx, run Tools > Utilities > Find and fix errors"
             )
         self._read_knowledge()
+        self._word.cache_clear()
 
     @property
     def gloss_language(self) -> str:
@@ -80,13 +85,13 @@ class ProjectDocument(Document):
 
     def _read_knowledge(self) -> None:
         """What the project knows beside its texts."""
-        self.links = [(self._morpheme(link, ws), link) for link in self.senses.links() for ws in self._scripts(link)]
+        morpheme_of = self.analyses.morpheme
+        self.links = [(morpheme_of(link, ws), link) for link in self.senses.links() for ws in self._scripts(link)]
         entries = [morpheme for morpheme, _ in self.links if morpheme.form and morpheme.gloss]
         self.lexicon = Lexicon(entries, self.language, self._gloss_language)
         for analysis in self.objects.all("WfiAnalysis"):
-            evaluations = analysis.get("Evaluations") or ()
-            is_rejected = not self.rejections.isdisjoint(evaluations)
-            if is_rejected or not self.approvals.isdisjoint(evaluations):
+            is_rejected = self.analyses.is_rejected(analysis)
+            if is_rejected or self.analyses.is_approved(analysis):
                 for guid in analysis.get("Meanings") or [analysis["guid"]]:
                     word = self._word(guid, self.language) if guid in self.objects.records else Word("")
                     (self.rejected if is_rejected else self.approved).extend([word] if word.form else [])
@@ -104,11 +109,13 @@ class ProjectDocument(Document):
         return [ws for ws in self._baselines if forms.get(ws)]
 
     @cached_property
-    def used(self) -> set[str]:
-        """The analyses that some token points at."""
-        records = self.objects.records
-        guids = {guid for segment in self.objects.all("Segment") for guid in segment.get("Analyses") or ()}
-        return guids | {records[guid]["owner"] for guid in guids if guid in records}
+    def uses(self) -> Counter[str]:
+        """How many tokens point at each object. Those that point at a word gloss count for its analysis too."""
+        uses = Counter(guid for segment in self.objects.all("Segment") for guid in segment.get("Analyses") or ())
+        for gloss in self.objects.all("WfiGloss"):
+            if gloss["guid"] in uses:
+                uses[gloss["owner"]] += uses[gloss["guid"]]
+        return uses
 
     def _text(self, record: Record) -> Text:
         title = string(record, "Name", self._gloss_language)
@@ -136,10 +143,8 @@ class ProjectDocument(Document):
             for segment, start, end in zip(segments, starts, [*starts[1:], len(units)], strict=True):
                 baseline = nfc(units[start:end].decode("utf-16-le", "replace")).strip()
                 if baseline or segment:
-                    sentence = self._sentence(segment, baseline, ws)
-                    if not segment.get("Analyses"):
-                        sentence.words = cut(_characters(runs, start, end), ws, self._letters(ws))
-                    text.sentences.append(sentence)
+                    words = self._words(paragraph, segment, baseline, ws, _characters(runs, start, end))
+                    text.sentences.append(self._sentence(segment, baseline, words))
         systems = [tokens.writing_system for tokens in self.tokens[first:]]
         text.language = max(systems[:200], key=systems[:200].count, default=self.language)
         for sentence, ws in zip(text.sentences, systems, strict=True):
@@ -147,12 +152,29 @@ class ProjectDocument(Document):
         text.media = list(dict.fromkeys(sentence.media for sentence in text.sentences if sentence.media))
         return text
 
-    def _sentence(self, segment: Record, baseline: str, ws: str) -> Sentence:
-        objects, language, pointed = self.objects, self._gloss_language, segment.get("Analyses") or ()
-        guids = tuple(guid for guid in pointed if guid in objects.records and self._word(guid, ws).form)
+    def _words(
+        self, paragraph: Record, segment: Record, baseline: str, ws: str, characters: Iterator[tuple[str, str]]
+    ) -> list[Word]:
+        """A sentence's words. Where they come from is added to `tokens`."""
+        pointed = segment.get("Analyses") or ()
+        guids = tuple(guid for guid in pointed if guid in self.objects.records and self._word(guid, ws).form)
         self._damaged += len(pointed) - len(guids)
-        self.tokens.append(Tokens(ws, guids))
         words = _as_in_baseline([self._word(guid, ws) for guid in guids], baseline)
+        listed: Sequence[int] = range(len(words))
+        if not pointed:
+            words, listed = cut(characters, ws, self._letters(ws))
+        elif paragraph.get("ParseIsCurrent") != "True":
+            # After a review, a segment may list only its words until FLEx adds the punctuation.
+            whole, positions = cut(characters, ws, self._letters(ws))
+            if [fold(whole[index].form) for index in positions] == [fold(word.form) for word in words]:
+                for index, word in zip(positions, words, strict=True):
+                    whole[index] = word
+                words, listed = whole, positions
+        self.tokens.append(Tokens(ws, paragraph["guid"], pointed if guids == pointed else guids, listed))
+        return words
+
+    def _sentence(self, segment: Record, baseline: str, words: list[Word]) -> Sentence:
+        objects, language = self.objects, self._gloss_language
         sentence = Sentence(baseline or join_words(words), words, guid=segment.get("guid", ""))
         tags = sorted(segment.get("FreeTranslation") or (), key=lambda tag: tag != language)
         sentence.translations = {
@@ -168,34 +190,17 @@ class ProjectDocument(Document):
             sentence.start, sentence.end = number(segment.get("BeginTimeOffset")), number(segment["EndTimeOffset"])
         return sentence
 
-    def _token(self, guid: str, ws: str) -> Word:
-        """A token points at a wordform if nobody has analysed it, and else at what a person chose."""
-        objects, language = self.objects, self._gloss_language
-        record, gloss, analysis = objects.records[guid], "", Record()
-        if record["class"] == "PunctuationForm":
-            return non_word(string(record, "Form", ""))
-        if record["class"] == "WfiGloss":
-            gloss, record = string(record, "Form", language, strictly=True), objects.owner(record)
-        if record.get("class") == "WfiAnalysis":
-            analysis, record = record, objects.owner(record)
-        status = Status.GUESS if self.rejections.intersection(analysis.get("Evaluations") or ()) else Status.HUMAN
-        morphemes = [
-            replace(self._bundle(bundle, ws), status=status) for bundle in objects.links(analysis, "MorphBundles")
-        ]
-        if gloss and len(morphemes) == 1 and not morphemes[0].gloss and not morphemes[0].citation:
-            morphemes = []  # the word, copied as its only morpheme when it was glossed as a whole
-        category = string(objects.linked(analysis, "Category"), "Abbreviation", language)
-        form = string(record, "Form", ws)
-        return Word(form, morphemes, gloss, kind_of(form), status, status, category)
-
-    def _bundle(self, bundle: Record, ws: str) -> Morpheme:
-        link = self.senses.link_of(bundle)
-        return self._morpheme(link, ws, string(bundle, "Form", ws))
+    def chosen(self, place: Place) -> Word:
+        """A word as the project itself has it, whatever a review has put in its place in the texts."""
+        tokens, word = self.tokens[place.sentence], self.word(place)
+        guid = tokens.guid_at(place.word)
+        found = self.analyses.word(guid, tokens.writing_system) if guid else Word("", kind=word.kind)
+        return replace(found, form=word.form)
 
     def unimportable(self) -> Counter[str]:
         """What its texts link to, but FLEx's importer cannot link to again."""
         objects, found = self.objects, Counter[str]()
-        analyses = (a for a in objects.all("WfiAnalysis") if a["guid"] in self.used)
+        analyses = (a for a in objects.all("WfiAnalysis") if a["guid"] in self.uses)
         for bundle in (bundle for analysis in analyses for bundle in objects.links(analysis, "MorphBundles")):
             sense, morph = objects.linked(bundle, "Sense"), objects.linked(bundle, "Morph")
             found["subsenses"] += objects.owner(sense).get("class") == "LexSense"

@@ -5,121 +5,85 @@ show later that it is ours, and whether anybody has edited it.
 """
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice, product
 from pathlib import Path
-from typing import NamedTuple
 
 from igtassist.converters.flex.project import archive
 from igtassist.converters.flex.project.document import ProjectDocument
-from igtassist.converters.flex.project.guids import guid_of, mark, marked, marks_in, nfd
-from igtassist.converters.flex.project.lexicon import Link
-from igtassist.converters.flex.project.objects import Record
+from igtassist.converters.flex.project.guids import guid_of, mark, marked, marks_in, nfd, ranked
+from igtassist.converters.flex.project.linking import Bundle, Linker, gloss_line
+from igtassist.converters.flex.project.objects import COMPUTER, Record
+from igtassist.converters.flex.project.steps import Approval, NewObject, Step, refers
+from igtassist.converters.flex.project.wordforms import Unanalysed, new_wordform
 from igtassist.igt import leipzig
-from igtassist.igt.model import Analysis, Morpheme
-from igtassist.igt.spelling import fold
+from igtassist.igt.model import Analysis
 
-COMPUTER = "67e9b8bf-c312-458e-89c3-6e9326e48aa0"  # the agent
-OUR_APPROVAL = guid_of(COMPUTER)  # for a project whose computer agent has never approved anything
+_OUR_APPROVAL = guid_of(COMPUTER)  # for a project whose computer agent has never approved anything
 _OUR_KIND = rb"[0-9a-f]{8}-[0-9a-f]{4}-5[0-9a-f]{3}-[0-9a-f]{4}-[0-9a-f]{12}"
 _REFERENCE = re.compile(rb'<objsur (?:guid="(%s)" t="r"|t="r" guid="(%s)")' % (_OUR_KIND, _OUR_KIND))
 _LINKED_CLASSES = ("LexSense", "MoStemAllomorph", "MoAffixAllomorph", "MoAffixProcess", "PartOfSpeech")
 _MOST_TRIES = 1000  # at finding the grammatical info that one analysis had
 
 
-class Bundle(NamedTuple):
-    form: str
-    link: Link = Link()
-
-
 @dataclass
 class Guess:
-    wordform: str  # its guid
-    form: str
-    writing_system: str
-    bundles: list[Bundle] = field(default_factory=list)
-    glosses: dict[str, str] = field(default_factory=dict)  # of the whole word, by writing system
-    category: str = ""
-    shown: str = ""  # for people
-    siblings: tuple[str, ...] = ()  # the wordform's judged analyses, of which one may once have been this very guess
+    """An analysis, in terms of a project's objects. Two are equal if FLEx would show the same morphs and glosses."""
 
-    @property
-    def guid(self) -> str:
-        plain = _plain_guid(self.wordform, len(self.bundles), self.glosses)
-        # The second mark is never read. It tells a wordform's analyses apart.
-        content = [text for form, link in self.bundles for text in (form, *link)]
-        return marked(plain, self.category, " ".join([*content, *self.siblings]))
+    bundles: list[Bundle]
+    glosses: dict[str, str]  # of the whole word, by writing system
+    category: str = field(compare=False)
+    shown: str = field(compare=False)  # for people
 
-    @property
-    def bundle_guids(self) -> list[str]:
-        guid, guids = self.guid, []
-        for number, (form, link) in enumerate(self.bundles):
-            plain = guid_of(guid, str(number), link.inflection)
-            # Not the grammatical info: FLEx replaces that when a sense gets another category.
-            guids.append(marked(plain, f"{self.writing_system}={form}", link.morph, link.sense))
-        return guids
-
-    @property
-    def gloss_guid(self) -> str:
-        return guid_of(self.guid, "gloss") if self.glosses else ""
+    @classmethod
+    def of(cls, analysis: Analysis, linker: Linker, gloss_language: str) -> "Guess":
+        gloss = leipzig.glosses(analysis.morphemes) or analysis.gloss
+        shown = f"{leipzig.segmentation(analysis.morphemes)} ‘{gloss}’".strip()
+        guess = cls(list(map(linker.bundle, analysis.morphemes)), {}, linker.category(analysis.category), shown)
+        word_gloss = gloss_line(analysis.morphemes) if analysis.morphemes else analysis.gloss
+        # With a word gloss FLEx colours a guess like one from the linguist's own work, so it gets one only at need.
+        if not guess.is_linked and word_gloss and leipzig.EMPTY not in word_gloss:
+            guess.glosses[gloss_language] = nfd(word_gloss)
+        return guess
 
     @property
     def is_linked(self) -> bool:
         return bool(self.bundles) and all(bundle.link.sense for bundle in self.bundles)
 
 
+def step_for(project: ProjectDocument, wordform: Unanalysed, guesses: Sequence[Guess], gone: set[str]) -> Step:
+    """The step that gives a wordform these guesses, the best first."""
+    objects, ws = project.objects, wordform.writing_system
+    step = Step(f"{wordform.form}: {guesses[0].shown}")
+    if wordform.guid not in objects.records or wordform.guid in gone:
+        step.new.append(new_wordform(wordform.guid, wordform.form, ws))
+    # One of its judged analyses may once have been the very same guess, and must not share its guid with the new one.
+    siblings = objects.links(objects.records.get(wordform.guid, {}), "Analyses")
+    judged = sorted(each["guid"] for each in siblings if each.get("Evaluations") != (approval_of(project),))
+    for rank, guess in enumerate(guesses):
+        plain = _plain_guid(wordform.guid, len(guess.bundles), guess.glosses)
+        # The second mark is never read. It tells a wordform's analyses apart.
+        content = [text for form, link in guess.bundles for text in (form, *link)]
+        guid = ranked(marked(plain, guess.category, " ".join([*content, *judged])), rank)
+        step.new += _objects(guess, guid, wordform.guid, ws)
+        step.approvals.append(Approval(guid, COMPUTER))
+    return step
+
+
+def _objects(guess: Guess, guid: str, wordform: str, ws: str) -> Iterator[NewObject]:
+    yield NewObject("WfiAnalysis", guid, {"Category": refers(guess.category)}, wordform, "Analyses")
+    for number, bundle in enumerate(guess.bundles):
+        plain = guid_of(guid, str(number), bundle.link.inflection)
+        # Not the grammatical info: FLEx replaces that when a sense gets another category.
+        yield bundle.as_object(marked(plain, f"{ws}={bundle.form}", bundle.link.morph, bundle.link.sense), guid, ws)
+    if guess.glosses:
+        yield NewObject("WfiGloss", guid_of(guid, "gloss"), {"Form": guess.glosses}, guid, "Meanings")
+
+
 def _plain_guid(wordform: str, bundles: int, glosses: dict[str, str]) -> str:
     """An analysis's guid without its marks."""
     return guid_of(wordform, str(bundles), *(f"{ws}={text}" for ws, text in glosses.items()))
-
-
-class Linker:
-    """Finds the allomorphs, senses and grammatical info that an analysis means."""
-
-    def __init__(self, project: ProjectDocument) -> None:
-        self._project, objects = project, project.objects
-        self._links: dict[tuple[str, str], list[tuple[Morpheme, Link]]] = {}
-        for morpheme, link in project.links:
-            self._links.setdefault((fold(morpheme.form), morpheme.gloss), []).append((morpheme, link))
-        used = (analysis for analysis in objects.all("WfiAnalysis") if analysis["guid"] in project.used)
-        self._uses = Counter(project.senses.link_of(b)[:2] for a in used for b in objects.links(a, "MorphBundles"))
-        names = (
-            (name, record)
-            for record in objects.all("PartOfSpeech")
-            for name in (record.get("Abbreviation") or {}).values()
-        )
-        self._categories = {nfd(name): record["guid"] for name, record in names}
-
-    def guess(self, wordform: str, form: str, ws: str, analysis: Analysis) -> Guess:
-        guess = Guess(wordform, nfd(form), ws, list(map(self._bundle, analysis.morphemes)))
-        guess.category = self._categories.get(nfd(analysis.category), "")
-        guess.siblings = self._judged(wordform)
-        gloss = leipzig.glosses(analysis.morphemes) or analysis.gloss
-        guess.shown = f"{leipzig.segmentation(analysis.morphemes)} ‘{gloss}’".strip()
-        # With a word gloss FLEx colours a guess like one from the linguist's own work, so it gets one only at need.
-        if not guess.is_linked and gloss and leipzig.EMPTY not in gloss:
-            guess.glosses[self._project.gloss_language] = nfd(gloss)
-        return guess
-
-    def _judged(self, wordform: str) -> tuple[str, ...]:
-        objects, approved = self._project.objects, (approval_of(self._project),)
-        analyses = objects.links(objects.records.get(wordform, {}), "Analyses")
-        return tuple(sorted(analysis["guid"] for analysis in analyses if analysis.get("Evaluations") != approved))
-
-    def _bundle(self, morpheme: Morpheme) -> Bundle:
-        def fit(pair: tuple[Morpheme, Link]) -> tuple[bool, bool, bool, int]:
-            entry, link = pair
-            is_named = (entry.citation, entry.homograph) == (morpheme.citation, morpheme.homograph)
-            has_marks = (entry.lead, entry.trail) == (morpheme.lead, morpheme.trail)
-            return is_named, has_marks, entry.category == morpheme.category, self._uses[link[:2]]
-
-        found = self._links.get((fold(morpheme.form), morpheme.gloss)) if morpheme.gloss else None
-        if not found:
-            return Bundle(nfd(morpheme.marked or leipzig.ZERO))
-        entry, link = max(found, key=fit)
-        return Bundle(nfd(entry.form), link)
 
 
 def approval_of(project: ProjectDocument) -> str:
@@ -195,14 +159,14 @@ class _Recogniser:
         return [" ".join(link._replace(msa=msa)) for msa in dict.fromkeys(msas)]
 
 
-def untouched(project: ProjectDocument, path: Path) -> list[Record]:
+def untouched(project: ProjectDocument) -> list[Record]:
     """Those of our analyses that nobody has used, judged or edited."""
     approved = (approval_of(project),)
     alone = (
         a for a in project.objects.all("WfiAnalysis") if a["guid"][14:15] == "5" and a.get("Evaluations") == approved
     )
     ours = list(filter(_Recogniser(project).is_unedited, alone))
-    named = referenced(path) if ours else set()
+    named = referenced(project.objects.path) if ours else set()
     return [analysis for analysis in ours if named.isdisjoint(parts_of([analysis]))]
 
 
@@ -217,20 +181,25 @@ def referenced(path: Path) -> set[str]:
         return {(a or b).decode() for piece in pieces for a, b in _REFERENCE.findall(piece)}
 
 
-def with_what_they_own(project: ProjectDocument, path: Path, analyses: Sequence[Record]) -> set[str]:
-    """The guids of some analyses and their parts, and of what we added only for their sake."""
+def with_what_they_own(project: ProjectDocument, analyses: Sequence[Record], wordforms: Sequence[Record]) -> set[str]:
+    """The guids of some analyses and their parts, and of what we added only for their sake.
+
+    Of the `wordforms`, those go too that we made, and that then have no use.
+    """
     gone = parts_of(analyses)
-    for wordform in map(project.objects.owner, analyses):
+    unused = set()
+    for wordform in wordforms:
         is_ours = [guid_of(ws, form) for ws, form in (wordform.get("Form") or {}).items()] == [wordform.get("guid")]
-        if is_ours and gone.issuperset(wordform["Analyses"]) and wordform.get("SpellingStatus", "0") == "0":
-            gone.add(wordform["guid"])
-    if any(analysis["owner"] in gone for analysis in analyses):
-        gone -= referenced(path)  # FLEx has split the text since, and its tokens point at our wordform
+        is_empty = gone.issuperset(wordform.get("Analyses") or ())
+        if is_ours and is_empty and wordform.get("SpellingStatus", "0") == "0":
+            unused.add(wordform["guid"])
+    if unused:
+        gone |= unused - referenced(project.objects.path)  # FLEx may have split the text since
     others = (a for a in project.objects.all("WfiAnalysis") if a["guid"] not in gone)
     if (
         analyses
-        and approval_of(project) == OUR_APPROVAL
-        and not any(OUR_APPROVAL in (a.get("Evaluations") or ()) for a in others)
+        and approval_of(project) == _OUR_APPROVAL
+        and not any(_OUR_APPROVAL in (a.get("Evaluations") or ()) for a in others)
     ):
-        gone.add(OUR_APPROVAL)
+        gone.add(_OUR_APPROVAL)
     return gone

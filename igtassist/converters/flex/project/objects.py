@@ -1,7 +1,9 @@
 """A project's objects, with those of their fields that bear on interlinear text."""
 
 import sys
-from collections import defaultdict
+from collections import ChainMap, defaultdict
+from collections.abc import Iterable, MutableMapping
+from copy import copy
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -10,12 +12,15 @@ from lxml import etree
 
 from igtassist.converters.flex.items import is_audio
 from igtassist.converters.flex.project import archive
+from igtassist.converters.flex.project.guids import guid_of
 from igtassist.converters.xml_text import Element, broken
 from igtassist.errors import FormatError
 from igtassist.igt.spelling import nfc
 
 Record = dict[str, Any]  # an object's `class`, `guid` and `owner`, and the fields named below
-_ALLOMORPH, _PARAGRAPH = "Form MorphType IsAbstract", "Contents Segments"
+# Two of FLEx's agents, which approve analyses.
+COMPUTER, _USER = "67e9b8bf-c312-458e-89c3-6e9326e48aa0", "9303883a-ad5c-4ccf-97a5-4add391f8dcb"
+_ALLOMORPH, _PARAGRAPH = "Form MorphType IsAbstract", "Contents Segments ParseIsCurrent"
 _LABELS = ("Chapter Number", "Verse Number")  # the styles of runs that FLEx never reads as words
 _FIELDS = {
     name: frozenset(fields.split())
@@ -40,13 +45,14 @@ _FIELDS = {
         "WfiAnalysis": "MorphBundles Category Evaluations Meanings",
         "WfiGloss": "Form",
         "WfiMorphBundle": "Form Morph Msa Sense InflType",
-        "LexEntry": "LexemeForm AlternateForms Senses HomographNumber EntryRefs MorphoSyntaxAnalyses",
+        "LexEntry": "LexemeForm CitationForm AlternateForms Senses HomographNumber EntryRefs MorphoSyntaxAnalyses",
         "LexEntryRef": "ComponentLexemes RefType VariantEntryTypes",
         "LexEntryInflType": "GlossAppend GlossPrepend",
         "LexSense": "Gloss Senses MorphoSyntaxAnalysis",
         "MoStemAllomorph": _ALLOMORPH,
         "MoAffixAllomorph": _ALLOMORPH,
         "MoAffixProcess": _ALLOMORPH,
+        "MoMorphType": "SecondaryOrder",
         "MoStemMsa": "PartOfSpeech InflectionClass MsFeatures",
         "MoInflAffMsa": "PartOfSpeech Slots",
         "MoUnclassifiedAffixMsa": "PartOfSpeech",
@@ -77,7 +83,7 @@ def _run(run: Element) -> tuple[str, ...]:
 def _value(field: Element) -> Any:
     """Links as a tuple of guids, a formatted string as a list of its runs, other strings by writing system, or text."""
     if not len(field):
-        return field.get("val", "")
+        return sys.intern(field.get("val", ""))
     if field[0].tag == "objsur":
         return _shared(tuple([sys.intern(link.get("guid", "").lower()) for link in field]))
     if field[0].tag == "Str":
@@ -90,9 +96,21 @@ def number(value: object) -> int:
     return int(value[:12]) if isinstance(value, str) and value.isdecimal() else 0
 
 
+def record_of(element: Element) -> Record:
+    """It is empty for an object that has no bearing on interlinear text."""
+    kind = element.get("class", "")
+    if not (wanted := _FIELDS.get(kind)):
+        return {}
+    record = {sys.intern(field.tag): _value(field) for field in element if field.tag in wanted}
+    record["class"], record["owner"] = sys.intern(kind), sys.intern(element.get("ownerguid", "").lower())
+    record["guid"] = sys.intern(element.get("guid", "").lower())
+    return record
+
+
 class Objects:
     def __init__(self, path: Path) -> None:
-        self.records: dict[str, Record] = {}
+        self.path = path
+        self.records: MutableMapping[str, Record] = {}
         self._by_class: dict[str, list[Record]] = defaultdict(list)
         with archive.opened(path) as source:
             events = etree.iterparse(
@@ -100,7 +118,9 @@ class Objects:
             )
             try:
                 for _, element in events:
-                    self._add(element)
+                    if record := record_of(element):
+                        self.records[record["guid"]] = record
+                        self._by_class[record["class"]].append(record)
                     element.clear()
                     while element.getprevious() is not None:
                         del element.getparent()[0]
@@ -108,14 +128,28 @@ class Objects:
                 raise FormatError(broken(error)) from error
         self.version: str = events.root.get("version", "")
 
-    def _add(self, element: Element) -> None:
-        kind = element.get("class", "")
-        if wanted := _FIELDS.get(kind):
-            record = {sys.intern(field.tag): _value(field) for field in element if field.tag in wanted}
-            record["class"], record["owner"] = sys.intern(kind), sys.intern(element.get("ownerguid", "").lower())
-            record["guid"] = sys.intern(element.get("guid", "").lower())
-            self.records[record["guid"]] = record
-            self._by_class[kind].append(record)
+    @property
+    def project(self) -> str:
+        """The guid that all backups of one project share."""
+        return next((record["guid"] for record in self.all("LangProject")), "")
+
+    @property
+    def user(self) -> str:
+        """The agent that stands for the linguist, or ""."""
+        people = [agent["guid"] for agent in self.all("CmAgent") if agent.get("Human") == "True"]
+        return _USER if _USER in people else next(iter(people), "")
+
+    def free_guid(self, guid: str) -> str:
+        """A guid of ours, or another if an object that we made earlier has it, and has been edited since."""
+        while guid in self.records:
+            guid = guid_of(guid, "again")
+        return guid
+
+    def with_records(self, records: Iterable[Record]) -> "Objects":
+        """A view in which links lead to these new or changed objects. `all` does not list them."""
+        view = copy(self)
+        view.records = ChainMap({record["guid"]: record for record in records}, self.records)
+        return view
 
     def all(self, kind: str) -> list[Record]:
         return self._by_class.get(kind, [])

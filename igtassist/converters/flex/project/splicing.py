@@ -1,97 +1,117 @@
-"""Putting guesses into a project's bytes, and taking them out again. Every other byte stays."""
+"""Putting changes into a project's bytes, and taking objects out of them. Every other byte stays."""
 
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from igtassist.converters.flex.project.archive import masked
-from igtassist.converters.flex.project.document import ProjectDocument
-from igtassist.converters.flex.project.guesses import COMPUTER, OUR_APPROVAL, Guess, approval_of
+from igtassist.converters.flex.project.objects import COMPUTER, Objects
+from igtassist.converters.flex.project.steps import ObjectChange, Value
 from igtassist.converters.xml_text import escape, quote
 from igtassist.errors import FormatError
 
 VERSION = "7000072"  # of FLEx's data model, since FieldWorks 9.0
 _END = b"</languageproject>"
 _START = re.compile(rb'<rt [^>]*?\bguid="([^"]*)"[^>]*>')
+_FIELD = re.compile(rb"<(\w+)(?:[^>]*/>|[^>]*>.*?</\1>)(?:\r?\n)?", re.DOTALL)
 _LINK = re.compile(rb'<objsur [^>]*?guid="([^"]*)"[^>]*>(?:\r?\n)?')
 _EMPTIED = re.compile(rb"(?:<(Analyses|Approves)>\s*</\1>|<(?:Analyses|Approves) ?/>)(?:\r?\n)?")
 
 
-def check_writable(project: ProjectDocument) -> None:
-    if project.objects.version != VERSION:
-        detail = f"its data model is version {project.objects.version or 'unknown'}, and only {VERSION} can be written."
-        is_older = project.objects.version < VERSION
+def check_writable(objects: Objects) -> None:
+    if objects.version != VERSION:
+        detail = f"its data model is version {objects.version or 'unknown'}, and only {VERSION} can be written."
+        is_older = objects.version < VERSION
         raise FormatError(detail, "Open it in FLEx 9, and back it up again." if is_older else "Upgrade igtassist.")
-    if COMPUTER not in project.objects.records:
-        raise FormatError("it lacks FLEx's computer agent, which is what marks an analysis as a guess.")
+    if COMPUTER not in objects.records or not objects.user:
+        raise FormatError("it lacks one of FLEx's agents, which are what marks an analysis as a guess or as approved.")
 
 
-def _lines(*lines: str) -> str:
+def _lines(*lines: str) -> bytes:
     """FLEx puts each element on a line."""
-    return "".join(f"{line}\r\n" for line in lines)
+    return "".join(f"{line}\r\n" for line in lines).encode()
 
 
-def _links(name: str, guids: Iterable[str], kind: str = "r") -> str:
-    links = [f'<objsur guid="{guid}" t="{kind}" />' for guid in guids if guid]
-    return _lines(f"<{name}>", *links, f"</{name}>") if links else ""
+def _links(guids: Iterable[str], kind: str) -> list[str]:
+    return [f'<objsur guid="{guid}" t="{kind}" />' for guid in guids]
 
 
-def _object(kind: str, guid: str, owner: str, *fields: str) -> str:
-    start = f'<rt class="{kind}" guid="{guid}"' + (f' ownerguid="{owner}"' if owner else "")
-    return _lines(start + ">") + "".join(fields) + _lines("</rt>") if fields else _lines(start + " />")
+def _holding(name: str, lines: Sequence[str]) -> bytes:
+    return _lines(f"<{name}>", *lines, f"</{name}>") if lines else b""
 
 
-def _form(texts: Mapping[str, str]) -> str:
-    return _lines("<Form>", *(f"<AUni ws={quote(ws)}>{escape(text)}</AUni>" for ws, text in texts.items()), "</Form>")
+def _field(name: str, value: Value, *, is_formatted: bool) -> bytes:
+    if isinstance(value, str):
+        return _lines(f"<{name} val={quote(value)} />")
+    if isinstance(value, tuple):
+        return _holding(name, _links(value, "r"))
+    lines = []
+    for ws, text in value.items():
+        if is_formatted:
+            lines += [f"<AStr ws={quote(ws)}>", f"<Run ws={quote(ws)}>{escape(text)}</Run>", "</AStr>"]
+        else:
+            lines.append(f"<AUni ws={quote(ws)}>{escape(text)}</AUni>")
+    return _holding(name, lines)
 
 
-def _objects(guess: Guess, approval: str, *, with_wordform: bool) -> Iterator[str]:
-    guid, ws = guess.guid, quote(guess.writing_system)
-    bundles, gloss = guess.bundle_guids, guess.gloss_guid
-    if with_wordform:
-        fields = (
-            _lines('<Checksum val="0" />'),
-            _form({guess.writing_system: guess.form}),
-            _lines('<SpellingStatus val="0" />'),
-        )
-        yield _object("WfiWordform", guess.wordform, "", _links("Analyses", [guid], "o"), *fields)
-    owned = _links("Meanings", [gloss], "o"), _links("MorphBundles", bundles, "o")
-    yield _object(
-        "WfiAnalysis",
-        guid,
-        guess.wordform,
-        _links("Category", [guess.category]),
-        _links("Evaluations", [approval]),
-        *owned,
-    )
-    for own, (form, link) in zip(bundles, guess.bundles, strict=True):
-        text = _lines("<Form>", f"<AStr ws={ws}>", f"<Run ws={ws}>{escape(form)}</Run>", "</AStr>", "</Form>")
-        links = {"InflType": link.inflection, "Morph": link.morph, "Msa": link.msa, "Sense": link.sense}
-        yield _object("WfiMorphBundle", own, guid, text, *(_links(name, [target]) for name, target in links.items()))
-    if gloss:
-        yield _object("WfiGloss", gloss, guid, _form(guess.glosses))
+def _new_object(guid: str, change: ObjectChange) -> bytes:
+    is_formatted = change.kind == "WfiMorphBundle"
+    fields = {name: _field(name, value, is_formatted=is_formatted) for name, value in change.fields.items()}
+    fields |= {name: _holding(name, _links(guids, "o")) for name, guids in change.owned.items()}
+    start = f'<rt class="{change.kind}" guid="{guid}"'
+    if change.owner:
+        start += f' ownerguid="{change.owner}"'
+    content = b"".join(fields[name] for name in sorted(fields))
+    return _lines(start + ">") + content + _lines("</rt>") if content else _lines(start + " />")
 
 
-def spans(piece: bytes, guids: Collection[bytes]) -> Iterator[tuple[bytes, int, int]]:
+def _place_of(record: bytes, name: str) -> tuple[int, int]:
+    """The start and the end of a field, or twice the place where it belongs. Fields are in alphabetical order."""
+    searched = masked(record)
+    fields = list(_FIELD.finditer(searched, searched.index(b">") + 1))
+    if own := next((field for field in fields if field[1] == name.encode()), None):
+        return own.span()
+    later = (field.start() for field in fields if field[1] > name.encode() or field[1] == b"Custom")
+    place = next(later, searched.rindex(b"</rt>"))
+    return place, place
+
+
+def _changed_object(record: bytes, change: ObjectChange) -> bytes:
+    if b"</rt>" not in record:  # it has no fields yet
+        record = re.sub(rb"\s*/>", b">\r\n</rt>", record, count=1)
+    for name, value in change.fields.items():
+        start, end = _place_of(record, name)
+        record = record[:start] + _field(name, value, is_formatted=False) + record[end:]
+    for name, guids in change.owned.items():
+        start, end = _place_of(record, name)
+        closing = masked(record).rfind(f"</{name}>".encode(), start, end)
+        if closing >= 0:
+            record = record[:closing] + _lines(*_links(guids, "o")) + record[closing:]
+        else:
+            record = record[:start] + _holding(name, _links(guids, "o")) + record[end:]
+    return record
+
+
+def spans(piece: bytes, guids: Collection[str]) -> Iterator[tuple[str, int, int]]:
     """The guid, start and end of each of these objects in a piece. An object's line break belongs to it."""
     if not guids:
         return
     piece = masked(piece)
     for start in _START.finditer(piece):
-        guid, end = start[1].lower(), start.end()
+        guid, end = start[1].decode().lower(), start.end()
         if guid in guids:
             if not start[0].endswith(b"/>"):
                 end = piece.index(b"</rt>", end) + len(b"</rt>")
             yield guid, start.start(), end + _line_break(piece, end)
 
 
-def without_links(record: bytes, guids: Collection[bytes]) -> bytes:
+def _line_break(data: bytes, at: int) -> int:
+    return 2 if data[at : at + 2] == b"\r\n" else int(data[at : at + 1] == b"\n")
+
+
+def _without_links(record: bytes, guids: Collection[str]) -> bytes:
     """An object without its links to some others, and without the fields that this leaves empty."""
-    links = [link for link in _LINK.finditer(masked(record)) if link[1] in guids]
-    return _without_empty_fields(_without(record, links))
-
-
-def _without_empty_fields(record: bytes) -> bytes:
+    record = _without(record, [link for link in _LINK.finditer(masked(record)) if link[1].decode() in guids])
     return _without(record, list(_EMPTIED.finditer(masked(record))))
 
 
@@ -101,17 +121,21 @@ def _without(record: bytes, matches: Sequence[re.Match[bytes]]) -> bytes:
     return record
 
 
+def owners_of(objects: Objects, guids: Iterable[str]) -> set[str]:
+    """The only object of ours that is not among the records is the computer's approval."""
+    return {objects.records[guid]["owner"] if guid in objects.records else COMPUTER for guid in guids}
+
+
 @dataclass
-class Change:
+class Splice:
     """Called with a project's pieces, it gives those of the changed project."""
 
-    gone: set[bytes] = field(default_factory=set)
-    owners: set[bytes] = field(default_factory=set)  # of what is gone
-    added: dict[bytes, tuple[str, str]] = field(default_factory=dict)  # by owner: a field, and a guid to put into it
-    new: bytes = b""  # objects
+    changes: Mapping[str, ObjectChange]
+    gone: set[str]
+    owners: set[str]  # of what is gone
 
     def __call__(self, pieces: Iterable[bytes]) -> Iterator[bytes]:
-        touched = self.gone | self.owners | self.added.keys()
+        touched = self.gone | self.owners | self.changes.keys()
         for piece in pieces:
             done, parts = 0, []
             for guid, start, end in spans(piece, touched):
@@ -119,43 +143,14 @@ class Change:
                 done = end
             project_end = masked(piece).find(_END, done)
             if project_end >= 0:
-                parts += [piece[done:project_end], self.new]
+                parts.append(piece[done:project_end])
+                parts += (_new_object(guid, change) for guid, change in self.changes.items() if change.kind)
                 done = project_end
             yield b"".join([*parts, piece[done:]])
 
-    def _changed(self, guid: bytes, record: bytes) -> bytes:
+    def _changed(self, guid: str, record: bytes) -> bytes:
         if guid in self.gone:
             return b""
         if guid in self.owners:
-            record = without_links(record, self.gone)
-        if guid in self.added:
-            name, new = self.added[guid]
-            holder, closing = _links(name, [new], "o").encode(), f"</{name}>".encode()
-            at = masked(record).find(closing)
-            if at >= 0:
-                return record[:at] + holder.split(b"\r\n")[1] + b"\r\n" + record[at:]
-            record = _without_empty_fields(record)
-            at = record.index(b">") + 1
-            at += _line_break(record, at)
-            return record[:at] + holder + record[at:]
-        return record
-
-
-def change(project: ProjectDocument, guesses: Sequence[Guess], gone: Collection[str]) -> Change:
-    records, new = project.objects.records, list[str]()
-    owners = {records[guid]["owner"] if guid in records else COMPUTER for guid in gone}
-    found = Change({guid.encode() for guid in gone}, {guid.encode() for guid in owners})
-    approval = "" if OUR_APPROVAL in gone else approval_of(project)
-    if guesses and not approval:
-        found.added[COMPUTER.encode()] = "Approves", OUR_APPROVAL
-        new.append(_object("CmAgentEvaluation", OUR_APPROVAL, COMPUTER))
-    for guess in guesses:
-        is_new = guess.wordform not in records or guess.wordform in gone
-        found.added |= {} if is_new else {guess.wordform.encode(): ("Analyses", guess.guid)}
-        new += _objects(guess, approval or OUR_APPROVAL, with_wordform=is_new)
-    found.new = "".join(new).encode()
-    return found
-
-
-def _line_break(data: bytes, at: int) -> int:
-    return 2 if data[at : at + 2] == b"\r\n" else int(data[at : at + 1] == b"\n")
+            record = _without_links(record, self.gone)
+        return _changed_object(record, self.changes[guid]) if guid in self.changes else record

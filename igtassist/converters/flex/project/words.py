@@ -45,19 +45,23 @@ def non_word(form: str) -> Word:
     return Word(form, kind=Kind.PUNCTUATION if kind_of(form) is Kind.PUNCTUATION else Kind.FILLER)
 
 
-def cut(characters: Iterable[tuple[str, str]], writing_system: str, letters: Set[str]) -> list[Word]:
-    """The words of a text, and what is between them. Each character comes after its own writing system."""
+def cut(characters: Iterable[tuple[str, str]], writing_system: str, letters: Set[str]) -> tuple[list[Word], list[int]]:
+    """The words of a text and what is between them, and which of these have wordforms.
+
+    Each character comes after its own writing system.
+    """
 
     def is_in_word(pair: tuple[str, str]) -> bool:
         ws, character = pair
         is_letter = character in letters or unicodedata.category(character).startswith(_WORD_CATEGORIES)
         return is_letter and ws == writing_system
 
-    words = []
+    words, wordforms = list[Word](), []
     for is_word, stretch in groupby(characters, is_in_word):
         text = nfc("".join(character for _, character in stretch))
         if is_word:
+            wordforms.append(len(words))
             words.append(Word(text, kind=kind_of(text)))
         else:
             words += map(non_word, text.replace("\N{ZERO WIDTH SPACE}", " ").split())
-    return words
+    return words, wordforms

@@ -1,10 +1,10 @@
 """Writing a changed backup, and proving it right from its bytes.
 
-What must be found there is worked out from the guesses anew, so that a fault in the splicing cannot vouch for itself.
+The objects are parsed and compared with the changes, so that a fault in the splicing cannot vouch for itself.
 """
 
 import hashlib
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import IO, NamedTuple
 
@@ -12,121 +12,115 @@ from lxml import etree
 
 from igtassist.converters import xml_text
 from igtassist.converters.flex.project import archive, splicing
-from igtassist.converters.flex.project.document import ProjectDocument
-from igtassist.converters.flex.project.guesses import COMPUTER, OUR_APPROVAL, Guess, approval_of, referenced
+from igtassist.converters.flex.project.guesses import referenced
+from igtassist.converters.flex.project.objects import Objects
+from igtassist.converters.flex.project.steps import ObjectChange, Step, Value, changes_of
+from igtassist.converters.xml_text import Element
 from igtassist.errors import FormatError
+
+_Leaf = tuple[str, str]  # a link's kind and guid, a writing system and its text, or "val" and a plain value
 
 
 class _Object(NamedTuple):
-    """An object as it is compared. An object that was there already has no `kind`, and only its links to ours."""
+    """An object as it is compared."""
 
     guid: str
-    values: tuple[tuple[str, ...], ...]  # each a field's name, and then a link, a text or a number
-    kind: str = ""
-    owner: str = ""
+    kind: str
+    owner: str
+    fields: dict[str, list[_Leaf]]
+
+    @property
+    def checksum(self) -> int:
+        filled = sorted((name, tuple(leaves)) for name, leaves in self.fields.items() if leaves)
+        return hash((self.guid, self.kind, self.owner, *filled))
+
+
+def splice(objects: Objects, steps: Sequence[Step], gone: set[str]) -> splicing.Splice:
+    return splicing.Splice(changes_of(steps, objects, gone), gone, splicing.owners_of(objects, gone))
 
 
 def write(
-    project: ProjectDocument, path: Path, guesses: Sequence[Guess], gone: Collection[str], file: IO[bytes]
+    objects: Objects,
+    steps: Sequence[Step],
+    gone: set[str],
+    file: IO[bytes],
+    read_back: Callable[[Element], None] = lambda element: None,
 ) -> bool:
-    """Write the backup at `path`, with the guesses and without the objects that are `gone`, into an open file.
+    """Write a backup, with these steps taken and without the objects that are `gone`, into an open file.
 
-    Returns whether that file, read back by its name, holds this change and no other.
+    Returns whether that file, read back by its name, holds this change and no other. `read_back` is given each new or
+    changed object as it is found there.
     """
-    archive.rewrite(path, file, splicing.change(project, guesses, gone))
+    archive.rewrite(objects.path, file, splice(objects, steps, gone))
     file.flush()
 
-    added, expected = set[str](), list[int]()
-    owners = {project.objects.records.get(guid, {}).get("owner", COMPUTER) for guid in gone}
-    for each in _additions(project, guesses, gone):
-        (added if each.kind else owners).add(each.guid)
-        expected.append(hash(each))
-    ours = added.union(gone)
-    with archive.opened(path) as source:
-        rest, _ = _survey(archive.pieces(source), ours, owners)
+    changes = changes_of(steps, objects, gone)
+    touched = gone | splicing.owners_of(objects, gone) | changes.keys()
+    new = (_Object(guid, change.kind, change.owner, {}) for guid, change in changes.items() if change.kind)
+    expected = [_changed(each, changes[each.guid], gone).checksum for each in new]
+    old_rest, new_rest = hashlib.sha256(), hashlib.sha256()
+    with archive.opened(objects.path) as source:
+        for old in map(_parsed, _sifted(archive.pieces(source), touched, old_rest.update)):
+            change = changes.get(old.guid, ObjectChange())
+            if old.guid in gone:
+                continue
+            if change.kind:
+                return False  # its guid is taken
+            expected.append(_changed(old, change, gone).checksum)
 
-    written = Path(file.name)
+    written, found = Path(file.name), []
     try:
         with archive.opened(written) as source:
-            found = _survey(archive.well_formed(archive.pieces(source)), ours, owners)
+            for element in _sifted(archive.well_formed(archive.pieces(source)), touched, new_rest.update):
+                read_back(element)
+                found.append(_parsed(element).checksum)
         members = archive.other_members(written)
     except (FormatError, ValueError):
         return False
-    if ours != added and not referenced(written).isdisjoint(ours - added):
+    if (removed := gone - changes.keys()) and not referenced(written).isdisjoint(removed):
         return False
-    return found == (rest, sorted(expected)) and members == archive.other_members(path)
+    is_as_planned = sorted(found) == sorted(expected)
+    return is_as_planned and new_rest.digest() == old_rest.digest() and members == archive.other_members(objects.path)
 
 
-def _survey(pieces: Iterable[bytes], ours: set[str], owners: set[str]) -> tuple[bytes, list[int]]:
-    """A digest of a project without our objects and the owners' links to them, and a hash of each thing left out."""
-    our_guids = {guid.encode() for guid in ours}
-    watched = our_guids | {guid.encode() for guid in owners}
-    rest, hashes = hashlib.sha256(), []
+def _sifted(pieces: Iterable[bytes], guids: set[str], take_rest: Callable[[bytes], None]) -> Iterator[Element]:
+    """Some of a project's objects. All its other bytes go to `take_rest`."""
     for piece in pieces:
         done = 0
-        for guid, start, end in splicing.spans(piece, watched):
-            rest.update(piece[done:start])
+        for _, start, end in splicing.spans(piece, guids):
+            take_rest(piece[done:start])
             done = end
-            found = _parsed(piece[start:end])
-            if guid in our_guids:
-                hashes.append(hash(found))
-                continue
-            rest.update(splicing.without_links(piece[start:end], our_guids))
-            if links := tuple(value for value in found.values if not ours.isdisjoint(value)):
-                hashes.append(hash(_Object(found.guid, links)))
-        rest.update(piece[done:])
-    return rest.digest(), sorted(hashes)
+            yield xml_text.parse(piece[start:end])
+        take_rest(piece[done:])
 
 
-def _parsed(record: bytes) -> _Object:
-    element = xml_text.parse(record)
-    values: list[tuple[str, ...]] = []
+def _parsed(element: Element) -> _Object:
+    fields: dict[str, list[_Leaf]] = {}
     for field in element.iterchildren(etree.Element):
+        leaves = fields.setdefault(str(field.tag), [])
         for leaf in field.iter(etree.Element):
             if leaf.tag == "objsur":
-                values.append((str(field.tag), leaf.get("t", ""), leaf.get("guid", "")))
-            elif leaf.tag in ("AUni", "Run"):
-                values.append((str(field.tag), leaf.get("ws", ""), xml_text.escape(xml_text.whole_text(leaf))))
-            elif not len(leaf):
-                values.append((str(field.tag), leaf.get("val", "")))
-    return _Object(
-        element.get("guid", "").lower(), tuple(values), element.get("class", ""), element.get("ownerguid", "")
-    )
+                leaves.append((leaf.get("t", ""), leaf.get("guid", "").lower()))
+            elif leaf.tag in ("AUni", "Run", "Uni"):
+                leaves.append((" ".join(map(str, leaf.values())), xml_text.escape(xml_text.whole_text(leaf))))
+            elif "val" in leaf.attrib:
+                leaves.append(("val", leaf.get("val", "")))
+    return _Object(element.get("guid", "").lower(), element.get("class", ""), element.get("ownerguid", ""), fields)
 
 
-def _additions(project: ProjectDocument, guesses: Sequence[Guess], gone: Collection[str]) -> Iterator[_Object]:
-    approval = approval_of(project)
-    if guesses and (not approval or approval in gone):
-        approval = OUR_APPROVAL
-        yield _Object(COMPUTER, (("Approves", "o", approval),))
-        yield _Object(approval, (), "CmAgentEvaluation", COMPUTER)
-    for guess in guesses:
-        link = ("Analyses", "o", guess.guid)
-        if guess.wordform in project.objects.records and guess.wordform not in gone:
-            yield _Object(guess.wordform, (link,))
-        else:
-            form = _form(guess.writing_system, guess.form)
-            yield _Object(guess.wordform, (link, ("Checksum", "0"), form, ("SpellingStatus", "0")), "WfiWordform")
-        yield from _analysis(guess, approval)
+def _changed(old: _Object, change: ObjectChange, gone: set[str]) -> _Object:
+    """An object as it must be found afterwards."""
+    fields = {name: [leaf for leaf in leaves if leaf[1] not in gone] for name, leaves in old.fields.items()}
+    fields |= {name: _leaves(value) for name, value in change.fields.items()}
+    for name, guids in change.owned.items():
+        fields[name] = [*fields.get(name, ()), *(("o", guid) for guid in guids)]
+    return old._replace(fields=fields)
 
 
-def _analysis(guess: Guess, approval: str) -> Iterator[_Object]:
-    """A guess's analysis and its parts."""
-    guid, gloss, bundles = guess.guid, guess.gloss_guid, guess.bundle_guids
-    links = _links("r", Category=guess.category, Evaluations=approval) + _links("o", Meanings=gloss)
-    links += [("MorphBundles", "o", bundle) for bundle in bundles]
-    yield _Object(guid, tuple(links), "WfiAnalysis", guess.wordform)
-    for bundle, (form, link) in zip(bundles, guess.bundles, strict=True):
-        links = _links("r", InflType=link.inflection, Morph=link.morph, Msa=link.msa, Sense=link.sense)
-        yield _Object(bundle, (_form(guess.writing_system, form), *links), "WfiMorphBundle", guid)
-    if gloss:
-        yield _Object(gloss, tuple(_form(ws, text) for ws, text in guess.glosses.items()), "WfiGloss", guid)
-
-
-def _links(kind: str, **targets: str) -> list[tuple[str, ...]]:
-    return [(field, kind, guid) for field, guid in targets.items() if guid]
-
-
-def _form(writing_system: str, text: str) -> tuple[str, ...]:
+def _leaves(value: Value) -> list[_Leaf]:
     """Texts are compared escaped, since that replaces the characters that XML cannot hold."""
-    return "Form", writing_system, xml_text.escape(text)
+    if isinstance(value, str):
+        return [("val", value)]
+    if isinstance(value, tuple):
+        return [("r", guid) for guid in value]
+    return [(ws, xml_text.escape(text)) for ws, text in value.items()]
