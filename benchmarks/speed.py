@@ -158,6 +158,19 @@ def project(folder: Path) -> None:
     subprocess.run([sys.executable, ROOT / "benchmarks/large_project.py", folder / "big.fwbackup"], check=True)
     row("`suggest` on a generated 300 MB FLEx project", measure(*IGTASSIST, "suggest", folder / "big.fwbackup"), "", "")
     assert (folder / "big.igtassist.fwbackup").exists()
+    running = App("review", folder / "big.fwbackup")
+    ready = time.perf_counter() - running.started
+    row("`review` of it: ready", Cost(ready, running.quit().megabytes), "", "")
+    running = App("review", folder / "big.fwbackup")
+    for _ in range(100):
+        spot = running.call("find", kind="open")["spot"]
+        shown = running.call("detail", spot=spot)["shown"]
+        running.call("accept", words=[{"spot": spot, "lines": [shown["morphs"], shown["gloss"]]}])
+        time.sleep(1.5)  # meanwhile all its open words are ranked
+    started = time.perf_counter()
+    megabytes = running.quit().megabytes
+    row("writing its new backup, after 100 decisions", Cost(time.perf_counter() - started, megabytes), "", "")
+    assert (folder / "big.reviewed.fwbackup").exists()
 
 
 def app(folder: Path) -> None:

@@ -14,6 +14,7 @@ from igtassist.app.jobs import Job
 from igtassist.app.results import Result
 from igtassist.app.revising.revision import Revision
 from igtassist.app.settings import SettingChange
+from igtassist.collector import release_memory
 from igtassist.errors import FileError, IgtError, NothingToLearnError
 from igtassist.messages.problems import Message, Problem
 from igtassist.messages.summary import FileResult, Summary
@@ -212,6 +213,7 @@ class Workspace:
         sitting.start()
         recent.remember(PROJECTS, self.paths)
         gc.collect()
+        release_memory()
         gc.freeze()  # a key must not wait for a scan of the whole corpus
         self.sittings += 1
         self.sitting = sitting

@@ -141,24 +141,27 @@ def test_the_summary_counts_the_tokens_that_will_show_a_guess(run, tmp_path):
     assert "filled 1 wordform" in said and "under 5 words of your texts" in said
 
 
-def test_alternatives_follow_the_best_guess_in_the_order_of_their_guids(tmp_path):
-    project = Project()
-    project.entry("na", ["PL"], "suffix")
-    forms = ["toku", "sami", "pelo", "wiru", "kanu", "mesi"]
+def test_alternatives_follow_the_best_guess_in_the_order_of_their_guids(tmp_path, monkeypatch):
+    """A wordform's analyses are ranked over all its tokens, and FLEx offers them by their guids."""
+    project, forms = Project(), ["toku", "sami", "pelo", "wiru", "kanu", "mesi"]
     for form in forms:
-        project.entry(form, glosses := [f"{form}.{rank}" for rank in ("third", "first", "fourth", "second")])
-        for gloss, uses in zip(glosses, (3, 27, 1, 9), strict=True):
-            for _ in range(uses):
-                project.sentence([(form, [(form, gloss)])])
-    project.sentence([(f"{forms[0]}nana", [(forms[0], "toku.first"), ("-na", "PL"), ("-na", "PL")])])
-    project.sentence([form + "na" for form in forms])
+        project.entry(form, ["a", "b", "c", "d"])
+    project.sentence(forms)
+    project.sentence(forms)
+    opinions = [{"a": 0.5, "b": 0.4, "c": 0.1}, {"b": 0.5, "d": 0.4, "a": 0.1}]
+
+    def suggest(self, sentences, *arguments, **options):
+        return [
+            [[Analysis([Morpheme(word.form, gloss)], confidence=p) for gloss, p in own.items()] for word in s.words]
+            for s, own in zip(sentences, opinions, strict=True)
+        ]
+
+    monkeypatch.setattr("igtassist.models.glosser.Glosser.suggest", suggest)
     igtassist.suggest(path := project.save(tmp_path / "p.fwbackup"))
     records, analyses = new_analyses(path)
-    stems = [records[targets(analysis, "MorphBundles")[0]] for analysis in analyses]
-    glosses = [records[sense].findtext("Gloss/AUni") for stem in stems for sense in targets(stem, "Sense")]
-    [ranked] = igtassist.train(path).suggest(igtassist.read(path)[0].sentences[-1:])
-    for form, best in zip(forms, ranked, strict=True):
-        assert [gloss for gloss in glosses if form in gloss] == [analysis.morphemes[0].gloss for analysis in best[:3]]
+    for wordform in project.wordforms.values():
+        own = [records[targets(a, "MorphBundles")[0]] for a in analyses if a.get("ownerguid") == wordform.get("guid")]
+        assert [records[targets(bundle, "Sense")[0]].findtext("Gloss/AUni") for bundle in own] == ["b", "a", "d"]
 
 
 def test_a_word_gloss_is_added_only_where_a_morph_has_no_sense(filled):

@@ -137,6 +137,8 @@ class Board:
         for index in row.open:
             # Past the first few, hopeless alternatives only crowd out the evidence.
             new = [analysis for n, analysis in enumerate(ranked[index]) if n < 5 or analysis.confidence > 0.005]
+            if row.glosser.settings.engine == "default":
+                _keep_strongest_attention(new)
             old = row.offers[index]
             word = row.source.words[index]
             is_stored = bool(old) and (word.suggested or word.doubtful) and signature(old[0]) == signature(word)
@@ -198,6 +200,12 @@ class Board:
                     first.setdefault(key, number)
         telling = (first[key] for key in sorted(doubts, key=lambda key: -doubts[key]))
         return list(dict.fromkeys([*telling, *sorted(range(len(self.rows)), key=lambda n: not self.rows[n].open)]))
+
+
+def _keep_strongest_attention(analyses: Sequence[Analysis]) -> None:
+    """The default engine's is shown only as the word that a gloss was taken from. The rest would fill the memory."""
+    for analysis in analyses:
+        analysis.attention = sorted(analysis.attention, key=lambda pair: -pair[1])[:1]
 
 
 def _is_outdated(row: Row, index: int, best: Analysis, is_used: IsUsed) -> bool:

@@ -32,6 +32,8 @@ from igtassist.workflows.review.under_review import UnderReview
 from igtassist.workflows.targets import able_subcorpora, fillable, foreign
 from igtassist.workflows.train import Subcorpus, gather
 
+_MOST_WORDS_IMPROVED = 300_000
+
 
 @paused_collector()
 def open_sitting(
@@ -120,13 +122,17 @@ def _glosser(
     training = None if subcorpus.model else subcorpus.training(project, waiting, progress)
     glosser = training.glosser if training else subcorpus.model
     assert glosser
+    # So many glosses leave little to be gained, and a laptop has no room for a second model of them.
+    is_improved = glosser.glossed_words <= _MOST_WORDS_IMPROVED
     # The review changes its model with each decision, so the slow work is done on a copy. For the cache, one that is
     # still to be adapted must hold no more than it was trained on.
-    unadapted = glosser.copy() if training and not training.is_finished else None
+    unadapted = glosser.copy() if is_improved and training and not training.is_finished else None
     subcorpus.bring_up_to_date(glosser, waiting)
     # Each decision takes its sentence out of the model and puts it back, so all of them must be in it.
     trained_on = set(map(id, subcorpus.glossed_sentences())) if training else set()
     glosser.learn([sentence for sentence in own if id(sentence) not in trained_on], only_new=True)
+    if not is_improved:
+        return glosser, None
     twin = unadapted or glosser.copy()
     unglossed = subcorpus.unglossed_sentences(waiting)
 

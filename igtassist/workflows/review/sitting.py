@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from itertools import islice
 
+from igtassist.collector import release_memory
 from igtassist.converters.document import Fillable
 from igtassist.converters.flex.project.new_morphemes import EntryChoice
 from igtassist.errors import FileError
@@ -364,6 +365,8 @@ class Sitting:
                 for number in set(numbers) - set(ranking.behind(numbers)):
                     ranking.stale.pop(number, None)
             self._turn.notify_all()
+        if any(question.lessons for question in questions):
+            release_memory()  # the model's counts have been made anew
 
     def _keep_saving(self) -> None:
         while not self._closed.wait(0.2):

@@ -32,7 +32,8 @@ class Analyses:
     def word(self, guid: str, ws: str) -> Word:
         """A token points at a wordform if nobody has analysed it, and else at what a person chose."""
         objects, language = self._objects, self._gloss_language
-        record, gloss, analysis = objects.records[guid], "", Record()
+        record, gloss = objects.records[guid], ""
+        analysis: Record = {}
         if record["class"] == "PunctuationForm":
             return non_word(string(record, "Form", ""))
         if record["class"] == "WfiGloss":
@@ -48,4 +49,6 @@ class Analyses:
         return Word(form, morphemes, gloss, kind_of(form), status, status, category)
 
     def _bundle(self, bundle: Record, ws: str, status: Status) -> Morpheme:
-        return replace(self.morpheme(self.senses.link_of(bundle), ws, string(bundle, "Form", ws)), status=status)
+        """Words share their morphemes."""
+        morpheme = self.morpheme(self.senses.link_of(bundle), ws, string(bundle, "Form", ws))
+        return morpheme if status is Status.HUMAN else replace(morpheme, status=status)

@@ -17,7 +17,7 @@ from igtassist.converters.flex.project.lexicon import Link
 from igtassist.converters.flex.project.objects import Objects, Record, number, string
 from igtassist.converters.flex.project.words import cut, letters_of
 from igtassist.converters.patching.flag_text import NOTE_PREFIX
-from igtassist.igt import language_tags
+from igtassist.igt import language_tags, slots
 from igtassist.igt.model import Extra, Lexicon, Place, Sentence, Text, Word
 from igtassist.igt.spelling import fold, join_words, nfc
 from igtassist.messages import remedies
@@ -190,6 +190,11 @@ class ProjectDocument(Document):
             sentence.start, sentence.end = number(segment.get("BeginTimeOffset")), number(segment["EndTimeOffset"])
         return sentence
 
+    def attach_extras(self) -> None:
+        """The texts are about to be handed out, so no token may go on sharing its word with the like ones."""
+        for sentence in self.sentences:
+            sentence.words = list(map(slots.copy, sentence.words))
+
     def chosen(self, place: Place) -> Word:
         """A word as the project itself has it, whatever a review has put in its place in the texts."""
         tokens, word = self.tokens[place.sentence], self.word(place)
@@ -220,12 +225,13 @@ def _characters(runs: list[tuple[str, str]], start: int, end: int) -> Iterator[t
 
 
 def _as_in_baseline(words: list[Word], baseline: str) -> list[Word]:
-    """Copies, spelled as FLEx shows them: `Go` may point at the wordform `go`. They share their morphemes."""
+    """Spelled as FLEx shows them: `Go` may point at the wordform `go`. Like tokens share one `Word`."""
     found, done = [], 0
     for word in words:
         start = baseline.find(word.form, done, done + len(word.form) + 1)
         if start < 0 and (match := re.compile(re.escape(word.form), re.IGNORECASE).search(baseline, done)):
             start = match.start()
         done = done if start < 0 else start + len(word.form)
-        found.append(replace(word, form=word.form if start < 0 else baseline[start:done]))
+        form = word.form if start < 0 else baseline[start:done]
+        found.append(word if form == word.form else replace(word, form=form))
     return found

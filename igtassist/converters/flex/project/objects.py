@@ -2,11 +2,11 @@
 
 import sys
 from collections import ChainMap, defaultdict
-from collections.abc import Iterable, MutableMapping
+from collections.abc import Iterable, Iterator, Mapping, MutableMapping
 from copy import copy
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from lxml import etree
 
@@ -17,7 +17,7 @@ from igtassist.converters.xml_text import Element, broken
 from igtassist.errors import FormatError
 from igtassist.igt.spelling import nfc
 
-Record = dict[str, Any]  # an object's `class`, `guid` and `owner`, and the fields named below
+Record = Mapping[str, Any]  # an object's `class`, `guid` and `owner`, and the fields named below
 # Two of FLEx's agents, which approve analyses.
 COMPUTER, _USER = "67e9b8bf-c312-458e-89c3-6e9326e48aa0", "9303883a-ad5c-4ccf-97a5-4add391f8dcb"
 _ALLOMORPH, _PARAGRAPH = "Form MorphType IsAbstract", "Contents Segments ParseIsCurrent"
@@ -68,6 +68,41 @@ _FIELDS = {
 }
 
 
+class _CompactRecord(Record):
+    """A large project has a million objects. With slots, each takes a third of the memory of a dictionary."""
+
+    __slots__: tuple[str, ...] = ()
+
+    def __getitem__(self, name: str) -> Any:
+        try:
+            return getattr(self, name)
+        except AttributeError:
+            raise KeyError(name) from None
+
+    def get(self, name: str, default: Any = None) -> Any:
+        return getattr(self, name, default)
+
+    def __iter__(self) -> Iterator[str]:
+        return (name for name in self.__slots__ if hasattr(self, name))
+
+    def __len__(self) -> int:
+        return len(list(iter(self)))
+
+    def __bool__(self) -> bool:
+        return True
+
+
+_RECORD_TYPES = {
+    kind: type(kind, (_CompactRecord,), {"class": kind, "__slots__": ("guid", "owner", *sorted(fields))})
+    for kind, fields in _FIELDS.items()
+}
+
+
+@lru_cache(maxsize=2**16)
+def _shared_texts(texts: tuple[tuple[str, str], ...]) -> Mapping[str, str]:
+    return {sys.intern(ws): text for ws, text in texts if not is_audio(ws)}
+
+
 @lru_cache(maxsize=2**16)
 def _shared(values: tuple[str, ...]) -> tuple[str, ...]:
     """Most of a project is morphs that link to the same few objects."""
@@ -89,7 +124,7 @@ def _value(field: Element) -> Any:
     if field[0].tag == "Str":
         return list(map(_run, field[0]))
     texts = {s.get("ws", ""): "".join([run.text or "" for run in s]) if len(s) else s.text or "" for s in field}
-    return texts.get("", {sys.intern(ws): text for ws, text in texts.items() if not is_audio(ws)})
+    return texts[""] if "" in texts else _shared_texts(tuple(texts.items()))
 
 
 def number(value: object) -> int:
@@ -101,10 +136,13 @@ def record_of(element: Element) -> Record:
     kind = element.get("class", "")
     if not (wanted := _FIELDS.get(kind)):
         return {}
-    record = {sys.intern(field.tag): _value(field) for field in element if field.tag in wanted}
-    record["class"], record["owner"] = sys.intern(kind), sys.intern(element.get("ownerguid", "").lower())
-    record["guid"] = sys.intern(element.get("guid", "").lower())
-    return record
+    record: Any = _RECORD_TYPES[kind]()
+    record.guid = sys.intern(element.get("guid", "").lower())
+    record.owner = sys.intern(element.get("ownerguid", "").lower())
+    for field in element:
+        if field.tag in wanted:
+            setattr(record, field.tag, _value(field))
+    return cast(Record, record)
 
 
 class Objects:
@@ -126,6 +164,8 @@ class Objects:
                         del element.getparent()[0]
             except etree.XMLSyntaxError as error:
                 raise FormatError(broken(error)) from error
+        _shared.cache_clear()
+        _shared_texts.cache_clear()
         self.version: str = events.root.get("version", "")
 
     @property
@@ -158,7 +198,10 @@ class Objects:
         return [self.records[guid] for guid in record.get(field) or () if guid in self.records]
 
     def linked(self, record: Record, field: str) -> Record:
-        return next(iter(self.links(record, field)), {})
+        for guid in record.get(field) or ():
+            if target := self.records.get(guid):
+                return target
+        return {}
 
     def owner(self, record: Record) -> Record:
         return self.records.get(record.get("owner", ""), {})
