@@ -134,6 +134,13 @@ def test_an_older_flex_is_refused(start, cache):
     assert "needs FLEx 9.2.7 or later, and yours is 9.1.25" in said and etree.tostring(cache.root) == whole
 
 
+def test_a_module_of_another_version_asks_to_be_installed_again(start, tmp_path):
+    module = tmp_path / "Modules/igtassist/Add_Guesses.py"
+    module.write_text(module.read_text("utf-8").replace(repr(igtassist.__version__), "'0.1.0'"), "utf-8")
+    [said] = start("Add")
+    assert "Install it again" in said
+
+
 def test_a_failure_in_igtassist_changes_nothing(start, cache, tmp_path):
     whole = etree.tostring(cache.root)
     (tmp_path / "igtassist.toml").write_text("lexicon = 'gone.lift'")

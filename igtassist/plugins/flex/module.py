@@ -51,7 +51,7 @@ _PLAIN = {"HomographNumber": int, "ParseIsCurrent": lambda value: value == "True
 
 
 def _plan(path: str) -> Json:
-    command = [PYTHON, "-E", "-P", "-X", "utf8", "-m", "igtassist.plugins.flex.planner", ACTION, path]
+    command = [PYTHON, "-E", "-P", "-X", "utf8", "-m", "igtassist.plugins.flex.planner", ACTION, path, VERSION]
     try:
         done = subprocess.run(
             command,

@@ -1,4 +1,4 @@
-"""What the FlexTools modules start: `add` or `remove` and a project's path in, and the plan as JSON out."""
+"""What the FlexTools modules start: `add` or `remove`, a project's path and their version in, and a JSON plan out."""
 
 import json
 import shutil
@@ -21,6 +21,7 @@ from igtassist.project import corpus, flex_reviews
 from igtassist.project.outcome import fault
 from igtassist.project.project import Project
 from igtassist.project.restoring import with_decision
+from igtassist.version import VERSION
 from igtassist.workflows import flex_backup, flex_review
 from igtassist.workflows.suggest import Request, SuggestReport, plan_for_flex
 from igtassist.workflows.train import gather
@@ -101,6 +102,9 @@ def _removals(path: Path) -> Json:
 
 def main() -> None:
     try:
+        # A module is a copy that was made when it was installed, and can read only its own version's plans.
+        if sys.argv[3:] != [VERSION]:
+            raise IgtError("This module is from another version of igtassist.", "Install it again.")
         answer = {"add": _additions, "remove": _removals}[sys.argv[1]](Path(sys.argv[2]))
     except IgtError as error:
         answer = {"error": str(error)}
