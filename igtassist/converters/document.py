@@ -260,7 +260,7 @@ class Reviewable(Document, ABC):
     def _fit(self, place: Place, word: Word, analysis: Analysis) -> Analysis | None:
         """An analysis in the shape that the layout has at this place. It may change `analysis`."""
 
-    def as_held(self, place: Place, word: Word, typed: Collection[Slot]) -> Word:
+    def as_held(self, place: Place, word: Word, typed: Collection[Slot] = ()) -> Word:
         """A decision with the lines that follow from it here. Raises IgtError if those go against what was `typed`."""
         return word
 

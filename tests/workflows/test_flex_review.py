@@ -220,8 +220,8 @@ def test_what_a_project_cannot_hold_is_refused_with_its_reason(path, typed, reas
 
 
 def test_a_token_that_does_not_read_back_as_decided_is_not_written(path, monkeypatch):
-    token = confirming.Token
-    monkeypatch.setattr(confirming, "Token", lambda segment, at, old, new: token(segment, at, old, old))
+    token = confirming.TokenLink
+    monkeypatch.setattr(confirming, "TokenLink", lambda segment, at, old, new: token(segment, at, old, old))
     reviewer = Reviewer(path)
     reviewer.type("wenth", "wenth", "go.PST")
     reviewer.workspace.close()
@@ -350,3 +350,13 @@ def test_a_user_agent_that_has_never_approved_anything_gets_its_approval(tmp_pat
         reviewer.type("toku", "toku", "dog")
     records, added, _ = check_confirmed(path, reviewer.output)
     assert targets(records[USER], "Approves")[0] in added
+
+
+def test_a_begun_word_is_offered_and_saved_with_the_marks_of_its_entries(project, tmp_path):
+    project.entry("se", ["POL"], "enclitic")
+    project.sentence([("dóxumse", [("dóxum", "go"), ("=se", "POL")]), ("zuvakse", [("zuvak", "camel"), ("-se", "")])])
+    with Reviewer(project.save(tmp_path / "p.fwbackup"), engine="default") as reviewer:
+        shown = reviewer.ask("detail", spot=(spot := reviewer.spot("zuvakse")))["shown"]
+        assert (lines := [shown["morphs"], shown["gloss"]]) == ["zuvak=se", "camel=POL"]
+        reviewer.ask("accept", words=[{"spot": spot, "lines": lines}])
+    assert analysed(reviewer.output, "zuvakse") == [("zuvak=se", "camel=POL")]

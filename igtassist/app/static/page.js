@@ -71,7 +71,7 @@ function showStatus(status) {
   $("next-changed").lastChild.textContent = `↻ ${status.changed} changed`;
   page.hasBackup = status.newMorphemes !== null;
   $("to-morphemes").hidden = !page.hasBackup;
-  $("to-morphemes").firstChild.textContent = status.newMorphemes ? `${count(status.newMorphemes, "new morpheme")} ` : "New morphemes ";
+  $("to-morphemes").lastChild.textContent = status.newMorphemes ? `${count(status.newMorphemes, "new morpheme")}…` : "new morphemes…";
   $("withdraw").hidden = !status.restored;
   $("withdraw").textContent = `Take them out again (${count(status.restored, "decision")} applied again)`;
   Object.assign(page, { version: Math.max(page.version, status.version), saved: status.saved, decisions: status.decisions });

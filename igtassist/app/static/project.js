@@ -70,8 +70,8 @@ function fillCard(files, suggested) {
 
 function reviewCard(isInPlace, suggested) {
   const text = "Go through the words here, and accept or correct each one. You need not fill first.";
-  const forBackup = "What you confirm goes into a new backup as your approved analysis. Yours stays as it is.";
-  return card("3. Review", isInPlace ? text : `${text} ${forBackup}`, buttons(button("Review", ACTIONS.review, suggested ? "main" : "")));
+  const forBackup = "Accept or correct each word here. What you confirm goes into a new backup as your approved work. You need not fill first.";
+  return card("3. Review", isInPlace ? text : forBackup, buttons(button("Review", ACTIONS.review, suggested ? "main" : "")));
 }
 
 function firstDayCard(files) {

@@ -163,7 +163,7 @@ def from_typing(sitting: Sitting, spot: Spot, text: Typed) -> Word:
         new = typed_word(sitting, spot, text)
     except IgtError as error:
         raise UnfitError(sitting.board.word(spot), str(error)) from error
-    return checked(sitting, spot, new, text.cells)
+    return checked(sitting, spot, new, [slots.SEGMENTATION, *text.cells])
 
 
 def declining(sitting: Sitting, spot: Spot) -> Word:

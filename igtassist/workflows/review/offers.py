@@ -70,7 +70,10 @@ def as_offered(row: Row, origin: Origin, index: int, analysis: Analysis) -> Anal
     fitted = analysis if analysis.source == "file" else origin.fit(index, theirs, analysis)
     if fitted is None or not completes(row, index, analysis):
         return analysis
-    return analysis.with_lines_of(over(theirs, fitted.as_word(), ()))
+    completed = over(theirs, fitted.as_word(), ())
+    if theirs.morphemes:
+        completed = origin.file.original.as_held(Place(origin.number, index), completed)
+    return analysis.with_lines_of(completed)
 
 
 def _as_suggestion(row: Row, origin: Origin, index: int, offer: Analysis) -> Word:

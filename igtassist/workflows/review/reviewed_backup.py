@@ -144,7 +144,7 @@ class ReviewedBackup(UnderReview):
         ways = Counter(new.chosen.way if new.chosen else Way.NOT_YET for new in self._saved.new_morphemes)
         remarks = []
         if added := [_ADDED[way](ways[way]) for way in _ADDED if ways[way]]:
-            remarks.append(Message(f"The lexicon has got {', '.join(added)}."))
+            remarks.append(Message(f"Its lexicon has {', '.join(added)}."))
         if ways[Way.NOT_YET]:
             detail = f"Still without an entry, and so without a gloss in FLEx: {count(ways[Way.NOT_YET], 'morpheme')}."
             remarks.append(Message(detail, remedies.SEE_NEW_MORPHEMES))

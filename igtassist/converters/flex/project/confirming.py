@@ -20,7 +20,7 @@ from igtassist.converters.flex.project.new_morphemes import (
 )
 from igtassist.converters.flex.project.objects import Record
 from igtassist.converters.flex.project.reusing import KnownAnalysis, TokenLinker
-from igtassist.converters.flex.project.steps import Approval, NewObject, Step, Token, refers
+from igtassist.converters.flex.project.steps import Approval, NewObject, Step, TokenLink, refers
 from igtassist.converters.flex.project.wordforms import new_wordform
 from igtassist.igt.model import Place, Word
 from igtassist.igt.spelling import lower
@@ -184,11 +184,11 @@ class ConfirmedWork:
         guid = next(filter(self._exists, sources), sources[0])
         return self._wordform(guid, self._project.word(place).form, place)
 
-    def _token(self, assignment: _Assignment) -> Token:
+    def _token(self, assignment: _Assignment) -> TokenLink:
         number, index = assignment.place
         tokens = self._project.tokens[number]
         old = tokens.guid_at(index) or assignment.analysis.wordform
-        return Token(segment_of(self._project, number), tokens.listed.index(index), old, assignment.target)
+        return TokenLink(segment_of(self._project, number), tokens.listed.index(index), old, assignment.target)
 
     def _token_step(self, assignment: _Assignment) -> Step | None:
         """It holds all that its analysis needs, since FlexTools may have to skip the analysis's other tokens."""

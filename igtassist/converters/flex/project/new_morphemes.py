@@ -14,7 +14,6 @@ from igtassist.converters.flex.project.lexicon import Link
 from igtassist.igt.model import Morpheme
 from igtassist.igt.spelling import fold, nfc, plain
 
-_NEAR = 0.5  # the share of its letters that a form has in common with an entry that is nearly the same
 _OFFERED = 4  # entries with the same gloss
 
 MorphemeKey = tuple[str, str]
@@ -127,8 +126,8 @@ def _options(own: Listed, lexicons: Sequence[_Entries]) -> list[Option]:
     """Nearly the same form with the same gloss is most likely one morpheme. The same form by itself may be chance."""
     morpheme = own.morpheme
 
-    def nearness(other: Listed) -> float:
-        return Levenshtein.normalized_similarity(plain(other.morpheme.form), plain(morpheme.form))
+    def distance(other: Listed) -> int:
+        return Levenshtein.distance(plain(other.morpheme.form), plain(morpheme.form))
 
     def is_of_its_kind(other: Listed) -> bool:
         return other.entry != own.entry and (other.morpheme.lead, other.morpheme.trail) == marks
@@ -136,10 +135,11 @@ def _options(own: Listed, lexicons: Sequence[_Entries]) -> list[Option]:
     marks = morpheme.lead, morpheme.trail
     same_gloss = [other for lexicon in lexicons for other in lexicon.by_gloss.get(morpheme.gloss, ())]
     same_form = [other for lexicon in lexicons for other in lexicon.by_form.get(fold(morpheme.marked), ())]
-    by_nearness = sorted(filter(is_of_its_kind, same_gloss), key=nearness, reverse=True)
+    by_nearness = sorted(filter(is_of_its_kind, same_gloss), key=distance)
     allomorphs = _distinct(Option(Way.ALLOMORPH, other) for other in by_nearness)[:_OFFERED]
     senses = _distinct(Option(Way.SENSE, other) for other in filter(is_of_its_kind, same_form))
-    near = [option for option in allomorphs if nearness(option.listed) >= _NEAR]
+    # A form is nearly the same if it differs in one letter or, in a longer one, in a third of them.
+    near = [option for option in allomorphs if distance(option.listed) <= max(1, len(morpheme.form) / 3)]
     return [*near, Option(Way.ENTRY, own), *senses, *allomorphs[len(near) :]]
 
 

@@ -15,8 +15,8 @@ from igtassist.converters.lexicons.entries import entry_morpheme
 from igtassist.errors import IgtError
 from igtassist.igt import leipzig, slots
 from igtassist.igt.edits import Edit
-from igtassist.igt.model import Analysis, Line, Morpheme, Place, Word
-from igtassist.igt.slots import Slot
+from igtassist.igt.model import MARKS, Analysis, Line, Morpheme, Place, Word
+from igtassist.igt.slots import SEGMENTATION, Slot
 from igtassist.igt.spelling import fold, nfc
 
 _GUESSES = 3  # of FLEx's, that are offered for a token
@@ -48,18 +48,16 @@ class ReviewableProject(Reviewable):
             held.category = self._usual_category(place, held)
         return analysis.with_lines_of(held)
 
-    def as_held(self, place: Place, word: Word, typed: Collection[Slot]) -> Word:
+    def as_held(self, place: Place, word: Word, typed: Collection[Slot] = ()) -> Word:
         if word.declined:
             return word
         held = self._held(place, word)
         wanted, found = slots.values(word), slots.values(held)
         for slot in typed:
-            if nfc(wanted.get(slot, "")) != found.get(slot, ""):
+            if slot == SEGMENTATION:
+                _check_cut(word, held)
+            elif nfc(wanted.get(slot, "")) != found.get(slot, ""):
                 raise IgtError(self._why_not(place, word, slot, found.get(slot, "")))
-        morphs, glosses = leipzig.segmentation(held.morphemes), leipzig.glosses(held.morphemes)
-        # FLEx lists an infix beside its stem, and has no place for where it stands in that.
-        if _inner(morphs) != _inner(leipzig.segmentation([replace(m, inside=None) for m in word.morphemes])):
-            raise IgtError(f"FLEx would show it as “{morphs}” with the gloss “{glosses}”. Type it so.")
         return held
 
     def _why_not(self, place: Place, word: Word, slot: Slot, value: str) -> str:
@@ -148,6 +146,10 @@ class ReviewableProject(Reviewable):
         return {(link.morph, link.msa): morpheme for morpheme, link in reversed(self.project.links)}
 
 
-def _inner(segmentation: str) -> str:
-    """Between a word's morphs a mark says how they are joined. At its ends it only says what kind they are."""
-    return fold(leipzig.unmark(segmentation)[1])
+def _check_cut(typed: Word, held: Word) -> None:
+    """A morph may take its entry's capitals and kind, but the marks that join the morphs must be as they were typed."""
+    # FLEx lists an infix beside its stem, and has no place for where it stands in that.
+    wanted = leipzig.segmentation([replace(morpheme, inside=None) for morpheme in typed.morphemes])
+    morphs, glosses = leipzig.segmentation(held.morphemes), leipzig.glosses(held.morphemes)
+    if fold(morphs).strip(MARKS) != fold(wanted).strip(MARKS):
+        raise IgtError(f"FLEx would show it as “{morphs}” with the gloss “{glosses}”. Type it so.")

@@ -33,7 +33,7 @@ class Approval(NamedTuple):
     agent: str
 
 
-class Token(NamedTuple):
+class TokenLink(NamedTuple):
     """A word of a text, which is to point at something else."""
 
     segment: str
@@ -50,7 +50,7 @@ class Step:
     new: list[NewObject] = field(default_factory=list)  # each after its owner
     settings: list[Setting] = field(default_factory=list)
     approvals: list[Approval] = field(default_factory=list)
-    tokens: list[Token] = field(default_factory=list)
+    tokens: list[TokenLink] = field(default_factory=list)
     paragraphs: set[str] = field(default_factory=set)  # whose words it relies on
     is_preparation: bool = False  # it is taken only for the sake of later steps
 
