@@ -357,6 +357,7 @@ def test_a_begun_word_is_offered_and_saved_with_the_marks_of_its_entries(project
     project.sentence([("dóxumse", [("dóxum", "go"), ("=se", "POL")]), ("zuvakse", [("zuvak", "camel"), ("-se", "")])])
     with Reviewer(project.save(tmp_path / "p.fwbackup"), engine="default") as reviewer:
         shown = reviewer.ask("detail", spot=(spot := reviewer.spot("zuvakse")))["shown"]
-        assert (lines := [shown["morphs"], shown["gloss"]]) == ["zuvak=se", "camel=POL"]
+        lines = [shown["morphs"], shown["gloss"]]
+        assert lines == ["zuvak=se", "camel=POL"]
         reviewer.ask("accept", words=[{"spot": spot, "lines": lines}])
     assert analysed(reviewer.output, "zuvakse") == [("zuvak=se", "camel=POL")]
