@@ -104,7 +104,7 @@ class Project:
     def variant(self, form, main, gloss, append=""):
         """`main` is the main entry's form. With `append` it is an irregular form."""
         _, sense, msa = self.links[nfd(main), gloss]
-        entry = self.add("LexEntry")
+        entry = self.add("LexEntry", HomographNumber=0)
         self.links[nfd(form), gloss + append] = self.allomorph(entry, form, "stem", "LexemeForm"), sense, msa
         kinds = [self.add("LexEntryInflType", self.project, "Types", GlossAppend={"en": append})] if append else []
         self.add("LexEntryRef", entry, "EntryRefs", ComponentLexemes=[sense.get("ownerguid")], VariantEntryTypes=kinds)
@@ -152,8 +152,9 @@ class Project:
         etree.indent(self.root, "")
         return etree.tostring(self.root, encoding="utf-8", xml_declaration=True).replace(b"\n", b"\r\n")
 
-    def save(self, path):
-        return saved(self.data(), path)
+    def save(self, path, form="NFD"):
+        """FLEx works with decomposed text, and saves it composed. Other programs may not."""
+        return saved(unicodedata.normalize(form, self.data().decode()).encode(), path)
 
 
 def saved(data, path):
@@ -230,6 +231,13 @@ def records_of(data):
 
 def targets(record, field):
     return record.xpath(f"{field}/objsur/@guid")
+
+
+def headword(records, entry):
+    """What homographs share."""
+    [form] = (records[guid] for guid in targets(entry, "LexemeForm"))
+    order = records[targets(form, "MorphType")[0]].find("SecondaryOrder").get("val")
+    return nfd(entry.findtext("CitationForm/AUni") or form.findtext("Form/AUni")), order
 
 
 def with_hard_cases(project):

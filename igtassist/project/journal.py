@@ -109,12 +109,13 @@ class BackupReview(Struct):
 
     project: str  # its guid
     output: bytes  # the new backup's path, or its name if the two are in one folder
+    follows: list[int] = []  # the numbers of the earlier sittings whose work it has taken over
     entries: list[EntryChoice] = []  # in the order in which they were made
 
     @classmethod
-    def of(cls, project: str, backup: Path, output: Path) -> "BackupReview":
+    def of(cls, project: str, backup: Path, output: Path, follows: list[int]) -> "BackupReview":
         is_beside = output.resolve().parent == backup.resolve().parent
-        return cls(project, os.fsencode(output.resolve().name if is_beside else output.resolve()))
+        return cls(project, os.fsencode(output.resolve().name if is_beside else output.resolve()), follows)
 
     def output_for(self, backup: Path) -> Path:
         return backup.resolve().parent / os.fsdecode(self.output)

@@ -11,6 +11,9 @@ from functools import partial
 from pathlib import Path
 from typing import IO
 
+import msgspec
+from msgspec import Struct
+
 from igtassist import files
 from igtassist.converters.document import ReadOptions
 from igtassist.converters.flex.project import writing
@@ -20,8 +23,8 @@ from igtassist.converters.flex.project.objects import Record, record_of
 from igtassist.converters.opening import read_document
 from igtassist.errors import FileError
 from igtassist.messages import remedies
-from igtassist.project import flex_reviews, journal, outputs, replacing, transaction
-from igtassist.project.flex_reviews import KeptWork
+from igtassist.project import journal, outputs, replacing, transaction
+from igtassist.project.flex_work import KeptWork, kept_work
 from igtassist.project.journal import Change, Journal
 from igtassist.project.undoing import FileUndone
 from igtassist.workflows.flex_backup import SUFFIX
@@ -33,37 +36,67 @@ def confirmed_work(confirmer: Confirmer, work: KeptWork) -> ConfirmedWork:
     return ConfirmedWork(confirmer, list(work.decisions.values()), work.choices)
 
 
-def _receipt(project: ProjectDocument, output: Path) -> Path:
-    """A note in the cache, by which a backup is known as an untouched one of ours. It says what was put into it."""
+class _Receipt(Struct):
+    """A note in the cache, by which a new backup is known as an untouched one of ours."""
+
+    source: str = ""  # a digest of the name of the backup that it was made from
+    content: str = ""  # and one of what was put into it
+
+
+def _digest(*parts: object) -> str:
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:32]
+
+
+def _receipt_file(project: ProjectDocument, output: Path) -> Path:
     with files.explained(output, "read"):
-        name = hashlib.sha256(f"{project.objects.project} {journal.digest(output)}".encode()).hexdigest()[:32]
-    return files.cache_folder() / "copies" / name
+        return files.cache_folder() / "copies" / _digest(project.objects.project, journal.digest(output))
 
 
-def _is_free(project: ProjectDocument, output: Path) -> bool:
-    """Whether writing there would lose nothing."""
-    if output.resolve() == project.objects.path.resolve():
-        return False
-    return not os.path.lexists(output) or (output.is_file() and _receipt(project, output).exists())
+def _receipt(project: ProjectDocument, output: Path) -> _Receipt | None:
+    with suppress(OSError, msgspec.DecodeError):
+        return msgspec.json.decode(_receipt_file(project, output).read_bytes(), type=_Receipt)
+    return None
+
+
+def _last_output(project: ProjectDocument) -> Path | None:
+    """What the last sitting on this backup has written, if that is still there."""
+    path = project.objects.path
+    for change in Journal(path).history():
+        if change.backup_review and change.backup_review.project == project.objects.project:
+            output = change.backup_review.output_for(path)
+            return output if _is_other_backup(output, path) and output.is_file() else None
+    return None
+
+
+def _is_other_backup(output: Path, path: Path) -> bool:
+    return output.suffix.lower() == SUFFIX and output.resolve() != path.resolve()
 
 
 def output_for(project: ProjectDocument, named: Path | None) -> Path:
     """Where the new backup goes: where the user says, or else where it went the last time."""
-    path = project.objects.path
-    reviews = (change.backup_review for change in Journal(path).history())
-    earlier = next((its.output_for(path) for its in reviews if its and its.project == project.objects.project), None)
-    if named is None:
-        if earlier and earlier.suffix.lower() == SUFFIX and earlier.is_file() and earlier != path.resolve():
-            return earlier
-        start = path.with_name(path.stem.removesuffix(_ENDING))
-        usual = start.with_name(start.name + _ENDING + SUFFIX)
-        return usual if _is_free(project, usual) else files.free_name(start, _ENDING + SUFFIX)
-    if named.suffix.lower() != SUFFIX or named.resolve() == path.resolve():
+    return _checked(project, named) if named else _usual_output(project)
+
+
+def _checked(project: ProjectDocument, named: Path) -> Path:
+    if not _is_other_backup(named, project.objects.path):
         detail = "what you confirm goes into a new backup, and the input never changes."
         raise FileError(named, detail, remedies.CHOOSE_BACKUP_NAME)
-    if named.resolve() != earlier and not _is_free(project, named):
+    if os.path.lexists(named) and named.resolve() != _last_output(project) and not _receipt(project, named):
         raise FileError(named, "it exists already, and may hold work that is nowhere else.", remedies.CHOOSE_OUTPUT)
     return named
+
+
+def _usual_output(project: ProjectDocument) -> Path:
+    """It is never one that has been made from another backup meanwhile, which may be a newer one."""
+    path, source = project.objects.path, _digest(project.objects.path.name)
+    if last := _last_output(project):
+        receipt = _receipt(project, last)
+        if not receipt or receipt.source == source:
+            return last
+    start = path.with_name(path.stem.removesuffix(_ENDING))
+    usual = start.with_name(start.name + _ENDING + SUFFIX)
+    receipt = _receipt(project, usual) if usual.is_file() and _is_other_backup(usual, path) else None
+    return usual if receipt and receipt.source == source else files.free_name(start, _ENDING + SUFFIX)
 
 
 def _write(project: ProjectDocument, work: ConfirmedWork, file: IO[bytes]) -> None:
@@ -77,17 +110,17 @@ def _write(project: ProjectDocument, work: ConfirmedWork, file: IO[bytes]) -> No
 def save(project: ProjectDocument, work: ConfirmedWork, output: Path, *, keep_old: bool = False) -> Path | None:
     """Write the new backup, unless it is up to date. Returns the copy that was kept of what it has replaced."""
     path, write, kept = project.objects.path, partial(_write, project, work), None
-    content = hashlib.sha256(repr((project.stamp, work.steps)).encode()).hexdigest()
+    wanted = _Receipt(_digest(path.name), _digest(project.stamp, work.steps))
     if not output.exists():
         files.write_together({output: write}, made_from=path)
+    elif (found := _receipt(project, output)) == wanted:
+        return None
     else:
-        receipt = _receipt(project, output)
-        if receipt.exists() and receipt.read_text("ascii") == content:
-            return None
-        kept = replacing.change(output, files.stamp(output), write, backup=keep_old or not receipt.exists())
+        is_own = found is not None and found.source == wanted.source
+        kept = replacing.change(output, files.stamp(output), write, backup=keep_old or not is_own)
     with suppress(OSError):
         files.private_folder("copies")
-        _receipt(project, output).write_text(content, "ascii")
+        _receipt_file(project, output).write_bytes(msgspec.json.encode(wanted))
     outputs.remember(path, output)
     return kept
 
@@ -96,11 +129,11 @@ def take_back(path: Path, changes: Sequence[Change]) -> FileUndone:
     """Undo some sittings on a backup, the latest first: its new backup is made again without them."""
     review = next(change.backup_review for change in changes if change.backup_review)
     result = FileUndone(review.output_for(path), sum(change.size for change in changes))
-    if result.path.suffix.lower() == SUFFIX and result.path.is_file() and result.path != path.resolve():
+    if _is_other_backup(result.path, path) and result.path.is_file():
         project = read_document(path, ReadOptions(gloss_language=changes[0].reading.gloss_language))
         if not isinstance(project, ProjectDocument) or project.objects.project != review.project:
             raise FileError(path, "it is no longer a backup of the project that was reviewed.", "Put that one back.")
-        work = flex_reviews.kept_work(project, undone={change.number for change in changes})
+        work = kept_work(project, undone={change.number for change in changes})
         result.backup = save(project, confirmed_work(Confirmer(project), work), result.path, keep_old=True)
     for change in changes:
         Journal(path).remove(change)

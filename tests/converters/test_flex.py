@@ -345,7 +345,7 @@ def test_a_backup_is_a_teacher_and_a_lexicon(run, backup, tmp_path):
     path.write_text("\\t tókuna tokune\n", "utf-8")
     run("suggest", path, "--train", backup, "--lexicon", backup)
     assert [gloss for _, _, gloss in analyses(path)] == ["dog-PL", "dog-PL"]
-    assert "computer agent" in run("suggest", backup, status=1).stderr and backup.read_bytes() == before
+    assert "one of FLEx's agents" in run("suggest", backup, status=1).stderr and backup.read_bytes() == before
     backup.write_bytes(before[:200])
     assert "damaged" in run("check", backup, status=1).stderr
 

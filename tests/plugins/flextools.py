@@ -7,7 +7,7 @@ from types import ModuleType, SimpleNamespace
 
 from lxml import etree
 
-from tests.flex_projects import COMPUTER, targets
+from tests.flex_projects import COMPUTER, headword, nfd, targets
 
 _RICH = ("WfiMorphBundle",)
 _OWNERLESS = ("WfiWordform", "LexEntry")
@@ -51,7 +51,7 @@ class Object:
             return next(iter(Collection(self, name[:-2], "r")), None)
         if name in ("Form", "Gloss"):
             return SimpleNamespace(set_String=partial(self.set_string, name))
-        if name in ("HomographNumber", "ParseIsCurrent"):
+        if name == "ParseIsCurrent":
             return self.record.xpath(f"string({name}/@val)")
         raise AttributeError(name)
 
@@ -80,10 +80,13 @@ class Object:
             etree.SubElement(etree.SubElement(self.field(field), "AStr", ws=ws), "Run", ws=ws).text = text
         else:
             etree.SubElement(self.field(field), "AUni", ws=ws).text = text
+        owner = self.cache.records.get(self.record.get("ownerguid"))
+        if owner is not None and targets(owner, "LexemeForm") == [self.guid]:
+            self.cache.number_homographs(owner)
 
     @property
     def Contents(self):
-        return SimpleNamespace(Text="".join(self.record.xpath("Contents//Run/text()")))
+        return SimpleNamespace(Text=nfd("".join(self.record.xpath("Contents//Run/text()"))))
 
     @property
     def Approves(self):
@@ -131,6 +134,16 @@ class Cache:
         self.root.append(record)
         return record
 
+    def number_homographs(self, new):
+        """As the library does when an entry gets its form."""
+        alike = [
+            e for e in self.root.xpath("rt[LexemeForm]") if headword(self.records, e) == headword(self.records, new)
+        ]
+        numbers = [entry.find("HomographNumber") for entry in alike]
+        for number in numbers if len(alike) > 1 else ():
+            if number.get("val") == "0":
+                number.set("val", str(max(int(its.get("val")) for its in numbers) + 1))
+
     def service(self, interface):
         def create(guid):
             record = etree.Element("rt", {"class": interface.name[1:].removesuffix("Factory"), "guid": guid})
@@ -139,7 +152,7 @@ class Cache:
             return Object(self, self.attach(record) if record.get("class") in _OWNERLESS else record)
 
         def matching(ws, form):
-            return self.root.xpath("rt[@class='WfiWordform'][Form/AUni[@ws=$ws]=$form]", ws=ws, form=form)
+            return form in map(nfd, self.root.xpath("rt[@class='WfiWordform']/Form/AUni[@ws=$ws]/text()", ws=ws))
 
         return SimpleNamespace(
             Create=create,

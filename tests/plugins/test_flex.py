@@ -90,7 +90,7 @@ def test_it_makes_the_same_objects_as_a_review_and_then_suggest(start, tmp_path,
     path = make(tmp_path)
     if not targets((project := Restored(path)).get(COMPUTER), "Approves"):
         project.add("CmAgentEvaluation", project.get(COMPUTER), "Approves")
-        project.save(path)
+        project.save(path, "NFC")
     reviewer, cache = reviewed(path, monkeypatch, tmp_path), live(path, tmp_path)
     said = start("Add", on=cache)
     assert any(line.startswith("Info New entry") for line in said) and not any("Warning" in line for line in said)
@@ -102,11 +102,11 @@ def test_it_makes_the_same_objects_as_a_review_and_then_suggest(start, tmp_path,
 
 @pytest.fixture
 def confirmed(project, tmp_path):
-    """Three words are confirmed. Two have new morphemes, and one of those is in text that is not split."""
+    """Three words are confirmed. Each has a new morpheme, two of those are homographs, and one is not in split text."""
     with Reviewer(project.save(tmp_path / "p.fwbackup"), engine="lookup") as reviewer:
         reviewer.type("xilofqq", "xilof-qq", "lizard-QQ")
         reviewer.type("Wenthqq", "wenthqq", "gone")
-        reviewer.type("wenth", "wenth", "go.PST")
+        reviewer.type("wenth", "xilof", "crawl")
         reviewer.make_entries()
 
 
@@ -125,7 +125,7 @@ def test_what_has_changed_in_flex_is_skipped_with_the_entries_that_only_it_needs
     said = start("Add")
     skipped = " ".join(line for line in said if line.startswith("Warning Skipped"))
     assert "xilofqq" in skipped and "Wenthqq" in skipped and said[-1].startswith("Info Added 1 confirmed word(s)")
-    assert token.get("guid") == theirs and not glosses(cache) & {"lizard", "gone"}
+    assert token.get("guid") == theirs and glosses(cache) & {"lizard", "gone", "crawl"} == {"crawl"}
 
 
 def test_an_older_flex_is_refused(start, cache):

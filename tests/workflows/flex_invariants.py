@@ -8,7 +8,7 @@ import pytest
 from lxml import etree
 
 from tests import flex_projects, toy
-from tests.flex_projects import COMPUTER, USER, data_of, nfd, records_of, targets
+from tests.flex_projects import COMPUTER, USER, data_of, headword, nfd, records_of, targets
 from tests.helpers import CORPORA, needs_shared
 
 _CLASSES = {
@@ -47,7 +47,7 @@ def apalai(folder):
     project = flex_projects.from_export(CORPORA / "flex/apalai.flextext", CORPORA / "flex/apalai.lift", 20)
     for first in (40, 42):  # paragraphs of two sentences each, which FLEx has not split
         project.paragraph(" ".join(f"{text.capitalize()}." for text in project.baselines[first : first + 2]))
-    return flex_projects.with_hard_cases(project).save(folder / "p.fwbackup")
+    return flex_projects.with_hard_cases(project).save(folder / "p.fwbackup", "NFC")
 
 
 def german(folder):
@@ -129,7 +129,7 @@ def check_strings(root, added):
     systems = " ".join(root.xpath("rt/VernWss/Uni/text()|rt/AnalysisWss/Uni/text()")).split()
     for string in (string for record in added.values() for string in record.iter("Run", "AUni")):
         assert string.text and string.text == nfd(string.text) and string.get("ws") in systems
-    forms = [(form.get("ws"), form.text) for form in root.xpath("rt[@class='WfiWordform']/Form/AUni")]
+    forms = [(form.get("ws"), nfd(form.text)) for form in root.xpath("rt[@class='WfiWordform']/Form/AUni")]
     assert len(forms) == len(set(forms))
 
 
@@ -166,7 +166,7 @@ def wordform_of(records, guid):
 
 def parsed(records, paragraph):
     """A paragraph's words as FLEx's parser will find them, each with what it then points at."""
-    words = re.findall(r"(?:[^\W_]|[\u0300-\u036f])+", "".join(paragraph.xpath("Contents//Run/text()")))
+    words = re.findall(r"(?:[^\W_]|[\u0300-\u036f])+", nfd("".join(paragraph.xpath("Contents//Run/text()"))))
     listed = [guid for segment in targets(paragraph, "Segments") for guid in targets(records[segment], "Analyses")]
     listed = [guid for guid in listed if records[guid].get("class") != "PunctuationForm"]
     return list(zip(words, listed, strict=True))
@@ -190,7 +190,7 @@ def check_tokens(old, records):
                 (word, wordform_of(records, now).findtext("Form/AUni")) for word, now in parsed(records, paragraph)
             ]
             changed += [now for now in after if records[now].get("class") != "WfiWordform"]
-        assert all(form in (word, word.lower()) for word, form in spellings), spellings
+        assert all(nfd(form) in (nfd(word), nfd(word).lower()) for word, form in spellings), spellings
     for token in map(records.get, changed):
         analysis = records[token.get("ownerguid")] if token.get("class") == "WfiGloss" else token
         opinions = set(targets(analysis, "Evaluations"))
@@ -212,11 +212,6 @@ def check_no_twins(records, added):
 
 
 def check_entries(records, added):
-    def headword(entry):
-        [form] = (records[guid] for guid in targets(entry, "LexemeForm"))
-        order = records[targets(form, "MorphType")[0]].find("SecondaryOrder").get("val")
-        return entry.findtext("CitationForm/AUni") or form.findtext("Form/AUni"), order
-
     entries = [record for record in records.values() if record.get("class") == "LexEntry"]
     linked = {guid for record in records.values() for guid in record.xpath("Morph/objsur/@guid|Sense/objsur/@guid")}
     for guid, record in added.items():
@@ -224,7 +219,11 @@ def check_entries(records, added):
         if kind == "LexEntry":
             dates = record.xpath("DateCreated/@val|DateModified/@val")
             assert len(dates) == 2 and all(re.fullmatch(r"\d{4}-\d\d-\d\d \d\d:\d\d:\d\d\.000", d) for d in dates)
-            numbers = [e.xpath("string(HomographNumber/@val)") for e in entries if headword(e) == headword(record)]
+            numbers = [
+                e.xpath("string(HomographNumber/@val)")
+                for e in entries
+                if headword(records, e) == headword(records, record)
+            ]
             assert sorted(map(int, numbers)) in ([0], list(range(1, max(len(numbers), 2) + 1)))
         elif kind == "LexSense":
             [msa] = targets(record, "MorphoSyntaxAnalysis")

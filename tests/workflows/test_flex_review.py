@@ -9,7 +9,7 @@ import igtassist
 from igtassist.converters.flex.project import confirming
 from igtassist.igt import leipzig
 from tests import flex_projects
-from tests.flex_projects import USER, Project, Restored, data_of, records_of, saved, targets
+from tests.flex_projects import USER, Project, Restored, data_of, nfd, records_of, saved, targets
 from tests.helpers import words
 from tests.workflows.flex_invariants import BACKUPS, check_confirmed, parsed, wordform_of
 from tests.workflows.reviewer import Reviewer
@@ -102,13 +102,13 @@ def test_flexs_guess_is_offered_and_a_parsers_analysis_is_filled_in(project, tmp
 def test_a_correction_leaves_the_other_tokens_of_its_old_analysis(project, tmp_path):
     segment = project.sentence([("zuvakqq", [("zuvak", "spit"), ("-qq", "QQ")])])
     analysis = project.analysis("zuvakqq", [("zuvak", "spit"), ("-qq", "QQ")])
-    gloss = project.add("WfiGloss", analysis, "Meanings", Form={"en": "ones", "es": "unos"})
+    gloss = project.add("WfiGloss", analysis, "Meanings", Form={"en": "onés", "es": "unos"})
     segment.find("Analyses/objsur").set("guid", gloss.get("guid"))
-    with Reviewer(path := project.save(tmp_path / "p.fwbackup")) as reviewer:
+    with Reviewer(path := project.save(tmp_path / "p.fwbackup", "NFC")) as reviewer:
         assert not reviewer.try_typing([len(reviewer.sitting.board.rows) - 1, 0], "zuvak-qq", "camel-QQ")
     assert [gloss for _, gloss in analysed(reviewer.output, "zuvakqq")] == ["spit-QQ", "", "camel-QQ"]
     records, _, [token] = check_confirmed(path, reviewer.output)
-    assert records[token].xpath("Form/AUni/text()") == ["ones", "unos"]
+    assert records[token].xpath("Form/AUni/text()") == [nfd("onés"), "unos"]
 
 
 @pytest.mark.parametrize("offsets", [(), (0, 15)])
@@ -361,3 +361,71 @@ def test_a_begun_word_is_offered_and_saved_with_the_marks_of_its_entries(project
         assert lines == ["zuvak=se", "camel=POL"]
         reviewer.ask("accept", words=[{"spot": spot, "lines": lines}])
     assert analysed(reviewer.output, "zuvakse") == [("zuvak=se", "camel=POL")]
+
+
+@pytest.mark.parametrize("form", ["NFC", "NFD"])
+def test_a_segment_begins_where_it_does_in_the_decomposed_text(tmp_path, form):
+    project = Project()
+    paragraph = project.paragraph("éééééééé ká. Toku sami.")
+    for offset in (0, len(nfd("éééééééé ká. "))):
+        project.add("Segment", paragraph, "Segments", BeginOffset=offset)
+    [text] = igtassist.read(project.save(tmp_path / "p.fwbackup", form))
+    assert [sentence.text for sentence in text.sentences] == ["éééééééé ká.", "Toku sami."]
+
+
+def test_a_typed_category_chooses_between_homographs_with_one_gloss(project, tmp_path):
+    project.entry("toku", ["work"], homograph=1)
+    project.entry("toku", ["work"], category="v", homograph=2)
+    project.sentence([("toku", [("toku", "work")])])
+    with Reviewer(project.save(tmp_path / "p.fwbackup")) as reviewer:
+        reviewer.type("toku", "toku", "work", ["category", 0, "n"])
+    assert [word.morphemes[0].homograph for word in words(reviewer.output) if word.form == "toku"] == ["1"]
+
+
+@pytest.mark.parametrize("change", ["deleted", "renamed"])
+def test_an_entry_that_went_home_is_never_made_again_unseen(path, tmp_path, change):
+    with Reviewer(path) as reviewer:
+        reviewer.type("xilofqq", "xilof-qq", "lizard-QQ", ["word-gloss", None, "lizards"])
+        reviewer.make_entries()
+    home = Restored(reviewer.output)
+    if change == "deleted":
+        home.delete(home.owner(home.sense("lizard")))
+    else:
+        home.replace(home.sense("lizard"), "Gloss", {"en": "gecko"})
+    with Reviewer(newer := home.save(tmp_path / "newer.fwbackup")) as reviewer:
+        assert not reviewer.new_morphemes()
+        reviewer.type("zuvaak", "xilof", "lizard")
+        assert reviewer.new_morphemes()["xilof", "lizard"]["chosen"] is None
+    assert "LexEntry" not in made(newer, reviewer.output)
+
+
+def test_a_later_sitting_shows_that_one_which_made_no_object_went_home(path, tmp_path):
+    with Reviewer(path) as reviewer:
+        reviewer.type("Zuvakqq", "zuvak-qq", "spit-QQ")
+    with Reviewer(path) as reviewer:
+        reviewer.type("wenth", "wenth", "go.PST")
+    home = Restored(reviewer.output)
+    [token] = home.root.xpath("rt[@class='Segment']/Analyses")[3].xpath("objsur[1]")
+    token.set("guid", token_of(Restored(path), "Zuvakqq").get("guid"))
+    with Reviewer(home.save(tmp_path / "newer.fwbackup")) as reviewer:
+        assert reviewer.sitting.board.word(reviewer.spot("Zuvakqq")).morphemes == []
+    assert not reviewer.output.exists()
+
+
+def test_an_older_backup_does_not_write_over_what_was_made_from_a_newer_one(project, path, tmp_path):
+    with Reviewer(path, output=(shared := tmp_path / "home.fwbackup")) as reviewer:
+        reviewer.type("wenth", "wenth", "go.PST")
+    project.sentence(["newer"])
+    with Reviewer(project.save(tmp_path / "newer.fwbackup"), output=shared), Reviewer(path) as reviewer:
+        pass
+    assert analysed(shared, "newer") and reviewer.output.name == "p.reviewed.fwbackup"
+
+
+def test_work_that_was_undone_on_another_backup_leaves_this_ones_result_when_it_is_next_opened(path, tmp_path):
+    review_three(path)
+    with Reviewer(newer := shutil.copy(path, tmp_path / "newer.fwbackup")) as reviewer:
+        pass
+    assert data_of(reviewer.output) != data_of(path)
+    igtassist.undo(path)
+    with Reviewer(newer):
+        assert data_of(reviewer.output) == data_of(path)

@@ -35,6 +35,9 @@ export async function showList({ onlyUnseen = false } = {}) {
   const { morphemes } = await ask("morphemes");
   if (!morphemes.some(({ chosen }) => !onlyUnseen || chosen === null)) return false;
   const choices = await askEntries(morphemes);
-  if (choices) await ask("entries", { choices });
+  if (!choices) return true;
+  await ask("entries", { choices });
+  // A morpheme that was to join another's new entry needs a new choice, if that entry is not made after all.
+  await showList({ onlyUnseen: true });
   return true;
 }

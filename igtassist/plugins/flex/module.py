@@ -46,8 +46,6 @@ _OWNING = {
     "Segments": "SegmentsOS",
     "Senses": "SensesOS",
 }
-# FLEx's library keeps the dates itself, and the other plain values in a plan are those that a new object has anyway.
-_PLAIN = {"HomographNumber": int, "ParseIsCurrent": lambda value: value == "True"}
 
 
 def _plan(path: str) -> Json:
@@ -150,12 +148,19 @@ class _Check:
             return False
         if any(project.get(guid).Contents.Text != text for guid, text in step["paragraphs"].items()):
             return False
-        if any(map(project.tokens, _listings(step))):
+        if any(map(project.tokens, _listings(step))) or any(map(self._is_filled_otherwise, step["settings"])):
             return False
         is_guess = any(approval["is_guess"] for approval in step["approvals"])
         return all(map(self._is_as_planned, step["tokens"])) and not any(
             self._is_spelled_already(new) or (is_guess and self._has_rival(new)) for new in step["new"]
         )
+
+    def _is_filled_otherwise(self, setting: Json) -> bool:
+        """Whether a link that an analysis was to be given has been set to something else meanwhile."""
+        if setting["field"] in ("Analyses", "ParseIsCurrent") or not self._project.has(setting["guid"]):
+            return False
+        linked = getattr(self._project.get(setting["guid"]), f"{setting['field']}RA")
+        return linked is not None and [str(linked.Guid)] != setting["value"]
 
     def _is_as_planned(self, token: Json) -> bool:
         listed = self._listed.get(token["segment"]) or self._project.tokens(token["segment"])
@@ -215,7 +220,7 @@ class _Writer:
             tokens[position] = project.get(token["new"])
 
     def _make(self, new: Json) -> None:
-        """An object must have its owner before its fields are set."""
+        """An object must have its owner before its fields are set. Its dates and numbers are left to FLEx."""
         made = self._project.service(getattr(LCModel, f"I{new['kind']}Factory")).Create(Guid(new["guid"]))
         if new["owner"]:
             owner, name = self._project.get(new["owner"]), _OWNING[new["held_in"]]
@@ -244,8 +249,8 @@ class _Writer:
                 target.AnalysesRS.Add(self._project.get(guid))
         elif isinstance(value, list):
             self._assign(target, f"{field}RA", self._project.get(value[0]))
-        elif field in _PLAIN:
-            self._assign(target, field, _PLAIN[field](value))
+        else:
+            self._assign(target, field, value == "True")
 
     def _assign(self, target: Any, name: str, value: object) -> None:
         self._undoing.append(partial(setattr, target, name, getattr(target, name)))

@@ -12,12 +12,14 @@ from typing import Any
 from igtassist.converters.flex.project import archive, splicing, writing
 from igtassist.converters.flex.project.confirming import Confirmer
 from igtassist.converters.flex.project.document import ProjectDocument
+from igtassist.converters.flex.project.guids import nfd
 from igtassist.converters.flex.project.objects import COMPUTER, Objects
 from igtassist.converters.flex.project.steps import Step
 from igtassist.converters.opening import read_document
 from igtassist.errors import FileError, FormatError, IgtError
 from igtassist.models.settings import silent
 from igtassist.project import corpus, flex_reviews
+from igtassist.project.flex_work import kept_work
 from igtassist.project.outcome import fault
 from igtassist.project.project import Project
 from igtassist.project.restoring import with_decision
@@ -27,6 +29,7 @@ from igtassist.workflows.suggest import Request, SuggestReport, plan_for_flex
 from igtassist.workflows.train import gather
 
 Json = dict[str, Any]
+_KEPT_BY_FLEX = ("DateModified", "HomographNumber")  # its library sets these itself, whenever an entry changes
 
 
 def _read(path: Path, project: Project) -> ProjectDocument:
@@ -38,16 +41,16 @@ def _read(path: Path, project: Project) -> ProjectDocument:
 
 
 def _described(step: Step, objects: Objects) -> Json:
-    """A step, with the text that each of its paragraphs must still have."""
+    """A step, with the text that each of its paragraphs must still have. A live project has it decomposed."""
     runs = {guid: objects.records[guid].get("Contents") or () for guid in step.paragraphs}
     return {
         "shown": step.shown,
         "is_preparation": step.is_preparation,
         "new": [new._asdict() for new in step.new],
-        "settings": [setting._asdict() for setting in step.settings],
+        "settings": [setting._asdict() for setting in step.settings if setting.field not in _KEPT_BY_FLEX],
         "approvals": [{"analysis": analysis, "is_guess": agent == COMPUTER} for analysis, agent in step.approvals],
         "tokens": [token._asdict() for token in step.tokens],
-        "paragraphs": {guid: "".join(text for _, text in own) for guid, own in runs.items()},
+        "paragraphs": {guid: nfd("".join(text for _, text in own)) for guid, own in runs.items()},
     }
 
 
@@ -79,7 +82,7 @@ def _additions(path: Path) -> Json:
     if language not in ("", document.gloss_language):
         project = replace(project, reading=replace(project.reading, gloss_language=language))
         document = _read(path, project)
-    kept = flex_reviews.kept_work(document)
+    kept = kept_work(document)
     steps = flex_review.confirmed_work(Confirmer(document), kept).steps if kept.decisions else []
     plan: Json = {
         "confirmed": [_described(step, document.objects) for step in steps],

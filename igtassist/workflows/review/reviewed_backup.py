@@ -22,7 +22,7 @@ from igtassist.messages.problems import Message, Problem, ProblemKind
 from igtassist.messages.summary import FileResult
 from igtassist.project import flex_reviews
 from igtassist.project.corpus import Source
-from igtassist.project.flex_reviews import KeptWork
+from igtassist.project.flex_work import KeptWork, kept_work
 from igtassist.project.journal import BackupReview, Change, Command, Journal, Reading
 from igtassist.project.outcome import Outcome
 from igtassist.project.places import outlines
@@ -41,7 +41,7 @@ class ResumedBackup:
         assert isinstance(source.document, ProjectDocument)
         flex_backup.check_backup(source.document)
         self.output = flex_review.output_for(source.document, output)
-        self.earlier = flex_reviews.kept_work(source.document)
+        self.earlier = kept_work(source.document)
         self.document = ReviewableProject(source.document)
         for place, word, _ in self.earlier.decisions.values():
             self.document.sentences[place.sentence].words[place.word] = word
@@ -101,7 +101,9 @@ class ReviewedBackup(UnderReview):
             is_whole=False,
             reading=Reading(gloss_language=self._project.gloss_language),
             text=outlines(work.original.sentences),
-            backup_review=BackupReview.of(self._project.objects.project, self.path, self.output),
+            backup_review=BackupReview.of(
+                self._project.objects.project, self.path, self.output, self._earlier.sittings
+            ),
         )
 
     def write(self, *, at_once: bool = False) -> None:
@@ -110,7 +112,7 @@ class ReviewedBackup(UnderReview):
         if not at_once and self._project.stamp.size > _LARGE:
             return
         kept = self._kept
-        work = flex_review.confirmed_work(self._confirmer, flex_reviews.kept_work(self._project))
+        work = flex_review.confirmed_work(self._confirmer, kept_work(self._project))
         if work.steps or self.output.exists():
             try:
                 self.backup = flex_review.save(self._project, work, self.output) or self.backup
@@ -119,8 +121,9 @@ class ReviewedBackup(UnderReview):
         self._saved, self.written = work, kept
 
     def _has_news(self) -> bool:
-        """Whether the new backup may lack something."""
-        return self.written is not self._kept or (self._saved is None and bool(self._earlier.decisions))
+        """Whether the new backup may be out of date. Work may also have been done or undone on other backups."""
+        is_unchecked = self._saved is None and (bool(self._earlier.decisions) or self.output.exists())
+        return is_unchecked or self.written is not self._kept
 
     def _is_replaced(self) -> bool:
         """Whether FLEx has written a newer backup in this one's place. That is waited for until it is whole."""
@@ -135,7 +138,7 @@ class ReviewedBackup(UnderReview):
 
     @property
     def is_behind(self) -> bool:
-        return self._has_news() or self.work[2:] != self.written[2:]
+        return self._has_news() or (self.decisions, self._entries) != (self.written.decisions, self.written.entries)
 
     @property
     def result(self) -> FileResult | None:

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from igtassist.converters.flex.project.analyses import Analyses
-from igtassist.converters.flex.project.decisions import Decision, main_lines, without_senses
+from igtassist.converters.flex.project.decisions import Decision, bundle_guid, main_lines, without_senses
 from igtassist.converters.flex.project.document import ProjectDocument
 from igtassist.converters.flex.project.entries import NewEntries
-from igtassist.converters.flex.project.guids import guid_of, nfd
+from igtassist.converters.flex.project.guids import nfd
 from igtassist.converters.flex.project.linking import Bundle, bundle_of, gloss_line
 from igtassist.converters.flex.project.listing import listing_step, segment_of, sentences_beside
 from igtassist.converters.flex.project.new_morphemes import (
@@ -18,11 +18,11 @@ from igtassist.converters.flex.project.new_morphemes import (
     NewMorpheme,
     key_of,
 )
-from igtassist.converters.flex.project.objects import Record
+from igtassist.converters.flex.project.objects import Record, string
 from igtassist.converters.flex.project.reusing import KnownAnalysis, TokenLinker
 from igtassist.converters.flex.project.steps import Approval, NewObject, Step, TokenLink, refers
 from igtassist.converters.flex.project.wordforms import new_wordform
-from igtassist.igt.model import Place, Word
+from igtassist.igt.model import Morpheme, Place, Word
 from igtassist.igt.spelling import lower
 
 
@@ -34,6 +34,10 @@ class _Assignment(NamedTuple):
     target: str  # that analysis, or one of its word glosses
     word: Word
     shown: str
+
+
+def _has_capital(morpheme: Morpheme) -> bool:
+    return morpheme.form != lower(morpheme.form)
 
 
 class Confirmer:
@@ -54,8 +58,9 @@ class Confirmer:
                     continue
                 new = found.setdefault(key_of(morpheme.marked, morpheme.gloss), NewMorpheme(morpheme, ws))
                 new.words.append(word.form)
-                if new.morpheme.form != morpheme.form == lower(morpheme.form):
-                    new.morpheme = morpheme  # the capital was only that of a sentence's first word
+                # A capital may have been only that of a sentence's first word.
+                if _has_capital(new.morpheme) and not _has_capital(morpheme):
+                    new.morpheme = morpheme
         self._offers.fill_in(list(found.values()), choices)
         return list(found.values())
 
@@ -73,7 +78,7 @@ class ConfirmedWork:
         self.steps = list(self._entries.steps)
         self._known: dict[str, list[KnownAnalysis]] = {}  # by wordform
         self._new_wordforms: set[str] = set()
-        self._leaving = Counter(self._analysis_at(decision.place) for decision in decisions)
+        self._leaving = Counter(self._project.analysis_at(decision.place).get("guid") for decision in decisions)
         self._assignments = {decision.place: self._assignment(decision) for decision in decisions}
         self._list_unsplit_text()
         self.steps += filter(None, map(self._token_step, self._assignments.values()))
@@ -82,11 +87,6 @@ class ConfirmedWork:
     def confirmed(self) -> int:
         """The tokens that change."""
         return sum(not step.is_preparation for step in self.steps)
-
-    def _analysis_at(self, place: Place) -> str:
-        """The analysis or the wordform that a token has now."""
-        record = self._objects.records.get(self._project.tokens[place.sentence].guid_at(place.word), {})
-        return str(record["owner"] if record.get("class") == "WfiGloss" else record.get("guid", ""))
 
     def _assignment(self, decision: Decision) -> _Assignment:
         place, word, _ = decision
@@ -113,23 +113,23 @@ class ConfirmedWork:
         place, word, _ = decision
         ws, category = self._project.tokens[place.sentence].writing_system, self._tokens.linker.category(word.category)
         analyses = [known for guid in self._tokens.wordforms_for(place) for known in self._analyses_of(guid, ws)]
-        analyses.sort(key=lambda known: (known.guid != self._analysis_at(place), word.gloss not in known.glosses))
-        incomplete = []
-        for known in analyses:
-            lacking = known.lacks(bundles, {word.gloss, gloss_line(word.morphemes)})
-            if lacking == {} and known.category == category:
+        pointed = self._project.analysis_at(place).get("guid")
+        analyses.sort(key=lambda known: (known.guid != pointed, word.gloss not in known.glosses))
+        alike = [known for known in analyses if known.agrees_with(bundles, word)]
+        for known in alike:
+            if known.has_senses_of(bundles) and known.category == category:
                 return known
-            if lacking is not None and not known.is_used and known.category in ("", category):
-                incomplete.append((known, lacking))
-        for known, lacking in incomplete[:1]:
-            known.complete(lacking, category)
-            return known
+        for known in alike:
+            if not known.is_used and known.category in ("", category):
+                known.complete(bundles, category)
+                return known
         return None
 
     def _new_analysis(self, decision: Decision, bundles: Sequence[Bundle]) -> KnownAnalysis:
         ws = self._project.tokens[decision.place.sentence].writing_system
         wordform, guid = self._home(decision.place, decision.word), self._objects.free_guid(decision.analysis_guid)
-        own = {self._objects.free_guid(guid_of(guid, str(index))): bundle for index, bundle in enumerate(bundles)}
+        guids = (bundle_guid(guid, index, has_sense=bool(its.link.sense)) for index, its in enumerate(bundles))
+        own = dict(zip(map(self._objects.free_guid, guids), bundles, strict=True))
         known = KnownAnalysis(guid, wordform, own, self._tokens.linker.category(decision.word.category))
         new = [NewObject("WfiAnalysis", guid, {"Category": refers(known.category)}, wordform, "Analyses")]
         new += [bundle.as_object(its, guid, ws) for its, bundle in own.items()]
@@ -139,15 +139,18 @@ class ConfirmedWork:
 
     def _word_gloss(self, decision: Decision, analysis: KnownAnalysis, text: str) -> str:
         if text not in analysis.glosses:
-            language = self._project.gloss_language
-            old = self._objects.records.get(self._project.tokens[decision.place.sentence].guid_at(decision.place.word))
-            # A correction of the morphemes keeps the word gloss, also in its other languages.
-            is_kept = old and old["class"] == "WfiGloss" and (old.get("Form") or {}).get(language) == nfd(text)
-            texts = {ws: its for ws, its in old["Form"].items() if its} if old and is_kept else {language: nfd(text)}
+            texts = self._old_gloss(decision.place, text) or {self._project.gloss_language: nfd(text)}
             analysis.glosses[text] = self._objects.free_guid(decision.gloss_guid)
             new = NewObject("WfiGloss", analysis.glosses[text], {"Form": texts}, analysis.guid, "Meanings")
             self.steps.append(Step(new=[new], is_preparation=True))
         return analysis.glosses[text]
+
+    def _old_gloss(self, place: Place, text: str) -> dict[str, str]:
+        """A token's word gloss in all its languages, if a correction of the morphemes has left it as it was."""
+        old = self._objects.records.get(self._project.tokens[place.sentence].guid_at(place.word), {})
+        if old.get("class") != "WfiGloss" or string(old, "Form", self._project.gloss_language, strictly=True) != text:
+            return {}
+        return {ws: nfd(gloss) for ws, gloss in old["Form"].items() if gloss}
 
     def _home(self, place: Place, word: Word) -> str:
         """The wordform for a new analysis. A capital that only begins a sentence needs no wordform of its own."""

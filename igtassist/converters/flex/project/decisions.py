@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import NamedTuple
 
+from igtassist.converters.flex.project.document import ProjectDocument
 from igtassist.converters.flex.project.guids import guid_of
 from igtassist.converters.flex.project.linking import gloss_line
 from igtassist.igt.model import Place, Word
@@ -24,6 +25,20 @@ class Decision(NamedTuple):
     @property
     def gloss_guid(self) -> str:
         return guid_of(self.analysis_guid, "gloss")
+
+
+def bundle_guid(analysis: str, index: int, *, has_sense: bool) -> str:
+    """For a morph of a new analysis. It shows later whether that was made with a sense."""
+    return guid_of(analysis, str(index), "with sense" if has_sense else "without")
+
+
+def has_lost_a_sense(project: ProjectDocument, place: Place) -> bool:
+    """Whether a token's analysis was made with a sense that has been deleted in FLEx since."""
+    analysis = project.analysis_at(place)
+    return any(
+        bundle["guid"] == bundle_guid(analysis["guid"], index, has_sense=True) and not bundle.get("Sense")
+        for index, bundle in enumerate(project.objects.links(analysis, "MorphBundles"))
+    )
 
 
 class MainLines(NamedTuple):

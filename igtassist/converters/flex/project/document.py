@@ -13,6 +13,7 @@ from igtassist.converters.document import Document, ReadOptions
 from igtassist.converters.flex.items import is_audio
 from igtassist.converters.flex.project import archive
 from igtassist.converters.flex.project.analyses import Analyses
+from igtassist.converters.flex.project.guids import nfd
 from igtassist.converters.flex.project.lexicon import Link
 from igtassist.converters.flex.project.objects import Objects, Record, number, string
 from igtassist.converters.flex.project.words import cut, letters_of
@@ -131,8 +132,8 @@ class ProjectDocument(Document):
         text = Text(title, [], self.language, self._gloss_language, guid)
         first = len(self.tokens)
         for paragraph in (each for own in contents for each in self.objects.links(own, "Paragraphs")):
-            runs = paragraph.get("Contents") or []
-            # Offsets count UTF-16 units.
+            # Offsets count the UTF-16 units of the decomposed text, whichever form it was saved in.
+            runs = [(ws, nfd(run)) for ws, run in paragraph.get("Contents") or ()]
             units = "".join(run for _, run in runs).encode("utf-16-le")
             sizes = Counter[str]()
             for ws, run in runs:
@@ -194,6 +195,12 @@ class ProjectDocument(Document):
         """The texts are about to be handed out, so no token may go on sharing its word with the like ones."""
         for sentence in self.sentences:
             sentence.words = list(map(slots.copy, sentence.words))
+
+    def analysis_at(self, place: Place) -> Record:
+        """The analysis that a token points at, itself or by way of a word gloss. It is empty if there is none."""
+        record = self.objects.records.get(self.tokens[place.sentence].guid_at(place.word), {})
+        record = self.objects.owner(record) if record.get("class") == "WfiGloss" else record
+        return record if record.get("class") == "WfiAnalysis" else {}
 
     def chosen(self, place: Place) -> Word:
         """A word as the project itself has it, whatever a review has put in its place in the texts."""

@@ -208,7 +208,7 @@ class Objects:
 
 
 def string(record: Record, field: str, language: str, *, strictly: bool = False) -> str:
-    """Projects hold NFD. FLEx's own exports are NFC, and so is what we read."""
+    """Composed, as FLEx saves its texts. It works with them decomposed, and a project may hold either form."""
     value = record.get(field) or ""
     if isinstance(value, list):
         value = "".join(text for _, text in value)

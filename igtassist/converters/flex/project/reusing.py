@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 
 from igtassist.converters.flex.project.document import ProjectDocument
 from igtassist.converters.flex.project.lexicon import Link
-from igtassist.converters.flex.project.linking import Bundle, Entry, Linker
+from igtassist.converters.flex.project.linking import Bundle, Entry, Linker, gloss_line
 from igtassist.converters.flex.project.objects import Record, string
 from igtassist.converters.flex.project.steps import Setting, refers
 from igtassist.converters.flex.project.wordforms import Wordforms
 from igtassist.igt import leipzig
-from igtassist.igt.model import Morpheme, Place
+from igtassist.igt.model import Morpheme, Place, Word
 from igtassist.igt.spelling import fold, lower
 
 
@@ -27,29 +27,28 @@ class KnownAnalysis:
     is_used: bool = False  # by a token that is to stay as it is, so that it must not change
     completion: list[Setting] = field(default_factory=list)  # the links that it is being given
 
-    def lacks(self, bundles: Sequence[Bundle], word_glosses: set[str]) -> dict[str, Bundle] | None:
-        """Those of its bundles that need a sense to become these. None if it is another analysis.
+    def agrees_with(self, bundles: Sequence[Bundle], word: Word) -> bool:
+        """Whether it has a word's morphs, and says nothing against their senses."""
+        own = list(self.bundles.values())
+        is_bare = [not any(bundle.link) for bundle in own]
+        if not bundles and is_bare == [True]:
+            return True  # the word, copied as its only morph when it was glossed as a whole
+        # Only the word gloss says what a morph that is not in the lexicon means.
+        if any(is_bare) and self.glosses and self.glosses.keys().isdisjoint([word.gloss, gloss_line(word.morphemes)]):
+            return False
+        return len(own) == len(bundles) and all(map(_is_same_morph, own, bundles))
 
-        A parser gives a morph no sense, and neither has a morph whose entry was made later.
-        """
-        own = list(self.bundles.items())
-        if not bundles and len(own) == 1 and not any(own[0][1].link):
-            return {}  # the word, copied as its only morph when it was glossed as a whole
-        if len(own) != len(bundles):
-            return None
-        lacking = {}
-        for (guid, old), new in zip(own, bundles, strict=True):
-            if not _is_same_morph(old, new):
-                return None
-            # Only the word gloss says what a morph that is not in the lexicon means.
-            if not any(old.link) and self.glosses and word_glosses.isdisjoint(self.glosses):
-                return None
-            if new.link.sense and not old.link.sense:
-                lacking[guid] = new
-        return lacking
+    def _lacking(self, bundles: Sequence[Bundle]) -> dict[str, Bundle]:
+        """A parser gives a morph no sense, and neither has a morph whose entry was made later."""
+        pairs = zip(self.bundles.items(), bundles, strict=False)
+        return {guid: new for (guid, old), new in pairs if new.link.sense and not old.link.sense}
 
-    def complete(self, lacking: dict[str, Bundle], category: str) -> None:
-        for guid, bundle in lacking.items():
+    def has_senses_of(self, bundles: Sequence[Bundle]) -> bool:
+        """For bundles that it agrees with."""
+        return not self._lacking(bundles)
+
+    def complete(self, bundles: Sequence[Bundle], category: str) -> None:
+        for guid, bundle in self._lacking(bundles).items():
             self.bundles[guid] = bundle
             self.completion += [Setting(guid, name, value) for name, value in bundle.links().items() if value]
         if category != self.category:

@@ -9,7 +9,7 @@ from igtassist.converters.document import Reviewable
 from igtassist.converters.flex.items import MORPH_TYPES, sense_gloss, type_by_marks
 from igtassist.converters.flex.project.confirming import Confirmer
 from igtassist.converters.flex.project.document import ProjectDocument
-from igtassist.converters.flex.project.linking import bundle_of, gloss_line
+from igtassist.converters.flex.project.linking import bundle_of
 from igtassist.converters.flex.project.objects import Record, string
 from igtassist.converters.lexicons.entries import entry_morpheme
 from igtassist.errors import IgtError
@@ -51,7 +51,7 @@ class ReviewableProject(Reviewable):
     def as_held(self, place: Place, word: Word, typed: Collection[Slot] = ()) -> Word:
         if word.declined:
             return word
-        held = self._held(place, word)
+        held = self._held(place, _named_by(word, typed))
         wanted, found = slots.values(word), slots.values(held)
         for slot in typed:
             if slot == SEGMENTATION:
@@ -98,8 +98,7 @@ class ReviewableProject(Reviewable):
         ws = self.project.tokens[place.sentence].writing_system
         bundles = list(map(bundle_of, word.morphemes, self._tokens.entries(place, word.morphemes)))
         analyses = (known for guid in self._tokens.wordforms_for(place) for known in self._tokens.known(guid, ws))
-        glosses = {word.gloss, gloss_line(word.morphemes)}
-        alike = (known for known in analyses if known.lacks(bundles, glosses) == {})
+        alike = (known for known in analyses if known.agrees_with(bundles, word) and known.has_senses_of(bundles))
         # An analysis with no morphs is known by its word glosses.
         alike = (known for known in alike if bundles or word.gloss in known.glosses)
         names = [self._name_of(known.category) for known in alike if known.category or known.is_used]
@@ -144,6 +143,16 @@ class ReviewableProject(Reviewable):
     def _first_senses(self) -> dict[tuple[str, str], Morpheme]:
         """By allomorph and grammatical info."""
         return {(link.morph, link.msa): morpheme for morpheme, link in reversed(self.project.links)}
+
+
+def _named_by(word: Word, typed: Collection[Slot]) -> Word:
+    """A typed category chooses a morpheme's entry. The lines that still name its former entry then have no say."""
+    word = slots.copy(word)
+    for slot in typed:
+        if slot.line == Line.CATEGORY and slot in slots.values(word):
+            for naming in {slot._replace(line=Line.CITATION), slot._replace(line=Line.HOMOGRAPH)}.difference(typed):
+                slots.put(word, naming, "")
+    return word
 
 
 def _check_cut(typed: Word, held: Word) -> None:

@@ -49,10 +49,8 @@ class Wordforms:
 
     def pointed_at(self, place: Place) -> str:
         """The wordform of whatever a token points at, or "" in text that is not yet split."""
-        record = self._objects.records.get(self._project.tokens[place.sentence].guid_at(place.word), {})
-        while record.get("class") in ("WfiGloss", "WfiAnalysis"):
-            record = self._objects.owner(record)
-        return str(record.get("guid", ""))
+        pointed = self._project.tokens[place.sentence].guid_at(place.word)
+        return str(self._project.analysis_at(place).get("owner", pointed))
 
     def sources(self, place: Place) -> list[str]:
         """The wordforms from which FLEx takes a token's guess. Of equal guesses it prefers the earlier one's."""

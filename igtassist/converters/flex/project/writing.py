@@ -51,10 +51,11 @@ def write(
     Returns whether that file, read back by its name, holds this change and no other. `read_back` is given each new or
     changed object as it is found there.
     """
-    archive.rewrite(objects.path, file, splice(objects, steps, gone))
+    splicer = splice(objects, steps, gone)
+    archive.rewrite(objects.path, file, splicer)
     file.flush()
 
-    changes = changes_of(steps, objects, gone)
+    changes = splicer.changes
     touched = gone | splicing.owners_of(objects, gone) | changes.keys()
     new = (_Object(guid, change.kind, change.owner, {}) for guid, change in changes.items() if change.kind)
     expected = [_changed(each, changes[each.guid], gone).checksum for each in new]
