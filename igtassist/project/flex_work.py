@@ -8,6 +8,7 @@ from collections.abc import Container, Iterable
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
+from igtassist.converters.flex.project.confirming import Confirmer
 from igtassist.converters.flex.project.decisions import Decision, has_lost_a_sense, lacks_only_entries, main_lines
 from igtassist.converters.flex.project.document import ProjectDocument
 from igtassist.converters.flex.project.new_morphemes import EntryChoice, MorphemeKey, key_of
@@ -27,7 +28,7 @@ class KeptWork:
     decisions: dict[Place, Decision] = field(default_factory=dict)
     choices: dict[MorphemeKey, EntryChoice] = field(default_factory=dict)
     conflicts: list[Edit] = field(default_factory=list)  # for tokens that have been changed or removed in FLEx
-    taken_over: int = 0  # of the decisions, those that were made on other backups
+    taken_over: int = 0  # of the decisions, those from other backups of which it has nothing yet
     sittings: list[int] = field(default_factory=list)  # the numbers of the changes that all this comes from
 
 
@@ -70,6 +71,7 @@ class _Journals:
     def __init__(self, project: ProjectDocument, undone: Container[int]) -> None:
         self.sittings: list[int] = []
         self.choices: list[tuple[int, EntryChoice]] = []  # each after its sitting
+        self.overruled: set[str] = set()  # the rejected analyses that have been confirmed knowingly
         self.found: dict[Place, list[_Noted]] = {}
         self.lost: dict[tuple[int, Place], list[_Noted]] = {}  # by their sittings, and their places then
         self._received: dict[int, int] = {}  # for a sitting: how many of its edits the version has had
@@ -82,6 +84,7 @@ class _Journals:
             _check_language(project, change)
             self.sittings.append(change.number)
             self.choices += [(change.number, choice) for choice in change.backup_review.entries]
+            self.overruled.update(change.backup_review.overruled)
             if received := _received_edits(project, change):
                 self._received[change.number] = received
                 self._wholly_received.update(change.backup_review.follows)
@@ -115,8 +118,9 @@ def _check_language(project: ProjectDocument, change: Change) -> None:
         raise FileError(project.objects.path, detail, remedies.set_gloss_language(language))
 
 
-def kept_work(project: ProjectDocument, undone: Container[int] = ()) -> KeptWork:
+def kept_work(confirmer: Confirmer, undone: Container[int] = ()) -> KeptWork:
     """`undone` are the numbers of changes that are to be left out."""
+    project = confirmer.project
     journals = _Journals(project, undone)
     work, open_histories = KeptWork(sittings=journals.sittings), []
     left_alone = list(map(_History, journals.lost.values()))
@@ -125,13 +129,16 @@ def kept_work(project: ProjectDocument, undone: Container[int] = ()) -> KeptWork
         held, last = project.chosen(place), history.notes[-1]
         if has_lost_a_sense(project, place) and journals.is_received(history):
             continue
-        if _is_missing(held, history, is_received=journals.is_received(history)):
+        if not _is_missing(held, history, is_received=journals.is_received(history)):
+            if main_lines(held) != main_lines(history.decided):
+                left_alone.append(history)
+        elif confirmer.tokens.rejected_for(place, history.decided) not in ("", *journals.overruled):
+            left_alone.append(history)  # its analysis has been rejected in FLEx since
+        else:
             word = replace(history.decided, form=held.form)
             work.decisions[place] = Decision(place, word, (last.sitting, last.position))
-            work.taken_over += not last.is_own
+            work.taken_over += not last.is_own and not lacks_only_entries(held, word)
             open_histories.append(history)
-        elif main_lines(held) != main_lines(history.decided):
-            left_alone.append(history)
     # What FLEx's user has done since they took their work home needs no mention.
     told = (history for history in left_alone if not history.has_come_to_nothing and not journals.is_received(history))
     work.conflicts = [history.notes[-1].edit for history in told]

@@ -110,6 +110,7 @@ class BackupReview(Struct):
     project: str  # its guid
     output: bytes  # the new backup's path, or its name if the two are in one folder
     follows: list[int] = []  # the numbers of the earlier sittings whose work it has taken over
+    overruled: list[str] = []  # analyses that were rejected in this backup, and have been confirmed all the same
     entries: list[EntryChoice] = []  # in the order in which they were made
 
     @classmethod

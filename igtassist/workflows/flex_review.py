@@ -133,8 +133,9 @@ def take_back(path: Path, changes: Sequence[Change]) -> FileUndone:
         project = read_document(path, ReadOptions(gloss_language=changes[0].reading.gloss_language))
         if not isinstance(project, ProjectDocument) or project.objects.project != review.project:
             raise FileError(path, "it is no longer a backup of the project that was reviewed.", "Put that one back.")
-        work = kept_work(project, undone={change.number for change in changes})
-        result.backup = save(project, confirmed_work(Confirmer(project), work), result.path, keep_old=True)
+        confirmer = Confirmer(project)
+        work = kept_work(confirmer, undone={change.number for change in changes})
+        result.backup = save(project, confirmed_work(confirmer, work), result.path, keep_old=True)
     for change in changes:
         Journal(path).remove(change)
     return result

@@ -40,7 +40,7 @@ def test_a_backup_is_reviewed_and_its_new_morphemes_are_listed_before_leaving(se
     click(page, "Add them to the lexicon")
     page.wait_for_selector("#project .results")
     said = page.inner_text("#project .results")
-    assert "1 new allomorph" in said and "1 morpheme" in said and "p.reviewed.fwbackup" in said
+    assert "new allomorphs: 1" in said and "1 morpheme" in said and "p.reviewed.fwbackup" in said
     check_confirmed(path, output := tmp_path / "p.reviewed.fwbackup")
     [word] = [word for word in words(output) if word.form == "xilofqq"]
     assert [morpheme.gloss for morpheme in word.morphemes] == ["lizard", ""] and word.gloss == "lizard-DU"

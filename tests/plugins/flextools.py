@@ -50,7 +50,7 @@ class Object:
         if name.endswith("RA"):
             return next(iter(Collection(self, name[:-2], "r")), None)
         if name in ("Form", "Gloss"):
-            return SimpleNamespace(set_String=partial(self.set_string, name))
+            return SimpleNamespace(set_String=partial(self.set_string, name), get_String=partial(self.string, name))
         if name == "ParseIsCurrent":
             return self.record.xpath(f"string({name}/@val)")
         raise AttributeError(name)
@@ -74,6 +74,9 @@ class Object:
 
     def link(self, field, guid, kind):
         etree.SubElement(self.field(field), "objsur", guid=guid, t=kind)
+
+    def string(self, field, ws):
+        return SimpleNamespace(Text=self.record.findtext(f"{field}/AUni[@ws='{ws}']"))
 
     def set_string(self, field, ws, text):
         if self.ClassName in _RICH:

@@ -128,6 +128,22 @@ def test_what_has_changed_in_flex_is_skipped_with_the_entries_that_only_it_needs
     assert token.get("guid") == theirs and glosses(cache) & {"lizard", "gone", "crawl"} == {"crawl"}
 
 
+def test_a_sense_gets_its_missing_gloss_and_a_rejection_made_since_stays(start, project, tmp_path):
+    project.entry("xilof", ["lagarto"])
+    project.links["xilof", "lagarto"][1].find("Gloss/AUni").set("ws", "es")
+    with Reviewer(project.save(tmp_path / "p.fwbackup")) as reviewer:
+        reviewer.type("xilofqq", "xilof-qq", "lizard-QQ")
+        reviewer.type("Zuvakqq", "zuvak-qq", "spit-QQ")
+        reviewer.make_entries()
+    spit = project.analysis("zuvakqq", [("zuvak", "spit"), ("-qq", "QQ")])
+    spit.find("Evaluations/objsur").set("guid", project.no.get("guid"))
+    cache = flextools.Cache(project.save(tmp_path / "live.fwdata"))
+    said = start("Add", on=cache)
+    assert "Zuvakqq" in said[0] and said[0].startswith("Warning") and "Added 1 confirmed" in said[-1]
+    assert targets(cache.records[spit.get("guid")], "Evaluations") == [project.no.get("guid")]
+    assert cache.root.xpath("rt/Gloss[AUni='lagarto']/AUni/text()") == ["lagarto", "lizard"]
+
+
 def test_an_older_flex_is_refused(start, cache):
     whole = etree.tostring(cache.root)
     [said] = start("Add", version="9.1.25")

@@ -144,6 +144,7 @@ def check_only_allowed_changes(old, new):
         "StTxtPara": {"ParseIsCurrent"},
         "WfiAnalysis": {"Evaluations", "Category"},
         "WfiMorphBundle": {"Morph", "Msa", "Sense", "InflType"},
+        "LexSense": {"Gloss"},
         "LexEntry": {"HomographNumber", "DateModified"},
     }
     for guid, record in old.items():
@@ -155,6 +156,8 @@ def check_only_allowed_changes(old, new):
             if name not in allowed.get(record.get("class"), ()):
                 added = new[guid].xpath(f"{name}/objsur[@t='o']/@guid")[len(targets(record, name)) :]
                 assert targets(new[guid], name) == targets(record, name) + added and not old.keys() & set(added)
+            elif name == "Gloss":
+                assert set(record.xpath("Gloss/AUni/text()")) < set(new[guid].xpath("Gloss/AUni/text()"))
             elif name in ("Category", "Morph", "Sense"):
                 assert name not in before
 
@@ -203,8 +206,7 @@ def check_no_twins(records, added):
     def content(analysis):
         bundles = [records[guid] for guid in targets(analysis, "MorphBundles")]
         morphs = [tuple(bundle.xpath("Morph/objsur/@guid|Sense/objsur/@guid")) for bundle in bundles]
-        if not all(morphs):  # then the word gloss says what they mean
-            return analysis.get("guid")
+        morphs = [links or bundle.findtext(".//Run") for links, bundle in zip(morphs, bundles, strict=True)]
         return analysis.get("ownerguid"), *targets(analysis, "Category"), *morphs
 
     twins = Counter(content(record) for record in records.values() if record.get("class") == "WfiAnalysis")

@@ -429,3 +429,60 @@ def test_work_that_was_undone_on_another_backup_leaves_this_ones_result_when_it_
     igtassist.undo(path)
     with Reviewer(newer):
         assert data_of(reviewer.output) == data_of(path)
+
+
+@pytest.mark.parametrize("empty", ["", "<AUni ws='en'></AUni>"])
+def test_a_sense_that_is_glossed_only_in_another_language_gets_the_gloss(project, tmp_path, empty):
+    project.entry("xilof", ["lagarto"])
+    gloss = project.links["xilof", "lagarto"][1].find("Gloss")
+    gloss[0].set("ws", "es")
+    gloss.extend([etree.fromstring(empty)] if empty else [])
+    segment = project.sentence([("xilofqqqq", morphs := [("xilof", "lagarto"), ("-qq", "QQ"), ("-qq", "QQ")])])
+    spanish = project.add("WfiGloss", project.analysis("xilofqqqq", morphs), "Meanings", Form={"es": "lagartos"})
+    segment.find("Analyses/objsur").set("guid", spanish.get("guid"))
+    with Reviewer(path := project.save(tmp_path / "p.fwbackup")) as reviewer:
+        reviewer.type("xilofqqqq", "xilof-qq-qq", "lizard-QQ-QQ")
+        new = reviewer.new_morphemes()["xilof", "lizard"]
+        assert new["options"][0]["label"] == "The missing gloss of xilof es ‘lagarto’ (n)"
+        assert new["otherGlosses"] == "es ‘lagarto’"
+    assert made(path, reviewer.output) == ["WfiGloss"]
+    with Reviewer(path) as reviewer:
+        reviewer.make_entries()
+    records, added, tokens = check_confirmed(path, reviewer.output)
+    assert analysed(reviewer.output, "xilofqqqq") == [("xilof-qq-qq", "lizard-QQ-QQ")] and not added and not tokens
+    assert records[gloss.getparent().get("guid")].xpath("Gloss/AUni/@ws") == ["es", "en"]
+
+
+def test_an_analysis_that_has_been_rejected_in_flex_since_is_not_approved_again(project, path, tmp_path):
+    project.sentence(["dóxum"])
+    with Reviewer(project.save(path)) as reviewer:
+        reviewer.type("Zuvakqq", "zuvak-qq", "spit-QQ")
+        reviewer.type("dóxum", "dóxum", "go")  # which was rejected already
+    spit = project.analysis("zuvakqq", [("zuvak", "spit"), ("-qq", "QQ")])
+    spit.find("Evaluations/objsur").set("guid", project.no.get("guid"))
+    with Reviewer(project.save(tmp_path / "newer.fwbackup")) as reviewer:
+        assert "lacks 1 decision" in reviewer.notices and "left alone: “Zuvakqq”" in reviewer.notices
+    assert analysed(reviewer.output, "Zuvakqq") == [("", "")] and analysed(reviewer.output, "dóxum") == [
+        ("dóxum", "go")
+    ]
+
+
+def test_two_meanings_of_a_morph_with_no_entry_share_an_analysis_until_they_have_entries(project, tmp_path):
+    project.sentence(["xilofqq"])
+    with Reviewer(path := project.save(tmp_path / "p.fwbackup")) as reviewer:
+        reviewer.type("xilofqq", "xilof-qq", "lizard-QQ")
+        reviewer.type("xilofqq", "xilof-qq", "gecko-QQ", nth=1)
+    assert made(path, reviewer.output).count("WfiAnalysis") == 1
+    with Reviewer(home := reviewer.output) as reviewer:
+        assert not reviewer.notices
+        reviewer.make_entries()
+    check_confirmed(home, reviewer.output)
+    assert [gloss for _, gloss in analysed(reviewer.output, "xilofqq")] == ["lizard-QQ", "gecko-QQ"]
+
+
+def test_a_typed_mark_chooses_between_a_suffix_and_a_clitic_with_one_gloss(project, tmp_path):
+    project.entry("qq", ["QQ"], "enclitic")
+    with Reviewer(project.save(tmp_path / "p.fwbackup")) as reviewer:
+        for morphs, glosses in (("zuvak=qq", "spit=QQ"), ("zuvak-qq", "spit-QQ"), ("zuvak=qq", "spit=QQ")):
+            reviewer.type("Zuvakqq", morphs, glosses)
+    assert analysed(reviewer.output, "Zuvakqq") == [("zuvak=qq", "spit=QQ")]

@@ -2,22 +2,37 @@
 
 from igtassist.app.review.views import Json
 from igtassist.converters.flex.project.new_morphemes import EntryChoice, NewMorpheme, Option, Way
+from igtassist.igt.model import Morpheme
 from igtassist.messages.numbers import listed
 from igtassist.workflows.review.sitting import Sitting
 
 _WORDS = 3  # that are named as a morpheme's uses
+_BEGINNINGS = {Way.GLOSS: "The missing gloss of", Way.SENSE: "A new sense of", Way.ALLOMORPH: "Another form of"}
+
+
+def _meaning(morpheme: Morpheme) -> str:
+    """Its gloss or, if it has none, those in other languages."""
+    return f"‘{morpheme.gloss}’" if morpheme.gloss else _other_glosses(morpheme) or "with no gloss"
+
+
+def _other_glosses(morpheme: Morpheme) -> str:
+    return ", ".join(f"{tag} ‘{gloss}’" for tag, gloss in morpheme.other_glosses.items())
+
+
+def _label(option: Option) -> str:
+    if option.way is Way.ENTRY:
+        return "A new entry"
+    entry = option.listed.morpheme
+    headword = entry.citation or entry.marked
+    details = [entry.category]
+    if headword.lstrip("*") != entry.marked:
+        details.append(f"has the form {entry.marked}")
+    about = f" ({'; '.join(filter(None, details))})" if any(details) else ""
+    return f"{_BEGINNINGS[option.way]} {headword}{entry.homograph} {_meaning(entry)}{about}"
 
 
 def _option(option: Option) -> Json:
-    entry = option.listed.morpheme
-    name = (entry.citation or entry.marked) + entry.homograph
-    labels = {
-        Way.ENTRY: "A new entry",
-        Way.SENSE: f"A new sense of {name} ‘{entry.gloss}’",
-        Way.ALLOMORPH: f"Another form of {name} ‘{entry.gloss}’",
-    }
-    category = f" ({entry.category})" if entry.category and option.way is not Way.ENTRY else ""
-    return {"way": option.way, "target": option.target, "label": labels[option.way] + category}
+    return {"way": option.way, "target": option.target, "label": _label(option)}
 
 
 def _morpheme(backup: int, new: NewMorpheme) -> Json:
@@ -30,6 +45,7 @@ def _morpheme(backup: int, new: NewMorpheme) -> Json:
         "morph": new.morpheme.marked,
         "gloss": new.morpheme.gloss,
         "category": new.morpheme.category,
+        "otherGlosses": _other_glosses(new.morpheme),
         "uses": len(new.words),
         "words": listed(list(dict.fromkeys(new.words)), _WORDS),
         "options": options,

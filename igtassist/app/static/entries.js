@@ -7,9 +7,9 @@ const EXPLANATION =
   "To change a form or a gloss, close this list and correct the word.";
 
 function row(morpheme, select) {
-  const { morph, gloss, category, uses, words } = morpheme;
+  const { morph, gloss, category, otherGlosses, uses, words } = morpheme;
   const name = set(element("th", "", element("bdi", "", morph)), { scope: "row" });
-  const meaning = element("td", "", element("bdi", "gloss", gloss), category && element("span", "quiet", ` ${category}`));
+  const meaning = element("td", "", element("bdi", "gloss", gloss), category && element("span", "quiet", ` ${category}`), otherGlosses && element("div", "quiet", otherGlosses));
   return element("tr", "", name, meaning, element("td", "quiet", `${count(uses, "use")}: `, element("bdi", "", words)), element("td", "", select));
 }
 

@@ -101,11 +101,16 @@ def _relied_on(step: Json) -> set[str]:
     guids |= {setting["guid"] for setting in step["settings"]}
     guids |= {approval["analysis"] for approval in step["approvals"]}
     guids |= {guid for token in step["tokens"] for guid in (token["segment"], token["new"])}
-    return guids.union(step["paragraphs"]) - _made_by(step)
+    return guids.union(step["senses"], step["paragraphs"]) - _made_by(step)
 
 
 def _made_by(step: Json) -> set[str]:
     return {new["guid"] for new in step["new"]}
+
+
+def _provided_by(step: Json) -> set[str]:
+    """What later steps may need of a preparation: its objects, and the segments and senses that it fills in."""
+    return _made_by(step) | {setting["guid"] for setting in step["settings"]}
 
 
 def _listings(step: Json) -> dict[str, list[str]]:
@@ -133,7 +138,7 @@ class _Check:
         needed: set[str] = set()
         taken = []
         for step in reversed(passed):
-            if step["is_preparation"] and needed.isdisjoint([*_made_by(step), *_listings(step)]):
+            if step["is_preparation"] and needed.isdisjoint(_provided_by(step)):
                 self._made -= _made_by(step)
             else:
                 taken.append(step)
@@ -156,10 +161,14 @@ class _Check:
         )
 
     def _is_filled_otherwise(self, setting: Json) -> bool:
-        """Whether a link that an analysis was to be given has been set to something else meanwhile."""
+        """Whether a link that an analysis was to be given, or a sense's gloss, has been filled in meanwhile."""
         if setting["field"] in ("Analyses", "ParseIsCurrent") or not self._project.has(setting["guid"]):
             return False
-        linked = getattr(self._project.get(setting["guid"]), f"{setting['field']}RA")
+        target = self._project.get(setting["guid"])
+        if setting["field"] == "Gloss":
+            handles = [self._project.text("", writing_system)[0] for writing_system in setting["value"]]
+            return any((target.Gloss.get_String(handle).Text or "").strip() for handle in handles)
+        linked = getattr(target, f"{setting['field']}RA")
         return linked is not None and [str(linked.Guid)] != setting["value"]
 
     def _is_as_planned(self, token: Json) -> bool:
@@ -242,8 +251,13 @@ class _Writer:
         if self._project.has(guid):
             self._project.get(guid).Delete()
 
-    def _set(self, target: Any, field: str, value: list[str] | str) -> None:
-        if field == "Analyses":
+    def _set(self, target: Any, field: str, value: list[str] | dict[str, str] | str) -> None:
+        if isinstance(value, dict):
+            for writing_system, text in value.items():
+                handle, string = self._project.text(text, writing_system)
+                self._undoing.append(partial(target.Gloss.set_String, handle, target.Gloss.get_String(handle)))
+                target.Gloss.set_String(handle, string)
+        elif field == "Analyses":
             self._undoing.append(target.AnalysesRS.Clear)
             for guid in value:
                 target.AnalysesRS.Add(self._project.get(guid))

@@ -19,7 +19,7 @@ from igtassist.converters.opening import read_document
 from igtassist.errors import FileError, FormatError, IgtError
 from igtassist.models.settings import silent
 from igtassist.project import corpus, flex_reviews
-from igtassist.project.flex_work import kept_work
+from igtassist.project.flex_work import KeptWork, kept_work
 from igtassist.project.outcome import fault
 from igtassist.project.project import Project
 from igtassist.project.restoring import with_decision
@@ -50,6 +50,7 @@ def _described(step: Step, objects: Objects) -> Json:
         "settings": [setting._asdict() for setting in step.settings if setting.field not in _KEPT_BY_FLEX],
         "approvals": [{"analysis": analysis, "is_guess": agent == COMPUTER} for analysis, agent in step.approvals],
         "tokens": [token._asdict() for token in step.tokens],
+        "senses": sorted(step.senses),
         "paragraphs": {guid: nfd("".join(text for _, text in own)) for guid, own in runs.items()},
     }
 
@@ -74,6 +75,12 @@ def _guesses(path: Path, project: Project) -> list[Json]:
     return [_described(step, sources[0].document.objects) for step in found.steps]
 
 
+def _confirmed(document: ProjectDocument) -> tuple[KeptWork, list[Step]]:
+    confirmer = Confirmer(document)
+    kept = kept_work(confirmer)
+    return kept, flex_review.confirmed_work(confirmer, kept).steps
+
+
 def _additions(path: Path) -> Json:
     """What a review has confirmed, and then the guesses that `suggest` would add to that review's new backup."""
     project = Project.open(path)
@@ -82,8 +89,7 @@ def _additions(path: Path) -> Json:
     if language not in ("", document.gloss_language):
         project = replace(project, reading=replace(project.reading, gloss_language=language))
         document = _read(path, project)
-    kept = kept_work(document)
-    steps = flex_review.confirmed_work(Confirmer(document), kept).steps if kept.decisions else []
+    kept, steps = _confirmed(document)
     plan: Json = {
         "confirmed": [_described(step, document.objects) for step in steps],
         "changed": list(map(with_decision, kept.conflicts)),

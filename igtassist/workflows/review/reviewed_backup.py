@@ -32,6 +32,12 @@ from igtassist.workflows.review.under_review import UnderReview, Work
 
 _LARGE = 2**22  # bytes from which writing a backup would hold up the keys, and waits for the sitting's end
 _LISTED = 5
+_ADDED = {
+    Way.ENTRY: "new entries",
+    Way.SENSE: "new senses",
+    Way.ALLOMORPH: "new allomorphs",
+    Way.GLOSS: "missing glosses",
+}
 
 
 class ResumedBackup:
@@ -41,8 +47,8 @@ class ResumedBackup:
         assert isinstance(source.document, ProjectDocument)
         flex_backup.check_backup(source.document)
         self.output = flex_review.output_for(source.document, output)
-        self.earlier = kept_work(source.document)
         self.document = ReviewableProject(source.document)
+        self.earlier = kept_work(self.document.confirmer)
         for place, word, _ in self.earlier.decisions.values():
             self.document.sentences[place.sentence].words[place.word] = word
         outcome.notes += _notes(source.path, self.earlier)
@@ -101,10 +107,15 @@ class ReviewedBackup(UnderReview):
             is_whole=False,
             reading=Reading(gloss_language=self._project.gloss_language),
             text=outlines(work.original.sentences),
-            backup_review=BackupReview.of(
-                self._project.objects.project, self.path, self.output, self._earlier.sittings
-            ),
         )
+
+    def _backup_review(self, change: Change, work: Work) -> BackupReview:
+        review = BackupReview.of(self._project.objects.project, self.path, self.output, self._earlier.sittings)
+        overruled = set(change.backup_review.overruled if change.backup_review else ())
+        for place, word in work.decisions.items():
+            if word is not self._kept.decisions.get(place):
+                overruled.add(self._confirmer.tokens.rejected_for(place, word))
+        return structs.replace(review, overruled=sorted(overruled - {""}), entries=list(work.entries))
 
     def write(self, *, at_once: bool = False) -> None:
         if self._is_replaced() or not self._has_news():
@@ -112,7 +123,7 @@ class ReviewedBackup(UnderReview):
         if not at_once and self._project.stamp.size > _LARGE:
             return
         kept = self._kept
-        work = flex_review.confirmed_work(self._confirmer, kept_work(self._project))
+        work = flex_review.confirmed_work(self._confirmer, kept_work(self._confirmer))
         if work.steps or self.output.exists():
             try:
                 self.backup = flex_review.save(self._project, work, self.output) or self.backup
@@ -146,18 +157,11 @@ class ReviewedBackup(UnderReview):
             return None
         ways = Counter(new.chosen.way if new.chosen else Way.NOT_YET for new in self._saved.new_morphemes)
         remarks = []
-        if added := [_ADDED[way](ways[way]) for way in _ADDED if ways[way]]:
-            remarks.append(Message(f"Its lexicon has {', '.join(added)}."))
+        if added := [f"{name}: {ways[way]:,}" for way, name in _ADDED.items() if ways[way]]:
+            remarks.append(Message(f"Added to its lexicon ({'; '.join(added)})."))
         if ways[Way.NOT_YET]:
             detail = f"Still without an entry, and so without a gloss in FLEx: {count(ways[Way.NOT_YET], 'morpheme')}."
             remarks.append(Message(detail, remedies.SEE_NEW_MORPHEMES))
         made = {"New backup": self.output} | ({"What had that name before": self.backup} if self.backup else {})
         done = f"saved {count(self._saved.confirmed, 'confirmed word')} in a new backup."
         return FileResult(self.path, done, [*remarks, HOW_TO_TAKE_WORK_HOME], made)
-
-
-_ADDED = {
-    Way.ENTRY: lambda number: f"{number:,} new {'entry' if number == 1 else 'entries'}",
-    Way.SENSE: lambda number: count(number, "new sense"),
-    Way.ALLOMORPH: lambda number: count(number, "new allomorph"),
-}

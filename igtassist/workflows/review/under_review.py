@@ -16,7 +16,7 @@ from igtassist.igt.rewording import Rewording
 from igtassist.messages.problems import Problem
 from igtassist.messages.summary import FileResult
 from igtassist.project.corpus import Source
-from igtassist.project.journal import Change, Command, Journal
+from igtassist.project.journal import BackupReview, Change, Command, Journal
 from igtassist.project.places import outlines
 from igtassist.project.transaction import Refusal
 
@@ -81,10 +81,13 @@ class UnderReview(ABC):
         change = structs.replace(self._change, edits=edits, rewordings=list(work.rewordings), held_since=0.0)
         if reworded:
             change.text = outlines(work.original.sentences)
-        if change.backup_review:
-            change.backup_review = structs.replace(change.backup_review, entries=list(work.entries))
+        change.backup_review = self._backup_review(change, work)
         journal.write(change)
         self._change, self._kept = change, work
+
+    def _backup_review(self, change: Change, work: Work) -> BackupReview | None:
+        """What the journal keeps besides the edits, if this is a FLEx backup."""
+        return None
 
     @abstractmethod
     def _begin(self, journal: Journal, work: Work) -> Change:

@@ -2,10 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from igtassist.converters.flex.project.analyses import Analyses
-from igtassist.converters.flex.project.decisions import Decision, bundle_guid, main_lines, without_senses
+from igtassist.converters.flex.project.decisions import Decision, bundle_guid, shows, without_senses
 from igtassist.converters.flex.project.document import ProjectDocument
 from igtassist.converters.flex.project.entries import NewEntries
 from igtassist.converters.flex.project.guids import nfd
@@ -19,7 +20,7 @@ from igtassist.converters.flex.project.new_morphemes import (
     key_of,
 )
 from igtassist.converters.flex.project.objects import Record, string
-from igtassist.converters.flex.project.reusing import KnownAnalysis, TokenLinker
+from igtassist.converters.flex.project.reusing import KnownAnalysis, TokenLinker, reusable
 from igtassist.converters.flex.project.steps import Approval, NewObject, Step, TokenLink, refers
 from igtassist.converters.flex.project.wordforms import new_wordform
 from igtassist.igt.model import Morpheme, Place, Word
@@ -90,16 +91,22 @@ class ConfirmedWork:
 
     def _assignment(self, decision: Decision) -> _Assignment:
         place, word, _ = decision
-        bundles = []
-        for morpheme, entry in zip(word.morphemes, self._tokens.entries(place, word.morphemes), strict=True):
+        entries = self._tokens.entries(place, word.morphemes)
+        # While a gloss waits for the lexicon, its morph keeps whatever link its wordform has given it.
+        unglossed = self._tokens.entries(place, [replace(morpheme, gloss="") for morpheme in word.morphemes])
+        bundles, waiting = [], set()
+        for index, morpheme in enumerate(word.morphemes):
+            entry = entries[index]
             if not entry and (link := self._entries.links.get(key_of(morpheme.marked, morpheme.gloss))):
                 entry = morpheme, link
-            bundles.append(bundle_of(morpheme, entry))
-        held = without_senses(word, {index for index, bundle in enumerate(bundles) if not bundle.link.sense})
+            if not entry:
+                waiting.add(index)
+            bundles.append(bundle_of(morpheme, entry or unglossed[index]))
+        held = without_senses(word, waiting)
         analysis = self._reused(decision, bundles) or self._new_analysis(decision, bundles)
         analysis.is_used = True
-        target = self._word_gloss(decision, analysis, held.gloss) if held.gloss else analysis.guid
-        return _Assignment(place, analysis, target, held, f"{word.form}: {gloss_line(word.morphemes) or word.gloss}")
+        shown = f"{word.form}: {gloss_line(word.morphemes) or word.gloss}"
+        return _Assignment(place, analysis, self._target(decision, analysis, held.gloss), held, shown)
 
     def _analyses_of(self, wordform: str, ws: str) -> list[KnownAnalysis]:
         if wordform not in self._known:
@@ -109,21 +116,16 @@ class ConfirmedWork:
         return self._known[wordform]
 
     def _reused(self, decision: Decision, bundles: Sequence[Bundle]) -> KnownAnalysis | None:
-        """An analysis that says the same, or one that only has to be filled in and serves no other token."""
+        """Of equally good analyses, the token keeps its own, or takes one that has its word gloss."""
         place, word, _ = decision
         ws, category = self._project.tokens[place.sentence].writing_system, self._tokens.linker.category(word.category)
         analyses = [known for guid in self._tokens.wordforms_for(place) for known in self._analyses_of(guid, ws)]
         pointed = self._project.analysis_at(place).get("guid")
         analyses.sort(key=lambda known: (known.guid != pointed, word.gloss not in known.glosses))
-        alike = [known for known in analyses if known.agrees_with(bundles, word)]
-        for known in alike:
-            if known.has_senses_of(bundles) and known.category == category:
-                return known
-        for known in alike:
-            if not known.is_used and known.category in ("", category):
-                known.complete(bundles, category)
-                return known
-        return None
+        reused = reusable([known for known in analyses if known.agrees_with(bundles)], bundles, word, category)
+        if reused:
+            reused.complete(bundles, category)
+        return reused
 
     def _new_analysis(self, decision: Decision, bundles: Sequence[Bundle]) -> KnownAnalysis:
         ws = self._project.tokens[decision.place.sentence].writing_system
@@ -137,20 +139,31 @@ class ConfirmedWork:
         self._analyses_of(wordform, ws).append(known)
         return known
 
-    def _word_gloss(self, decision: Decision, analysis: KnownAnalysis, text: str) -> str:
-        if text not in analysis.glosses:
-            texts = self._old_gloss(decision.place, text) or {self._project.gloss_language: nfd(text)}
-            analysis.glosses[text] = self._objects.free_guid(decision.gloss_guid)
-            new = NewObject("WfiGloss", analysis.glosses[text], {"Form": texts}, analysis.guid, "Meanings")
-            self.steps.append(Step(new=[new], is_preparation=True))
-        return analysis.glosses[text]
+    def _target(self, decision: Decision, analysis: KnownAnalysis, word_gloss: str) -> str:
+        """What a token is to point at: a word gloss of its analysis or, if it is to have none, the analysis itself."""
+        language = self._project.gloss_language
+        old = self._kept_gloss(decision)
+        if old and old["owner"] == analysis.guid and word_gloss == decision.word.gloss:
+            return str(old["guid"])
+        if word_gloss in analysis.glosses:
+            return analysis.glosses[word_gloss]
+        texts = {**(old.get("Form") or {}), language: word_gloss}
+        texts = {ws: nfd(text) for ws, text in texts.items() if text}
+        if not texts:
+            return analysis.guid
+        guid = self._objects.free_guid(decision.gloss_guid)
+        new = NewObject("WfiGloss", guid, {"Form": texts}, analysis.guid, "Meanings")
+        self.steps.append(Step(new=[new], is_preparation=True))
+        if word_gloss:
+            analysis.glosses[word_gloss] = guid
+        return guid
 
-    def _old_gloss(self, place: Place, text: str) -> dict[str, str]:
-        """A token's word gloss in all its languages, if a correction of the morphemes has left it as it was."""
+    def _kept_gloss(self, decision: Decision) -> Record:
+        """A token's word gloss, unless the decision changes that. It may have other languages, which are to stay."""
+        place, word, _ = decision
         old = self._objects.records.get(self._project.tokens[place.sentence].guid_at(place.word), {})
-        if old.get("class") != "WfiGloss" or string(old, "Form", self._project.gloss_language, strictly=True) != text:
-            return {}
-        return {ws: nfd(gloss) for ws, gloss in old["Form"].items() if gloss}
+        is_same = string(old, "Form", self._project.gloss_language, strictly=True) == word.gloss
+        return old if old.get("class") == "WfiGloss" and is_same else {}
 
     def _home(self, place: Place, word: Word) -> str:
         """The wordform for a new analysis. A capital that only begins a sentence needs no wordform of its own."""
@@ -196,9 +209,11 @@ class ConfirmedWork:
     def _token_step(self, assignment: _Assignment) -> Step | None:
         """It holds all that its analysis needs, since FlexTools may have to skip the analysis's other tokens."""
         analysis, token = assignment.analysis, self._token(assignment)
-        if token.old == token.new and analysis.is_approved and not analysis.completion:
+        senses = {bundle.link.sense for bundle in analysis.bundles.values() if bundle.link.sense}
+        is_filled_in = bool(analysis.completion) or not senses.isdisjoint(self._entries.glossed)
+        if token.old == token.new and analysis.is_approved and not is_filled_in:
             return None
-        step = Step(assignment.shown, settings=analysis.completion, tokens=[token])
+        step = Step(assignment.shown, settings=analysis.completion, tokens=[token], senses=senses)
         step.paragraphs.add(self._project.tokens[assignment.place.sentence].paragraph)
         if not analysis.is_approved:
             step.approvals.append(Approval(analysis.guid, self._objects.user))
@@ -215,6 +230,6 @@ class ConfirmedWork:
             is_approved = assignment.analysis.is_approved or any(
                 guid in evaluations for guid in objects.records[objects.user].get("Approves") or ()
             )
-            if not is_approved or main_lines(word) != main_lines(assignment.word):
+            if not is_approved or not shows(word, assignment.word):
                 return False
         return True

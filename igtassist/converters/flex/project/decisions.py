@@ -58,6 +58,13 @@ def main_lines(word: Word) -> MainLines:
     return MainLines(forms, glosses, nfc(word.gloss), nfc(word.category))
 
 
+def shows(held: Word, wanted: Word) -> bool:
+    """Whether a token reads as it should. A morph that had no gloss may have got one by way of another word."""
+    found, expected = main_lines(held), main_lines(wanted)
+    glosses = tuple(own if gloss else "" for own, gloss in zip(found.glosses, expected.glosses, strict=False))
+    return found._replace(glosses=glosses) == expected
+
+
 def without_senses(word: Word, lacking: set[int]) -> Word:
     """A word as a project holds it while some of its morphemes have no entry. The word gloss then stands in."""
     if not lacking:

@@ -28,6 +28,7 @@ class NewEntries:
         self._project, self._objects, self._linker = project, project.objects, linker
         self.steps: list[Step] = []
         self.links: dict[MorphemeKey, Link] = {}
+        self.glossed: set[str] = set()  # the senses that were there, and get their gloss
         self._parts: dict[tuple[str, ...], str] = {}  # the guids of what has been added to each entry, by its content
         # New entries come first, since others may be added to them.
         for new in sorted(morphemes, key=lambda new: not (new.chosen and new.chosen.way is Way.ENTRY)):
@@ -42,6 +43,11 @@ class NewEntries:
             return listed.link
         step = Step(shown, settings=[Setting(listed.entry, "DateModified", date)], is_preparation=True)
         self.steps.append(step)
+        if way is Way.GLOSS:
+            gloss = {self._project.gloss_language: nfd(sense_gloss(new.morpheme))}
+            step.settings.append(Setting(listed.link.sense, "Gloss", gloss))
+            self.glossed.add(listed.link.sense)
+            return listed.link
         if way is Way.ALLOMORPH:
             return listed.link._replace(morph=self._alternate_form(new, listed))
         msa = self._grammar(new.morpheme, listed)

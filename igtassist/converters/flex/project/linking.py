@@ -70,7 +70,7 @@ class Linker:
             entry, link = candidate
             is_named = (entry.citation, entry.homograph) == (morpheme.citation, morpheme.homograph)
             has_marks = (entry.lead, entry.trail) == (morpheme.lead, morpheme.trail)
-            return is_named, has_marks, entry.category == morpheme.category, candidate in own, self._uses[link[:2]]
+            return has_marks, is_named, entry.category == morpheme.category, candidate in own, self._uses[link[:2]]
 
         key = fold(morpheme.form), nfc(morpheme.gloss)
         own = [(entry, link) for entry, link in familiar if (fold(entry.form), entry.gloss) == key]

@@ -28,6 +28,7 @@ class Way(StrEnum):
 
     ENTRY = "entry"
     SENSE = "sense"  # of an entry with the same form
+    GLOSS = "gloss"  # for a sense that has none in this language, of an entry with the same form
     ALLOMORPH = "allomorph"  # of an entry with the same gloss
     NOT_YET = "not-yet"
 
@@ -57,7 +58,9 @@ class Option(NamedTuple):
     @property
     def target(self) -> str:
         """The guid by which it is told from the others of its way."""
-        return {Way.SENSE: self.listed.entry, Way.ALLOMORPH: self.listed.link.sense}.get(self.way, "")
+        if self.way is Way.ENTRY:
+            return ""
+        return self.listed.entry if self.way is Way.SENSE else self.listed.link.sense
 
 
 @dataclass
@@ -105,13 +108,17 @@ class EntryOffers:
         made = {key for key, choice in choices.items() if choice.way is Way.ENTRY}
         planned = _Entries(entry for key, entry in own_entries.items() if key in made)
         unmade = set()  # the entries that are only the likeliest option of a morpheme
+        glossed = set()  # the senses that are getting their gloss from an earlier morpheme
         for new in morphemes:
             entry = own_entries[new.key]
-            new.options = _options(entry, [self._lexicon, planned])
+            options = _options(entry, [self._lexicon, planned])
+            new.options = [option for option in options if option.way is not Way.GLOSS or option.target not in glossed]
             if choice := choices.get(new.key):
                 possible = (option for option in new.options if option.listed.entry not in unmade)
                 new.chosen = next((o for o in possible if (o.way, o.target) == (choice.way, choice.target)), None)
                 new.choice = choice if new.chosen or choice.way is Way.NOT_YET else None
+            if new.chosen and new.chosen.way is Way.GLOSS:
+                glossed.add(new.chosen.target)
             if not new.choice and new.options[0].way is Way.ENTRY:
                 planned.add(entry)
                 unmade.add(entry.entry)
@@ -137,10 +144,14 @@ def _options(own: Listed, lexicons: Sequence[_Entries]) -> list[Option]:
     same_form = [other for lexicon in lexicons for other in lexicon.by_form.get(fold(morpheme.marked), ())]
     by_nearness = sorted(filter(is_of_its_kind, same_gloss), key=distance)
     allomorphs = _distinct(Option(Way.ALLOMORPH, other) for other in by_nearness)[:_OFFERED]
-    senses = _distinct(Option(Way.SENSE, other) for other in filter(is_of_its_kind, same_form))
-    # A form is nearly the same if it differs in one letter or, in a longer one, in a third of them.
-    near = [option for option in allomorphs if distance(option.listed) <= max(1, len(morpheme.form) / 3)]
-    return [*near, Option(Way.ENTRY, own), *senses, *allomorphs[len(near) :]]
+    namesakes = list(filter(is_of_its_kind, same_form))
+    senses = _distinct(Option(Way.SENSE, other) for other in namesakes)
+    unglossed = [other for other in namesakes if not other.morpheme.gloss]
+    unglossed.sort(key=lambda other: other.morpheme.other_glosses != morpheme.other_glosses)
+    glosses = _distinct(Option(Way.GLOSS, other) for other in unglossed)
+    # A form is nearly the same if it differs in one letter or, in a longer one, in a quarter of them.
+    near = [option for option in allomorphs if distance(option.listed) <= max(1, len(morpheme.form) / 4)]
+    return [*glosses, *near, Option(Way.ENTRY, own), *senses, *allomorphs[len(near) :]]
 
 
 def _distinct(options: Iterable[Option]) -> list[Option]:

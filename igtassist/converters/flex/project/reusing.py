@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from igtassist.converters.flex.project.document import ProjectDocument
 from igtassist.converters.flex.project.lexicon import Link
-from igtassist.converters.flex.project.linking import Bundle, Entry, Linker, gloss_line
+from igtassist.converters.flex.project.linking import Bundle, Entry, Linker, bundle_of, gloss_line
 from igtassist.converters.flex.project.objects import Record, string
 from igtassist.converters.flex.project.steps import Setting, refers
 from igtassist.converters.flex.project.wordforms import Wordforms
@@ -23,20 +23,23 @@ class KnownAnalysis:
     bundles: dict[str, Bundle]  # by guid
     category: str = ""
     glosses: dict[str, str] = field(default_factory=dict)  # the guid of each word gloss
-    is_approved: bool = False  # by the linguist
+    is_approved: bool = False  # these two are the linguist's verdict
+    is_rejected: bool = False
     is_used: bool = False  # by a token that is to stay as it is, so that it must not change
     completion: list[Setting] = field(default_factory=list)  # the links that it is being given
 
-    def agrees_with(self, bundles: Sequence[Bundle], word: Word) -> bool:
-        """Whether it has a word's morphs, and says nothing against their senses."""
+    def agrees_with(self, bundles: Sequence[Bundle]) -> bool:
+        """Whether it has these morphs, and says nothing against their senses."""
         own = list(self.bundles.values())
-        is_bare = [not any(bundle.link) for bundle in own]
-        if not bundles and is_bare == [True]:
+        if not bundles and len(own) == 1 and not any(own[0].link):
             return True  # the word, copied as its only morph when it was glossed as a whole
-        # Only the word gloss says what a morph that is not in the lexicon means.
-        if any(is_bare) and self.glosses and self.glosses.keys().isdisjoint([word.gloss, gloss_line(word.morphemes)]):
-            return False
         return len(own) == len(bundles) and all(map(_is_same_morph, own, bundles))
+
+    def can_be_completed(self, bundles: Sequence[Bundle], word: Word) -> bool:
+        """For bundles that it agrees with. Only its word glosses say what a morph that has no entry was to mean."""
+        has_bare_morph = any(not self.bundles[guid].link.morph for guid in self._lacking(bundles))
+        means_the_same = self.glosses.keys() <= {word.gloss, gloss_line(word.morphemes)}
+        return not self.is_used and (means_the_same or not has_bare_morph)
 
     def _lacking(self, bundles: Sequence[Bundle]) -> dict[str, Bundle]:
         """A parser gives a morph no sense, and neither has a morph whose entry was made later."""
@@ -54,6 +57,18 @@ class KnownAnalysis:
         if category != self.category:
             self.category = category
             self.completion.append(Setting(self.guid, "Category", refers(category)))
+
+
+def reusable(
+    alike: Sequence[KnownAnalysis], bundles: Sequence[Bundle], word: Word, category: str
+) -> KnownAnalysis | None:
+    """Of the analyses that agree with a word: one that says the same, or else one that only has to be filled in."""
+    alike = sorted(alike, key=lambda known: known.is_rejected)
+    same = (known for known in alike if known.has_senses_of(bundles) and known.category == category)
+    incomplete = (
+        known for known in alike if known.can_be_completed(bundles, word) and known.category in ("", category)
+    )
+    return next(same, None) or next(incomplete, None)
 
 
 def _is_same_morph(old: Bundle, new: Bundle) -> bool:
@@ -94,7 +109,8 @@ class TokenLinker:
         for gloss in sorted(objects.links(record, "Meanings"), key=lambda gloss: -project.uses[gloss["guid"]]):
             if text := string(gloss, "Form", project.gloss_language, strictly=True):
                 known.glosses.setdefault(text, gloss["guid"])
-        known.is_approved = project.analyses.is_approved(record) and not project.analyses.is_rejected(record)
+        known.is_rejected = project.analyses.is_rejected(record)
+        known.is_approved = project.analyses.is_approved(record) and not known.is_rejected
         known.is_used = record["guid"] in project.uses
         return known
 
@@ -108,6 +124,23 @@ class TokenLinker:
                     if link.morph or link.sense:
                         own.append((self._project.analyses.morpheme(link, ws, string(bundle, "Form", ws)), link))
         return [self.linker.entry(morpheme, own) for morpheme in morphemes]
+
+    def bundles(self, place: Place, morphemes: Sequence[Morpheme]) -> list[Bundle]:
+        """As far as the lexicon has these morphemes."""
+        return list(map(bundle_of, morphemes, self.entries(place, morphemes)))
+
+    def alike(self, place: Place, bundles: Sequence[Bundle]) -> list[KnownAnalysis]:
+        """The analyses of a token's wordforms that agree with these bundles."""
+        ws = self._project.tokens[place.sentence].writing_system
+        analyses = (known for guid in self.wordforms_for(place) for known in self.known(guid, ws))
+        return [known for known in analyses if known.agrees_with(bundles)]
+
+    def rejected_for(self, place: Place, word: Word) -> str:
+        """The rejected analysis that a decision would approve, or ""."""
+        bundles = self.bundles(place, word.morphemes)
+        alike = self.alike(place, bundles) if bundles else []
+        reused = reusable(alike, bundles, word, self.linker.category(word.category))
+        return reused.guid if reused and reused.is_rejected else ""
 
     def _with_current_grammar(self, link: Link) -> Link:
         if not link.sense:

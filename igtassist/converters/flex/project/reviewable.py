@@ -9,7 +9,6 @@ from igtassist.converters.document import Reviewable
 from igtassist.converters.flex.items import MORPH_TYPES, sense_gloss, type_by_marks
 from igtassist.converters.flex.project.confirming import Confirmer
 from igtassist.converters.flex.project.document import ProjectDocument
-from igtassist.converters.flex.project.linking import bundle_of
 from igtassist.converters.flex.project.objects import Record, string
 from igtassist.converters.lexicons.entries import entry_morpheme
 from igtassist.errors import IgtError
@@ -95,10 +94,8 @@ class ReviewableProject(Reviewable):
 
     def _usual_category(self, place: Place, word: Word) -> str:
         """That of the wordform's analysis with the same morphs, unless it has none and can still be given one."""
-        ws = self.project.tokens[place.sentence].writing_system
-        bundles = list(map(bundle_of, word.morphemes, self._tokens.entries(place, word.morphemes)))
-        analyses = (known for guid in self._tokens.wordforms_for(place) for known in self._tokens.known(guid, ws))
-        alike = (known for known in analyses if known.agrees_with(bundles, word) and known.has_senses_of(bundles))
+        bundles = self._tokens.bundles(place, word.morphemes)
+        alike = (known for known in self._tokens.alike(place, bundles) if known.has_senses_of(bundles))
         # An analysis with no morphs is known by its word glosses.
         alike = (known for known in alike if bundles or word.gloss in known.glosses)
         names = [self._name_of(known.category) for known in alike if known.category or known.is_used]

@@ -15,6 +15,7 @@ _END = b"</languageproject>"
 _START = re.compile(rb'<rt [^>]*?\bguid="([^"]*)"[^>]*>')
 _FIELD = re.compile(rb"<(\w+)(?:[^>]*/>|[^>]*>.*?</\1>)(?:\r?\n)?", re.DOTALL)
 _LINK = re.compile(rb'<objsur [^>]*?guid="([^"]*)"[^>]*>(?:\r?\n)?')
+_TEXT = re.compile(rb'<AUni ws="([^"]*)"(?: ?/>|>[^<]*</AUni>)(?:\r?\n)?')
 _EMPTIED = re.compile(rb"(?:<(Analyses|Approves)>\s*</\1>|<(?:Analyses|Approves) ?/>)(?:\r?\n)?")
 
 
@@ -45,13 +46,18 @@ def _field(name: str, value: Value, *, is_formatted: bool) -> bytes:
         return _lines(f"<{name} val={quote(value)} />")
     if isinstance(value, tuple):
         return _holding(name, _links(value, "r"))
+    return _holding(name, _formatted_texts(value) if is_formatted else _plain_texts(value))
+
+
+def _plain_texts(texts: Mapping[str, str]) -> list[str]:
+    return [f"<AUni ws={quote(ws)}>{escape(text)}</AUni>" for ws, text in texts.items()]
+
+
+def _formatted_texts(texts: Mapping[str, str]) -> list[str]:
     lines = []
-    for ws, text in value.items():
-        if is_formatted:
-            lines += [f"<AStr ws={quote(ws)}>", f"<Run ws={quote(ws)}>{escape(text)}</Run>", "</AStr>"]
-        else:
-            lines.append(f"<AUni ws={quote(ws)}>{escape(text)}</AUni>")
-    return _holding(name, lines)
+    for ws, text in texts.items():
+        lines += [f"<AStr ws={quote(ws)}>", f"<Run ws={quote(ws)}>{escape(text)}</Run>", "</AStr>"]
+    return lines
 
 
 def _new_object(guid: str, change: ObjectChange) -> bytes:
@@ -80,16 +86,29 @@ def _changed_object(record: bytes, change: ObjectChange) -> bytes:
     if b"</rt>" not in record:  # it has no fields yet
         record = re.sub(rb"\s*/>", b">\r\n</rt>", record, count=1)
     for name, value in change.fields.items():
-        start, end = _place_of(record, name)
-        record = record[:start] + _field(name, value, is_formatted=False) + record[end:]
-    for name, guids in change.owned.items():
-        start, end = _place_of(record, name)
-        closing = masked(record).rfind(f"</{name}>".encode(), start, end)
-        if closing >= 0:
-            record = record[:closing] + _lines(*_links(guids, "o")) + record[closing:]
+        if isinstance(value, str | tuple):
+            start, end = _place_of(record, name)
+            record = record[:start] + _field(name, value, is_formatted=False) + record[end:]
         else:
-            record = record[:start] + _holding(name, _links(guids, "o")) + record[end:]
+            record = _with_lines(_without_texts(record, name, value), name, _plain_texts(value))
+    for name, guids in change.owned.items():
+        record = _with_lines(record, name, _links(guids, "o"))
     return record
+
+
+def _with_lines(record: bytes, name: str, lines: Sequence[str]) -> bytes:
+    """An object with some lines at the end of a field, which is made if it is not there."""
+    start, end = _place_of(record, name)
+    closing = masked(record).rfind(f"</{name}>".encode(), start, end)
+    if closing >= 0:
+        return record[:closing] + _lines(*lines) + record[closing:]
+    return record[:start] + _holding(name, lines) + record[end:]
+
+
+def _without_texts(record: bytes, name: str, systems: Collection[str]) -> bytes:
+    """FLEx may have saved an empty text in a writing system."""
+    texts = _TEXT.finditer(masked(record), *_place_of(record, name))
+    return _without(record, [text for text in texts if text[1].decode() in systems])
 
 
 def spans(piece: bytes, guids: Collection[str]) -> Iterator[tuple[str, int, int]]:

@@ -21,7 +21,7 @@ class NewObject(NamedTuple):
 
 
 class Setting(NamedTuple):
-    """A new value for a field of an object that is there already."""
+    """A new value for a field of an object that is there already. Texts join those in other writing systems."""
 
     guid: str
     field: str
@@ -52,6 +52,7 @@ class Step:
     approvals: list[Approval] = field(default_factory=list)
     tokens: list[TokenLink] = field(default_factory=list)
     paragraphs: set[str] = field(default_factory=set)  # whose words it relies on
+    senses: set[str] = field(default_factory=set)  # whose glosses it relies on
     is_preparation: bool = False  # it is taken only for the sake of later steps
 
 

@@ -4,7 +4,7 @@ The objects are parsed and compared with the changes, so that a fault in the spl
 """
 
 import hashlib
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import IO, NamedTuple
 
@@ -112,7 +112,9 @@ def _parsed(element: Element) -> _Object:
 def _changed(old: _Object, change: ObjectChange, gone: set[str]) -> _Object:
     """An object as it must be found afterwards."""
     fields = {name: [leaf for leaf in leaves if leaf[1] not in gone] for name, leaves in old.fields.items()}
-    fields |= {name: _leaves(value) for name, value in change.fields.items()}
+    for name, value in change.fields.items():
+        others = [leaf for leaf in fields.get(name, ()) if isinstance(value, Mapping) and leaf[0] not in value]
+        fields[name] = others + _leaves(value)
     for name, guids in change.owned.items():
         fields[name] = [*fields.get(name, ()), *(("o", guid) for guid in guids)]
     return old._replace(fields=fields)
