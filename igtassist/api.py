@@ -19,6 +19,8 @@ from igtassist.workflows.check import CheckReport, check_glosses
 from igtassist.workflows.convert import Conversion, ConvertReport, convert_files
 from igtassist.workflows.correct import CorrectReport, correct_file
 from igtassist.workflows.evaluate import Trial, evaluate_corpus
+from igtassist.workflows.merge.merge import MergeRequest, merge_into
+from igtassist.workflows.merge.report import MergeReport
 from igtassist.workflows.new_files import NewFile
 from igtassist.workflows.revising import findings as inconsistencies
 from igtassist.workflows.revising.findings import Finding
@@ -164,6 +166,34 @@ def _about(path: Path) -> Iterator[None]:
         yield
     except FormatError as error:
         raise FileError.of(error.at(path)) from error
+
+
+def merge(
+    glossed: str | Path,
+    into: str | Path,
+    *,
+    output: str | Path | None = None,
+    overwrite: bool = False,
+    replace: bool = False,
+    all_lines: bool = False,
+    text: str | None = None,
+    train: Paths | None = None,
+    dry_run: bool = False,
+    **reading: Unpack[Reading],
+) -> MergeReport:
+    """Bring a text's analyses back into the ELAN file that it came from. Raises IgtError if that cannot be done."""
+    request = MergeRequest(
+        output=Path(output) if output else None,
+        overwrite=overwrite,
+        dry_run=dry_run,
+        replace=replace,
+        all_lines=all_lines,
+        titles=[text] if text else [],
+    )
+    report = merge_into(_opened(into, reading, train=train), Path(glossed), request)
+    if report.failed:
+        raise FileError.of(report.failed[0])
+    return report
 
 
 def undo(paths: Paths) -> UndoReport:

@@ -7,7 +7,7 @@ import sys
 
 import click
 
-from igtassist.cli import files_commands, glossing_commands, output, revising_commands, tool_commands
+from igtassist.cli import files_commands, glossing_commands, merge_command, output, revising_commands, tool_commands
 from igtassist.errors import IgtError
 from igtassist.version import VERSION
 
@@ -46,6 +46,7 @@ class _Commands(click.Group):
         revising_commands.list_items,
         revising_commands.replace,
         revising_commands.lexicon,
+        merge_command.merge,
         files_commands.undo,
         files_commands.convert,
         glossing_commands.train,

@@ -38,6 +38,7 @@ class Rewording:
     old: tuple[Word, ...] = ()
     new: tuple[Word, ...] = ()
     translation: Retranslation | None = None
+    keeps_text: bool = False  # only the words change, and not the transcription above them
 
     @classmethod
     def of_words(cls, number: int, sentence: Sentence, start: int, count: int, forms: Sequence[str]) -> "Rewording":
@@ -77,7 +78,7 @@ class Rewording:
         change = self.translation and Retranslation(
             self.translation.language, self.translation.new, self.translation.old
         )
-        return Rewording(self.sentence, wording, self.start, self.new, self.old, change)
+        return Rewording(self.sentence, wording, self.start, self.new, self.old, change, self.keeps_text)
 
     def moved(self, index: int) -> int | None:
         """A word's position afterwards. None if it is split or joined."""
@@ -124,6 +125,8 @@ class Rewording:
 
     def retyped(self, text: str) -> str:
         """The sentence's transcription with the new words. Where it does not have the old ones, it stays as it is."""
+        if self.keeps_text:
+            return text
         tokens = [token for token in _TOKEN.finditer(text) if word_key(token[0])]
         spans = _spans(self.wording, tokens)
         for start, stop, new in reversed(list(self._runs())):

@@ -246,3 +246,16 @@ WITHDRAW_RESTORED = Remedy(
     "command has written them.",
     "If you took them out on purpose, choose “Take them out again” in the review.",
 )
+
+# Merging.
+NAME_ORIGINAL = Remedy(
+    "Name the glossed file first, and after --into the ELAN file that it came from.",
+    "Choose the ELAN file that the glossed text came from.",
+)
+NAME_ITS_TEXT = Remedy(
+    "Check both names: the file after --into must be the one that the glossed text came from.",
+    "Choose the glossed file that was made from it.",
+)
+CHOOSE_TEXT = Remedy("--text chooses one by its title.")
+REPLACE_ANALYSES = Remedy("--replace takes those of the glossed text.")
+MERGE_ALL_LINES = Remedy("--all-lines adds tiers for them.", "Add tiers for them in ELAN, and merge again.")

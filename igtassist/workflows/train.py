@@ -288,15 +288,15 @@ def _subcorpora(
                 if named:
                     raise
                 outcome.skipped.append(error.problem)
-        _share_habits(subcorpus)
+        share_habits(subcorpus.sources, subcorpus.model)
     return subcorpora
 
 
-def _share_habits(subcorpus: Subcorpus) -> None:
+def share_habits(sources: Sequence[Source], model: "Glosser | None" = None) -> None:
     """Files that lack tiers, or glossed words, take the corpus's names for those and its spelling."""
-    by_size = sorted(subcorpus.sources, key=lambda source: source.document.gloss_counts.total())
+    by_size = sorted(sources, key=lambda source: source.document.gloss_counts.total())
     templates = {key: template for source in by_size for key, template in source.document.templates.items()}
-    orthography = subcorpus.model.orthography if subcorpus.model else Orthography()
+    orthography = model.orthography if model else Orthography()
     for source in by_size:
         orthography |= source.document.orthography
     has_whole_lines = any(template.whole_line for template in templates.values())

@@ -11,7 +11,7 @@ from typing import Self
 import msgspec
 
 from igtassist.converters.document import NO_ROOM, OTHER_ROLES, Fillable, ReadOptions, Template
-from igtassist.converters.eaf import declarations, extras, fitting, header_record, remainder, rewording
+from igtassist.converters.eaf import declarations, extras, first_words, fitting, header_record, remainder, rewording
 from igtassist.converters.eaf.annotations import Annotation
 from igtassist.converters.eaf.annotator import Annotator, Rank
 from igtassist.converters.eaf.editing import Editor
@@ -138,6 +138,24 @@ class EafDocument(Fillable):
     def lines(self) -> set[str]:
         found = {line for layout in self._layouts for line, _ in layout.analysis_tiers()}
         return found | {line for layout in self._layouts for words in layout.words for line in words.lines}
+
+    def flags_words(self, number: int) -> bool:
+        """Whether each word of a sentence has a flag of its own."""
+        return not self._sources[number].bundle
+
+    def lacks_words(self, number: int) -> bool:
+        """Whether a sentence's words are only cut from its transcription, until an edit puts them on a tier."""
+        source = self._sources[number]
+        return not source.words and not source.bundle
+
+    def with_words(self, cuts: Mapping[int, Sequence[Word]]) -> "EafDocument":
+        """The same file, in which some sentences that lack words are cut into these.
+
+        Their morphs count only for a tier that has hyphenated words.
+        """
+        twin = EafDocument(self.data, self.as_read)
+        first_words.cut([(twin._sources[number], words) for number, words in cuts.items()], self.options.kept_lines)
+        return twin
 
     def _has_morph_cells(self, place: Place) -> bool:
         return fitting.has_morph_cells(self._sources[place.sentence], place.word)

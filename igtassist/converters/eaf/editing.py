@@ -80,7 +80,8 @@ class Editor:
         layout, above, undo = source.layout, above_words(source.layout), Undo()
         assert above
         words = word_tier_for(layout) or Words(self._new.tier(Role.WORD, above, layout, spare=bool(layout.words)))
-        forms = [word.form for word in source.sentence.words]
+        # Only words that are cut for a hyphenated tier have morphs before they are written.
+        forms = [leipzig.segmentation(word.morphemes) or word.form for word in source.sentence.words]
         refs = self._annotator.put(words.tier, ref_to(source.on(above)[0]), forms, (number,), undo)
         record.made, record.undo = True, header_record.by_address(undo, source.annotation, layout.sentence)
         return words, refs

@@ -42,14 +42,19 @@ def has_morph_cells(source: SentenceSource, index: int) -> bool:
     return not words or not _is_hyphenated(words)
 
 
+def glosses_whole_words(words: Words, *, keeps_morphs: bool) -> bool:
+    """Whether a word's glosses go into one annotation under it, and its morphs get no tier."""
+    whole = None if words.morphs else words.lines.get(Line.WORD_GLOSS)
+    return bool(whole and (whole[0].filled or not (keeps_morphs or FLEX_NAME.fullmatch(whole[0].name))))
+
+
 def fit(source: SentenceSource, index: int, word: Word, analysis: Analysis, *, keeps_morphs: bool) -> Analysis | None:
     """An analysis in the shape that the tiers of a word have. With `keeps_morphs`, the user has asked for those."""
     words = _tiers_of(source, index)
     if words and _is_hyphenated(words):
         is_taken = word.gloss and Line.WORD_GLOSS not in words.lines
         return None if is_taken else fitting.fit(word, analysis, Style())
-    whole = words.lines.get(Line.WORD_GLOSS) if words and not words.morphs else None
-    if whole and (whole[0].filled or not (keeps_morphs or FLEX_NAME.fullmatch(whole[0].name))):
+    if words and glosses_whole_words(words, keeps_morphs=keeps_morphs):
         gloss = analysis.gloss or leipzig.glosses(analysis.morphemes)
         return None if word.gloss else replace(analysis, morphemes=[], gloss=gloss)
     return analysis
@@ -58,7 +63,8 @@ def fit(source: SentenceSource, index: int, word: Word, analysis: Analysis, *, k
 def refusal(source: SentenceSource, index: int, edit: Edit) -> str:
     """Why the tiers of a word cannot take an edit, or "" if they can."""
     words, own = _tiers_of(source, index), source.words[index] if source.words else None
-    if not own and (len(source.on(above_words(source.layout))) != 1 or (words and words.forms is words.tier)):
+    is_uncut = words and words.forms is words.tier and edit.old.is_word and not edit.old.morphemes
+    if not own and (len(source.on(above_words(source.layout))) != 1 or is_uncut):
         return NO_ROOM
     if own and own.morphs and edit.recuts and edit.new.morphemes and _is_depended_on(own, edit):
         return _DEPENDED_ON

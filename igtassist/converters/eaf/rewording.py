@@ -23,6 +23,8 @@ def _run(source: SentenceSource, rewording: Rewording) -> list[Annotation]:
 def refusal(source: SentenceSource, rewording: Rewording) -> str:
     if rewording.translation:
         return _translation_refusal(source, rewording.translation)
+    if rewording.keeps_text and not (source.words and source.value(source.layout.text)):
+        return f"its words are its transcription, {_IN_ELAN}"
     if len(source.on(source.layout.text)) > 1 and rewording.retyped(source.sentence.text) != source.sentence.text:
         return f"its transcription is in several annotations, {_IN_ELAN}"
     if source.bundle:

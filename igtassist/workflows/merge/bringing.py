@@ -1,0 +1,155 @@
+"""Drafting the original with a glossed text's words and analyses in it."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+
+from igtassist.converters.document import NO_ROOM
+from igtassist.converters.eaf.document import EafDocument
+from igtassist.igt import slots
+from igtassist.igt.edits import Edit, same
+from igtassist.igt.model import Place, Status, Word
+from igtassist.igt.rewording import Rewording
+from igtassist.project import rewording, transaction
+from igtassist.project.transaction import Draft
+from igtassist.workflows.merge import analyses, regrouping, wording
+from igtassist.workflows.merge.arrivals import Arrivals
+from igtassist.workflows.merge.counterparts import Counterpart, counterparts
+from igtassist.workflows.merge.report import Disagreement, LeftOut, MergeReport, Where, WordChange
+
+_NO_SUCH_WORD = "the original has no such word, and its words could not be changed here."
+
+
+class Bringing:
+    """One merge. The words come first, and then the analyses go under whichever words the original has by then."""
+
+    def __init__(
+        self, document: EafDocument, arrivals: Arrivals, lines: Collection[str] | None, report: MergeReport
+    ) -> None:
+        """`lines` are the further lines that get new tiers. None means all."""
+        self._document, self._arrivals, self._lines, self._report = document, arrivals, lines, report
+        self._glossed: dict[Place, Word] = {}  # what each edit comes from
+        self._replaced: dict[Place, Disagreement] = {}
+        self._lost_lines: Counter[str] = Counter()
+
+    def draft(self, *, replaces: bool) -> Draft:
+        """With `replaces`, a person's analyses in the glossed text take the place of a person's in the original."""
+        original, report = self._document, self._report
+        pairs = {number: self._counterparts(number) for number in self._arrivals.links}
+        for number, own in pairs.items():
+            report.differences += [WordChange(self._where(number), *its.forms) for its in own if its.differs]
+        pairs = {number: own for number, own in pairs.items() if self._is_usable(number, own)}
+        reworded = self._reword(pairs, replaces=replaces)
+        self._cut_into_words(pairs)
+        edits = []
+        for number in pairs:
+            for counterpart in self._counterparts(number):
+                edits += self._edits(number, counterpart, replaces=replaces)
+        filled = transaction.draft(self._document, edits).checked() if edits else Draft(original, reworded.new, [])
+        self._note(filled)
+        return Draft(original, filled.new, filled.edits, rewordings=reworded.rewordings)
+
+    def _where(self, number: int) -> Where:
+        return Where.of(number, self._document.sentences[number])
+
+    def _counterparts(self, number: int) -> list[Counterpart]:
+        return counterparts(self._document.sentences[number].words, self._arrivals.words_for(number))
+
+    def _leave_out(self, number: int, words: Sequence[Word], reason: str) -> None:
+        where = self._where(number)
+        analysed = (word for word in words if word.statuses)
+        self._report.left_out += [LeftOut(where, word.form, analyses.described(word), reason) for word in analysed]
+
+    def _is_usable(self, number: int, pairs: Sequence[Counterpart]) -> bool:
+        words = [word for counterpart in pairs for word in counterpart.new]
+        if problem := self._arrivals.problem_of(number):
+            self._leave_out(number, words, f"its lines do not align in the glossed text: {problem}.")
+        elif problem := self._document.sentences[number].problem:
+            self._leave_out(number, words, f"its sentence is left as it is: {problem}.")
+        return not problem
+
+    def _reword(self, pairs: dict[int, list[Counterpart]], *, replaces: bool) -> Draft:
+        document, wanted = self._document, list[Rewording]()
+        for number, own in pairs.items():
+            if not document.lacks_words(number):
+                wanted += wording.rewordings(document, number, own, replaces=replaces)
+        # Where one is refused, the analyses can often still go under the old words.
+        draft = rewording.draft(document, wanted)
+        assert isinstance(draft.new, EafDocument)
+        self._document = draft.new
+        for change in (change for change in draft.rewordings if change.regroups):
+            for word in (word for word in change.old if word not in change.new and Status.HUMAN in word.statuses):
+                new = " ".join(own.form for own in change.new)
+                where = self._where(change.sentence)
+                self._report.replaced.append(Disagreement(where, word.form, analyses.described(word), f"“{new}”"))
+        self._report.reworded = draft.size
+        return draft
+
+    def _cut_into_words(self, pairs: dict[int, list[Counterpart]]) -> None:
+        """A sentence that has only its transcription gets its word annotations together with their analyses."""
+        cuts = {}
+        for number, own in pairs.items():
+            if self._document.lacks_words(number):
+                words = wording.first_words(self._document, number, own)
+                cuts[number] = wording.with_morphs(words, counterparts(words, self._arrivals.words_for(number)))
+        if cuts:
+            self._document = self._document.with_words(cuts)
+
+    def _edits(self, number: int, counterpart: Counterpart, *, replaces: bool) -> list[Edit]:
+        if not any(word.statuses for word in counterpart.new):
+            return []
+        glossed = regrouping.analyses_for(counterpart)
+        if glossed is None:
+            self._leave_out(number, counterpart.new, _NO_SUCH_WORD)
+            return []
+        edits = (self._edit(Place(number, index), word, replaces=replaces) for index, word in glossed.items())
+        return list(filter(None, edits))
+
+    def _edit(self, place: Place, glossed: Word, *, replaces: bool) -> Edit | None:
+        document, report = self._document, self._report
+        old, new = document.word(place), analyses.fitted(document, place, glossed, self._lines)
+        if new is None:
+            self._leave_out(place.sentence, [glossed], NO_ROOM)
+            return None
+        differing = analyses.clashes(old, new)
+        if differing and not (new.glossed or new.statuses == {Status.HUMAN}):
+            if not analyses.work_in(old).glossed:
+                self._leave_out(
+                    place.sentence, [glossed], "it is unconfirmed, and differs from your work on this word."
+                )
+            return None
+        word = self._settled(place, new, differing, replaces=replaces) if differing else analyses.completed(old, new)
+        if word is old or same(word, old):
+            report.present += not differing
+            return None
+        self._glossed[place] = glossed
+        self._lost_lines.update({slot.line for slot in slots.values(glossed)} - _lines_in(new))
+        return Edit(place, old, analyses.flagged(document, place.sentence, word))
+
+    def _settled(self, place: Place, new: Word, differing: list[slots.Slot], *, replaces: bool) -> Word:
+        """The word that two people have analysed differently, as it is to be."""
+        old = self._document.word(place)
+        ours, theirs = (analyses.described(word, differing) for word in (old, new))
+        disagreement = Disagreement(self._where(place.sentence), old.form, ours, theirs)
+        if replaces:
+            self._replaced[place] = disagreement
+            return analyses.replaced(old, new)
+        self._report.kept.append(disagreement)
+        # Morphs that were only respelled can take their glosses as they stand.
+        is_respelled = differing == [slots.SEGMENTATION] and analyses.has_respelled_morphs(old, new)
+        return analyses.completed(old, new) if is_respelled and not old.doubtful else old
+
+    def _note(self, filled: Draft) -> None:
+        report = self._report
+        for edit, reason in filled.refused:
+            self._leave_out(edit.place.sentence, [self._glossed[edit.place]], reason)
+        report.left_out.sort(key=lambda item: item.where.number)
+        report.brought = len(filled.edits)
+        report.unconfirmed = sum(edit.new.statuses != {Status.HUMAN} for edit in filled.edits)
+        report.replaced += [self._replaced[edit.place] for edit in filled.edits if edit.place in self._replaced]
+        report.lines_left_out = sorted(self._lost_lines)
+
+
+def _lines_in(word: Word) -> set[str]:
+    """With the names that its lines may have had before they were fitted."""
+    lines = {slot.line for slot in slots.values(word)}
+    return lines | ({"gloss"} if not word.morphemes and word.gloss else set())

@@ -1,0 +1,84 @@
+"""Sentences as they are compared: by the letters of their words, however those are cut and punctuated."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import pairwise
+
+from igtassist.converters.document import Document
+from igtassist.igt.model import Kind, Sentence, Word
+from igtassist.igt.spelling import kind_of, plain
+
+
+@dataclass(eq=False)
+class Utterance:
+    """A sentence that has words."""
+
+    number: int  # as in a `Place`
+    sentence: Sentence
+    voice: str
+    positions: list[int]  # of its words among its tokens
+    keys: list[str]  # their plain spellings
+
+    @property
+    def letters(self) -> str:
+        return "".join(self.keys)
+
+    @property
+    def span(self) -> tuple[int, int] | None:
+        start, end = self.sentence.start, self.sentence.end
+        return None if start is None or end is None else (start, end)
+
+    @property
+    def translations(self) -> list[str]:
+        return [plain(translation) for translation in self.sentence.translations.values()]
+
+
+@lru_cache(maxsize=2**17)
+def _is_spelled(form: str) -> bool:
+    return kind_of(form) is Kind.WORD and any(map(str.isalpha, plain(form)))
+
+
+def spoken(words: Sequence[Word]) -> list[int]:
+    """The positions of the words that have letters or, if there are none, of the numbers.
+
+    Only the form counts, since FLEx and ELAN disagree on what is punctuation.
+    """
+    spelled = [index for index, word in enumerate(words) if _is_spelled(word.form)]
+    return spelled or [index for index, word in enumerate(words) if word.is_word and plain(word.form)]
+
+
+def utterances_of(document: Document, numbers: Iterable[int]) -> list[Utterance]:
+    found = []
+    for number in numbers:
+        sentence = document.sentences[number]
+        if positions := spoken(sentence.words):
+            keys = [plain(sentence.words[index].form) for index in positions]
+            found.append(Utterance(number, sentence, document.voice_of(number), positions, keys))
+    return found
+
+
+def wording(utterance: Utterance) -> list[Hashable]:
+    return [utterance.letters]
+
+
+def phrases(utterance: Utterance) -> list[Hashable]:
+    """All that it says, and each two neighbouring words."""
+    return [utterance.letters, *pairwise(utterance.keys)]
+
+
+def sharing_alone(
+    glossed: Sequence[Utterance], originals: Sequence[Utterance], marks_of: Callable[[Utterance], list[Hashable]]
+) -> Iterator[tuple[Utterance, Utterance]]:
+    """The pairs that have a mark in common which no other sentence of either text has."""
+    theirs, ours = _only_holders(glossed, marks_of), _only_holders(originals, marks_of)
+    return iter(dict.fromkeys((utterance, ours[mark]) for mark, utterance in theirs.items() if mark in ours))
+
+
+def _only_holders(
+    utterances: Sequence[Utterance], marks_of: Callable[[Utterance], list[Hashable]]
+) -> dict[Hashable, Utterance]:
+    held = [(mark, utterance) for utterance in utterances for mark in dict.fromkeys(marks_of(utterance))]
+    counts = Counter(mark for mark, _ in held)
+    return {mark: utterance for mark, utterance in held if counts[mark] == 1}

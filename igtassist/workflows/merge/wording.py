@@ -1,0 +1,86 @@
+"""Bringing in the words that were respelled, split, joined or added. The transcription stays as it is."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from igtassist.converters.document import Fillable
+from igtassist.igt.model import MARKS, Status, Word
+from igtassist.igt.rewording import Rewording, wording_of
+from igtassist.igt.spelling import kind_of, peel, with_case_of
+from igtassist.workflows.merge.counterparts import Counterpart
+
+
+def _new_words(document: Fillable, counterpart: Counterpart) -> list[Word]:
+    """Without their analyses, and with the capital and the punctuation that the old ones have."""
+    forms = [word.form for word in counterpart.new]
+    if old := [word.form for word in counterpart.old]:
+        before, first, _ = peel(old[0], MARKS)
+        after = peel(old[-1], MARKS)[2]
+        if forms[0].islower() and first[1:].islower():
+            forms[0] = with_case_of(first, "", forms[0])
+        forms[0] = forms[0] if peel(forms[0])[0] else before + forms[0]
+        forms[-1] = forms[-1] if peel(forms[-1])[2] else forms[-1] + after
+    return [Word(document.spelled(form, "".join(old)), kind=kind_of(form)) for form in forms]
+
+
+def _is_brought(counterpart: Counterpart) -> bool:
+    """A word that the glossed text lacks is never taken out, and a new one comes only with an analysis."""
+    is_wanted = bool(counterpart.new) if counterpart.old else any(word.statuses for word in counterpart.new)
+    return is_wanted and counterpart.differs
+
+
+def first_words(document: Fillable, number: int, counterparts: Sequence[Counterpart]) -> list[Word]:
+    """The words for a sentence that has only its transcription."""
+    words = list(document.sentences[number].words)
+    for counterpart in reversed(counterparts):
+        if _is_brought(counterpart):
+            words[counterpart.start : counterpart.stop] = _new_words(document, counterpart)
+    return words
+
+
+def _bears_work(counterpart: Counterpart, *, replaces: bool) -> bool:
+    """Whether the old words must stay for the sake of their analyses. Mere morphs can stay under a new spelling."""
+    if not any(word.statuses for word in counterpart.old):
+        return False
+    if not any(Status.HUMAN in word.statuses for word in counterpart.new):
+        return True
+    theirs = [word if word.doubtful else word.keeping(Status.HUMAN) for word in counterpart.old]
+    if len(counterpart.old) == len(counterpart.new):
+        theirs = [word for word in theirs if word.gloss or any(morpheme.gloss for morpheme in word.morphemes)]
+    return not replaces and any(word.statuses for word in theirs)
+
+
+def rewordings(
+    document: Fillable, number: int, counterparts: Sequence[Counterpart], *, replaces: bool
+) -> Iterator[Rewording]:
+    """For a sentence that has a word tier. With `replaces`, also of words that a person has analysed."""
+    sentence = document.sentences[number]
+    wanted = [own for own in counterparts if _is_brought(own) and not _bears_work(own, replaces=replaces)]
+    # Each rewording of a sentence costs a reading of the file, so all its respellings are made as one.
+    respelled = list(sentence.words)
+    for counterpart in (own for own in wanted if len(own.old) == len(own.new)):
+        respelled[counterpart.start : counterpart.stop] = _new_words(document, counterpart)
+    changed = [index for index, word in enumerate(sentence.words) if word is not respelled[index]]
+    runs = [(changed[0], changed[-1] + 1, respelled[changed[0] : changed[-1] + 1])] if changed else []
+    regrouped = (own for own in reversed(wanted) if len(own.old) != len(own.new))
+    runs += [(own.start, own.stop, _new_words(document, own)) for own in regrouped]
+    for start, stop, new in runs:
+        if start == stop and start:  # a new word is split off its neighbour
+            start, new = start - 1, [sentence.words[start - 1], *new]
+        elif start == stop:
+            stop, new = 1, [*new, sentence.words[0]]
+        old = tuple(sentence.words[start:stop])
+        rewording = Rewording(number, wording_of(sentence.words), start, old, tuple(new), keeps_text=True)
+        # The document can judge only words that are bare. The draft judges the others once it has cleared them.
+        if any(word.statuses for word in old if rewording.regroups) or not document.rewording_refusal(rewording):
+            yield rewording
+            sentence = rewording.applied_to(sentence)
+
+
+def with_morphs(words: Sequence[Word], counterparts: Sequence[Counterpart]) -> list[Word]:
+    """The words with the morphs that a person has given them, for a tier that holds those in the words themselves."""
+    found = list(words)
+    for counterpart in (own for own in counterparts if len(own.old) == len(own.new) == 1):
+        analysed = counterpart.new[0].keeping(Status.HUMAN)
+        found[counterpart.start] = replace(found[counterpart.start], morphemes=analysed.morphemes)
+    return found
