@@ -139,6 +139,16 @@ class EafDocument(Fillable):
         found = {line for layout in self._layouts for line, _ in layout.analysis_tiers()}
         return found | {line for layout in self._layouts for words in layout.words for line in words.lines}
 
+    def waiting_for_morphs(self) -> list[str]:
+        """The empty tiers without a role that divide words and have their glosses beneath, whatever they are called."""
+        found = []
+        for words in (words for layout in self._layouts for words in layout.words if not words.morphs):
+            parents = (tier.parent for tier in words.lines.get(Line.WORD_GLOSS, ()) if not tier.filled)
+            found += [
+                own.name for own in parents if own and own.parent is words.tier and own.divides and not own.filled
+            ]
+        return found
+
     def flags_words(self, number: int) -> bool:
         """Whether each word of a sentence has a flag of its own."""
         return not self._sources[number].bundle

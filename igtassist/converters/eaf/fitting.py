@@ -94,7 +94,8 @@ def _is_depended_on(own: WordSource, edit: Edit) -> bool:
     assert own.morphs
     tier, there = own.morphs.tier, own.on(own.morphs.tier)
     if not edit.old.morphemes:
-        return any(holds_content(blank, tier) for blank in there)
+        # A time-aligned blank is taken only by a word's one morph. Several go on a tier beside it.
+        return not tier.timed and any(holds_content(blank, tier) for blank in there)
     if own.morphs.forms and any(part.value for part in there):
         return True  # their second spelling
     if len(there) == len(edit.new.morphemes) == 1 or edit.old.segmentation_status is Status.SUGGESTED:

@@ -16,7 +16,11 @@ def fitted(document: EafDocument, place: Place, glossed: Word, lines: Collection
     Of the further lines it keeps those that the original has, and `lines`. None keeps them all.
     """
     old = document.word(place)
-    analysis = document.fit(place, Word(old.form, old.morphemes), Analysis().with_lines_of(glossed), lines)
+    if lines is not None and not leipzig.glosses(glossed.morphemes):
+        lines = {*lines, Line.WORD_GLOSS}  # it may be the only gloss that the word has
+    # A hyphenated gloss of the whole word can be paired with the morphs that are there.
+    word = Word(old.form, [] if glossed.morphemes else old.morphemes)
+    analysis = document.fit(place, word, Analysis().with_lines_of(glossed), lines)
     if analysis is None:
         return None
     word = slots.as_human(analysis.as_word(old.form))
@@ -30,6 +34,11 @@ def fitted(document: EafDocument, place: Place, glossed: Word, lines: Collection
     return word if word.statuses else None
 
 
+def has_gloss(word: Word) -> bool:
+    """In any language."""
+    return any(slot.line.startswith((Line.GLOSS, Line.WORD_GLOSS)) for slot in slots.values(word))
+
+
 def work_in(word: Word) -> Word:
     """What a person has given a word, or may have."""
     return word if word.doubtful else word.keeping(Status.HUMAN)
@@ -37,7 +46,7 @@ def work_in(word: Word) -> Word:
 
 def _morphs(word: Word) -> list[str]:
     """Programs differ on which side of a boundary has the mark."""
-    return [fold(morpheme.form) for morpheme in word.morphemes]
+    return [fold(morpheme.form).strip(leipzig.ZERO) for morpheme in word.morphemes]
 
 
 def _is_cut_otherwise(one: Word, other: Word) -> bool:
@@ -89,6 +98,8 @@ def _over(word: Word, new: Word) -> Word:
         if slot != SEGMENTATION and slot not in filled:
             slots.put(word, slot, value, slots.status(new, slot))
     word.confidence, word.declined = new.confidence, False
+    # Where morphs and glosses are hyphenated, a gloss of the whole word then stands in the place of the morphs'.
+    word.misaligned = bool(word.morphemes and word.gloss) and not leipzig.glosses(word.morphemes)
     return word
 
 

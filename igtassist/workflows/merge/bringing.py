@@ -1,11 +1,10 @@
 """Drafting the original with a glossed text's words and analyses in it."""
 
-from collections import Counter
 from collections.abc import Collection, Sequence
 
 from igtassist.converters.document import NO_ROOM
 from igtassist.converters.eaf.document import EafDocument
-from igtassist.igt import slots
+from igtassist.igt import leipzig, slots
 from igtassist.igt.edits import Edit, same
 from igtassist.igt.model import Place, Status, Word
 from igtassist.igt.rewording import Rewording
@@ -29,7 +28,7 @@ class Bringing:
         self._document, self._arrivals, self._lines, self._report = document, arrivals, lines, report
         self._glossed: dict[Place, Word] = {}  # what each edit comes from
         self._replaced: dict[Place, Disagreement] = {}
-        self._lost_lines: Counter[str] = Counter()
+        self._lost_lines: set[str] = set()
 
     def draft(self, *, replaces: bool) -> Draft:
         """With `replaces`, a person's analyses in the glossed text take the place of a person's in the original."""
@@ -44,7 +43,7 @@ class Bringing:
         for number in pairs:
             for counterpart in self._counterparts(number):
                 edits += self._edits(number, counterpart, replaces=replaces)
-        filled = transaction.draft(self._document, edits).checked() if edits else Draft(original, reworded.new, [])
+        filled = transaction.draft(self._document, edits) if edits else Draft(original, reworded.new, [])
         self._note(filled)
         return Draft(original, filled.new, filled.edits, rewordings=reworded.rewordings)
 
@@ -107,8 +106,13 @@ class Bringing:
     def _edit(self, place: Place, glossed: Word, *, replaces: bool) -> Edit | None:
         document, report = self._document, self._report
         old, new = document.word(place), analyses.fitted(document, place, glossed, self._lines)
-        if new is None:
+        if new is None or (leipzig.gloss_of(glossed) and not analyses.has_gloss(new)):
             self._leave_out(place.sentence, [glossed], NO_ROOM)
+            return None
+        self._lost_lines |= {slot.line for slot in slots.values(glossed)} - _lines_in(new)
+        # Whether a cell such as `tok-tok` is one morpheme depends on the rest of its file.
+        if len(old.morphemes) != len(new.morphemes) and analyses.described(old) == analyses.described(new):
+            report.present += 1
             return None
         differing = analyses.clashes(old, new)
         if differing and not (new.glossed or new.statuses == {Status.HUMAN}):
@@ -122,7 +126,6 @@ class Bringing:
             report.present += not differing
             return None
         self._glossed[place] = glossed
-        self._lost_lines.update({slot.line for slot in slots.values(glossed)} - _lines_in(new))
         return Edit(place, old, analyses.flagged(document, place.sentence, word))
 
     def _settled(self, place: Place, new: Word, differing: list[slots.Slot], *, replaces: bool) -> Word:

@@ -11,7 +11,7 @@ from igtassist.igt import pairing
 from igtassist.igt.model import Word
 from igtassist.igt.pairing import Pair
 from igtassist.igt.spelling import APOSTROPHES, fold, is_punctuation, join_words, plain
-from igtassist.workflows.merge.utterances import spoken
+from igtassist.workflows.merge.utterances import key_of, spoken
 
 _SLIP = 2  # letters by which even a short word may have been respelled
 
@@ -43,7 +43,7 @@ class Counterpart(NamedTuple):
     @property
     def is_alike(self) -> bool:
         """Whether the analysis of the new words could be one of the old."""
-        old, new = map(plain, self.forms)
+        old, new = map(key_of, self.forms)
         return bool(self.old) and (pairing.are_alike(old, new) or Levenshtein.distance(old, new) <= _SLIP)
 
 
@@ -86,7 +86,7 @@ def _other_tokens(old: Sequence[Word], between: range, new: Sequence[Word]) -> I
 
 
 def _pairs(old: Sequence[str], new: Sequence[str]) -> Iterator[Pair]:
-    old, new = list(map(plain, old)), list(map(plain, new))
+    old, new = list(map(key_of, old)), list(map(key_of, new))
     # Words that were split and joined may be as many as before, and still alike.
     is_recut = old != new and "".join(old) == "".join(new)
     pairs = None if is_recut and len(old) == len(new) else pairing.paired(old, new)

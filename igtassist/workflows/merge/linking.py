@@ -14,7 +14,7 @@ from igtassist.igt.pairing import are_alike
 from igtassist.igt.spelling import plain
 from igtassist.workflows.merge.overlaps import Overlap, Run, best_overlap, whole_overlap
 from igtassist.workflows.merge.setting import Setting
-from igtassist.workflows.merge.utterances import Utterance, phrases, sharing_alone, wording
+from igtassist.workflows.merge.utterances import Utterance, phrases, sharing_alone
 
 
 class Ground(Enum):
@@ -25,7 +25,7 @@ class Ground(Enum):
     NEXT = auto()  # they stand beside a link
     PHRASE = auto()  # they share words that no other sentence has
     NEAR = auto()  # they stand a few sentences from a link
-    WORDING = auto()  # they alone say this, though perhaps at other times
+    WORDING = auto()  # the same, though their times or speakers differ
 
 
 class _Demands(NamedTuple):
@@ -109,15 +109,15 @@ class _Linker:
 
     def links(self) -> list[Link]:
         glossed, originals = self._glossed, self._originals
-        proposals = [_Proposal(*pair, Ground.PHRASE) for pair in sharing_alone(glossed, originals, phrases)]
+        sharing = list(sharing_alone(glossed, originals, phrases))
+        proposals = [_Proposal(*pair, Ground.PHRASE) for pair in sharing]
         for utterance in glossed:
             for original in self._setting.during(utterance):
                 is_exact = self._setting.has_same_times(utterance, original)
                 proposals.append(_Proposal(utterance, original, Ground.SAME_TIMES if is_exact else Ground.SAME_MOMENT))
         self._settle(proposals)
         # A sentence may have been given other times, or another speaker, in ELAN since.
-        twins = (pair for pair in sharing_alone(glossed, originals, wording) if len(pair[0].keys) > 1)
-        self._settle(_Proposal(*pair, Ground.WORDING, heeds_setting=False) for pair in twins)
+        self._settle(_Proposal(*pair, Ground.WORDING, heeds_setting=False) for pair in sharing if len(pair[0].keys) > 1)
         self._settle(_Proposal(glossed[edge], originals[edge], Ground.NEAR) for edge in (0, -1))
         ambiguous = self._ambiguous()
         return [self._widened(link) for link in self._links if link not in ambiguous]
@@ -134,7 +134,10 @@ class _Linker:
     def _enqueue(self, proposal: _Proposal, link: Link | None = None) -> None:
         """A proposal is judged only when its turn has come, since surer links leave most with nothing to link."""
         merit = self._merit(proposal, link) if link else (float("inf"),)
-        rank = (_DEMANDS[proposal.ground].turn, *(-part for part in merit), next(self._tickets))
+        turn = _DEMANDS[proposal.ground].turn
+        if link and not _is_whole(link):
+            turn = max(turn, _DEMANDS[Ground.NEXT].turn)  # a sentence that was joined to it may fit its words better
+        rank = (turn, *(-part for part in merit), next(self._tickets))
         heapq.heappush(self._queue, (rank, proposal, link))
 
     def _merit(self, proposal: _Proposal, link: Link) -> tuple[float, ...]:
@@ -176,6 +179,10 @@ class _Linker:
             for (glossed, passed), (original, also_passed) in product(theirs.items(), ours.items()):
                 between = passed + also_passed
                 yield _Proposal(glossed, original, Ground.NEAR if between else Ground.NEXT, between)
+            # Sentences may have been joined across a pause, or across another speaker's.
+            if most > 1 and link.glossed in theirs:
+                beside = self._orders[link.original][0].beside(link.original, step, most)
+                yield from (_Proposal(link.glossed, original, Ground.NEAR) for original in beside)
 
     def _beyond(
         self, utterance: Utterance, words: range, step: int, most: int
@@ -214,10 +221,25 @@ class _Linker:
         if any(utterance in self._links_of for utterance in proposal.passed):
             return True
         # Sentences that are joined keep the speaker and the times of just one.
-        if not proposal.heeds_setting or theirs in self._links_of:
+        if theirs in self._links_of:
+            return self._keep_their_boundary(theirs, ours)
+        if not proposal.heeds_setting:
             return False
-        is_new = ours not in self._links_of and self._setting.is_at_another_time(theirs, ours)
-        return is_new or self._setting.has_another_speaker(theirs, ours)
+        return self._setting.has_another_speaker(theirs, ours) or not self._is_in_time(theirs, ours)
+
+    def _is_in_time(self, theirs: Utterance, ours: Utterance) -> bool:
+        """Whether the times allow for a link, if the glossed sentence may have been split or joined."""
+        if not self._setting.is_at_another_time(theirs, ours):
+            return True
+        if ours in self._links_of and not any(self._setting.during(theirs)):
+            return True
+        before = (other for order in self._orders[ours] for other in order.beside(ours, _BACKWARDS, 1))
+        return len(theirs.keys) > len(ours.keys) and any(self._setting.has_same_times(theirs, its) for its in before)
+
+    def _keep_their_boundary(self, theirs: Utterance, ours: Utterance) -> bool:
+        """Whether each has another counterpart, and a transcription shows that no words have gone over."""
+        first_links = {self._links_of[own][0] for own in (theirs, ours) if own in self._links_of}
+        return len(first_links) == 2 and any(map(_is_untouched, first_links))
 
     def _ambiguous(self) -> set[Link]:
         """Where one version says the same thing more often in a row than the other, only times tell which is which."""
@@ -258,12 +280,23 @@ class _Linker:
         if not run or not _reaches_edge(theirs, run, step):
             return 0
         for other in self._beyond(ours, link.overlap.original, step, 1).keys() - {ours}:
-            if any(_reaches_edge(other, free, -step) for free in self._free[other]):
+            lacks_words = any(_reaches_edge(other, free, -step) for free in self._free[other])
+            if lacks_words and not self._keep_their_boundary(theirs, other):
                 return 0
         # Joined sentences keep the times of the first, so these vouch only for words at the beginning.
-        is_vouched_for = link.ground is Ground.SAME_TIMES and step == _BACKWARDS
-        is_few = len(run) <= max(_ADDED, len(link.overlap.glossed) / _ADDED)
-        return len(run) if is_few or is_vouched_for or _has_same_transcription(theirs, ours) else 0
+        if _is_untouched(link) or (link.ground is Ground.SAME_TIMES and step == _BACKWARDS):
+            return len(run)
+        has_swallowed = self._wordless_beside(theirs, step) < self._wordless_beside(ours, step)
+        return 0 if has_swallowed or len(run) > max(_ADDED, len(link.overlap.glossed) / _ADDED) else len(run)
+
+    def _wordless_beside(self, utterance: Utterance, step: int) -> int:
+        """The number of sentences next to it that are pauses, or have not been transcribed."""
+        others = self._orders[utterance][0].beside(utterance, step, 1)
+        return abs(others[0].number - utterance.number) - 1 if others else 0
+
+
+def _is_untouched(link: Link) -> bool:
+    return link.ground is Ground.SAME_TIMES and _has_same_transcription(link.glossed, link.original)
 
 
 def _reaches_edge(utterance: Utterance, words: range, step: int) -> bool:

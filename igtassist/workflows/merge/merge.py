@@ -8,8 +8,7 @@ from pathlib import Path
 from igtassist.collector import paused_collector
 from igtassist.converters.eaf.document import EafDocument
 from igtassist.errors import FileError
-from igtassist.igt import language_tags
-from igtassist.igt.model import Line, words_of
+from igtassist.igt.model import Line
 from igtassist.messages import remedies
 from igtassist.models.settings import Progress, silent
 from igtassist.project import corpus
@@ -19,7 +18,7 @@ from igtassist.project.outcome import Outcome
 from igtassist.project.project import Project
 from igtassist.project.selection import Selection
 from igtassist.workflows import copies, saving
-from igtassist.workflows.merge import precedents
+from igtassist.workflows.merge import languages, precedents
 from igtassist.workflows.merge.arrivals import Arrivals
 from igtassist.workflows.merge.bringing import Bringing
 from igtassist.workflows.merge.choosing import Version, versions_of
@@ -67,13 +66,14 @@ def _merge(project: Project, request: MergeRequest, report: MergeReport, progres
         copies.check_replaceable(destination, source.path, document)
     progress("Matching", 0, 1)
     version = _version(source, glossed, request, report)
-    clean(version.text, document.gloss_language)
+    clean(version.text)
+    foreign = languages.move_foreign_glosses(version.text, document.gloss_language) & precedents.lines_of(version.text)
     # An empty tier for word glosses must not cost the morphemes, if the words have glosses of their own for it.
-    if request.all_lines or any(word.gloss and word.morphemes for word in words_of([version.text])):
+    if request.all_lines or {Line.GLOSS, Line.WORD_GLOSS} <= precedents.lines_of(version.text):
         document.options = replace(document.options, kept_lines=(*document.options.kept_lines, Line.MORPH))
     arrivals = Arrivals(version)
     _note_sentences(document, arrivals, report)
-    lines = None if request.all_lines else precedents.lines_for(document, version.text)
+    lines = None if request.all_lines else precedents.lines_for(document, version.text) | foreign
     draft = Bringing(document, arrivals, lines, report).draft(replaces=request.replace)
     old_tiers = {name for names in document.roles.values() for name in names}
     report.new_tiers = [name for names in draft.new.roles.values() for name in names if name not in old_tiers]
@@ -142,12 +142,8 @@ def _glossed(original: Source, project: Project, request: MergeRequest, report: 
         raise FileError(path, "it would be merged into itself.", remedies.NAME_ORIGINAL)
     [source] = _loaded([Input(path, Path(path.name), named=True)], project, report)
     corpus.check_tiers([original.document, source.document])
-    document, wanted = source.document, original.document.gloss_language
-    if document.doubt:
-        raise FileError.of(document.doubt.at(path))
-    has_wanted = any(count and language_tags.same(tag, wanted) for tag, count in document.gloss_counts.items())
-    if has_wanted and not language_tags.same(document.gloss_language, wanted):
-        source.reread(replace(document.options, gloss_language=wanted))
+    if doubt := source.document.doubt:
+        raise FileError.of(doubt.at(path))
     Selection(request.titles).check([source.document])
     return source
 
@@ -160,10 +156,11 @@ def _with_habits(source: Source, glossed: Source, project: Project, report: Merg
         others += [Input(neighbour, Path(neighbour.name), named=True)] if neighbour else []
     source, *models = _loaded([source.input, *others], project, report) if others else [source]
     unmask_guesses([glossed, *(model for model in models if model.document.knows_choices)], report)
-    document = source.document
-    if not document.gloss_language:
-        document.options = replace(document.options, gloss_language=glossed.document.gloss_language)
+    languages.read_alike(source, glossed)
     share_habits([source, *(model for model in models if isinstance(model.document, EafDocument))])
+    assert isinstance(source.document, EafDocument)
+    if waiting := source.document.waiting_for_morphs():
+        source.reread(replace(source.document.options, pinned=dict.fromkeys(waiting, Line.MORPH.value)))
     return source
 
 

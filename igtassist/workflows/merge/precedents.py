@@ -56,4 +56,8 @@ def lines_for(original: Document, glossed: Text) -> set[str]:
     lines = {line for kind, line in known if kind == original.format} | {*original.options.kept_lines}
     if {Line.GLOSS, Line.WORD_GLOSS} & {*lines, *original.roles}:
         return lines
-    return lines | (usual_lines([word for word in words_of([glossed]) if word.statuses]) - _OF_FLEX)
+    return lines | (lines_of(glossed) - _OF_FLEX)
+
+
+def lines_of(text: Text) -> set[str]:
+    return usual_lines([word for word in words_of([text]) if word.statuses])

@@ -1,5 +1,6 @@
 """Sentences as they are compared: by the letters of their words, however those are cut and punctuated."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -9,6 +10,8 @@ from itertools import pairwise
 from igtassist.converters.document import Document
 from igtassist.igt.model import Kind, Sentence, Word
 from igtassist.igt.spelling import kind_of, plain
+
+_LABEL = re.compile(r"<<\w+>")
 
 
 @dataclass(eq=False)
@@ -36,8 +39,13 @@ class Utterance:
 
 
 @lru_cache(maxsize=2**17)
-def _is_spelled(form: str) -> bool:
-    return kind_of(form) is Kind.WORD and any(map(str.isalpha, plain(form)))
+def key_of(form: str) -> str:
+    """A word's letters, without the label that a hesitation or a foreign word may have, as in `<<fp>uh>`."""
+    return plain(_LABEL.sub("", form))
+
+
+def _is_word(form: str) -> bool:
+    return (kind_of(form) is Kind.WORD or bool(_LABEL.match(form))) and bool(key_of(form))
 
 
 def spoken(words: Sequence[Word]) -> list[int]:
@@ -45,8 +53,8 @@ def spoken(words: Sequence[Word]) -> list[int]:
 
     Only the form counts, since FLEx and ELAN disagree on what is punctuation.
     """
-    spelled = [index for index, word in enumerate(words) if _is_spelled(word.form)]
-    return spelled or [index for index, word in enumerate(words) if word.is_word and plain(word.form)]
+    found = [index for index, word in enumerate(words) if _is_word(word.form)]
+    return [index for index in found if not key_of(words[index].form).isdecimal()] or found
 
 
 def utterances_of(document: Document, numbers: Iterable[int]) -> list[Utterance]:
@@ -54,7 +62,7 @@ def utterances_of(document: Document, numbers: Iterable[int]) -> list[Utterance]
     for number in numbers:
         sentence = document.sentences[number]
         if positions := spoken(sentence.words):
-            keys = [plain(sentence.words[index].form) for index in positions]
+            keys = [key_of(sentence.words[index].form) for index in positions]
             found.append(Utterance(number, sentence, document.voice_of(number), positions, keys))
     return found
 

@@ -7,6 +7,7 @@ from igtassist.converters.document import Fillable
 from igtassist.igt.model import MARKS, Status, Word
 from igtassist.igt.rewording import Rewording, wording_of
 from igtassist.igt.spelling import kind_of, peel, with_case_of
+from igtassist.workflows.merge.analyses import has_gloss, work_in
 from igtassist.workflows.merge.counterparts import Counterpart
 
 
@@ -33,7 +34,7 @@ def first_words(document: Fillable, number: int, counterparts: Sequence[Counterp
     """The words for a sentence that has only its transcription."""
     words = list(document.sentences[number].words)
     for counterpart in reversed(counterparts):
-        if _is_brought(counterpart):
+        if counterpart.new and counterpart.differs:
             words[counterpart.start : counterpart.stop] = _new_words(document, counterpart)
     return words
 
@@ -44,9 +45,9 @@ def _bears_work(counterpart: Counterpart, *, replaces: bool) -> bool:
         return False
     if not any(Status.HUMAN in word.statuses for word in counterpart.new):
         return True
-    theirs = [word if word.doubtful else word.keeping(Status.HUMAN) for word in counterpart.old]
+    theirs = list(map(work_in, counterpart.old))
     if len(counterpart.old) == len(counterpart.new):
-        theirs = [word for word in theirs if word.gloss or any(morpheme.gloss for morpheme in word.morphemes)]
+        theirs = list(filter(has_gloss, theirs))
     return not replaces and any(word.statuses for word in theirs)
 
 
