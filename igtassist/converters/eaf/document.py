@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import replace
 from functools import cached_property
@@ -61,6 +61,7 @@ class EafDocument(Fillable):
         self.gloss_counts = Counter(survey.gloss_sizes)
         self.doubt = self.doubt or reporting.doubt(survey)
         self._describe()
+        self._cut: Collection[int] = ()  # the sentences whose words are written with any edits: see `with_words`
 
     @property
     def _templates(self) -> dict[str, Template]:
@@ -159,12 +160,13 @@ class EafDocument(Fillable):
         return not source.words and not source.bundle
 
     def with_words(self, cuts: Mapping[int, Sequence[Word]]) -> "EafDocument":
-        """The same file, in which some sentences that lack words are cut into these.
+        """The same file, in which some sentences that lack words are cut into these. `apply` puts them on their tier.
 
         Their morphs count only for a tier that has hyphenated words.
         """
         twin = EafDocument(self.data, self.as_read)
-        first_words.cut([(twin._sources[number], words) for number, words in cuts.items()], self.options.kept_lines)
+        twin._cut = {number for number in cuts if fitting.has_room_for_words(self._sources[number])}
+        first_words.cut([(twin._sources[number], cuts[number]) for number in twin._cut], self.options.kept_lines)
         return twin
 
     def _has_morph_cells(self, place: Place) -> bool:
@@ -193,7 +195,7 @@ class EafDocument(Fillable):
         if edits and not self.entries:
             # A file that was copied as a template has our old record, but its tiers are the linguist's now.
             whole = ElanRecord(header=whole.header)
-        for number in sorted({*grouped, *entries, *self.recorded.set_aside}):
+        for number in sorted({*grouped, *entries, *self.recorded.set_aside, *self._cut}):
             source, own = self._sources[number], entries.get(number, {})
             if source.bundle and number in self.recorded.set_aside:
                 whole.sentences.append(self.recorded.set_aside[number])
@@ -204,6 +206,8 @@ class EafDocument(Fillable):
             if number in grouped:
                 edit = editor.edit_lines if source.bundle else editor.edit_words
                 edit(source, number, grouped[number], own, renewed)
+            elif number in self._cut:
+                editor.add_words(source, number, renewed)
             if own:
                 renewed.set_entries(source.sentence.words, own)
                 whole.sentences.append(renewed)
@@ -226,6 +230,7 @@ class EafDocument(Fillable):
 
         def annotations(document: EafDocument) -> remainder.Annotations:
             changed = {holder(document, edit.place) for edit in edits}
+            changed |= {document._sources[number].annotation for number in self._cut}
             recut = {holder(document, edit.place) for edit in edits if edit.recuts}
             return remainder.annotations(document._file, remainder.analysis_tiers(document._layouts), changed, recut)
 

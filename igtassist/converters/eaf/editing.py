@@ -57,7 +57,7 @@ class Editor:
         if source.words:
             words, refs = source.words[0].words, [ref_to(word.annotation) for word in source.words]
         elif entries or any(edit.changed for edit in edits.values()):
-            words, refs = self._add_words(source, number, record)
+            words, refs = self.add_words(source, number, record)
         else:
             return
         for index, edit in edits.items():
@@ -76,7 +76,7 @@ class Editor:
         if record.made and source.words and not entries:
             self._remove_words(source, record)
 
-    def _add_words(self, source: SentenceSource, number: int, record: ElanSentence) -> tuple[Words, list[Ref]]:
+    def add_words(self, source: SentenceSource, number: int, record: ElanSentence) -> tuple[Words, list[Ref]]:
         layout, above, undo = source.layout, above_words(source.layout), Undo()
         assert above
         words = word_tier_for(layout) or Words(self._new.tier(Role.WORD, above, layout, spare=bool(layout.words)))

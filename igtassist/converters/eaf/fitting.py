@@ -26,6 +26,10 @@ def above_words(layout: Layout) -> Tier | None:
     return layout.words[0].tier.parent if layout.words else layout.text
 
 
+def has_room_for_words(source: SentenceSource) -> bool:
+    return len(source.on(above_words(source.layout))) == 1
+
+
 def _tiers_of(source: SentenceSource, index: int) -> Words | None:
     return source.words[index].words if source.words else word_tier_for(source.layout)
 
@@ -64,7 +68,7 @@ def refusal(source: SentenceSource, index: int, edit: Edit) -> str:
     """Why the tiers of a word cannot take an edit, or "" if they can."""
     words, own = _tiers_of(source, index), source.words[index] if source.words else None
     is_uncut = words and words.forms is words.tier and edit.old.is_word and not edit.old.morphemes
-    if not own and (len(source.on(above_words(source.layout))) != 1 or is_uncut):
+    if not own and (is_uncut or not has_room_for_words(source)):
         return NO_ROOM
     if own and own.morphs and edit.recuts and edit.new.morphemes and _is_depended_on(own, edit):
         return _DEPENDED_ON

@@ -87,7 +87,7 @@ class Bringing:
         """A sentence that has only its transcription gets its word annotations together with their analyses."""
         cuts = {}
         for number, own in pairs.items():
-            if self._document.lacks_words(number):
+            if self._document.lacks_words(number) and any(word.statuses for pair in own for word in pair.new):
                 words = wording.first_words(self._document, number, own)
                 cuts[number] = wording.with_morphs(words, counterparts(words, self._arrivals.words_for(number)))
         if cuts:

@@ -11,16 +11,16 @@ from itertools import count, product
 from typing import NamedTuple
 
 from igtassist.igt.pairing import are_alike
-from igtassist.igt.spelling import plain
 from igtassist.workflows.merge.overlaps import Overlap, Run, best_overlap, whole_overlap
 from igtassist.workflows.merge.setting import Setting
-from igtassist.workflows.merge.utterances import Utterance, phrases, sharing_alone
+from igtassist.workflows.merge.utterances import Utterance, phrases, sharing_alone, transcription
 
 
 class Ground(Enum):
     """Why two sentences are compared."""
 
     SAME_TIMES = auto()
+    TRANSCRIPTION = auto()  # they alone have this one
     SAME_MOMENT = auto()  # their times overlap
     NEXT = auto()  # they stand beside a link
     PHRASE = auto()  # they share words that no other sentence has
@@ -38,12 +38,15 @@ class _Demands(NamedTuple):
 
 _DEMANDS = {
     Ground.SAME_TIMES: _Demands(0, 0.5, 0.65),
-    Ground.SAME_MOMENT: _Demands(1, 0.6, 0.7),
-    Ground.NEXT: _Demands(1, 0.65, 0.75),
-    Ground.PHRASE: _Demands(1, 0.8, None),
-    Ground.NEAR: _Demands(2, 0.75, None),
-    Ground.WORDING: _Demands(2, 1.0, None),
+    Ground.TRANSCRIPTION: _Demands(1, 0.5, 0.65),
+    Ground.SAME_MOMENT: _Demands(2, 0.6, 0.7),
+    Ground.NEXT: _Demands(2, 0.65, 0.75),
+    Ground.PHRASE: _Demands(2, 0.8, None),
+    Ground.NEAR: _Demands(4, 0.75, None),
+    Ground.WORDING: _Demands(4, 1.0, None),
 }
+_TURN_OF_PARTS = 3  # a sentence that fits as a whole comes before any that shares only some words
+_BY_TIME = (Ground.SAME_TIMES, Ground.SAME_MOMENT)
 _LONG = 4  # words that two sentences do not share by chance,
 _OF_LONG = 0.8  # if they are so similar
 _BALANCED = 0.7  # the least ratio of two lengths, for a loose likeness to count
@@ -66,6 +69,7 @@ class _Proposal(NamedTuple):
     original: Utterance
     ground: Ground
     passed: tuple[Utterance, ...] = ()  # the sentences between these and the link that they stand near
+    step: int = _FORWARDS  # from that link
     heeds_setting: bool = True
 
 
@@ -111,6 +115,9 @@ class _Linker:
         glossed, originals = self._glossed, self._originals
         sharing = list(sharing_alone(glossed, originals, phrases))
         proposals = [_Proposal(*pair, Ground.PHRASE) for pair in sharing]
+        proposals += [
+            _Proposal(*pair, Ground.TRANSCRIPTION) for pair in sharing_alone(glossed, originals, transcription)
+        ]
         for utterance in glossed:
             for original in self._setting.during(utterance):
                 is_exact = self._setting.has_same_times(utterance, original)
@@ -136,7 +143,7 @@ class _Linker:
         merit = self._merit(proposal, link) if link else (float("inf"),)
         turn = _DEMANDS[proposal.ground].turn
         if link and not _is_whole(link):
-            turn = max(turn, _DEMANDS[Ground.NEXT].turn)  # a sentence that was joined to it may fit its words better
+            turn = max(turn, _TURN_OF_PARTS)
         rank = (turn, *(-part for part in merit), next(self._tickets))
         heapq.heappush(self._queue, (rank, proposal, link))
 
@@ -146,7 +153,7 @@ class _Linker:
         return (
             link.overlap.gain,
             not self._setting.has_another_speaker(theirs, ours),
-            proposal.ground is Ground.SAME_MOMENT,
+            proposal.ground in _BY_TIME,
             bool(set(theirs.translations) & set(ours.translations)),
             _is_whole(link),
             -len(proposal.passed),
@@ -178,11 +185,11 @@ class _Linker:
             ours = self._beyond(link.original, link.overlap.original, step, most)
             for (glossed, passed), (original, also_passed) in product(theirs.items(), ours.items()):
                 between = passed + also_passed
-                yield _Proposal(glossed, original, Ground.NEAR if between else Ground.NEXT, between)
+                yield _Proposal(glossed, original, Ground.NEAR if between else Ground.NEXT, between, step)
             # Sentences may have been joined across a pause, or across another speaker's.
             if most > 1 and link.glossed in theirs:
                 beside = self._orders[link.original][0].beside(link.original, step, most)
-                yield from (_Proposal(link.glossed, original, Ground.NEAR) for original in beside)
+                yield from (_Proposal(link.glossed, original, Ground.NEAR, step=step) for original in beside)
 
     def _beyond(
         self, utterance: Utterance, words: range, step: int, most: int
@@ -210,11 +217,22 @@ class _Linker:
         theirs, ours = proposal.glossed, proposal.original
         if not self._free[theirs] or not self._free[ours] or self._is_ruled_out(proposal):
             return None
-        pairs = product(self._free[theirs], self._free[ours])
+        pairs = product(self._in_order(theirs, ours), self._in_order(ours, theirs))
         overlaps = (_convincing(proposal, Run(theirs.keys, one), Run(ours.keys, other)) for one, other in pairs)
         best = max(filter(None, overlaps), key=lambda overlap: overlap.gain, default=None)
         link = Link(theirs, ours, best, proposal.ground) if best else None
         return None if link and _only_resembles(link) else link
+
+    def _in_order(self, utterance: Utterance, other: Utterance) -> list[range]:
+        """The free words of a sentence that can be linked with another, and not cross the links that it has."""
+        runs = self._free[utterance]
+        for link in self._links_of.get(utterance, ()):
+            is_glossed = utterance is link.glossed
+            taken = link.overlap.glossed if is_glossed else link.overlap.original
+            partner = link.original if is_glossed else link.glossed
+            if partner is not other:
+                runs = [run for run in runs if (run.start < taken.start) == (other.number < partner.number)]
+        return runs
 
     def _is_ruled_out(self, proposal: _Proposal) -> bool:
         theirs, ours = proposal.glossed, proposal.original
@@ -263,7 +281,7 @@ class _Linker:
     def _could_be(self, spare: Utterance, twin: Utterance, link: Link) -> bool:
         """Whether a link would do as well with a sentence that has none, in the place of its twin."""
         theirs, ours = (spare, link.original) if twin is link.glossed else (link.glossed, spare)
-        if link.ground in (Ground.SAME_TIMES, Ground.SAME_MOMENT) or self._setting.has_another_speaker(theirs, ours):
+        if link.ground in _BY_TIME or self._setting.has_another_speaker(theirs, ours):
             return False
         shared = set(link.glossed.translations) & set(link.original.translations)
         return shared <= set(spare.translations) and not self._setting.is_at_another_time(theirs, ours)
@@ -279,7 +297,9 @@ class _Linker:
         run = self._free_beside(theirs, link.overlap.glossed, step)
         if not run or not _reaches_edge(theirs, run, step):
             return 0
-        for other in self._beyond(ours, link.overlap.original, step, 1).keys() - {ours}:
+        nearby = self._orders[ours][0].beside(ours, step, _REACH)
+        unlinked = {other for other in nearby if other not in self._links_of}
+        for other in unlinked | self._beyond(ours, link.overlap.original, step, 1).keys() - {ours}:
             lacks_words = any(_reaches_edge(other, free, -step) for free in self._free[other])
             if lacks_words and not self._keep_their_boundary(theirs, other):
                 return 0
@@ -295,16 +315,14 @@ class _Linker:
         return abs(others[0].number - utterance.number) - 1 if others else 0
 
 
-def _is_untouched(link: Link) -> bool:
-    return link.ground is Ground.SAME_TIMES and _has_same_transcription(link.glossed, link.original)
+def _is_untouched(pair: Link | _Proposal) -> bool:
+    """Whether the glossed sentence still has the original's transcription, however its words are spelled."""
+    is_sure = pair.ground in (Ground.SAME_TIMES, Ground.TRANSCRIPTION)
+    return is_sure and transcription(pair.glossed) == transcription(pair.original)
 
 
 def _reaches_edge(utterance: Utterance, words: range, step: int) -> bool:
     return words.stop == len(utterance.keys) if step == _FORWARDS else words.start == 0
-
-
-def _has_same_transcription(glossed: Utterance, original: Utterance) -> bool:
-    return plain(glossed.sentence.text) == plain(original.sentence.text)
 
 
 def _is_whole(link: Link) -> bool:
@@ -315,7 +333,7 @@ def _is_whole(link: Link) -> bool:
 def _convincing(proposal: _Proposal, glossed: Run, original: Run) -> Overlap | None:
     """The overlap of two runs, if it is enough on the proposal's ground."""
     demands = _DEMANDS[proposal.ground]
-    best = best_overlap(glossed, original)
+    best = best_overlap(glossed, original, from_the_end=proposal.step == _BACKWARDS)
     covered = [best.glossed == glossed.words, best.original == original.words]
     if len(best.original) >= _LONG and best.similarity >= _OF_LONG:
         return best
@@ -323,16 +341,17 @@ def _convincing(proposal: _Proposal, glossed: Run, original: Run) -> Overlap | N
         return best
     whole = whole_overlap(glossed, original)
     shorter, longer = sorted((len(glossed.letters), len(original.letters)))
-    if whole.similarity >= demands.of_whole and (all(covered) or shorter >= _BALANCED * longer):
+    # A part that fits well may belong here, and the rest elsewhere.
+    is_loose = best.similarity < _OF_LONG and shorter >= _BALANCED * longer
+    if whole.similarity >= demands.of_whole and (all(covered) or is_loose):
         return whole
     # A project may spell its words quite unlike its transcription.
-    is_same = proposal.ground is Ground.SAME_TIMES and _has_same_transcription(proposal.glossed, proposal.original)
-    return whole if is_same else None
+    return whole if _is_untouched(proposal) else None
 
 
 def _only_resembles(link: Link) -> bool:
     """Without times, a sentence with other words and another translation is another sentence."""
-    if link.ground in (Ground.SAME_TIMES, Ground.SAME_MOMENT) or not link.overlap.distance or not _is_whole(link):
+    if link.ground in _BY_TIME or not link.overlap.distance or not _is_whole(link):
         return False
     theirs, ours = link.glossed.translations, link.original.translations
     return bool(theirs and ours) and not any(are_alike(*pair) for pair in product(theirs, ours))

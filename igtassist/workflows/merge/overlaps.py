@@ -58,14 +58,14 @@ def whole_overlap(glossed: Run, original: Run) -> Overlap:
     return _measured(glossed, glossed.words, original, original.words)
 
 
-def best_overlap(glossed: Run, original: Run) -> Overlap:
-    """It begins where one of the runs begins, and ends where one of them ends."""
+def best_overlap(glossed: Run, original: Run, *, from_the_end: bool) -> Overlap:
+    """It begins where one of the runs begins, and ends where one ends. Of equals it is the first, or the last."""
     if glossed.letters == original.letters:
         return whole_overlap(glossed, original)
     starts = [(start, original.words.start) for start in glossed.words]
     starts += [(glossed.words.start, start) for start in original.words[1:]]
-    overlaps = (overlap for start in starts for overlap in _overlaps_from(glossed, original, *start))
-    return max(overlaps, key=lambda overlap: overlap.gain)
+    overlaps = [overlap for start in starts for overlap in _overlaps_from(glossed, original, *start)]
+    return max(reversed(overlaps) if from_the_end else overlaps, key=lambda overlap: overlap.gain)
 
 
 def _overlaps_from(glossed: Run, original: Run, their_start: int, our_start: int) -> Iterator[Overlap]:

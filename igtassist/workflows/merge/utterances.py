@@ -71,6 +71,10 @@ def wording(utterance: Utterance) -> list[Hashable]:
     return [utterance.letters]
 
 
+def transcription(utterance: Utterance) -> list[Hashable]:
+    return [plain(utterance.sentence.text)]
+
+
 def phrases(utterance: Utterance) -> list[Hashable]:
     """All that it says, and each two neighbouring words."""
     return [utterance.letters, *pairwise(utterance.keys)]
