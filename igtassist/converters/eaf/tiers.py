@@ -39,8 +39,8 @@ class Tier(Track[Annotation]):
         self.declared_language = language if language_tags.primary(language) else ""
         self.ours = element.get("ANNOTATOR") == AUTHOR
         kind = file.types.get(self.type_name)
-        # DoReCo's files misspell this attribute's name.
-        attributes = kind.items() if kind is not None else ()
+        # DoReCo's files misspell this attribute's name. Some also have the right one, which is what ELAN goes by.
+        attributes = sorted(kind.items(), key=lambda item: len(item[0])) if kind is not None else ()
         self.constraint = next((str(value) for name, value in attributes if str(name).endswith("CONSTRAINTS")), "")
         self.misplaced = False  # its annotations point at another tier than the one that it names as its parent
 
