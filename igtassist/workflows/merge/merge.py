@@ -21,7 +21,7 @@ from igtassist.workflows import copies, saving
 from igtassist.workflows.merge import languages, precedents
 from igtassist.workflows.merge.arrivals import Arrivals
 from igtassist.workflows.merge.bringing import Bringing
-from igtassist.workflows.merge.choosing import Version, versions_of
+from igtassist.workflows.merge.choosing import Version, chosen_version
 from igtassist.workflows.merge.cleaning import clean
 from igtassist.workflows.merge.report import MergeReport, Unmatched, Where
 from igtassist.workflows.merge.utterances import spoken
@@ -165,13 +165,14 @@ def _with_habits(source: Source, glossed: Source, project: Project, report: Merg
 
 
 def _version(source: Source, glossed: Source, request: MergeRequest, report: MergeReport) -> Version:
-    versions = versions_of(source.document, glossed.document, Selection(request.titles).numbers(glossed.document))
-    if not versions:
+    numbers = Selection(request.titles).numbers(glossed.document)
+    version, others = chosen_version(source.document, glossed.document, numbers)
+    if not version:
         what = "its text does not have" if len(glossed.document.texts) == 1 else "none of its texts has"
         raise FileError(glossed.path, f"{what} the sentences of {source.path.name}.", remedies.NAME_ITS_TEXT)
-    report.title = versions[0].text.title
-    report.other_versions = [version.text.title for version in versions[1:]]
-    return versions[0]
+    report.title = version.text.title
+    report.other_versions = [other.text.title for other in others]
+    return version
 
 
 def _note_sentences(document: EafDocument, arrivals: Arrivals, report: MergeReport) -> None:
