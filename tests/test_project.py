@@ -68,7 +68,9 @@ def test_shell_blocks_hold_only_set_up_and_scripts_that_exist():
 
 
 @pytest.mark.parametrize(
-    "code", blocks(ROOT / "docs/python.md", "python"), ids=["files", "texts", "corrections", "revising", "models"]
+    "code",
+    blocks(ROOT / "docs/python.md", "python"),
+    ids=["files", "merging", "texts", "corrections", "revising", "models"],
 )
 def test_the_python_in_the_docs_runs(code, in_examples):
     exec(code, {})

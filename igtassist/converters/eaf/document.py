@@ -159,6 +159,10 @@ class EafDocument(Fillable):
         source = self._sources[number]
         return not source.words and not source.bundle
 
+    def has_our_words(self, number: int) -> bool:
+        """Whether a sentence's words were cut for our suggestions, and may go when those do."""
+        return number in self.recorded.records and self.recorded.records[number].made
+
     def with_words(self, cuts: Mapping[int, Sequence[Word]]) -> "EafDocument":
         """The same file, in which some sentences that lack words are cut into these. `apply` puts them on their tier.
 

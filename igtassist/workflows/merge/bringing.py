@@ -1,6 +1,7 @@
 """Drafting the original with a glossed text's words and analyses in it."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 
 from igtassist.converters.document import NO_ROOM
 from igtassist.converters.eaf.document import EafDocument
@@ -35,14 +36,18 @@ class Bringing:
         original, report = self._document, self._report
         pairs = {number: self._counterparts(number) for number in self._arrivals.links}
         for number, own in pairs.items():
-            report.differences += [WordChange(self._where(number), *its.forms) for its in own if its.differs]
+            # A phrase that is glossed as one word differs only in that.
+            forms = (its.forms for its in own if its.differs)
+            report.differences += [WordChange(self._where(number), old, new) for old, new in forms if old != new]
         pairs = {number: own for number, own in pairs.items() if self._is_usable(number, own)}
+        suggested = self._take_our_words_out(pairs)
         reworded = self._reword(pairs, replaces=replaces)
         self._cut_into_words(pairs)
         edits = []
         for number in pairs:
             for counterpart in self._counterparts(number):
                 edits += self._edits(number, counterpart, replaces=replaces)
+        edits += self._suggestions_again(suggested)
         filled = transaction.draft(self._document, edits) if edits else Draft(original, reworded.new, [])
         self._note(filled)
         return Draft(original, filled.new, filled.edits, rewordings=reworded.rewordings)
@@ -65,6 +70,29 @@ class Bringing:
         elif problem := self._document.sentences[number].problem:
             self._leave_out(number, words, f"its sentence is left as it is: {problem}.")
         return not problem
+
+    def _take_our_words_out(self, pairs: dict[int, list[Counterpart]]) -> dict[int, list[Word]]:
+        """Words that we have cut for suggestions cannot be reworded, since they go with those. So they are cut anew.
+
+        Returns the words of those sentences as they were.
+        """
+        document = self._document
+        numbers = {number for number in pairs if document.has_our_words(number) and wording.is_reworded(pairs[number])}
+        if not (removals := document.removals(numbers)):
+            return {}
+        cleared = transaction.draft(document, removals).new
+        assert isinstance(cleared, EafDocument)
+        self._document = cleared
+        pairs |= {number: self._counterparts(number) for number in numbers}
+        return {number: document.sentences[number].words for number in numbers}
+
+    def _suggestions_again(self, suggested: dict[int, list[Word]]) -> Iterator[Edit]:
+        """For the words that are still the same, and get no analysis from the glossed text."""
+        for number, words in suggested.items():
+            for pair in counterparts(self._document.sentences[number].words, words):
+                place = Place(number, pair.start)
+                if len(pair.new) == 1 and not pair.differs and pair.new[0].suggested and place not in self._glossed:
+                    yield Edit(place, pair.old[0], replace(pair.new[0], form=pair.old[0].form))
 
     def _reword(self, pairs: dict[int, list[Counterpart]], *, replaces: bool) -> Draft:
         document, wanted = self._document, list[Rewording]()
@@ -143,12 +171,13 @@ class Bringing:
 
     def _note(self, filled: Draft) -> None:
         report = self._report
-        for edit, reason in filled.refused:
+        brought = [edit for edit in filled.edits if edit.place in self._glossed]
+        for edit, reason in (refusal for refusal in filled.refused if refusal.edit.place in self._glossed):
             self._leave_out(edit.place.sentence, [self._glossed[edit.place]], reason)
         report.left_out.sort(key=lambda item: item.where.number)
-        report.brought = len(filled.edits)
-        report.unconfirmed = sum(edit.new.statuses != {Status.HUMAN} for edit in filled.edits)
-        report.replaced += [self._replaced[edit.place] for edit in filled.edits if edit.place in self._replaced]
+        report.brought = len(brought)
+        report.unconfirmed = sum(edit.new.statuses != {Status.HUMAN} for edit in brought)
+        report.replaced += [self._replaced[edit.place] for edit in brought if edit.place in self._replaced]
         report.lines_left_out = sorted(self._lost_lines)
 
 

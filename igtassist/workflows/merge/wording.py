@@ -30,6 +30,11 @@ def _is_brought(counterpart: Counterpart) -> bool:
     return is_wanted and counterpart.differs
 
 
+def is_reworded(counterparts: Sequence[Counterpart]) -> bool:
+    """Whether a person has analysed words that the original sentence does not have."""
+    return any(own.differs and any(Status.HUMAN in word.statuses for word in own.new) for own in counterparts)
+
+
 def first_words(document: Fillable, number: int, counterparts: Sequence[Counterpart]) -> list[Word]:
     """The words for a sentence that has only its transcription."""
     words = list(document.sentences[number].words)
