@@ -144,10 +144,8 @@ class EafDocument(Fillable):
         """The empty tiers without a role that divide words and have their glosses beneath, whatever they are called."""
         found = []
         for words in (words for layout in self._layouts for words in layout.words if not words.morphs):
-            parents = (tier.parent for tier in words.lines.get(Line.WORD_GLOSS, ()) if not tier.filled)
-            found += [
-                own.name for own in parents if own and own.parent is words.tier and own.divides and not own.filled
-            ]
+            parents = {tier.parent for tier in words.lines.get(Line.WORD_GLOSS, ()) if not tier.filled}
+            found += [own.name for own in words.tier.children if own in parents and own.divides and not own.filled]
         return found
 
     def flags_words(self, number: int) -> bool:

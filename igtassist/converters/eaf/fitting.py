@@ -13,6 +13,7 @@ from igtassist.converters.roles.names import FLEX_NAME
 from igtassist.igt import leipzig, slots
 from igtassist.igt.edits import Edit
 from igtassist.igt.model import Analysis, Line, Status, Word
+from igtassist.igt.spelling import plain
 
 _DEPENDED_ON = "other annotations or times depend on these morphemes, so cut them anew in ELAN."
 
@@ -72,6 +73,8 @@ def refusal(source: SentenceSource, index: int, edit: Edit) -> str:
         return NO_ROOM
     if own and own.morphs and edit.recuts and edit.new.morphemes and _is_depended_on(own, edit):
         return _DEPENDED_ON
+    if own and _covers_unread_morphs(own, edit):
+        return "it has other morphs on their tier already, so change those in ELAN."
     if own and own.morphs and own.morphs.tier.timed and len(edit.respelled) > 1:
         return _DEPENDED_ON  # a boundary may have moved, and its time would not
     if own and not edit.recuts and _respells_a_blank_morph(own, edit):
@@ -84,6 +87,14 @@ def refusal(source: SentenceSource, index: int, edit: Edit) -> str:
     if edit.new.morphemes and edit.new.gloss and Line.WORD_GLOSS not in words.lines and GLOSS not in words.lines:
         return NO_ROOM
     return "" if _reads_back(edit.new, has_morph_tier=not words.forms) else fitting.why_not(edit, Style())
+
+
+def _covers_unread_morphs(own: WordSource, edit: Edit) -> bool:
+    """The morphs of a token that is no word, such as a hesitation, are read only once they have a gloss."""
+    if edit.old.is_word or edit.old.morphemes or not edit.new.morphemes:
+        return False
+    there = [plain(part.value) for part in own.parts]
+    return any(there) and there != [plain(morpheme.form) for morpheme in edit.new.morphemes]
 
 
 def _respells_a_blank_morph(own: WordSource, edit: Edit) -> bool:

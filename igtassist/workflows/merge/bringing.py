@@ -7,7 +7,7 @@ from igtassist.converters.document import NO_ROOM
 from igtassist.converters.eaf.document import EafDocument
 from igtassist.igt import leipzig, slots
 from igtassist.igt.edits import Edit, same
-from igtassist.igt.model import Place, Status, Word
+from igtassist.igt.model import Line, Place, Status, Word
 from igtassist.igt.rewording import Rewording
 from igtassist.project import rewording, transaction
 from igtassist.project.transaction import Draft
@@ -17,6 +17,7 @@ from igtassist.workflows.merge.counterparts import Counterpart, counterparts
 from igtassist.workflows.merge.report import Disagreement, LeftOut, MergeReport, Where, WordChange
 
 _NO_SUCH_WORD = "the original has no such word, and its words could not be changed here."
+_ONLY_A_GUESS = "it is unconfirmed, and differs from your work on this word."
 
 
 class Bringing:
@@ -103,13 +104,17 @@ class Bringing:
         draft = rewording.draft(document, wanted)
         assert isinstance(draft.new, EafDocument)
         self._document = draft.new
-        for change in (change for change in draft.rewordings if change.regroups):
-            for word in (word for word in change.old if word not in change.new and Status.HUMAN in word.statuses):
-                new = " ".join(own.form for own in change.new)
-                where = self._where(change.sentence)
-                self._report.replaced.append(Disagreement(where, word.form, analyses.described(word), f"“{new}”"))
+        for change in draft.rewordings:
+            self._report.replaced += self._lost_in(change)
         self._report.reworded = draft.size
         return draft
+
+    def _lost_in(self, change: Rewording) -> Iterator[Disagreement]:
+        """A person's analyses of words that have been split or joined."""
+        new = " ".join(word.form for word in change.new)
+        for word in change.old if change.regroups else ():
+            if word not in change.new and analyses.work_in(word).statuses:
+                yield Disagreement(self._where(change.sentence), word.form, analyses.described(word), f"“{new}”")
 
     def _cut_into_words(self, pairs: dict[int, list[Counterpart]]) -> None:
         """A sentence that has only its transcription gets its word annotations together with their analyses."""
@@ -145,9 +150,7 @@ class Bringing:
         differing = analyses.clashes(old, new)
         if differing and not (new.glossed or new.statuses == {Status.HUMAN}):
             if not analyses.work_in(old).glossed:
-                self._leave_out(
-                    place.sentence, [glossed], "it is unconfirmed, and differs from your work on this word."
-                )
+                self._leave_out(place.sentence, [glossed], _ONLY_A_GUESS)
             return None
         word = self._settled(place, new, differing, replaces=replaces) if differing else analyses.completed(old, new)
         if word is old or same(word, old):
@@ -182,6 +185,8 @@ class Bringing:
 
 
 def _lines_in(word: Word) -> set[str]:
-    """With the names that its lines may have had before they were fitted."""
+    """Where morphs have no place, their glosses have become that of the word."""
     lines = {slot.line for slot in slots.values(word)}
-    return lines | ({"gloss"} if not word.morphemes and word.gloss else set())
+    if word.gloss and not word.morphemes:
+        lines.add(Line.GLOSS)
+    return lines

@@ -25,7 +25,7 @@ class Ground(Enum):
     NEXT = auto()  # they stand beside a link
     PHRASE = auto()  # they share words that no other sentence has
     NEAR = auto()  # they stand a few sentences from a link
-    WORDING = auto()  # the same, though their times or speakers differ
+    WORDING = auto()  # they share such words, though their times or speakers differ
 
 
 class _Demands(NamedTuple):
@@ -51,7 +51,7 @@ _LONG = 4  # words that two sentences do not share by chance,
 _OF_LONG = 0.8  # if they are so similar
 _BALANCED = 0.7  # the least ratio of two lengths, for a loose likeness to count
 _REACH = 5  # sentences on either side of a link, among which a new or a deleted one may stand
-_ADDED = 3  # words that may have been added at the edge of a sentence; more are a new sentence
+_ADDED = 3  # words that may have been added at the edge of a sentence, or one for so many of its own
 _FORWARDS, _BACKWARDS = 1, -1
 
 
@@ -115,9 +115,8 @@ class _Linker:
         glossed, originals = self._glossed, self._originals
         sharing = list(sharing_alone(glossed, originals, phrases))
         proposals = [_Proposal(*pair, Ground.PHRASE) for pair in sharing]
-        proposals += [
-            _Proposal(*pair, Ground.TRANSCRIPTION) for pair in sharing_alone(glossed, originals, transcription)
-        ]
+        for pair in sharing_alone(glossed, originals, transcription):
+            proposals.append(_Proposal(*pair, Ground.TRANSCRIPTION))
         for utterance in glossed:
             for original in self._setting.during(utterance):
                 is_exact = self._setting.has_same_times(utterance, original)
@@ -153,6 +152,7 @@ class _Linker:
         return (
             link.overlap.gain,
             not self._setting.has_another_speaker(theirs, ours),
+            theirs.sentence.speaker == ours.sentence.speaker,
             proposal.ground in _BY_TIME,
             bool(set(theirs.translations) & set(ours.translations)),
             _is_whole(link),

@@ -36,6 +36,10 @@ def _letters(text):
     return "".join(c for c in unicodedata.normalize("NFD", text.lower()) if c.isalnum() and c not in "øʼ")
 
 
+def numbers_in(element):
+    return {int(number) for number in _NUMBER.findall(" ".join(element.itertext()))}
+
+
 def strip(source, target, stripping):
     root, roles = etree.parse(source).getroot(), document(source).roles
     row = next((row for row in sources("elan") if row["file"] == source.name), None)
@@ -102,12 +106,9 @@ class Flex:
             gloss[0].text = re.sub(r"(?=[-=]*$)", f".q{number}q", gloss[0].text, count=1)
             self.expected[number] = Expected(start, end, {_letters(word[0].text)})
 
-    def _numbers(self, element):
-        return {int(number) for number in _NUMBER.findall(" ".join(element.itertext()))}
-
     def _spell(self, word, form):
         word[0].text = form
-        for number in self._numbers(word):
+        for number in numbers_in(word):
             self.expected[number].spellings.add(_letters(form))
 
     def _words(self, phrase):
@@ -186,13 +187,13 @@ class Flex:
     def add_after(self, phrase):
         """A new sentence of the text's own words."""
         new = etree.Element("phrase")
-        words = [word for word in self.root.iterfind(".//words/word") if self._numbers(word)]
+        words = [word for word in self.root.iterfind(".//words/word") if numbers_in(word)]
         etree.SubElement(new, "words").extend(map(deepcopy, self.chance.sample(words, 4)))
         for item in new.iter("item"):
             item.text = _NUMBER.sub("", item.text or "")
         for word in new.iterfind("words/word"):
             self._number(word, "", "")
-        self.new |= self._numbers(new)
+        self.new |= numbers_in(new)
         phrase.addnext(new)
 
     def drop_times(self):
@@ -247,59 +248,59 @@ class Tiers:
         return {(cell.get("ANNOTATION_ID"), self.span(cell), cell[0].text) for cell in self.tiers[name] if cell[0].text}
 
 
-def round_trip(source, folder, stripping, *, seed=0, times=True):
-    """The figures for one file."""
-    original = strip(source, folder / "story.eaf", stripping)
-    before, old, roles = original.read_bytes(), Tiers(original), document(original).roles
-    faults = eaf_faults(original)
+def _through_flex(source, original, seed):
     for path, name in ((source, "gold"), (original, "out")):
         texts = igtassist.read(path)
         texts[0].media = texts[0].media or ["story.wav"]  # FLEx keeps times only with a recording
-        igtassist.write(texts, folder / f"{name}.flextext", to="flex-import")
-    flex = Flex(folder / "out.flextext", seed)
-    flex.gloss_as(folder / "gold.flextext")
+        igtassist.write(texts, original.with_name(f"{name}.flextext"), to="flex-import")
+    flex = Flex(original.with_name("out.flextext"), seed)
+    flex.gloss_as(original.with_name("gold.flextext"))
     flex.change()
-    if not times:
-        flex.drop_times()
-    started = time.perf_counter()
-    report = igtassist.merge(write_xml(flex.root, folder / "back.flextext"), original)
-    seconds, merged = time.perf_counter() - started, Tiers(original)
-    offset = _offset(original)
+    return flex
+
+
+def _fates(flex, report, merged, offset):
+    """What has become of each numbered analysis."""
     fates = dict.fromkeys(flex.expected, "lost")
     listed = " ".join([*(item.analysis for item in report.left_out), *(item.glossed for item in report.kept)])
     fates |= dict.fromkeys(map(int, _NUMBER.findall(listed)), "listed")
+    phrases = flex.phrases
     for item in report.new:
-        unmatched = [w for w in flex.phrases[item.where.number - 1].iter("word") if w[0].text in item.text]
-        fates |= {number: "listed" for word in unmatched for number in flex._numbers(word)}
+        unmatched = (word for word in phrases[item.where.number - 1].iter("word") if (word[0].text or "") in item.text)
+        fates |= {number: "listed" for word in unmatched for number in numbers_in(word)}
     for number, spans, values in merged.numbered():
         expected = flex.expected[number]
         if number in flex.new or (str(int(expected.start) - offset), str(int(expected.end) - offset)) not in spans:
             fates[number] = "wrong sentence"
         else:
             fates[number] = "arrived" if expected.spellings & set(map(_letters, values)) else "other word"
-    if "DBG" in __import__("os").environ:
-        for n, f in fates.items():
-            if f not in ("arrived", "listed") and sum(x == f for x in fates.values()) < 10:
-                w = next(w for w in flex.root.iter("word") if n in flex._numbers(w))
-                print(
-                    "  DBG",
-                    f,
-                    flex.expected[n],
-                    [i.text for i in w.iter("item")],
-                    [x for x in merged.numbered() if x[0] == n],
-                    w.getparent().getparent()[0].text,
-                )
+    return fates
+
+
+def round_trip(source, folder, stripping, *, seed=0, times=True):
+    """The figures for one file, the report of its merge, and the seconds that this took."""
+    original = strip(source, folder / "story.eaf", stripping)
+    before, faults = original.read_bytes(), eaf_faults(original)
+    old, roles = Tiers(original), document(original).roles
+    flex = _through_flex(source, original, seed)
+    if not times:
+        flex.drop_times()
+    back = write_xml(flex.root, folder / "back.flextext")
+    started = time.perf_counter()
+    report = igtassist.merge(back, original)
+    seconds, merged = time.perf_counter() - started, Tiers(original)
+    fates = _fates(flex, report, merged, _offset(original))
+    # A new sentence ought to be listed, so it counts only if it is not.
     figures = Counter(fate for number, fate in fates.items() if number not in flex.new or fate != "listed")
     figures["analyses"] = len(fates) - len(flex.new)
     word_tiers = roles.get("word", ()) if "text" in roles else ()
-    kept = [name for name, cells in old.tiers.items() if any(cell[0].text for cell in cells) and name not in word_tiers]
-    figures["harmed tiers"] = sum(not old.values(name) <= merged.values(name) for name in kept)
+    figures["harmed tiers"] = sum(bool(old.values(n) - merged.values(n)) for n in old.tiers if n not in word_tiers)
     figures["faults"] = (eaf_faults(original) - faults).total()
-    again = igtassist.merge(folder / "back.flextext", original, dry_run=True)
+    again = igtassist.merge(back, original, dry_run=True)
     figures["changes in a second run"] = again.brought + again.reworded
     figures["new disagreements in a second run"] = len(again.kept) - len(report.kept)
     igtassist.undo(original)
-    figures["other bytes"] = original.read_bytes() != before
+    figures["other bytes after undo"] = original.read_bytes() != before
     return figures, report, seconds
 
 

@@ -38,6 +38,12 @@ def test_two_speakers_who_say_the_same_at_once_keep_their_own(tmp_path):
     assert (held(path), held(path, "B")) == ((STORY[0], YES[0]), (STORY[1], YES[1]))
 
 
+def test_a_speaker_whom_the_original_lacks_does_not_take_anothers_sentence(tmp_path):
+    back = glossed(tmp_path, [timed()[0], (YES[1], 10_000, 20_000, "C"), (YES[0], 10_000, 20_000, "A")])
+    report = igtassist.merge(back, path := original(tmp_path, tiers((STORY[0], YES[0]))))
+    assert held(path) == (STORY[0], YES[0]) and [item.where.speaker for item in report.new] == ["C"]
+
+
 def test_without_times_like_sentences_go_by_their_order(tmp_path):
     story = (YES[0], STORY[0], YES[1], YES[2], STORY[1], YES[0])
     path = original(tmp_path, tiers(story))

@@ -165,6 +165,13 @@ def test_a_persons_morphs_get_their_glosses_unless_they_are_cut_otherwise(tmp_pa
     assert [item.word for item in report.kept] == ["adam", "çıktı"]
 
 
+def test_the_unglossed_morph_of_a_hesitation_is_not_overwritten(tmp_path):
+    own = tiers(changed(STORY, s0="%lu% evden çıktı"), words=True)
+    path = original(tmp_path, [*own, ("mb@A", "mot@A", "sub", [["lu"], ["ev", "-den"]])])
+    report = igtassist.merge(glossed(tmp_path, timed(changed(STORY, s0="%lu%/lo:HES ev-den:house-ABL çıktı"))), path)
+    assert held(path)[0] == "%lu%/lu: ev-den:house-ABL çıktı" and [item.word for item in report.left_out] == ["%lu%"]
+
+
 def test_a_second_run_brings_only_what_is_new(tmp_path):
     story = changed(STORY, s1="köpek:dog ler:PL bahce-de:garden-LOC uyudu", s3="çocuklar okula gitti")
     path = merged(tmp_path, story)
