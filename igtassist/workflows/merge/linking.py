@@ -141,7 +141,7 @@ class _Linker:
         """A proposal is judged only when its turn has come, since surer links leave most with nothing to link."""
         merit = self._merit(proposal, link) if link else (float("inf"),)
         turn = _DEMANDS[proposal.ground].turn
-        if link and not _is_whole(link):
+        if link and not _fits_as_a_whole(link):
             turn = max(turn, _TURN_OF_PARTS)
         rank = (turn, *(-part for part in merit), next(self._tickets))
         heapq.heappush(self._queue, (rank, proposal, link))
@@ -221,7 +221,12 @@ class _Linker:
         overlaps = (_convincing(proposal, Run(theirs.keys, one), Run(ours.keys, other)) for one, other in pairs)
         best = max(filter(None, overlaps), key=lambda overlap: overlap.gain, default=None)
         link = Link(theirs, ours, best, proposal.ground) if best else None
-        return None if link and _only_resembles(link) else link
+        return None if link and (_only_resembles(link) or self._is_by_chance(link)) else link
+
+    def _is_by_chance(self, link: Link) -> bool:
+        """Whether a new sentence merely has a word or two like those that are left over of an original."""
+        is_left_over = link.original in self._links_of and link.glossed not in self._links_of
+        return is_left_over and 2 * len(link.overlap.glossed) < len(link.glossed.keys)
 
     def _in_order(self, utterance: Utterance, other: Utterance) -> list[range]:
         """The free words of a sentence that can be linked with another, and not cross the links that it has."""
@@ -328,6 +333,10 @@ def _reaches_edge(utterance: Utterance, words: range, step: int) -> bool:
 def _is_whole(link: Link) -> bool:
     overlap = link.overlap
     return len(overlap.glossed) == len(link.glossed.keys) and len(overlap.original) == len(link.original.keys)
+
+
+def _fits_as_a_whole(link: Link) -> bool:
+    return _is_whole(link) and (link.overlap.similarity >= _OF_LONG or _is_untouched(link))
 
 
 def _convincing(proposal: _Proposal, glossed: Run, original: Run) -> Overlap | None:

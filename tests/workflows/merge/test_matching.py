@@ -103,6 +103,13 @@ def test_a_new_sentence_is_listed_and_goes_nowhere(tmp_path, new):
     assert [item.text for item in report.missing] == ["kadın su getirdi"]
 
 
+def test_a_new_sentence_does_not_take_the_place_of_a_deleted_word_that_it_resembles(tmp_path):
+    shortened = ("su:water getir-di:bring-PST", 20_000, 30_000, "A")
+    back = glossed(tmp_path, [*timed()[:2], "kuş:bird kon-du:land-PST kadı:judge", shortened, *timed()[3:]])
+    report = igtassist.merge(back, path := original(tmp_path))
+    assert held(path)[2] == "kadın su:water getir-di:bring-PST" and [item.analyses for item in report.new] == [3]
+
+
 REWORDINGS = {
     "respelled": ("kadın:woman suu:water getir-di:bring-PST", ("su", "suu")),
     "split": ("kadın:woman su:water getir:bring di:PST", ("getirdi", "getir di")),
