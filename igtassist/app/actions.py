@@ -17,6 +17,8 @@ from igtassist.project.project import Project
 from igtassist.workflows import flex_backup, summaries
 from igtassist.workflows.convert import Conversion, convert_files
 from igtassist.workflows.evaluate import try_corpus
+from igtassist.workflows.merge.merge import MergeRequest, merge_into
+from igtassist.workflows.merge.summaries import of_merging
 from igtassist.workflows.settle import accept_files, reject_files
 from igtassist.workflows.suggest import Request, suggest_files
 from igtassist.workflows.undo import undo_files
@@ -102,6 +104,11 @@ def reject(project: Project, progress: Progress) -> Result:
 def undo(project: Project, progress: Progress) -> Result:
     report = undo_files(project.paths)
     return Result("Undone", summaries.of_undoing(report), report)
+
+
+def merge(project: Project, progress: Progress, *, original: Path, glossed: Path, replaces: bool) -> Result:
+    report = merge_into(replace(project, paths=[original]), glossed, MergeRequest(replace=replaces), progress)
+    return Result("Merged", of_merging(report), report)
 
 
 def export(project: Project, progress: Progress, *, to: str) -> Result:

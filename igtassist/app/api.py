@@ -134,6 +134,10 @@ class Api:
         """A button's work, with its title."""
         if request["name"] == "copy":
             return "Making suggestions", partial(actions.fill_copy, path=self._offers.taken(request["id"]))
+        if request["name"] == "merge":
+            original, glossed = self._offers.taken(request["id"]), self._offers.taken(request["glossed"])
+            replaces = bool(request.get("replace"))
+            return "Merging", partial(actions.merge, original=original, glossed=glossed, replaces=replaces)
         if request["name"] == "export":
             return "Exporting", partial(actions.export, to=_one_of(request["to"], WRITABLE))
         plain: dict[str, tuple[str, ProjectAction]] = {

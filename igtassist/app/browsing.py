@@ -14,6 +14,7 @@ from igtassist.project.replacing import BACKUPS
 _TEXTS = {suffix for row in FORMATS.values() if row.read for suffix in row.suffixes} | {".xml", ".db"}
 SUFFIXES = {
     "texts": _TEXTS,
+    "glossed": _TEXTS - {".eaf"},
     "dictionary": (_TEXTS | {".lift", ".eafl", ".dic", ".lex", ".mdf"}) - {".eaf", ".flextext"},
     "folder": set(),
 }

@@ -256,6 +256,8 @@ NAME_ITS_TEXT = Remedy(
     "Check both names: the file after --into must be the one that the glossed text came from.",
     "Choose the glossed file that was made from it.",
 )
-CHOOSE_TEXT = Remedy("--text chooses one by its title.")
-REPLACE_ANALYSES = Remedy("--replace takes those of the glossed text.")
+CHOOSE_TEXT = Remedy("--text chooses one by its title.", "To use one of those, export it by itself.")
+REPLACE_ANALYSES = Remedy(
+    "--replace takes those of the glossed text.", buttons=(Button("Replace mine…", "merge-replacing"),)
+)
 MERGE_ALL_LINES = Remedy("--all-lines adds tiers for them.", "Add tiers for them in ELAN, and merge again.")

@@ -38,6 +38,21 @@ async function accept(hasFlexText) {
   if (await confirmed("Accept the sure ones?", text, "Accept the sure ones", hasFlexText && offer)) run("accept", { lift: hasFlexText && lift.checked });
 }
 
+const merged = new Map(); // the glossed file that was last chosen for each ELAN file
+
+async function merge(file) {
+  const glossed = await choose(`Choose the glossed version of ${file.name}: a FLExText export, a FLEx backup or a Toolbox file`, "glossed");
+  if (!glossed) return;
+  merged.set(file.id, glossed);
+  run("merge", { id: file.id, glossed });
+}
+
+async function mergeReplacing(file) {
+  if (!merged.has(file.id)) return merge(file); // the page has been loaded again since
+  const text = "The words that are listed under “Kept yours” get the glossed text's analyses in place of yours. A backup is made.";
+  if (await confirmed("Replace your analyses?", text, "Replace them")) run("merge", { id: file.id, glossed: merged.get(file.id), replace: true });
+}
+
 async function nameText(file) {
   const name = await question("Which marker or column holds the text?", (answer) => {
     const input = set(element("input", ""), { required: true });
@@ -75,6 +90,8 @@ export const ACTIONS = {
   revise: () => act("run", { name: "revise" }, "revise"),
   refresh: () => run("refresh"),
   copy: (value, file) => run("copy", { id: file.id }),
+  merge: (value, file) => merge(file),
+  "merge-replacing": (value, file) => mergeReplacing(file),
   open: (value, file) => open([file.id]),
   export: (to) => run("export", { to }),
   accept,

@@ -4,7 +4,7 @@ import { NOT_ANSWERING, post } from "./server.js";
 
 let last = null; // the folder that was shown last
 
-// `kind` says which files are listed: texts, dictionary, or folder for none. Gives the id of the choice, or null.
+// `kind` says which files are listed: texts, glossed, dictionary, or folder for none. Gives the id of the choice, or null.
 export function choose(title, kind) {
   return question(title, (answer) => {
     const [body, trouble] = [set(element("div", ""), { id: "chooser" }), element("p", "warning")];
@@ -24,7 +24,7 @@ export function choose(title, kind) {
         element("p", "quiet", found.folder.path),
         element("ul", "list", ...entries, !entries.length && element("li", "hit quiet", "There is nothing here that igtassist reads.")),
         found.leftOut && element("p", "quiet", `${found.leftOut} more are not listed.`),
-        buttons(kind !== "dictionary" && button(`Use the whole folder “${found.folder.name}”`, () => answer(last), "main"), button("Cancel", () => answer(null))),
+        buttons(["texts", "folder"].includes(kind) && button(`Use the whole folder “${found.folder.name}”`, () => answer(last), "main"), button("Cancel", () => answer(null))),
       );
       body.querySelector("button")?.focus();
     }

@@ -1,6 +1,6 @@
 // The project screen: what was understood, and what can be done next.
 import { ACTIONS, open, run, setting } from "./actions.js";
-import { $, button, buttons, count, element, fill, folding, set } from "./dom.js";
+import { $, button, buttons, choice, count, element, fill, folding, set } from "./dom.js";
 import * as igt from "./draw.js";
 import { filesTable, problems, remark } from "./messages.js";
 import { roleName, rolesTable } from "./roles.js";
@@ -93,6 +93,15 @@ function allAtOnceCard(files) {
   return card("All suggestions at once", "Accepting and taking out leave your own work as it is.", choices);
 }
 
+const isElan = (file) => file.format === "eaf" && file.fill === "in place";
+
+function mergeCard(files) {
+  const which = choice(new Map(files.map((file, at) => [at, file.name])), 0);
+  set(which, { id: "merge-into", ariaLabel: "The ELAN file to merge into", hidden: files.length === 1 });
+  const text = "If you have glossed an ELAN text elsewhere, this puts those analyses under its sentences. All else in it stays as it is.";
+  return card("Back from FLEx or Toolbox", text, buttons(which, button("Merge analyses in…", () => ACTIONS.merge("", files[which.value]))));
+}
+
 function exportCard() {
   const format = element("select", "", ...Object.entries(EXPORTS).map(([value, name]) => set(element("option", "", name), { value })));
   set(format, { id: "export-format", ariaLabel: "Format", value: exportFormat, onchange: () => (exportFormat = format.value) });
@@ -109,6 +118,7 @@ function steps(project, { words, glossed, suggested }) {
     !isFirstDay && files.some((file) => file.isReviewable) && reviewCard(has("in place"), suggested),
     (!isFirstDay || suggested) && (has("in place") || has("backup")) && allAtOnceCard(files),
     glossed && card("Revise", "List your labels, morphemes and words, replace one throughout, find inconsistencies, or let the dictionary grow.", buttons(button("Revise the corpus", ACTIONS.revise))),
+    files.some(isElan) && mergeCard(files.filter(isElan)),
   ];
   return element("div", "cards", ...cards, exportCard());
 }
