@@ -8,7 +8,7 @@ from igtassist.converters.eaf.annotations import ALIGNED, TAG, Annotation, Annot
 from igtassist.converters.patching import flag_text
 from igtassist.converters.patching.record import CONFIRMED
 from igtassist.converters.patching.splice import Splice
-from igtassist.converters.roles.names import declared_by_flex
+from igtassist.converters.roles.names import declared_by_flex, declared_by_us
 from igtassist.converters.roles.tracks import Track
 from igtassist.converters.xml_text import Element, whole_text
 from igtassist.errors import FormatError
@@ -24,6 +24,12 @@ REVIEW_TYPE = "igtassist-review"
 MORPH_TYPE = "morph-type"  # ELAN's FLEx export finds the morph types by this name of a tier and of its type
 
 
+def _constraint_of(kind: Element) -> str:
+    """DoReCo's files misspell this attribute's name. Some also have the right one, which is what ELAN goes by."""
+    misspelled = (str(value) for name, value in kind.items() if str(name).endswith("CONSTRAINTS"))
+    return kind.get("CONSTRAINTS") or next(misspelled, "")
+
+
 class Tier(Track[Annotation]):
     parent: "Tier | None"
     children: "list[Tier]"
@@ -34,14 +40,12 @@ class Tier(Track[Annotation]):
         self.name = element.get("TIER_ID", "")
         self.type_name = element.get("LINGUISTIC_TYPE_REF", "")
         self.speaker = element.get("PARTICIPANT", "")
-        self.declared_role = declared_by_flex(self.name)
+        self.declared_role = declared_by_flex(self.name) or declared_by_us(self.name, self.type_name)
         language = element.get("LANG_REF", "")
         self.declared_language = language if language_tags.primary(language) else ""
         self.ours = element.get("ANNOTATOR") == AUTHOR
         kind = file.types.get(self.type_name)
-        # DoReCo's files misspell this attribute's name. Some also have the right one, which is what ELAN goes by.
-        attributes = sorted(kind.items(), key=lambda item: len(item[0])) if kind is not None else ()
-        self.constraint = next((str(value) for name, value in attributes if str(name).endswith("CONSTRAINTS")), "")
+        self.constraint = "" if kind is None else _constraint_of(kind)
         self.misplaced = False  # its annotations point at another tier than the one that it names as its parent
 
     def hang_from(self, parent: "Tier") -> None:

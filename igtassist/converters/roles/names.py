@@ -93,6 +93,13 @@ _FLEX_ITEMS = {
     ("morph", "msa"): Role.CATEGORY,
     ("morph", "pos"): Role.CATEGORY,
 }
+# By name and type. A few odd glosses or categories could otherwise be taken for one another, or for notes.
+_OWN_TIERS = {
+    ("gloss", "morph-item"): Role.GLOSS,
+    ("category", "morph-item"): Role.CATEGORY,
+    ("word-gloss", "word-item"): Role.WORD_GLOSS,
+    ("word-category", "word-item"): Role.WORD_CATEGORY,
+}
 FLEX_NAME = re.compile(r"(.*_)?(phrase|word|morph)-([A-Za-z]+)-(.+)")
 
 
@@ -100,6 +107,11 @@ def declared_by_flex(name: str) -> Role | None:
     """The role that a tier's name declares, if it names one of FLEx's item types."""
     flex = FLEX_NAME.fullmatch(name)
     return _FLEX_ITEMS.get((flex[2], flex[3])) if flex else None
+
+
+def declared_by_us(name: str, type_name: str) -> Role | None:
+    """The role of a tier that is named and typed as igtassist's own are, where the corpus has shown it no others."""
+    return _OWN_TIERS.get((without_speaker(name), type_name))
 
 
 def without_speaker(name: str, speaker: str = "") -> str:

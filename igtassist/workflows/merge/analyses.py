@@ -3,11 +3,16 @@
 from collections.abc import Collection
 from dataclasses import replace
 
+from rapidfuzz.distance import Levenshtein
+
 from igtassist.converters.eaf.document import EafDocument
 from igtassist.igt import leipzig, slots
 from igtassist.igt.model import Analysis, Line, Place, Status, Word
 from igtassist.igt.slots import SEGMENTATION, Slot
-from igtassist.igt.spelling import fold, nfc
+from igtassist.igt.spelling import fold, nfc, plain
+from igtassist.workflows.merge.counterparts import is_respelling
+
+_SLIP = 2  # letters in a whole word
 
 
 def fitted(document: EafDocument, place: Place, glossed: Word, lines: Collection[str] | None) -> Word | None:
@@ -49,6 +54,10 @@ def _morphs(word: Word) -> list[str]:
     return [fold(morpheme.form).strip(leipzig.ZERO) for morpheme in word.morphemes]
 
 
+def _letters(morphs: list[str]) -> str:
+    return plain("".join(morphs))
+
+
 def _is_cut_otherwise(one: Word, other: Word) -> bool:
     return bool(one.morphemes and other.morphemes) and _morphs(one) != _morphs(other)
 
@@ -58,18 +67,25 @@ def clashes(old: Word, new: Word) -> list[Slot]:
     work = work_in(old)
     ours, theirs = slots.values(work), slots.values(new)
     found = [SEGMENTATION] if _is_cut_otherwise(work, new) else []
-    return found + [s for s in ours if s != SEGMENTATION and s in theirs and nfc(ours[s]) != nfc(theirs[s])]
+    # A person's values on further lines can stay beside the new ones, but those that are in doubt would go.
+    compared = (slot for slot in ours if slot != SEGMENTATION and (slot in theirs or old.doubtful))
+    return found + [slot for slot in compared if nfc(ours[slot]) != nfc(theirs.get(slot, ""))]
 
 
 def has_respelled_morphs(old: Word, new: Word) -> bool:
     """Whether the two have the same boundaries as far as one can tell, and differ only in their letters."""
     ours, theirs = _morphs(old), _morphs(new)
-    return len(ours) == len(theirs) and "".join(ours) != "".join(theirs)
+    if len(ours) != len(theirs) or "".join(ours) == "".join(theirs):
+        return False
+    # Another word of the same shape must not have its glosses put under these morphs.
+    return all(map(is_respelling, ours, theirs)) and Levenshtein.distance(*map(_letters, (ours, theirs))) <= _SLIP
 
 
 def completed(old: Word, new: Word) -> Word:
     """The old word, with what the new one has in the slots where it has no work of a person's."""
-    if Status.HUMAN not in new.statuses and (old.declined or old.statuses - {Status.HUMAN} or old.glossed):
+    has_proposal = bool(old.statuses - {Status.HUMAN})
+    is_settled = old.glossed or old.declined
+    if Status.HUMAN not in new.statuses and (has_proposal or is_settled):
         return old
     word = _over(old.keeping(Status.HUMAN), new)
     return word if word.glossed or not old.declined else replace(word, declined=old.declined)

@@ -14,7 +14,8 @@ from igtassist.project.transaction import Draft
 from igtassist.workflows.merge import analyses, regrouping, wording
 from igtassist.workflows.merge.arrivals import Arrivals
 from igtassist.workflows.merge.counterparts import Counterpart, counterparts
-from igtassist.workflows.merge.report import Disagreement, LeftOut, MergeReport, Where, WordChange
+from igtassist.workflows.merge.earlier_guesses import EarlierGuesses
+from igtassist.workflows.merge.report import ONLY_BY_REPLACING, Disagreement, LeftOut, MergeReport, Where, WordChange
 
 _NO_SUCH_WORD = "the original has no such word, and its words could not be changed here."
 _ONLY_A_GUESS = "it is unconfirmed, and differs from your work on this word."
@@ -28,6 +29,7 @@ class Bringing:
     ) -> None:
         """`lines` are the further lines that get new tiers. None means all."""
         self._document, self._arrivals, self._lines, self._report = document, arrivals, lines, report
+        self._guesses = EarlierGuesses(report.path)
         self._glossed: dict[Place, Word] = {}  # what each edit comes from
         self._replaced: dict[Place, Disagreement] = {}
         self._lost_lines: set[str] = set()
@@ -57,7 +59,8 @@ class Bringing:
         return Where.of(number, self._document.sentences[number])
 
     def _counterparts(self, number: int) -> list[Counterpart]:
-        return counterparts(self._document.sentences[number].words, self._arrivals.words_for(number))
+        words = list(map(self._guesses.judged, self._document.sentences[number].words))
+        return counterparts(words, self._arrivals.words_for(number))
 
     def _leave_out(self, number: int, words: Sequence[Word], reason: str) -> None:
         where = self._where(number)
@@ -113,7 +116,7 @@ class Bringing:
         """A person's analyses of words that have been split or joined."""
         new = " ".join(word.form for word in change.new)
         for word in change.old if change.regroups else ():
-            if word not in change.new and analyses.work_in(word).statuses:
+            if word not in change.new and analyses.work_in(self._guesses.judged(word)).statuses:
                 yield Disagreement(self._where(change.sentence), word.form, analyses.described(word), f"“{new}”")
 
     def _cut_into_words(self, pairs: dict[int, list[Counterpart]]) -> None:
@@ -131,14 +134,21 @@ class Bringing:
             return []
         glossed = regrouping.analyses_for(counterpart)
         if glossed is None:
-            self._leave_out(number, counterpart.new, _NO_SUCH_WORD)
+            could_replace = not replaces and self._could_replace(number, counterpart)
+            self._leave_out(number, counterpart.new, ONLY_BY_REPLACING if could_replace else _NO_SUCH_WORD)
             return []
         edits = (self._edit(Place(number, index), word, replaces=replaces) for index, word in glossed.items())
         return list(filter(None, edits))
 
+    def _could_replace(self, number: int, counterpart: Counterpart) -> bool:
+        document = self._document
+        if document.lacks_words(number) or not counterpart.old:
+            return False
+        return any(wording.rewordings(document, number, [counterpart], replaces=True))
+
     def _edit(self, place: Place, glossed: Word, *, replaces: bool) -> Edit | None:
         document, report = self._document, self._report
-        old, new = document.word(place), analyses.fitted(document, place, glossed, self._lines)
+        old, new = self._guesses.judged(document.word(place)), analyses.fitted(document, place, glossed, self._lines)
         if new is None or (leipzig.gloss_of(glossed) and not analyses.has_gloss(new)):
             self._leave_out(place.sentence, [glossed], NO_ROOM)
             return None
@@ -153,15 +163,16 @@ class Bringing:
                 self._leave_out(place.sentence, [glossed], _ONLY_A_GUESS)
             return None
         word = self._settled(place, new, differing, replaces=replaces) if differing else analyses.completed(old, new)
-        if word is old or same(word, old):
-            report.present += not differing
+        if same(word, old):
+            if not differing:
+                report.present += 1
             return None
         self._glossed[place] = glossed
-        return Edit(place, old, analyses.flagged(document, place.sentence, word))
+        return Edit(place, document.word(place), analyses.flagged(document, place.sentence, word))
 
     def _settled(self, place: Place, new: Word, differing: list[slots.Slot], *, replaces: bool) -> Word:
         """The word that two people have analysed differently, as it is to be."""
-        old = self._document.word(place)
+        old = self._guesses.judged(self._document.word(place))
         ours, theirs = (analyses.described(word, differing) for word in (old, new))
         disagreement = Disagreement(self._where(place.sentence), old.form, ours, theirs)
         if replaces:

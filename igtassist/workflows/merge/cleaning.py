@@ -20,6 +20,7 @@ def clean(text: Text) -> None:
                 continue
             # A guess at a further line would flag the whole of a person's analysis as unreviewed.
             own = word.keeping(Status.HUMAN) if word.glossed else slots.copy(word)
+            _complete_morph_glosses(own)
             if _repeats_morph_glosses(own) and (made_up or len(own.morphemes) > 1):
                 slots.put(own, WORD_GLOSS, "")
             # FLEx marks a bound stem with an asterisk.
@@ -27,6 +28,17 @@ def clean(text: Text) -> None:
                 replace(m, form=m.form.removeprefix("*")) if m.type.startswith("bound") else m for m in own.morphemes
             ]
             sentence.words[index] = own
+
+
+def _complete_morph_glosses(word: Word) -> None:
+    """In a reviewed backup, the word gloss stands in for the glosses of morphemes that have no entry yet."""
+    parts = leipzig.split(word.gloss, word.morphemes)
+    if not parts or not leipzig.glosses(word.morphemes):
+        return
+    pairs = list(zip(word.morphemes, parts, strict=True))
+    if all(nfc(morpheme.gloss) in ("", nfc(part)) for morpheme, part in pairs):
+        for morpheme, part in (pair for pair in pairs if not pair[0].gloss):
+            morpheme.gloss, morpheme.status = part, word.gloss_status
 
 
 def _repeats_morph_glosses(word: Word) -> bool:

@@ -11,9 +11,11 @@ from igtassist.igt import pairing
 from igtassist.igt.model import Word
 from igtassist.igt.pairing import Pair
 from igtassist.igt.spelling import APOSTROPHES, fold, is_punctuation, join_words, plain
-from igtassist.workflows.merge.utterances import key_of, spoken
+from igtassist.workflows.merge.utterances import key_of, label_of, spoken
 
-_SLIP = 2  # letters by which even a short word may have been respelled
+_SLIP = 2  # letters by which a word may have been respelled, if that is no more than half of it
+# FLEx takes these for punctuation, unless it has been told otherwise.
+_OFTEN_CUT_OFF = APOSTROPHES + "0123456789⁰¹²³⁴⁵⁶⁷⁸⁹"
 
 
 class Counterpart(NamedTuple):
@@ -34,26 +36,34 @@ class Counterpart(NamedTuple):
     @property
     def differs(self) -> bool:
         """Whether someone has changed the words. Capitals, and where a program cuts at punctuation, do not count."""
-        old, new = ("".join(_spelling(word.form) for word in words) for words in (self.old, self.new))
-        # FLEx takes an apostrophe for punctuation, unless it has been told otherwise.
-        if not self.old or new not in (old, old.strip(APOSTROPHES)):
+        old, new = ("".join(bare_spelling(word.form) for word in words) for words in (self.old, self.new))
+        if not self.old or new not in (old, old.strip(_OFTEN_CUT_OFF)):
             return True
         return len(self.old) > 1 or not _is_unbroken(self.new)
 
     @property
     def is_alike(self) -> bool:
         """Whether the analysis of the new words could be one of the old."""
-        old, new = map(key_of, self.forms)
-        return bool(self.old) and (pairing.are_alike(old, new) or Levenshtein.distance(old, new) <= _SLIP)
+        return bool(self.old) and (not self.differs or is_respelling(*self.forms))
 
 
-def _spelling(form: str) -> str:
-    return "".join(c for c in fold(form) if not is_punctuation(c) and unicodedata.category(c) != "Cf")
+def is_respelling(old: str, new: str) -> bool:
+    """Whether the two may be one word."""
+    old, new = key_of(old), key_of(new)
+    half = max(len(old), len(new), 2) // 2
+    return pairing.are_alike(old, new) or Levenshtein.distance(old, new) <= min(_SLIP, half)
+
+
+def bare_spelling(form: str) -> str:
+    """Without its label, its capitals and its punctuation."""
+    letters = fold(form.removeprefix(label_of(form)))
+    return "".join(c for c in letters if not is_punctuation(c) and unicodedata.category(c) != "Cf")
 
 
 def _is_unbroken(tokens: Sequence[Word]) -> bool:
-    """Whether they are one word that was cut at its hyphens or apostrophes."""
-    return not any(plain(left.form) and plain(right.form) for left, right in pairwise(tokens))
+    """Whether they are one word that was cut at its hyphens, apostrophes or tone numbers."""
+    have_letters = [any(map(str.isalpha, plain(token.form))) for token in tokens]
+    return not any(map(all, pairwise(have_letters)))
 
 
 def counterparts(old: Sequence[Word], new: Sequence[Word]) -> list[Counterpart]:
@@ -67,7 +77,19 @@ def counterparts(old: Sequence[Word], new: Sequence[Word]) -> list[Counterpart]:
             found += _other_tokens(old, range(old_start, old_run.start), new[new_start : new_run.start])
         found.append(Counterpart(old_run.start, tuple(old[i] for i in old_run), tuple(new[i] for i in new_run)))
         old_start, new_start = old_run.stop, new_run.stop
-    return found + list(_other_tokens(old, range(old_start, len(old)), new[new_start:]))
+    found += _other_tokens(old, range(old_start, len(old)), new[new_start:])
+    return _with_moved_words(found)
+
+
+def _with_moved_words(found: list[Counterpart]) -> list[Counterpart]:
+    """Words that are missing in one place and added in another are the same ones. They stay where they are."""
+    missing = {key_of(own.forms[0]): index for index, own in enumerate(found) if not own.new}
+    paired = dict(enumerate(found))
+    for index, added in enumerate(found):
+        if not added.old and (home := missing.pop(key_of(added.forms[1]), None)) is not None:
+            paired[home] = found[home]._replace(new=added.new)
+            del paired[index]
+    return list(paired.values())
 
 
 def _tokens(positions: Sequence[int], words: range, otherwise: int) -> range:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from igtassist import limits
 from igtassist.collector import paused_collector
 from igtassist.converters.eaf.document import EafDocument
 from igtassist.errors import FileError
@@ -119,6 +120,10 @@ def _original(project: Project, report: MergeReport) -> Source:
         raise FileError(source.path, "it is not an ELAN file, and only those are merged into.", remedies.NAME_ORIGINAL)
     if not fillable([source], own):
         raise FileError.of(own.failed[-1])
+    for number, sentence in enumerate(source.document.sentences):
+        if len(sentence.words) > limits.SENTENCE_WORDS:
+            detail = f"{Where.of(number, sentence)} is past the limit of {limits.SENTENCE_WORDS:,} words."
+            raise FileError(source.path, detail, "Divide that annotation in ELAN.")
     return source
 
 

@@ -6,6 +6,8 @@ from pathlib import Path
 from igtassist.igt.model import Sentence
 from igtassist.project.outcome import Outcome
 
+ONLY_BY_REPLACING = "it would take the place of other words, or of your analyses of them."
+
 
 @dataclass(frozen=True)
 class Where:

@@ -3,15 +3,17 @@
 from collections.abc import Iterator
 
 from igtassist.converters.advice import ELAN
+from igtassist.igt.model import Line
 from igtassist.messages import remedies
 from igtassist.messages.numbers import count, listed
 from igtassist.messages.problems import Message
 from igtassist.messages.summary import FileResult, Summary, Table
-from igtassist.workflows.merge.report import Disagreement, MergeReport
+from igtassist.workflows.merge.report import ONLY_BY_REPLACING, Disagreement, MergeReport
 
 _LISTED = 12  # tiers or titles
 _MISSING = 20  # sentences that the glossed text lacks. If there are more, it is an excerpt
 _NONE = "(none)"
+_LINE_NAMES = {Line.TYPE.value: "morph type", Line.HOMOGRAPH.value: "homograph number"}
 
 
 def _analyses(number: int) -> str:
@@ -76,18 +78,24 @@ def _remarks(report: MergeReport, *, dry_run: bool) -> Iterator[Message]:
     if report.new_tiers:
         yield Message(f"New tiers: {listed(report.new_tiers, _LISTED)}.")
     if report.lines_left_out:
-        names = ", ".join(report.lines_left_out)
+        names = ", ".join(_LINE_NAMES.get(line, line) for line in report.lines_left_out)
         yield Message(f"It has no tiers for these lines, which were left out: {names}.", remedies.MERGE_ALL_LINES)
     if report.differences:
         places = count(len(report.differences), "place")
         yield Message(f"The glossed text has other words in {places}. The transcription stays as it is.")
+    if report.reworded:
+        verb = "would be" if dry_run else "were"
+        yield Message(f"Words on its word tier {verb} changed to those, in {count(report.reworded, 'place')}.")
     if report.replaced:
         yield Message(f"{'Would replace' if dry_run else 'Replaced'} {_analyses(len(report.replaced))} of yours.")
     if report.kept:
         detail = f"Kept {_analyses(len(report.kept))} of yours where the glossed text has another."
         yield Message(detail, remedies.REPLACE_ANALYSES)
-    if report.left_out:
-        yield Message(f"Left out {_analyses(len(report.left_out))} that it cannot hold.", "Enter those in ELAN.")
+    replacing = sum(item.reason == ONLY_BY_REPLACING for item in report.left_out)
+    if replacing:
+        yield Message(f"Left out {_analyses(replacing)} for which words of yours would go.", remedies.REPLACE_ANALYSES)
+    if others := len(report.left_out) - replacing:
+        yield Message(f"Left out {_analyses(others)} that it cannot hold.", "Enter those in ELAN.")
     if report.new:
         detail = f"It lacks {count(len(report.new), 'sentence')} of the glossed text, wholly or in part."
         yield Message(detail, "Transcribe those in ELAN, and merge again.")

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
 
+from igtassist import limits
 from igtassist.converters.document import Document
 from igtassist.igt.model import Kind, Sentence, Word
 from igtassist.igt.spelling import kind_of, plain
@@ -38,14 +39,29 @@ class Utterance:
         return [plain(translation) for translation in self.sentence.translations.values()]
 
 
+def label_of(form: str) -> str:
+    """What a hesitation or a foreign word may begin with, as `<<fp>` in `<<fp>uh>`."""
+    label = _LABEL.match(form)
+    return label[0] if label else ""
+
+
 @lru_cache(maxsize=2**17)
 def key_of(form: str) -> str:
-    """A word's letters, without the label that a hesitation or a foreign word may have, as in `<<fp>uh>`."""
-    return plain(_LABEL.sub("", form))
+    """A word's letters, without its label."""
+    return plain(form.removeprefix(label_of(form)))
 
 
 def _is_word(form: str) -> bool:
-    return (kind_of(form) is Kind.WORD or bool(_LABEL.match(form))) and bool(key_of(form))
+    return (kind_of(form) is Kind.WORD or bool(label_of(form))) and bool(key_of(form))
+
+
+def _is_in_label(words: Sequence[Word], index: int) -> bool:
+    """FLEx cuts a label, or a pause such as `<p:>`, into a word and some punctuation."""
+    if not index or not words[index - 1].form.endswith("<"):
+        return False
+    before = "".join(word.form for word in words[max(index - 2, 0) : index])
+    after = "".join(word.form for word in words[index + 1 : index + 3])
+    return after.startswith(":>") or (before.endswith("<<") and after.startswith(">"))
 
 
 def spoken(words: Sequence[Word]) -> list[int]:
@@ -53,15 +69,16 @@ def spoken(words: Sequence[Word]) -> list[int]:
 
     Only the form counts, since FLEx and ELAN disagree on what is punctuation.
     """
-    found = [index for index, word in enumerate(words) if _is_word(word.form)]
-    return [index for index in found if not key_of(words[index].form).isdecimal()] or found
+    found = [index for index, word in enumerate(words) if _is_word(word.form) and not _is_in_label(words, index)]
+    return [index for index in found if not key_of(words[index].form).isdigit()] or found
 
 
 def utterances_of(document: Document, numbers: Iterable[int]) -> list[Utterance]:
     found = []
     for number in numbers:
         sentence = document.sentences[number]
-        if positions := spoken(sentence.words):
+        positions = spoken(sentence.words)
+        if 0 < len(positions) <= limits.SENTENCE_WORDS:
             keys = [key_of(sentence.words[index].form) for index in positions]
             found.append(Utterance(number, sentence, document.voice_of(number), positions, keys))
     return found

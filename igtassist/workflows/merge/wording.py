@@ -1,33 +1,47 @@
 """Bringing in the words that were respelled, split, joined or added. The transcription stays as it is."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from igtassist.converters.document import Fillable
-from igtassist.igt.model import MARKS, Status, Word
+from igtassist.igt.model import MARKS, Sentence, Status, Word
 from igtassist.igt.rewording import Rewording, wording_of
 from igtassist.igt.spelling import kind_of, peel, with_case_of
 from igtassist.workflows.merge.analyses import has_gloss, work_in
-from igtassist.workflows.merge.counterparts import Counterpart
+from igtassist.workflows.merge.counterparts import Counterpart, bare_spelling
+from igtassist.workflows.merge.utterances import label_of
 
 
 def _new_words(document: Fillable, counterpart: Counterpart) -> list[Word]:
     """Without their analyses, and with the capital and the punctuation that the old ones have."""
     forms = [word.form for word in counterpart.new]
     if old := [word.form for word in counterpart.old]:
-        before, first, _ = peel(old[0], MARKS)
+        label = label_of(old[0])
+        before, first, _ = peel(old[0].removeprefix(label), MARKS)
         after = peel(old[-1], MARKS)[2]
         if forms[0].islower() and first[1:].islower():
             forms[0] = with_case_of(first, "", forms[0])
-        forms[0] = forms[0] if peel(forms[0])[0] else before + forms[0]
+        forms[0] = forms[0] if peel(forms[0])[0] else label + before + forms[0]
         forms[-1] = forms[-1] if peel(forms[-1])[2] else forms[-1] + after
     return [Word(document.spelled(form, "".join(old)), kind=kind_of(form)) for form in forms]
 
 
-def _is_brought(counterpart: Counterpart) -> bool:
-    """A word that the glossed text lacks is never taken out, and a new one comes only with an analysis."""
-    is_wanted = bool(counterpart.new) if counterpart.old else any(word.statuses for word in counterpart.new)
-    return is_wanted and counterpart.differs
+def _is_brought(counterpart: Counterpart, sentence: Sentence, *, replaces: bool) -> bool:
+    """Whether an existing word tier gets the glossed words. It changes only for the sake of an analysis."""
+    if not counterpart.differs or not any(word.statuses for word in counterpart.new):
+        return False
+    if not counterpart.old:
+        return True
+    if _is_as_transcribed(counterpart.new, sentence):
+        return False  # so it is the word tier that someone has changed
+    return (counterpart.is_alike or replaces) and not _bears_work(counterpart, replaces=replaces)
+
+
+def _is_as_transcribed(words: Sequence[Word], sentence: Sentence) -> bool:
+    def spaced(tokens: Iterable[str]) -> str:
+        return " ".join(["", *filter(None, map(bare_spelling, tokens)), ""])
+
+    return spaced(word.form for word in words) in spaced(sentence.text.split())
 
 
 def is_reworded(counterparts: Sequence[Counterpart]) -> bool:
@@ -50,18 +64,20 @@ def _bears_work(counterpart: Counterpart, *, replaces: bool) -> bool:
         return False
     if not any(Status.HUMAN in word.statuses for word in counterpart.new):
         return True
-    theirs = list(map(work_in, counterpart.old))
+    if replaces:
+        return False
+    work = list(map(work_in, counterpart.old))
     if len(counterpart.old) == len(counterpart.new):
-        theirs = list(filter(has_gloss, theirs))
-    return not replaces and any(word.statuses for word in theirs)
+        return any(map(has_gloss, work))
+    return any(word.statuses for word in work)
 
 
 def rewordings(
     document: Fillable, number: int, counterparts: Sequence[Counterpart], *, replaces: bool
 ) -> Iterator[Rewording]:
-    """For a sentence that has a word tier. With `replaces`, also of words that a person has analysed."""
+    """For a sentence that has a word tier. With `replaces`, also of analysed or quite different words."""
     sentence = document.sentences[number]
-    wanted = [own for own in counterparts if _is_brought(own) and not _bears_work(own, replaces=replaces)]
+    wanted = [own for own in counterparts if _is_brought(own, sentence, replaces=replaces)]
     # Each rewording of a sentence costs a reading of the file, so all its respellings are made as one.
     respelled = list(sentence.words)
     for counterpart in (own for own in wanted if len(own.old) == len(own.new)):

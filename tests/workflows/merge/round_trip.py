@@ -33,6 +33,7 @@ def glossed_files():
 
 
 def _letters(text):
+    text = re.sub(r"^<<\w+>", "", text)  # a word tier may label a false start that the transcription has bare
     return "".join(c for c in unicodedata.normalize("NFD", text.lower()) if c.isalnum() and c not in "øʼ")
 
 

@@ -1,6 +1,7 @@
 """What a merge writes, where, and what it leaves alone."""
 
 import json
+from xml.sax.saxutils import escape
 
 import pytest
 from lxml import etree
@@ -235,3 +236,71 @@ def test_the_wrong_file_is_named_and_nothing_is_written(tmp_path, run, monkeypat
     before = {path: path.read_bytes() for path in (original(tmp_path), glossed(tmp_path))}
     assert said in run("merge", *arguments.split(), status=1).stderr
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+def retype(path, old, new):
+    assert f">{old}<".encode() in path.read_bytes()
+    path.write_bytes(path.read_bytes().replace(f">{old}<".encode(), f">{new}<".encode()))
+
+
+def test_new_tiers_keep_their_roles_whatever_the_glosses_look_like(tmp_path):
+    story = [" ".join(f"{form}:s{s}w{w}" for w, form in enumerate(forms(own))) for s, own in enumerate(STORY)]
+    path = merged(tmp_path, story)
+    assert held(path) == tuple(story) and all(word.glossed for word in words(path))
+
+
+@pytest.mark.parametrize("sentence", [STORY[2], "ka:wo dın:man su:water getir-di:bring-PST"])
+def test_a_guess_that_was_corrected_in_elan_is_a_persons_work_though_its_flag_is_still_there(tmp_path, sentence):
+    path = merged(tmp_path, GUESSED)
+    retype(path, "woman", "wife")
+    report = igtassist.merge(back := glossed(tmp_path, timed(changed(STORY, s2=sentence))), path)
+    assert held(path)[2] == "?kadın:wife su:water getir-di:bring-PST" and [i.word for i in report.kept] == ["kadın"]
+    assert len(igtassist.merge(back, path, replace=True).replaced) == 1 and held(path)[2] == sentence
+
+
+@pytest.mark.parametrize(
+    ("on_tier", "sentence", "afterwards"),
+    [
+        ("su", "kadın:woman suu getir-di:bring-PST", "su"),  # the new spelling has no analysis
+        ("suu", STORY[2], "suu/su:water"),  # the glossed text has what the transcription has
+        ("su", "su:water kadın:woman getir-di:bring-PST", "su:water"),
+        ("su³³", "kadın:woman su:water ³³ getir-di:bring-PST", "su³³/su:water"),
+        ("<<fs>su>", "kadın:woman << fs > su:water > getir-di:bring-PST", "<<fs>su>/su:water"),
+        ("<<fs>su>", "kadın:woman << fs > suu:water > getir-di:bring-PST", "<<fs>suu>/suu:water"),
+    ],
+)
+def test_a_word_tier_changes_only_where_an_analysed_word_was_changed(tmp_path, on_tier, sentence, afterwards):
+    own = tiers(words=True)
+    own[2][3][2][1] = escape(on_tier)
+    if on_tier != "suu":
+        own[0][3][2] = escape(f"kadın {on_tier} getirdi")
+    igtassist.merge(glossed(tmp_path, timed(changed(STORY, s2=sentence))), path := original(tmp_path, own))
+    assert held(path)[2] == f"kadın:woman {afterwards} getir-di:bring-PST"
+
+
+@pytest.mark.parametrize("word", ["ekmek:bread", "et:meat"])
+def test_quite_another_word_takes_a_words_place_only_on_request(tmp_path, run, word):
+    story = changed(STORY, s2=f"kadın:woman {word} getir-di:bring-PST")
+    path, back = original(tmp_path, tiers(words=True)), glossed(tmp_path, timed(story))
+    assert "--replace" in run("merge", back, "--into", path).stdout and held(path)[2].split()[1] == "su"
+    assert "word tier were changed" in run("merge", back, "--into", path, "--replace").stdout and held(path) == story
+
+
+def test_a_persons_morphs_do_not_get_the_glosses_of_another_word(tmp_path):
+    morphs = ("mb@A", "mot@A", "sub", [["adam"], ["ev", "-den"], ["çık", "-tı"]])
+    back = glossed(tmp_path, timed(changed(STORY, s0="adam:man evden/el-den:hand-ABL çıktı/kaç-tı:flee-PST")))
+    igtassist.merge(back, path := original(tmp_path, [*tiers(words=True), morphs]))
+    assert held(path)[0].split()[2] == "çık-tı:"
+
+
+def test_the_word_gloss_that_stands_in_for_a_morpheme_without_an_entry_becomes_its_gloss(tmp_path):
+    root = etree.parse(back := glossed(tmp_path)).getroot()
+    [gloss] = root.xpath("//morph/item[.='house']")
+    gloss.getparent().remove(gloss)
+    igtassist.merge(write_xml(root, back), path := original(tmp_path))
+    assert held(path) == STORY and "word-gloss@A" not in tier_names(path)
+
+
+def test_an_annotation_past_the_limit_is_refused_by_name(tmp_path, run):
+    path = original(tmp_path, tiers(changed(STORY, s1="su " * 1001)))
+    assert "sentence 2 (A, 0:10.000) is past" in run("merge", glossed(tmp_path), "--into", path, status=1).stderr
