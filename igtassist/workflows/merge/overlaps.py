@@ -65,7 +65,14 @@ def best_overlap(glossed: Run, original: Run, *, from_the_end: bool) -> Overlap:
     starts = [(start, original.words.start) for start in glossed.words]
     starts += [(glossed.words.start, start) for start in original.words[1:]]
     overlaps = [overlap for start in starts for overlap in _overlaps_from(glossed, original, *start)]
-    return max(reversed(overlaps) if from_the_end else overlaps, key=lambda overlap: overlap.gain)
+    best = max(reversed(overlaps) if from_the_end else overlaps, key=lambda overlap: overlap.gain)
+    # Words that were added in the middle hide where the original ends. What follows may be the next sentence.
+    while len(best.glossed) > 1 and best.original.stop == original.words.stop:
+        shorter = _measured(glossed, best.glossed[:-1], original, best.original)
+        if shorter.gain <= best.gain:
+            break
+        best = shorter
+    return best
 
 
 def _overlaps_from(glossed: Run, original: Run, their_start: int, our_start: int) -> Iterator[Overlap]:

@@ -83,6 +83,13 @@ def test_recut_sentences_find_their_way_home(tmp_path, middle):
     assert held(path) == STORY and report.recut[0].where.number == 2 and not report.new
 
 
+def test_a_short_sentence_is_not_swallowed_by_one_that_has_got_more_words(tmp_path):
+    first = "sonra:then kadın:woman o:that an:time evden:ABL su:water al:take da:too"
+    path = original(tmp_path, tiers((STORY[0], "sonra kadın evden su al da", "ha")))
+    igtassist.merge(glossed(tmp_path, timed((STORY[0], f"{first.replace('an:', 'zaman:')} ha:EMPH"))), path)
+    assert held(path)[2] == "ha:EMPH"
+
+
 def test_sentences_that_were_joined_across_another_speakers_part_again(tmp_path):
     path = original(tmp_path, tiers(STORY[:2]), tiers(STORY[2:4], speaker="B", offset=5000))
     back = [(f"{STORY[0]} {STORY[1]}", 0, 10_000, "A"), *timed(STORY[2:4], offset=5000, speaker="B")]

@@ -16,6 +16,4 @@ def test_the_analyses_arrive_and_the_rest_are_listed(tmp_path, source, stripping
     figures, _, _ = round_trip(source, tmp_path, stripping)
     analyses, arrived, listed = (figures.pop(name, 0) for name in ("analyses", "arrived", "listed"))
     assert arrived >= 0.95 * analyses and arrived + listed == analyses
-    # A transcription that differs from the words can match better once it has got those.
-    del figures["changes in a second run"]
     assert not +figures
