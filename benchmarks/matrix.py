@@ -22,6 +22,8 @@ from timing import IGTASSIST, ROOT, App, Cost, heading, measure, row
 SIZES = (500, 5_000, 50_000)  # words
 SUFFIXES = {"flextext": ".flextext", "eaf": ".eaf", "toolbox": ".sfm", "xlsx": ".xlsx", "fwbackup": ".fwbackup"}
 IN_PLACE = ("flextext", "eaf", "toolbox")
+# A FlexTools module passes on the version that installed it.
+PLANNER = "import sys; from igtassist.plugins.flex import planner; sys.argv.append(planner.VERSION); planner.main()"
 
 
 def prepare(corpus: Path, folder: Path) -> None:
@@ -130,7 +132,7 @@ FEATURES: dict[str, tuple[tuple[str, ...], Callable[[Case], Cost]]] = {
     "ELAN's recognizer": (("eaf",), Case.recognizer),
     "the FlexTools plan": (
         ("fwbackup",),
-        lambda case: measure(sys.executable, "-m", "igtassist.plugins.flex.planner", "add", case.copy("fifth")),
+        lambda case: measure(sys.executable, "-c", PLANNER, "add", case.copy("fifth")),
     ),
 }
 

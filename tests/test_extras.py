@@ -158,12 +158,12 @@ def test_flextools_is_told_it_but_can_still_remove_guesses(computer, tmp_path, m
     (tmp_path / "igtassist.toml").write_text(ASKS_FOR_TORCH)
 
     def answer(action):
-        monkeypatch.setattr(sys, "argv", ["planner", action, str(path)])
+        monkeypatch.setattr(sys, "argv", ["planner", action, str(path), igtassist.__version__])
         planner.main()
         return json.loads(capsys.readouterr().out)
 
     assert TORCH in answer("add")["error"]
-    assert answer("remove") == {"remove": []}
+    assert answer("remove") == {"analyses": [], "wordforms": []}
 
 
 def test_auto_uses_the_cpu_in_silence(computer, run, example, monkeypatch):
