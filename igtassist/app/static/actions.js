@@ -49,7 +49,7 @@ async function merge(file) {
 
 async function mergeReplacing(file) {
   if (!merged.has(file.id)) return merge(file); // the page has been loaded again since
-  const text = "The words that are listed under “Kept yours” get the glossed text's analyses in place of yours. A backup is made.";
+  const text = "The glossed text's analyses take the place of those under “Kept yours”, and its words that of yours where “Left out” says so. A backup is made.";
   if (await confirmed("Replace your analyses?", text, "Replace them")) run("merge", { id: file.id, glossed: merged.get(file.id), replace: true });
 }
 
