@@ -127,9 +127,10 @@ def kept_work(confirmer: Confirmer, undone: Container[int] = ()) -> KeptWork:
     for place, notes in journals.found.items():
         history = _History(sorted(notes, key=lambda note: (note.sitting, note.position)))
         held, last = project.chosen(place), history.notes[-1]
-        if has_lost_a_sense(project, place) and journals.is_received(history):
+        is_received = journals.is_received(history)
+        if is_received and has_lost_a_sense(project, place):
             continue
-        if not _is_missing(held, history, is_received=journals.is_received(history)):
+        if not _is_missing(held, history, is_received=is_received):
             if main_lines(held) != main_lines(history.decided):
                 left_alone.append(history)
         elif confirmer.tokens.rejected_for(place, history.decided) not in ("", *journals.overruled):

@@ -162,7 +162,10 @@ class Bringing:
             if not analyses.work_in(old).glossed:
                 self._leave_out(place.sentence, [glossed], _ONLY_A_GUESS)
             return None
-        word = self._settled(place, new, differing, replaces=replaces) if differing else analyses.completed(old, new)
+        if differing:
+            word = self._settled(place, old, new, differing, replaces=replaces)
+        else:
+            word = analyses.completed(old, new)
         if same(word, old):
             if not differing:
                 report.present += 1
@@ -170,9 +173,8 @@ class Bringing:
         self._glossed[place] = glossed
         return Edit(place, document.word(place), analyses.flagged(document, place.sentence, word))
 
-    def _settled(self, place: Place, new: Word, differing: list[slots.Slot], *, replaces: bool) -> Word:
+    def _settled(self, place: Place, old: Word, new: Word, differing: list[slots.Slot], *, replaces: bool) -> Word:
         """The word that two people have analysed differently, as it is to be."""
-        old = self._guesses.judged(self._document.word(place))
         ours, theirs = (analyses.described(word, differing) for word in (old, new))
         disagreement = Disagreement(self._where(place.sentence), old.form, ours, theirs)
         if replaces:

@@ -14,8 +14,9 @@ from igtassist.igt.model import Place
 
 def segment_of(project: ProjectDocument, number: int) -> str:
     """A sentence's segment, or the one that its paragraph is to get."""
-    made = project.objects.free_guid(guid_of(project.tokens[number].paragraph, "segment"))
-    return project.sentences[number].guid or made
+    if guid := project.sentences[number].guid:
+        return guid
+    return project.objects.free_guid(guid_of(project.tokens[number].paragraph, "segment"))
 
 
 def sentences_beside(project: ProjectDocument, number: int) -> range:
