@@ -16,12 +16,14 @@ from igtassist.project import cache, corpus, settings_file
 from igtassist.project.corpus import Paths
 from igtassist.project.project import Project
 from igtassist.workflows.check import CheckReport, check_glosses
-from igtassist.workflows.convert import Conversion, ConvertReport, convert_files
+from igtassist.workflows.conversion import Conversion, ConvertReport
+from igtassist.workflows.convert import convert_files
 from igtassist.workflows.correct import CorrectReport, correct_file
 from igtassist.workflows.evaluate import Trial, evaluate_corpus
 from igtassist.workflows.merge.merge import MergeRequest, merge_into
 from igtassist.workflows.merge.report import MergeReport
 from igtassist.workflows.new_files import NewFile
+from igtassist.workflows.publishing.choice import Choice, lines_named
 from igtassist.workflows.revising import findings as inconsistencies
 from igtassist.workflows.revising.findings import Finding
 from igtassist.workflows.revising.inventory import LEVELS, Item, items_of
@@ -251,16 +253,28 @@ def convert(
     update: bool = False,
     split: bool = False,
     strict: bool = False,
+    join: bool = False,
+    sentences: str | Sequence[str] = (),
+    text: str | Sequence[str] = (),
+    speaker: str | Sequence[str] = (),
+    lines: str | Sequence[str] = (),
+    reviewed_only: bool = False,
+    title: str = "",
+    sound: bool = True,
     jobs: int | None = None,
     lexicon: Paths | None = None,
     language: str | None = None,
     **reading: Unpack[Reading],
 ) -> ConvertReport:
     """Write files or folders anew in another format. Files that fail are in the report's `failed`."""
-    if to not in registry.WRITABLE:
-        raise IgtError(f"There is no format called {to!r}. Choose one of: {', '.join(registry.WRITABLE)}.")
+    choice = Choice(_listed(sentences), _listed(text), _listed(speaker), lines_named(_listed(lines)), reviewed_only)
+    conversion = Conversion(to, overwrite, split, strict, update, join, choice, title, sound)
     project = _opened(paths, reading, lexicon=lexicon, language=language)
-    return convert_files(project, Path(output), Conversion(to, overwrite, split, strict, update), jobs=jobs)
+    return convert_files(project, Path(output), conversion, jobs=jobs)
+
+
+def _listed(given: str | Sequence[str]) -> list[str]:
+    return [given] if isinstance(given, str) else list(map(str, given))
 
 
 def inventory(paths: Paths, of: str, **reading: Unpack[Reading]) -> list[Item]:

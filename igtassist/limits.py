@@ -8,3 +8,4 @@ WORD_MORPHEMES = 30
 SENTENCE_WORDS = 1000
 TABLE_COLUMNS = 500
 EMPTY_CELLS = 20_000_000  # in a table, between those that are filled
+COPIED_SENTENCES = 500  # that the app puts on the clipboard at a time

@@ -15,7 +15,8 @@ from igtassist.plugins import installer
 from igtassist.project import settings_change
 from igtassist.project.project import Project
 from igtassist.workflows import flex_backup, summaries
-from igtassist.workflows.convert import Conversion, convert_files
+from igtassist.workflows.conversion import Conversion
+from igtassist.workflows.convert import convert_files
 from igtassist.workflows.evaluate import try_corpus
 from igtassist.workflows.merge.merge import MergeRequest, merge_into
 from igtassist.workflows.merge.summaries import of_merging

@@ -19,7 +19,7 @@ from igtassist.app.workspace import Workspace
 from igtassist.errors import IgtError
 from igtassist.messages import remedies
 from igtassist.project.outcome import logged
-from igtassist.workflows.review import media
+from igtassist.workflows import recordings
 
 _STATIC = Path(__file__).parent / "static"
 # Named here because Windows can have scripts registered as plain text.
@@ -112,10 +112,10 @@ class AppServer:
     def _recording(self, _: str, number: int) -> Any:
         origins = sitting.origins if (sitting := self.workspace.sitting) else []
         recording = origins[number].recording if 0 <= number < len(origins) else None
-        if not isinstance(recording, media.Recording):
+        if not isinstance(recording, recordings.Recording):
             raise bottle.HTTPError(404)
         path = recording.path
-        return bottle.static_file(path.name, path.parent, media.TYPES[path.suffix.lower()])
+        return bottle.static_file(path.name, path.parent, recordings.TYPES[path.suffix.lower()])
 
     def _call(self, _: str, name: str) -> Any:
         if name not in self._api.calls:

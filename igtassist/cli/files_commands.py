@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from igtassist.choices import DEFAULT_LINES, LINES
 from igtassist.cli import options, output, revising_commands, revising_output
 from igtassist.cli.output import say
 from igtassist.converters.registry import WRITABLE
@@ -16,7 +17,7 @@ from igtassist.messages.problems import Message
 if TYPE_CHECKING:
     from igtassist.workflows.check import FileCheck
     from igtassist.workflows.check_dictionaries import DictionaryCheck
-    from igtassist.workflows.convert import Converted, ConvertReport
+    from igtassist.workflows.conversion import Conversion, Converted, ConvertReport
 
 _PROBLEMS, _LOSSY_FILES, _ADDED_LOSSES, _NAMED = 12, 10, 20, 3  # that are listed
 
@@ -229,6 +230,27 @@ def undo(paths: tuple[str, ...]) -> None:
 @click.option("--overwrite", is_flag=True, help="Replace files that are there already. Inputs are never replaced.")
 @click.option("--update", is_flag=True, help="Convert only what has changed since the last run.")
 @click.option("--split", is_flag=True, help="Write a file for each text.")
+@click.option(
+    "--join",
+    is_flag=True,
+    help="Write one website (html), dataset (cldf) or document (docx, latex, expex) of all files.",
+)
+@click.option(
+    "--sentences",
+    multiple=True,
+    metavar="WHICH",
+    help="Only these, by reference, range or search, as in 12,20-25 or gloss:PL.",
+)
+@options.selection
+@click.option(
+    "--lines",
+    multiple=True,
+    metavar="LINES",
+    help=f"Only these lines, of: {', '.join(LINES)}. [default for examples: {','.join(DEFAULT_LINES)}]",
+)
+@click.option("--reviewed-only", is_flag=True, help="Leave out the suggestions and guesses that nobody has reviewed.")
+@click.option("--title", default="", help="The title of a website.")
+@click.option("--no-sound", is_flag=True, help="Copy no recordings into a website.")
 @click.option("--strict", is_flag=True, help="Fail a file that would lose anything.")
 @click.option(
     "--jobs", type=click.IntRange(1, 60), metavar="N", help="How many files to convert at once. [default: all cores]"
@@ -238,11 +260,14 @@ def undo(paths: tuple[str, ...]) -> None:
 @options.language
 @options.reading
 def convert(**values: Any) -> None:
-    """Write each file in PATH anew in another format. Folders are mirrored, and the originals stay as they are."""
-    from igtassist.workflows.convert import Conversion, convert_files
+    """Write each file in PATH anew in another format. Folders are mirrored, and the originals stay as they are.
 
+    docx, latex, expex and html are numbered examples, which end with a list of their abbreviations.
+    """
+    from igtassist.workflows.convert import convert_files
+
+    conversion = _conversion(values)
     project = options.open_project()
-    conversion = Conversion(**{name: values[name] for name in ("to", "overwrite", "split", "strict", "update")})
     with output.progress_bar() as progress:
         report = convert_files(project, values["output"], conversion, jobs=values["jobs"], progress=progress)
     if values["as_json"]:
@@ -251,6 +276,20 @@ def convert(**values: Any) -> None:
     elif report.converted or report.unchanged or len(report.failed) > 1:
         _describe_conversion(report, values["output"])
     output.finish(report)
+
+
+def _conversion(values: dict[str, Any]) -> "Conversion":
+    from igtassist.errors import IgtError
+    from igtassist.workflows.conversion import Conversion
+    from igtassist.workflows.publishing.choice import Choice, lines_named
+
+    plain = {name: values[name] for name in ("to", "overwrite", "split", "strict", "update", "join", "title")}
+    try:
+        lines = lines_named(values["lines"])
+        choice = Choice(values["sentences"], values["text"], values["speaker"], lines, values["reviewed_only"])
+        return Conversion(**plain, choice=choice, sound=not values["no_sound"])
+    except IgtError as error:
+        raise click.UsageError(str(error)) from error
 
 
 def _describe_conversion(report: "ConvertReport", folder: Path) -> None:
@@ -262,7 +301,7 @@ def _describe_conversion(report: "ConvertReport", folder: Path) -> None:
     if lossy:
         say(summaries.NOT_CARRIED_OVER)
     for file in lossy[:_LOSSY_FILES]:
-        if len(report.converted) > 1:
+        if len(report.outputs) > 1:
             say(f"  {file.output}")
         for loss in file.lost:
             say(f"  - {loss}")

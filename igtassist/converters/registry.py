@@ -13,6 +13,7 @@ from igtassist.converters import advice
 from igtassist.converters.advice import Advice
 
 if TYPE_CHECKING:
+    from igtassist.converters.printing.publication import Publication
     from igtassist.igt.model import Text
 
 
@@ -36,6 +37,7 @@ class Format:
     lexicon: str = ""  # a function from the same, and options, to a `ReadLexicon` for each language
     patch: bool = False  # its `Document` is `Fillable`, so suggestions go into the user's own file
     shown: str = ""  # for a format that cannot be read back: a function from its bytes to the text that it shows
+    printed: bool = False  # it is for readers, and is written from a `Publication` and not from texts
     offsets: bool = False  # it can say where in a recording time 0 is, and have two links to one
     named_only: bool = False  # a file that lies in a folder is not taken for one
     is_sheet: bool = False  # which may hold a text, a dictionary or anything else
@@ -64,8 +66,8 @@ class Format:
     def shown_by(self, data: bytes) -> str:
         return str(resolve_name("igtassist.converters." + self.shown)(data))
 
-    def written(self, texts: Sequence["Text"]) -> bytes | dict[str, bytes]:
-        data: bytes | dict[str, bytes] = resolve_name("igtassist.converters." + self.write)(texts)
+    def written(self, content: "Sequence[Text] | Publication") -> bytes | dict[str, bytes]:
+        data: bytes | dict[str, bytes] = resolve_name("igtassist.converters." + self.write)(content)
         return data
 
 
@@ -132,7 +134,6 @@ _FLEX = "flex.document:FlexDocument"
 _EAF = "eaf.document:EafDocument"
 _PROJECT = "flex.project.document:ProjectDocument"
 _JSON = "exports.json_file:"
-_PRINTABLE = "exports.printable:"
 _ROWS = (
     Format(
         "flextext",
@@ -190,8 +191,10 @@ _ROWS = (
     Format("cldf-lexicon", (), _is_cldf_lexicon, lexicon="lexicons.cldf:read_cldf_lexicon", streamed=True),
     Format("tab-delimited", (), _is_table_as_text, "tables.document:TableDocument", named_only=True),
     Format("plain", (), _is_plain, "tables.plain_text:PlainDocument", named_only=True),
-    Format("latex", (".tex",), write=_PRINTABLE + "write_latex", shown=_PRINTABLE + "shown_by_latex"),
-    Format("html", (".html",), write=_PRINTABLE + "write_html", shown=_PRINTABLE + "shown_by_html"),
+    Format("docx", (".docx",), write="printing.word_document:write_docx", printed=True),
+    Format("latex", (".tex",), write="printing.latex:write_gb4e", printed=True),
+    Format("expex", (".tex",), write="printing.latex:write_expex", printed=True),
+    Format("html", (".html",), write="printing.web_page:write_html", printed=True),
     Format(
         "flex-notes",
         (".notes.flextext",),
@@ -203,6 +206,7 @@ _ROWS = (
 )
 FORMATS = {row.name: row for row in _ROWS}
 WRITABLE = tuple(row.name for row in _ROWS if row.write)
+JOINABLE = (*(row.name for row in _ROWS if row.printed), "cldf")
 
 
 def by_file_name(name: str) -> Format | None:

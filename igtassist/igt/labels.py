@@ -8,12 +8,13 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from igtassist.igt import leipzig
-from igtassist.igt.model import Sentence, Word
+from igtassist.igt.model import MARKS, Sentence, Word
 from igtassist.igt.sampling import sample
-from igtassist.igt.spelling import translation_words
+from igtassist.igt.spelling import fold, peel, translation_words
 
 _PIECE = re.compile(r"[^\W_]+")
 _MARK = re.compile(r"[$_@%#&^*+§!](?=[^\W_])")
+_BETWEEN_LABELS = re.compile(r"[\s.:;,_/\\>+|()\[\]]+")
 SENTENCES = 3000  # that are enough to learn from
 _CAPITALS = 0.5  # a corpus in which this share of the likely labels are in capitals needs nothing more
 _MARKED = 0.3  # the share of the affixes' glosses that carry a mark, if it is the mark of labels
@@ -71,6 +72,27 @@ def _capitalised(labels: Labels, gloss: str) -> str:
         marked = rf"(?<![^\W_]){re.escape(labels.mark)}[^\s\-=~<>]+"
         return re.sub(marked, lambda label: label[0].upper(), gloss)
     return _PIECE.sub(lambda piece: piece[0].upper() if piece[0] in labels.pieces else piece[0], gloss)
+
+
+def label_key(label: str) -> str:
+    """A label without its case, and without a sign such as that of `$pl`."""
+    return fold(peel(label)[1] or label)
+
+
+def label_keys(gloss: str) -> set[str]:
+    """The keys of a whole gloss and of its parts."""
+    return {label_key(label) for label in (gloss, *_BETWEEN_LABELS.split(gloss)) if label}
+
+
+@lru_cache(maxsize=2**16)
+def labels_in(gloss: str, labels: Labels) -> tuple[str, ...]:
+    """The grammatical labels in a gloss, as they are written there. `I` is a word, and a bare number is a label."""
+    return tuple(piece for piece in pieces_of(gloss) if piece != "I" and labels.is_label(piece))
+
+
+def pieces_of(gloss: str) -> list[str]:
+    """Each of its words and labels, once."""
+    return list(dict.fromkeys(piece.strip(MARKS) for piece in _BETWEEN_LABELS.split(gloss)))
 
 
 def labels_of(sentences: Sequence[Sentence]) -> Labels:

@@ -100,6 +100,13 @@ def primary(tag: str) -> str:
     return "" if first in ("und", "mis", "zxx", "qaa") else _shortest(first)
 
 
+def is_registered(code: str) -> bool:
+    """Whether a code from `primary` is one of ISO 639."""
+    import iso639  # which loads its tables
+
+    return bool(iso639.is_language(code, ("pt1", "pt3")))
+
+
 def same(one: str, other: str) -> bool:
     return primary(one) == primary(other) != ""
 

@@ -199,6 +199,7 @@ CHOOSE_OUTPUT_OR_OVERWRITE = Remedy("Choose another -o, or pass --overwrite.")
 CHOOSE_NAME_OR_OVERWRITE = Remedy("Choose another name, or pass --overwrite.")
 CHOOSE_NAME_OR_UPDATE = Remedy("Choose another name, or pass --update or --overwrite.")
 CHOOSE_NAME_OR_ADD = Remedy("Choose another name, add to it with --add-to, or pass --overwrite.")
+MOVE_OR_CHOOSE_OUTPUT = Remedy("Move it out of that folder, or choose another -o.")
 CHOOSE_FOLDER = Remedy("Have -o name a folder.")
 CHOOSE_BACKUP_NAME = Remedy("Give -o another name that ends in .fwbackup.")
 CHOOSE_LIFT_NAME = Remedy("Give --lift a new name.")
@@ -261,3 +262,18 @@ REPLACE_ANALYSES = Remedy(
     "--replace takes those of the glossed text.", buttons=(Button("Replace mine…", "merge-replacing"),)
 )
 MERGE_ALL_LINES = Remedy("--all-lines adds tiers for them.", "Add tiers for them in ELAN, and merge again.")
+
+# Publishing.
+CORRECT_CHOICE = Remedy("Correct --text or --speaker.", "Choose another text or speaker.")
+CORRECT_SENTENCES = Remedy("Correct --sentences.", "Correct the field “Sentences”.")
+CORRECT_LINES = Remedy("Correct --lines.")
+MAKE_A_WEBSITE = Remedy("Pass --to html --join, or leave --title and --no-sound out.")
+LEAVE_SOUND_OUT = Remedy(
+    "Pass --no-sound to leave the sound out.", "Untick “Include the recordings” to leave them out."
+)
+EXPLAIN_LABELS = Remedy(
+    "Explain them under [abbreviations] in igtassist.toml.",
+    "Explain them in the list of labels.",
+    (Button("Revise the corpus", "revise"),),
+)
+FIND_MISALIGNED = Remedy("`igtassist check` lists them.", "The project screen lists them under each file.")

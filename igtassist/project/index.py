@@ -9,6 +9,7 @@ from itertools import islice, repeat, zip_longest
 from operator import itemgetter
 
 from igtassist.igt import leipzig
+from igtassist.igt.labels import label_key, label_keys
 from igtassist.igt.model import Sentence, Word
 from igtassist.igt.orthography import Orthography
 from igtassist.project import search
@@ -22,8 +23,6 @@ from igtassist.project.uses import (
     UseStatus,
     caseless,
     headword,
-    label_key,
-    label_keys,
     spelled_alike,
     terms_of,
 )

@@ -47,6 +47,11 @@ def titles_of(sources: Sequence[Source]) -> Titles:
     return titles
 
 
+def cited_title(title: str, path: Path) -> str:
+    """What `titles_of` calls a text, but without the suffix where it goes by its file's name."""
+    return path.stem if title == path.name else title
+
+
 def entries_of(source: Source, numbers: set[int], titles: Titles) -> Iterator[IndexedSentence]:
     """Some of a file's sentences, with what people call them."""
     first = 0  # the number of a text's first sentence

@@ -18,6 +18,8 @@ _ALIKE = {
     "\N{NON-BREAKING HYPHEN}": "-",
     "ı": "i",
 }
+# To Python, tone marks and the vowel signs of Hebrew, Arabic and the Indic scripts are no letters.
+_LETTER = r"[\w\u0300-\u036f\u05b0-\u05bd\u064b-\u065f\u0900-\u0963\u0966-\u0e4e\u1ab0-\u1aff\u1dc0-\u1dff]"
 # Punctuation is a word of its own in some files, so a space beside it means nothing.
 _PUNCTUATION = r"""[.,;:!?…"«»()\[\]¿¡،؛؟।。，—]"""
 _SPACE_AT_PUNCTUATION = re.compile(f" (?:(?={_PUNCTUATION})|(?<={_PUNCTUATION} ))")
@@ -91,10 +93,15 @@ def line_of(text: str, line: SearchLine) -> str:
 
 
 @lru_cache(maxsize=2**8)
-def pattern_for(text: str, *, whole: bool) -> re.Pattern[str]:
-    """What finds some text in searchable text. If it must be `whole`, no letter may stand right before or after it."""
-    escaped = re.escape(searchable(text))
-    return re.compile(rf"(?<!\w){escaped}(?!\w)" if whole else escaped)
+def pattern_for(text: str, *, whole: bool, wildcards: bool = False) -> re.Pattern[str]:
+    """What finds some text in searchable text. If it must be `whole`, no letter may stand right before or after it.
+
+    With `wildcards`, a `*` at its start or its end stands for any letters.
+    """
+    letters = text.strip("*") if wildcards and text.strip("*") else text
+    before = f"(?<!{_LETTER})" if whole and text.startswith(letters) else ""
+    after = f"(?!{_LETTER})" if whole and text.endswith(letters) else ""
+    return re.compile(before + re.escape(searchable(letters)) + after)
 
 
 @lru_cache(maxsize=2**12)

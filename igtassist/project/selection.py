@@ -10,6 +10,11 @@ from igtassist.igt.spelling import fold
 from igtassist.messages import remedies
 
 
+def matches(name: str, patterns: Sequence[str]) -> bool:
+    """Any name matches where there are no patterns."""
+    return not patterns or any(fold(name) == fold(p) or fnmatchcase(fold(name), fold(p)) for p in patterns)
+
+
 @dataclass(frozen=True)
 class Selection:
     """Wildcard patterns for the titles of texts and the names of speakers. None given means all."""
@@ -18,9 +23,6 @@ class Selection:
     speakers: Sequence[str] = ()
 
     def numbers(self, document: Document) -> set[int]:
-        def matches(name: str, patterns: Sequence[str]) -> bool:
-            return not patterns or any(fold(name) == fold(p) or fnmatchcase(fold(name), fold(p)) for p in patterns)
-
         return {
             n for n, t, s in document.numbered() if matches(t.title, self.texts) and matches(s.speaker, self.speakers)
         }

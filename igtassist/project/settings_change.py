@@ -101,7 +101,7 @@ def _hides_others(path: Path) -> bool:
 
 
 def _as_written(name: str, value: Any, folder: Path) -> Any:
-    if name in ("tier", "renamed"):
+    if name in ("tier", "renamed", "abbreviations"):
         return ["=".join(pair) for pair in value]
     if name in PATH_KEYS:
         # Relative where they can be, so that the project can be moved.

@@ -20,7 +20,7 @@ FOLDER = "."  # the name in it for the settings file's own folder
 KEYS: dict[str, type] = {
     **dict.fromkeys(("engine", "translation-encoder", "device", "gloss-lang", "language", "encoding", "model"), str),
     **dict.fromkeys(("ensemble", "seed"), int),
-    **dict.fromkeys(("train", "lexicon", "text", "speaker", "tier", "lines"), list),
+    **dict.fromkeys(("train", "lexicon", "text", "speaker", "tier", "lines", "abbreviations"), list),
     **dict.fromkeys(("renamed", "dismissed", "mark-name", "mark-other-language", "mark-false-start"), list),
     "min-confidence": float,
 }
@@ -91,6 +91,14 @@ def _renaming(text: str) -> tuple[str, ...]:
     return parts
 
 
+def _abbreviation(text: str) -> tuple[str, str]:
+    # A clitic's label may begin with the same sign.
+    label, sign, explanation = text.lstrip("=").partition("=")
+    if not sign or not label.strip():
+        raise SettingError(f"{text!r} is not LABEL=EXPLANATION.")
+    return label.strip(), explanation.strip()
+
+
 def encoding_setting(name: str) -> str:
     try:
         "a".encode(name or "utf-8")
@@ -116,7 +124,7 @@ def _settings(path: Path, table: dict[str, Any]) -> dict[str, Any]:
 
 def _checked(path: Path, key: str, value: Any) -> Any:
     kind = KEYS[key]
-    if key == "tier" and isinstance(value, dict):
+    if key in ("tier", "abbreviations") and isinstance(value, dict):
         value = [
             f"{role}={one}" for role, given in value.items() for one in (given if type(given) is list else [given])
         ]
@@ -137,6 +145,8 @@ def _valid(key: str, value: Any) -> Any:
         raise SettingError(f"{value} is not in the range from {RANGES[key][0]} to {RANGES[key][1]}.")
     if key == "tier":
         return list(map(tier_setting, value))
+    if key == "abbreviations":
+        return list(map(_abbreviation, value))
     if key == "renamed":
         return list(map(_renaming, value))
     if key.startswith("mark-") and len(value) > 2:

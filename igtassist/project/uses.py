@@ -1,6 +1,5 @@
 """What the index holds and answers: uses of words, morphemes and labels, and the questions that find them."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
@@ -9,12 +8,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from igtassist.igt import leipzig
-from igtassist.igt.labels import Labels
-from igtassist.igt.model import MARKS, Analysis, Status, Word
-from igtassist.igt.spelling import fold, nfc, peel
+from igtassist.igt.model import Analysis, Status, Word
+from igtassist.igt.spelling import fold, nfc
 
 Sense = tuple[str, str]  # a morpheme's folded form, and its gloss
-_BETWEEN_LABELS = re.compile(r"[\s.:;,_/\\>+|()\[\]]+")
 
 
 class Level(StrEnum):
@@ -123,27 +120,6 @@ def headword(form: str) -> str:
 def spelled_alike(one: str, other: str) -> bool:
     """Whether two caseless forms of one headword are the same: `Irmak` is `ırmak`, but `kır` is not `kir`."""
     return one == other or all(a == b or "I" in (a, b) for a, b in zip(one, other, strict=True))
-
-
-def label_key(label: str) -> str:
-    """A label without its case, and without a sign such as that of `$pl`."""
-    return fold(peel(label)[1] or label)
-
-
-def label_keys(gloss: str) -> set[str]:
-    """The keys of a whole gloss and of its parts."""
-    return {label_key(label) for label in (gloss, *_BETWEEN_LABELS.split(gloss)) if label}
-
-
-@lru_cache(maxsize=2**16)
-def labels_in(gloss: str, labels: Labels) -> tuple[str, ...]:
-    """The grammatical labels in a gloss, as they are written there. `I` is a word, and a bare number is a label."""
-    return tuple(piece for piece in pieces_of(gloss) if piece != "I" and labels.is_label(piece))
-
-
-def pieces_of(gloss: str) -> list[str]:
-    """Each of its words and labels, once."""
-    return list(dict.fromkeys(piece.strip(MARKS) for piece in _BETWEEN_LABELS.split(gloss)))
 
 
 _STATUSES = {status: UseStatus(status.value) for status in Status}

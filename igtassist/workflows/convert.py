@@ -1,7 +1,7 @@
 """`convert`: files or whole folder trees, into any format."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from itertools import accumulate, takewhile
 from pathlib import Path
 
@@ -14,51 +14,23 @@ from igtassist.converters.losses import Loss
 from igtassist.converters.opening import format_of, read_document
 from igtassist.converters.registry import FORMATS
 from igtassist.converters.tables.cldf_dataset import dataset_files
-from igtassist.errors import DictionaryError, FileError, FormatError, NoFilesError, NoTranscriptionError
+from igtassist.errors import DictionaryError, FileError, NoFilesError, NoTranscriptionError
 from igtassist.igt.model import Text, words_of
-from igtassist.messages import remedies
 from igtassist.models.conventions import Conventions
 from igtassist.models.settings import Progress, silent
-from igtassist.project import corpus, gloss_languages
+from igtassist.project import corpus, explanations, gloss_languages
 from igtassist.project.corpus import Input, Source
 from igtassist.project.dictionaries import load_lexicon
 from igtassist.project.journal import Journal
 from igtassist.project.outcome import Outcome
 from igtassist.project.project import Project
 from igtassist.workflows import copies, output_names, updating
+from igtassist.workflows.conversion import Conversion, Converted, ConvertReport, check_free, check_losses
 from igtassist.workflows.new_files import NewFile
 from igtassist.workflows.output_names import Destination
+from igtassist.workflows.publishing.publish import Publisher
 
-_LISTED_LOSSES = 12
 _WORTH_WORKERS = 4 * 2**20  # bytes that have to be understood; below this, starting processes takes longer
-
-
-@dataclass
-class Converted:
-    path: Path
-    output: Path
-    losses: list[Loss]  # what the target format could not hold
-
-    @property
-    def lost(self) -> list[str]:
-        return list(map(str, self.losses))
-
-
-@dataclass
-class ConvertReport(Outcome):
-    converted: list[Converted] = field(default_factory=list)
-    unchanged: list[Converted] = field(default_factory=list)  # since they were last converted
-
-
-@dataclass(frozen=True)
-class Conversion:
-    """What one run is to do besides what the project's settings say."""
-
-    to: str
-    overwrite: bool = False
-    split: bool = False
-    strict: bool = False
-    update: bool = False
 
 
 @dataclass(frozen=True)
@@ -119,23 +91,14 @@ def _new_files(task: _Task, outcome: Outcome) -> list[tuple[NewFile, list[Loss]]
         return [(NewFile(output, FORMATS[to], [], {output: data.encode()}), [])]
     document = read()
     texts = _texts(document, task)
+    if FORMATS[to].printed:
+        texts = [replace(text, title=text.title or item.path.stem) for text in texts]
     if not conversion.split or len(texts) == 1:
-        return [(new := NewFile.of(texts, output, to), new.losses(document))]
+        return [(new := NewFile.of(texts, output, to, source=item.path), new.losses(document))]
     paths = output_names.for_texts([text.title for text in texts], destination.folder, FORMATS[to].suffix)
     firsts = accumulate((len(text.sentences) for text in texts), initial=0)
-    made = (NewFile.of([text], path, to) for text, path in zip(texts, paths, strict=True))
+    made = (NewFile.of([text], path, to, source=item.path) for text, path in zip(texts, paths, strict=True))
     return [(new, new.losses(document, first)) for new, first in zip(made, firsts, strict=False)]
-
-
-def _check_free(path: Path, data: bytes, source: Path, conversion: Conversion, inputs: set[Path]) -> None:
-    if path.resolve() in inputs or (path.is_file() and path.samefile(source)):
-        raise FileError(source, f"its output would replace the input {path}.", remedies.CHOOSE_OUTPUT)
-    if conversion.overwrite or not path.exists():
-        return
-    if not conversion.update:
-        raise FileError(path, "it exists already.", remedies.CHOOSE_NAME_OR_UPDATE)
-    if not copies.receipt(source, path).exists() and path.read_bytes() != data:
-        raise copies.occupied(path)
 
 
 def _note(task: _Task) -> Path:
@@ -145,7 +108,8 @@ def _note(task: _Task) -> Path:
     lexicons = [part for path in task.lexicon for part in dataset_files(path)]
     stamps = [files.stamp(part) for part in lexicons if part.exists()]
     decided = [(change.number, len(change.edits)) for change in Journal(item.path).open_changes()]
-    return updating.note_for(dataset_files(item.path), task.destination, settings, stamps, decided)
+    explained = explanations.of_files([item.path]) if FORMATS[conversion.to].printed else {}
+    return updating.note_for(dataset_files(item.path), task.destination, settings, stamps, decided, explained)
 
 
 def _convert(task: _Task) -> ConvertReport:
@@ -155,15 +119,16 @@ def _convert(task: _Task) -> ConvertReport:
         earlier = updating.made_before(note) if conversion.update else []
         made = [] if earlier else _new_files(task, report)
         outputs = earlier or [(str(new.path.absolute()), losses) for new, losses in made]
-        if conversion.strict and (lost := [str(loss) for _, losses in outputs for loss in losses]):
-            listed = "; ".join(lost[:_LISTED_LOSSES]) + ("; …" if len(lost) > _LISTED_LOSSES else "")
-            raise FormatError(f"as {conversion.to} it would lose {listed}.", remedies.ALLOW_LOSSES)
+        check_losses([loss for _, losses in outputs for loss in losses], conversion)
         contents = {path: data for new, _ in made for path, data in new.contents.items()}
         for path, data in contents.items():
-            _check_free(path, data, item.path, conversion, task.inputs)
+            check_free(path, data, item.path, conversion, task.inputs)
         files.write_together(contents, made_from=item.path)
         for path in contents:
             copies.give_receipt(item.path, path)
+        for new, _ in made:
+            if new.publication:
+                report.note_printed(new.publication)
         if made:
             updating.remember(note, outputs, contents)
         report.unchanged += [Converted(item.path, Path(name), losses) for name, losses in earlier]
@@ -200,7 +165,14 @@ def convert_files(
         assert entries
         entries.add_entries(load_lexicon(path, project.reading_of(path), report).entries)
         protected.update(part.resolve() for part in dataset_files(path))
-    destinations = output_names.for_inputs(inputs, output, FORMATS[conversion.to].suffix, several=len(found) > 1)
+    # Examples that are picked from several files go into the one document that is named for them.
+    names_a_document = FORMATS[conversion.to].printed and output.suffix.lower() == conversion.suffix
+    is_one = conversion.join or (conversion.choice.picks_sentences and names_a_document and not output.is_dir())
+    if is_one:
+        joined = output_names.for_all(project.paths[0], output, conversion.suffix)
+        destinations = [Destination(joined, joined)] * len(inputs)
+    else:
+        destinations = output_names.for_inputs(inputs, output, conversion.suffix, several=len(found) > 1)
     # Only inputs in the output's folder can be in its way, and the workers get a copy of these for each task.
     root = output.resolve() if output.is_dir() else output.resolve().parent
     protected = {path for path in protected if path.is_relative_to(root)}
@@ -217,10 +189,36 @@ def convert_files(
         )
         for item, destination in zip(inputs, destinations, strict=True)
     ]
+    if conversion.choice.is_all and not conversion.join:
+        _convert_each(tasks, report, jobs, progress)
+    elif texts := _read_together(tasks, project, report, progress):
+        progress("Writing", 0, 1)
+        publisher = Publisher(texts, conversion, protected, report)
+        if is_one:
+            with report.attempt(output):
+                publisher.write_one(destinations[0].whole)
+        else:
+            publisher.write_each({task.item.path: task.destination for task in tasks})
+    report.sum_up(output)
+    return report
+
+
+def _read_together(
+    tasks: Sequence[_Task], project: Project, report: ConvertReport, progress: Progress
+) -> dict[Source, list[Text]]:
+    by_input = {task.item: task for task in tasks}
+    texts = {}
+    for source in corpus.load(list(by_input), project.reading_of, report, progress):
+        with report.attempt(source.path, named=source.input.named):
+            texts[source] = _texts(source.document, by_input[source.input])
+    return texts
+
+
+def _convert_each(tasks: Sequence[_Task], report: ConvertReport, jobs: int | None, progress: Progress) -> None:
     # Once it is cancelled, the files that the workers have begun are still finished and reported.
     wanted = takewhile(lambda _: not report.cancelled, tasks)
     results: Iterable[ConvertReport] = map(_convert, wanted)
-    work = sum(item.path.stat().st_size // (20 if _is_copy(item, conversion) else 1) for item in inputs)
+    work = sum(task.item.path.stat().st_size // (20 if _is_copy(task.item, task.conversion) else 1) for task in tasks)
     if len(tasks) > 1 and jobs != 1 and (jobs or work > _WORTH_WORKERS):
         from joblib import Parallel, delayed
 
@@ -229,9 +227,4 @@ def convert_files(
     for done, result in enumerate(results, 1):
         with report.cancellable():
             progress("Converting", done, len(tasks))
-        report.converted += result.converted
-        report.unchanged += result.unchanged
-        report.skipped += result.skipped
-        report.notes += result.notes
-        report.failed += result.failed
-    return report
+        report.add(result)

@@ -11,13 +11,16 @@ from igtassist.converters import whole
 from igtassist.converters.document import Document, Fillable, ReadOptions
 from igtassist.converters.flex.project.document import ProjectDocument
 from igtassist.converters.losses import SUGGESTIONS, Loss, Values, losses, values_of
+from igtassist.converters.printing.examples import section_of
+from igtassist.converters.printing.publication import Publication
 from igtassist.converters.registry import FORMATS, WRITABLE, Format
 from igtassist.converters.tables.cldf import EXAMPLES
 from igtassist.errors import FileError, FormatError, IgtError
 from igtassist.igt import edits, slots
+from igtassist.igt.labels import labels_of
 from igtassist.igt.model import Analysis, Place, Sentence, Status, Text, Word, sentences_of
 from igtassist.messages import remedies
-from igtassist.project import transaction
+from igtassist.project import explanations, transaction
 
 
 def _written(texts: Sequence[Text], target: Format) -> bytes | dict[str, bytes]:
@@ -65,13 +68,20 @@ class NewFile:
     texts: Sequence[Text]  # with their links as they are to be
     contents: dict[Path, bytes]  # one file, or those of a folder
     is_whole: bool = False  # it holds all that there was to write, which needs no check
+    publication: Publication | None = None  # what it shows, if it is for readers
 
     @classmethod
     @paused_collector()
-    def of(cls, texts: Sequence[Text], path: Path, to: str) -> "NewFile":
+    def of(cls, texts: Sequence[Text], path: Path, to: str, *, source: Path | None = None) -> "NewFile":
+        """A printed file takes the explanations of labels from the settings of its `source`, or the texts' folders."""
         if to not in WRITABLE:
             raise IgtError(f"There is no format called {to!r}. Choose one of: {', '.join(WRITABLE)}.")
         target = FORMATS[to]
+        if target.printed:
+            texts, labels = list(map(whole.with_plain_links, texts)), labels_of(list(sentences_of(texts)))
+            owners = [source] if source else list(dict.fromkeys(Path(text.folder) for text in texts if text.folder))
+            publication = Publication([section_of(text, labels) for text in texts], explanations.of_files(owners))
+            return cls.printed(texts, publication, path, to)
         texts = [whole.moved(text, path.absolute().parent) for text in texts]
         if same := whole.joined_originals(texts, to):
             return cls(path, target, texts, {path: same}, is_whole=True)
@@ -80,12 +90,22 @@ class NewFile:
         contents = {path / name: part for name, part in data.items()} if isinstance(data, dict) else {path: data}
         return cls(path, target, texts, contents, is_whole=target.holds_all)
 
+    @classmethod
+    def printed(cls, texts: Sequence[Text], publication: Publication, path: Path, to: str) -> "NewFile":
+        data = FORMATS[to].written(publication)
+        assert isinstance(data, bytes)
+        return cls(path, FORMATS[to], texts, {path: data}, publication=publication)
+
     @paused_collector()
-    def losses(self, source: Document, first: int = 0) -> list[Loss]:
-        """`first` is the number of its first sentence in the source."""
+    def losses(self, source: Document | None = None, first: int = 0) -> list[Loss]:
+        """The `source` names the tiers. `first` is the number of this file's first sentence in it."""
         if self.is_whole:
             return []
-        read = values_of(self.texts, lambda number, line: source.name_of(first + number, line))
+        read = values_of(self.texts, lambda number, line: source.name_of(first + number, line) if source else "")
+        if self.publication:
+            # Each example's source has its times, though only to the second.
+            read = Values({key: number for key, number in read.items() if key[0] != "times"})
+            return losses(read, Values(), self.publication.shown)
         data = self.contents.get(self.path) or self.contents.get(self.path / EXAMPLES, b"")
         if self.target.holds_only_suggestions:
             read = Values({key: number for key, number in read.items() if key[0] == SUGGESTIONS})

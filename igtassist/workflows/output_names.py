@@ -90,6 +90,15 @@ def for_inputs(inputs: Sequence[Input], output: Path, suffix: str, *, several: b
     return [Destination(output / whole, output / folder) for whole, folder in destinations]
 
 
+def for_all(corpus: Path, output: Path, suffix: str) -> Path:
+    """The one file or folder that a whole corpus goes into."""
+    if not suffix and output.is_file():
+        raise FileError(output, "it is a file, but this output is a folder of files.", remedies.CHOOSE_FOLDER)
+    if _is_the_output_itself(output, suffix):
+        return output
+    return for_texts([corpus.resolve().stem], output, suffix)[0]
+
+
 def _is_the_output_itself(output: Path, suffix: str) -> bool:
     """Whether -o names the new file, and not a folder to put it in. A format with no suffix is written as a folder."""
     if not suffix:

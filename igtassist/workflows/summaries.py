@@ -13,7 +13,7 @@ from igtassist.messages.summary import FileResult, Summary, Table
 from igtassist.workflows import plan
 
 if TYPE_CHECKING:
-    from igtassist.workflows.convert import ConvertReport
+    from igtassist.workflows.conversion import ConvertReport
     from igtassist.workflows.evaluate import Trial
     from igtassist.workflows.settle import FileSettled, SettleReport
     from igtassist.workflows.suggest import FileReport, Learned, SuggestReport
@@ -162,7 +162,7 @@ def of_undoing(report: "UndoReport") -> Summary:
 
 
 def converted_in_all(report: "ConvertReport", folder: Path) -> str:
-    where = report.converted[0].output if len(report.converted) == 1 else folder
+    where = report.outputs[0] if len(report.outputs) == 1 else folder
     unchanged = f"unchanged {len(report.unchanged):,}, " if report.unchanged else ""
     return (
         f"Converted {count(len(report.converted), 'file')} to {where}; {unchanged}skipped {len(report.skipped):,}, "

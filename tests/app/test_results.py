@@ -9,7 +9,8 @@ from igtassist.project.outcome import Cancelled
 from igtassist.project.project import Project
 from igtassist.project.settings_change import store
 from igtassist.workflows import saving
-from igtassist.workflows.convert import Conversion, convert_files
+from igtassist.workflows.conversion import Conversion
+from igtassist.workflows.convert import convert_files
 from tests.app.driving import choose, click, finished, press, settled, until
 from tests.helpers import EXAMPLES, document, words
 from tests.workflows.test_flex_backup import toy_backup

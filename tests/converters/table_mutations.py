@@ -16,7 +16,8 @@ from pathlib import Path
 import igtassist
 from igtassist.project.project import Project
 from igtassist.workflows.check import check_files
-from igtassist.workflows.convert import Conversion, convert_files
+from igtassist.workflows.conversion import Conversion
+from igtassist.workflows.convert import convert_files
 from tests.converters import test_cldf
 from tests.converters.test_columns import annotations, column_for_each_tier, row_for_each_annotation
 from tests.converters.test_tables import LINES, SHAPES, completed, example, saved

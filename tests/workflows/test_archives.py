@@ -20,7 +20,8 @@ from igtassist import Morpheme, Sentence, Text, Word
 from igtassist.converters.registry import FORMATS, WRITABLE
 from igtassist.igt.model import Extra
 from igtassist.project.project import Project
-from igtassist.workflows.convert import Conversion, convert_files
+from igtassist.workflows.conversion import Conversion
+from igtassist.workflows.convert import convert_files
 from tests import toy
 from tests.helpers import CORPORA, EXAMPLES, eaf, eaf_faults, needs_shared, tier_values, words
 

@@ -1,17 +1,15 @@
 """Where the cursor goes: the order of the sentences, the next word of a kind, and a sentence by its name."""
 
-import re
 from collections.abc import Iterator
 from itertools import chain
 
 from igtassist.errors import IgtError
 from igtassist.igt.model import SURE
 from igtassist.igt.spelling import fold
+from igtassist.project import references
 from igtassist.workflows.review.board import Spot
 from igtassist.workflows.review.sitting import Sitting
 from igtassist.workflows.review.steps import Tab
-
-_LAST_NUMBER = re.compile(r"(\d+)\D*$")
 
 
 def sort(sitting: Sitting, tab: Tab, *, useful: bool) -> None:
@@ -57,24 +55,11 @@ def before(sitting: Sitting, tab: Tab, spot: Spot, kind: str, *, by_sentence: bo
         yield from ((earlier, i) for i in (words if by_sentence else reversed(words)))
 
 
-def _has_number(name: str, wanted: str) -> bool:
-    """Whether a bare number stands for a name, as 7 does for `7.1` and for `story.007`."""
-    if name[:1].isdecimal():
-        number = name.partition(".")[0]
-    else:
-        number = match[1] if (match := _LAST_NUMBER.search(name)) else ""
-    return number.lstrip("0") == wanted.lstrip("0") and bool(number)
-
-
 def sentence_named(sitting: Sitting, name: str, first: int) -> int:
     """The row that the user calls so, in the text that begins at row `first`. A full reference may be another's."""
     wanted, rows = fold(name.strip()), range(len(sitting.origins))
-    own = {n: fold(sitting.entry(n).name) for n in rows[first:] if sitting.origins[n].text == first}
-    found = [number for number, its in own.items() if its == wanted]
-    if not found and wanted.isdecimal():
-        found = [number for number, its in own.items() if _has_number(its, wanted)]
-    if not found and not wanted.isdecimal():
-        found = [number for number, its in own.items() if re.search(rf"\W{re.escape(wanted)}$", its)]
+    own = [number for number in rows[first:] if sitting.origins[number].text == first]
+    found = [own[place] for place in references.named([sitting.entry(number).name for number in own], name)]
     if not found and any(map(str.isalpha, wanted)):
         found = [number for number in rows if fold(sitting.board.rows[number].source.id) == wanted]
     if not found:

@@ -11,9 +11,9 @@ from igtassist.igt.slots import Slot
 from igtassist.igt.spelling import fold
 from igtassist.project.index import Index, IndexedSentence
 from igtassist.project.uses import Use, lines_of, senses_of, signature, status_of
+from igtassist.workflows.recordings import Recording, Unplayable
 from igtassist.workflows.review import choices, evidence, typed
 from igtassist.workflows.review.board import Spot, key_of
-from igtassist.workflows.review.media import Recording, Unplayable
 from igtassist.workflows.review.sitting import Knowledge, Sitting
 
 Json = dict[str, Any]

@@ -1,1 +1,1 @@
-"""The object model as JSON, and interlinear text for printing."""
+"""The object model as JSON."""

@@ -10,9 +10,9 @@ from igtassist.igt.slots import SEGMENTATION, Slot
 from igtassist.igt.spelling import nfc
 from igtassist.models.examples import fits, parse_of
 from igtassist.project.uses import SentenceAddress
+from igtassist.workflows.recordings import Recording, Unplayable
 from igtassist.workflows.review import typed
 from igtassist.workflows.review.board import Row
-from igtassist.workflows.review.media import Recording, Unplayable
 from igtassist.workflows.review.under_review import UnderReview
 
 

@@ -22,8 +22,8 @@ from igtassist.project.marks import ProjectMarks
 from igtassist.project.outcome import Outcome
 from igtassist.project.project import Project
 from igtassist.workflows.latest import is_waiting
+from igtassist.workflows.recordings import clip_of, recording, recording_of
 from igtassist.workflows.review.board import Row, row_in
-from igtassist.workflows.review.media import clip_of, recording, recording_of
 from igtassist.workflows.review.offers import Origin
 from igtassist.workflows.review.reviewed_backup import ResumedBackup, ReviewedBackup
 from igtassist.workflows.review.reviewed_file import ReviewedFile

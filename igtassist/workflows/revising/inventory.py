@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from igtassist.choices import INVENTORIES
 from igtassist.collector import paused_collector
 from igtassist.igt import leipzig
-from igtassist.igt.labels import Labels
+from igtassist.igt.labels import Labels, labels_in, pieces_of
 from igtassist.igt.spelling import fold, peel, plain
-from igtassist.project.uses import Level, Term, UseStatus, labels_in, pieces_of
+from igtassist.project.uses import Level, Term, UseStatus
 from igtassist.workflows.revising.allomorphs import allomorph_groups
 from igtassist.workflows.revising.texts import Indexed
 

@@ -1,0 +1,1 @@
+"""Interlinear text for readers: Word, LaTeX, a web page and a website. All show the examples of `examples.py`."""

@@ -1,0 +1,1 @@
+"""Chosen sentences as examples, and a whole corpus as one document, website or dataset."""
