@@ -26,7 +26,7 @@ from igtassist.workflows.new_files import NewFile
 from igtassist.workflows.publishing.choice import Choice, lines_named
 from igtassist.workflows.revising import findings as inconsistencies
 from igtassist.workflows.revising.findings import Finding
-from igtassist.workflows.revising.inventory import LEVELS, Item, items_of
+from igtassist.workflows.revising.inventory import LEVELS, Item, explain, items_of
 from igtassist.workflows.revising.lexicon import LexiconReport, add_to_lexicon, write_lexicon
 from igtassist.workflows.revising.replace import ReplaceReport, replace_in
 from igtassist.workflows.revising.replacements import Replacement
@@ -284,7 +284,10 @@ def inventory(paths: Paths, of: str, **reading: Unpack[Reading]) -> list[Item]:
     texts = Texts.read(_opened(paths, reading))
     if texts.outcome.failed:
         raise FileError.of(texts.outcome.failed[0])
-    return [item for language in texts.languages[:1] for item in items_of(language, LEVELS[of])]
+    items = [item for language in texts.languages[:1] for item in items_of(language, LEVELS[of])]
+    if of == "labels":
+        explain(items, texts.explanations())
+    return items
 
 
 def replace(

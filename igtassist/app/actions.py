@@ -112,18 +112,23 @@ def merge(project: Project, progress: Progress, *, original: Path, glossed: Path
     return Result("Merged", of_merging(report), report)
 
 
-def export(project: Project, progress: Progress, *, to: str) -> Result:
-    folder = files.free_name(files.app_folders().exports / f"{project.paths[0].stem} {to}", "")
+def export(project: Project, progress: Progress, *, conversion: Conversion) -> Result:
+    kind = "website" if conversion.is_website else conversion.to
+    folder = files.free_name(files.app_folders().exports / f"{project.paths[0].stem} {kind}", "")
     with files.explained(folder, "written"):
         folder.mkdir(parents=True)
     try:
-        report = convert_files(project, folder, Conversion(to), progress=progress)
+        report = convert_files(project, folder, conversion, progress=progress)
     finally:
         with suppress(OSError):
             folder.rmdir()  # if it is empty
     summary = summaries.of_conversion(report, folder)
     if not report.converted:
         summary.opening = [Message("No file was exported.")]
+    elif conversion.is_website:
+        summary.opening.append(
+            Message("To read it, open index.html in that folder. To pass it on, copy the whole folder.")
+        )
     return Result("Exported", summary, report, folder if report.converted else None)
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from igtassist import files
-from igtassist.app import actions, browsing, settings
+from igtassist.app import actions, browsing, choosing, settings
 from igtassist.app.browsing import Offers
 from igtassist.app.review import api as review
 from igtassist.app.review.views import Json
@@ -21,6 +21,7 @@ from igtassist.errors import IgtError
 from igtassist.models.settings import Progress
 from igtassist.plugins import PROGRAMS
 from igtassist.project.settings_file import PATH_KEYS
+from igtassist.workflows.conversion import Conversion
 
 _ON_A_PROJECT = ("run", "setting", "lines")
 
@@ -139,7 +140,9 @@ class Api:
             replaces = bool(request.get("replace"))
             return "Merging", partial(actions.merge, original=original, glossed=glossed, replaces=replaces)
         if request["name"] == "export":
-            return "Exporting", partial(actions.export, to=_one_of(request["to"], WRITABLE))
+            return "Exporting", partial(actions.export, conversion=Conversion(_one_of(request["to"], WRITABLE)))
+        if request["name"] == "publish":
+            return "Publishing", partial(actions.export, conversion=choosing.publishing_of(request))
         plain: dict[str, tuple[str, ProjectAction]] = {
             "evaluate": ("Trying igtassist on your own glosses", actions.evaluate),
             "fill": ("Making suggestions", actions.fill),

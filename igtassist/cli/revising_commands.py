@@ -1,6 +1,7 @@
 """The commands that look at a whole corpus, and change it: list, replace and lexicon."""
 
 from collections.abc import Callable, Mapping, Sequence
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -41,10 +42,12 @@ def _read_texts() -> "Texts":
 @options.reading
 def list_items(**values: Any) -> None:
     """List the labels, morphemes or words in PATH, each with its count, glosses, categories and variants."""
-    from igtassist.workflows.revising.inventory import LEVELS, items_of, sorted_by
+    from igtassist.workflows.revising.inventory import LEVELS, explain, items_of, sorted_by
 
     texts, what = _read_texts(), values["what"]
     lists = {language: sorted_by(items_of(language, LEVELS[what]), values["sort"]) for language in texts.languages}
+    if what == "labels":
+        explain(chain.from_iterable(lists.values()), texts.explanations())
     if values["as_json"]:
         rows = [revising_output.item_json(item) | {"language": own.name} for own in lists for item in lists[own]]
         output.say_json({what: rows, **output.notes_json(texts.outcome)})

@@ -66,7 +66,8 @@ def say_findings(findings: Sequence["Finding"], *, everything: bool) -> None:
 
 
 def item_json(item: "Item") -> dict[str, Any]:
-    return {name: getattr(item, name) for name in ("form", "count", "unconfirmed", "glosses", "categories", "variants")}
+    names = ("form", "count", "unconfirmed", "glosses", "categories", "variants", "explanation")
+    return {name: getattr(item, name) for name in names}
 
 
 def say_items(items: Sequence["Item"], heading: str) -> None:
@@ -75,8 +76,12 @@ def say_items(items: Sequence["Item"], heading: str) -> None:
         return ", ".join(shown) + ", …" * (len(counts) > _GLOSSES)
 
     table = Table((heading, "Count", "Unconfirmed", "Glosses", "Categories", "Variants"), [])
+    is_explained = any(item.explanation for item in items)
+    if is_explained:
+        table = Table((*table.headings, "Explanation"), [])
     for item in items:
         counts = f"{item.count:,}", f"{item.unconfirmed:,}" * bool(item.unconfirmed)
-        cells = item.form, *counts, listed(item.glosses), listed(item.categories), ", ".join(item.variants)
+        cells = [item.form, *counts, listed(item.glosses), listed(item.categories), ", ".join(item.variants)]
+        cells += [item.explanation] * is_explained
         table.rows.append(tuple(cell if len(cell) <= _LONGEST_CELL else cell[:_LONGEST_CELL] + "…" for cell in cells))
     say_table(table)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from igtassist.files import absolute
 from igtassist.igt.labels import label_key
 from igtassist.project import renamed_labels, settings_change
 from igtassist.project.settings_lookup import SettingsLookup
@@ -22,7 +23,7 @@ def of_files(paths: Sequence[Path]) -> dict[str, str]:
 
 def store(owners: Sequence[Path], members: Iterable[Path], label: str, explanation: str) -> None:
     """Explain a label for some files and folders, and for the `members` that lie in them. "" takes that back."""
-    members = list(members)
+    owners, members = list(map(absolute, owners)), list(map(absolute, members))
     inner = {own for member in members for own in (member, *member.parents) if any(map(own.is_relative_to, owners))}
     for path in {*owners, *inner}:
         earlier = SettingsLookup().list_of(path, KEY)

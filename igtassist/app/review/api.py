@@ -5,6 +5,7 @@ from contextlib import suppress
 from functools import partial
 from itertools import islice
 
+from igtassist.app.choosing import choice_of
 from igtassist.app.review import hits, moving, new_morphemes, views
 from igtassist.app.review.views import Json
 from igtassist.errors import IgtError
@@ -13,6 +14,7 @@ from igtassist.igt.model import Word
 from igtassist.igt.slots import Slot
 from igtassist.project import marks
 from igtassist.workflows import reword
+from igtassist.workflows.publishing import snippets
 from igtassist.workflows.review import choices, speech
 from igtassist.workflows.review.board import Spot
 from igtassist.workflows.review.sitting import Sitting
@@ -173,6 +175,16 @@ def _mark(sitting: Sitting, request: Json) -> Json:
     return _decide(sitting, request, {spot: word})
 
 
+def _examples(sitting: Sitting, request: Json) -> Json:
+    """One `row`, or all the hits of a `search`, for the clipboard."""
+    if "search" in request:
+        found = list(hits.sentences_found(sitting, request["search"]))
+    else:
+        number = abs(int(request["row"]))
+        found = [(sitting.entry(number), sitting.knowledge(number).conventions.labels)]
+    return snippets.copied(found, request["to"], choice_of(request))._asdict()
+
+
 CALLS: dict[str, Callable[[Sitting, Json], Json]] = {
     "status": lambda sitting, request: {},
     "order": _order,
@@ -181,6 +193,7 @@ CALLS: dict[str, Callable[[Sitting, Json], Json]] = {
     "sentence": _sentence,
     "texts": lambda sitting, request: {"texts": views.texts(sitting)},
     "search": hits.search,
+    "examples": _examples,
     "detail": _detail,
     "complete": _complete,
     "like": _like_words,

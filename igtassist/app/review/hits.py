@@ -1,12 +1,14 @@
 """Search results and concordances, as JSON."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from igtassist.app.review import views
 from igtassist.app.review.views import Json
 from igtassist.igt import leipzig
+from igtassist.igt.labels import Labels
 from igtassist.igt.spelling import nfc
 from igtassist.project.index import Index, IndexedSentence
 from igtassist.project.search import Found, SearchLine
@@ -73,10 +75,13 @@ def _split(text: str, start: int, end: int) -> tuple[str, str, str]:
     return text[:start], text[start:end], text[end:]
 
 
+def _line_of(field: str) -> SearchLine | None:
+    return SearchLine.TRANSLATION if field == "translation" else _LINES.get(field)
+
+
 def _sentences(sitting: Sitting, text: str, field: str, start: int) -> Json:
     """One hit for each sentence that holds a run of text."""
-    line = SearchLine.TRANSLATION if field == "translation" else _LINES.get(field)
-    whole = field in _LINES
+    line, whole = _line_of(field), field in _LINES
     hits: list[Json] = []
     total = 0
     for index in sitting.indexes:
@@ -101,24 +106,50 @@ def _is_word(text: str, wholes: Mapping[str, int]) -> bool:
     return not wholes["morpheme"] and len(leipzig.cut(text)) == 1
 
 
-def search(sitting: Sitting, request: Json) -> Json:
-    """The uses of a whole word, morpheme or gloss, or else the sentences that hold some text.
+class _Search(NamedTuple):
+    """What a request means."""
 
-    With a `row`, only its language is looked in. `morphs` and `gloss` narrow the uses to one analysis.
+    indexes: Sequence[Index]
+    text: str
+    field: str
+    query: Query | None  # for the uses of a whole word, morpheme or gloss
+    wholes: dict[str, int]  # how often the text is used as one of those, by field
+
+
+def _understood(sitting: Sitting, request: Json) -> _Search:
+    """With a `row`, only its language is looked in. `morphs` and `gloss` narrow the uses to one analysis.
+
     `single` says that the text is one word, morpheme or gloss, whatever spaces and marks it holds.
     """
-    text, field, start = str(request["text"]).strip(), request["field"], abs(int(request.get("start", 0)))
+    text, field = str(request["text"]).strip(), request["field"]
     indexes = [sitting.knowledge(abs(int(request["row"]))).index] if "row" in request else sitting.indexes
     wholes = {name: _count(indexes, _query(name, text)) for name in _LEVELS}
     if field == "concordance":
         field = "word" if _is_word(text, wholes) else "morpheme"
     if field == "word" and not wholes["word"] and len(leipzig.cut(text)) > 1:
         field = "morpheme"  # it is a word as its morpheme line shows it
+    query = None
     if field in _LEVELS and (request.get("single") or not _is_run(text, field)):
         gloss = request.get("gloss")
         query = replace(_query(field, text), morphs=request.get("morphs"), gloss=gloss and nfc(gloss))
-        result = _concordance(sitting, indexes, query, start)
         del wholes[field]
-    else:
-        result = _sentences(sitting, text, field, start)
+    return _Search(indexes, text, field, query, wholes)
+
+
+def search(sitting: Sitting, request: Json) -> Json:
+    """The uses of a whole word, morpheme or gloss, or else the sentences that hold some text."""
+    indexes, text, field, query, wholes = _understood(sitting, request)
+    start = abs(int(request.get("start", 0)))
+    result = _concordance(sitting, indexes, query, start) if query else _sentences(sitting, text, field, start)
     return result | {"field": field, "wholes": {name: count for name, count in wholes.items() if count}}
+
+
+def sentences_found(sitting: Sitting, request: Json) -> Iterator[tuple[IndexedSentence, Labels]]:
+    """The sentence of each hit of a search, with the labels of its language."""
+    indexes, text, field, query, _ = _understood(sitting, request)
+    for index in indexes if query else sitting.indexes:
+        if query:
+            entries = [index[use.sentence] for use in index.uses(query)]
+        else:
+            entries = index.holding(text, _line_of(field), whole=field in _LINES)
+        yield from ((entry, sitting.labels_of(index)) for entry in entries)

@@ -32,6 +32,11 @@ def look(revision: Revision, request: Json, offers: Offers) -> Json:
     if what == "dismiss":
         revision.dismiss(str(request["finding"]))
         return {"dismissed": True}
+    if what == "explain":
+        revision.texts.explain(str(request["label"]), str(request["explanation"]))
+        return {"explained": True}
+    if what == "examples":
+        return views.examples(revision, request)
     if what == "overview":
         return views.overview(revision)
     lists = {"inventory": views.inventory, "uses": views.uses, "findings": views.found, "places": views.places_of}

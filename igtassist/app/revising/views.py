@@ -4,10 +4,14 @@ from collections.abc import Sequence
 from itertools import islice
 from pathlib import Path
 
+from igtassist.app.choosing import choice_of
 from igtassist.app.review.views import Json, in_context
 from igtassist.app.revising.revision import Revision
-from igtassist.igt.labels import Labels
+from igtassist.igt.abbreviations import Explanations, standard_explanation
+from igtassist.igt.labels import Labels, label_key
 from igtassist.igt.spelling import fold, plain
+from igtassist.project.uses import Level
+from igtassist.workflows.publishing import snippets
 from igtassist.workflows.revising import findings
 from igtassist.workflows.revising.inventory import LEVELS, Item, sorted_by
 from igtassist.workflows.revising.lexicon import add_to_lexicon
@@ -44,7 +48,15 @@ def inventory(revision: Revision, request: Json) -> Json:
     if wanted := plain(str(request.get("filter", ""))):
         items = [item for item in items if any(wanted in plain(text) for text in (item.form, *item.glosses))]
     ordered = sorted_by(items, request.get("sort", "count"), backwards=bool(request.get("backwards")))
-    return {"rows": [_row(item, numbers[id(item)]) for item in ordered[_page(request, _ROWS)]], "total": len(items)}
+    own = revision.texts.explanations() if LEVELS[request["of"]] is Level.LABEL else None
+    rows = [_row(item, numbers[id(item)]) | _explained(item, own) for item in ordered[_page(request, _ROWS)]]
+    return {"rows": rows, "total": len(items)}
+
+
+def _explained(item: Item, own: Explanations | None) -> Json:
+    if own is None:
+        return {}
+    return {"explanation": own.get(label_key(item.form), ""), "standard": standard_explanation(item.form)}
 
 
 def _row(item: Item, number: int) -> Json:
@@ -59,6 +71,14 @@ def uses(revision: Revision, request: Json) -> Json:
     found = language.index.uses_of(item.terms, page.start, page.stop)
     rows = [in_context(language.index[use.sentence], [use.word], language.labels) for use in found]
     return {"rows": rows, "total": item.count + item.unconfirmed}
+
+
+def examples(revision: Revision, request: Json) -> Json:
+    """The sentences in which an item is used, for the clipboard."""
+    item = _items(revision, request)[abs(int(request["number"]))]
+    language = revision.texts.languages[abs(int(request.get("language", 0)))]
+    found = ((language.index[use.sentence], language.labels) for use in language.index.uses_of(item.terms))
+    return snippets.copied(found, request["to"], choice_of(request))._asdict()
 
 
 def _places(places: Sequence[Occurrence], labels: Labels) -> list[Json]:

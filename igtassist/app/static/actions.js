@@ -1,6 +1,7 @@
 // What the buttons outside the review do. The buttons of a message name these actions.
 import { choose } from "./chooser.js";
 import { $, button, buttons, confirmed, count, element, form, question, set } from "./dom.js";
+import { askPublishing } from "./examples.js";
 import { post } from "./server.js";
 
 const PLUGIN_FOLDERS = { elan: "Choose ELAN's folder “extensions”", flex: "Choose FlexTools' folder “Modules”" };
@@ -94,6 +95,7 @@ export const ACTIONS = {
   "merge-replacing": (value, file) => mergeReplacing(file),
   open: (value, file) => open([file.id]),
   export: (to) => run("export", { to }),
+  publish: (project) => askPublishing(project).then((request) => request && run("publish", request)),
   accept,
   reject,
   undo,

@@ -1,12 +1,13 @@
 // Finding one's way: the list of texts, search, the concordance, and the preview of like words.
 import { $, button, buttons, count, element, fill, question, set } from "./dom.js";
 import { hit, inContext, times } from "./draw.js";
+import * as examples from "./examples.js";
 import { inTurn } from "./server.js";
 
 const finder = $("finder");
 const HEADINGS = { suggested: "Only suggested by igtassist", guess: "Guessed by another program", open: "Not glossed" };
 
-let page; // `ask` the server, `jumpTo` a spot, the number of `decisions` so far, and the `row` under the cursor
+let page; // `ask` or `post` to the server, `say` something, `jumpTo` a spot, the number of `decisions` so far, and the `row` under the cursor
 let drawAgain = null; // what is shown, for when decisions have changed it
 let drawnAfter = 0; // so many decisions
 let visited = -1; // the hit from which the arrows go on
@@ -72,6 +73,12 @@ export function key(event) {
 }
 
 for (const kind of ["focusin", "click"]) finder.addEventListener(kind, (event) => event.target.closest(".hit") && markVisited(event.target.closest(".hit")));
+
+// `which` has a `row`, or the request of a `search`.
+export async function copy(title, which) {
+  const done = await examples.copy(title, (request) => page.post("examples", { ...request, ...which }));
+  if (done) page.say(done);
+}
 
 export async function texts() {
   const sentence = (text, called) =>
@@ -154,7 +161,8 @@ export function search(request) {
     };
     const more = set(button("Show more", () => inTurn(showMore), "more"), { hidden: found.length >= answer.total });
     const title = answer.statuses ? ["Concordance of ", element("bdi", "", request.text)] : ["“", element("bdi", "", request.text), "”"];
-    show(element("span", "", ...title), element("p", "quiet summary", summary(answer, "gloss" in request)), ...choices(request, answer), list, more);
+    const copyAll = answer.total && buttons(button("Copy as examples…", () => copy("Copy all these hits as examples", { search: request })));
+    show(element("span", "", ...title), element("p", "quiet summary", summary(answer, "gloss" in request)), ...choices(request, answer), copyAll, list, more);
   });
 }
 

@@ -1,9 +1,12 @@
 // The lists of labels, morphemes and words, and the uses of each.
 import { button, buttons, choice, count, element, fill, question, scrolling, set, textField } from "./dom.js";
+import * as examples from "./examples.js";
 import { look, paged, placeInContext } from "./revising.js";
+import { post } from "./server.js";
 
 const COLUMNS = { form: "", count: "Count", unconfirmed: "Unconfirmed", gloss: "Glosses", category: "Categories", variants: "Variants" };
 const HEADINGS = { labels: "Label", morphemes: "Morpheme", words: "Word" };
+const COPY = Symbol("the answer that asks for the uses as examples");
 const TYPING_PAUSE = 200; // milliseconds
 
 let wanted; // the order, the filter and the language, which stay while the screen is drawn anew
@@ -51,7 +54,20 @@ function headings(of, list) {
     const ariaSort = wanted.sort === column ? (goesDown ? "descending" : "ascending") : null;
     return set(element("th", "", button(name || HEADINGS[of], sort, "link"), ariaSort && (goesDown ? " ↓" : " ↑")), { scope: "col", ariaSort });
   });
+  if (of === "labels") cells.splice(1, 0, set(element("th", "", "Explanation"), { scope: "col" }));
   return element("tr", "", ...cells);
+}
+
+// What a label stands for in lists of abbreviations. The Leipzig explanation shows in grey until another is typed.
+function explanation(item) {
+  const field = textField(item.explanation, { className: "explanation", placeholder: item.standard, ariaLabel: `Explanation of ${item.form}` });
+  const saved = set(element("span", "quiet"), { role: "status" });
+  field.oninput = () => (saved.textContent = "");
+  field.onchange = async () => {
+    const answer = await look("explain", { label: item.form, explanation: field.value });
+    saved.textContent = answer ? "✓ Saved" : "Not saved";
+  };
+  return element("td", "", field, saved);
 }
 
 const counted = (pairs) => pairs.map(([name, uses]) => (pairs.length > 1 ? `${name} (${uses.toLocaleString("en")})` : name)).join(", ");
@@ -60,7 +76,7 @@ function row(item, request, replace) {
   const form = set(element("th", "", button(element("bdi", "", item.form), () => uses(item, request, replace), "link")), { scope: "row" });
   const glosses = counted(item.glosses) + (item.moreGlosses ? `, and ${item.moreGlosses} more` : "");
   const cells = [item.count.toLocaleString("en"), item.unconfirmed ? item.unconfirmed.toLocaleString("en") : "", glosses, counted(item.categories), item.variants.join(", ")];
-  return element("tr", "", form, ...cells.map((text) => element("td", "", element("bdi", "", text))));
+  return element("tr", "", form, request.of === "labels" && explanation(item), ...cells.map((text) => element("td", "", element("bdi", "", text))));
 }
 
 // What can be replaced from an item, with the fields of the form for each.
@@ -81,7 +97,13 @@ async function uses(item, { of, language }, replace) {
     const list = element("ul", "");
     const more = paged(list, first, fetch, (use) => element("li", "hit", ...placeInContext(use)));
     const ways = Object.entries(replacements(of, item)).map(([label, its]) => its && button(label, () => answer(its)));
-    return [set(element("div", "list", list, more), { tabIndex: 0 }), buttons(...ways, button("Close", () => answer(null), "main"))];
+    return [set(element("div", "list", list, more), { tabIndex: 0 }), buttons(...ways, button("Copy as examples…", () => answer(COPY)), button("Close", () => answer(null), "main"))];
   });
-  if (fields) replace(fields);
+  if (fields === COPY) await copy(item, { of, language, number: item.number });
+  else if (fields) replace(fields);
+}
+
+async function copy(item, which) {
+  const done = await examples.copy(`Copy the uses of ${item.form} as examples`, (request) => post("look", { what: "examples", ...which, ...request }));
+  if (done) await question("Copied", (close) => [element("p", "", done), buttons(button("Close", () => close(null), "main"))]);
 }

@@ -176,7 +176,8 @@ export function inspect(number) {
   fill($("evidence"), ...evidence(word.form, page.inspected, links));
 }
 
-finder.connect({ ask, jumpTo, decisions: () => page.decisions, row: () => page.rows.get(page.spot?.[0]) ?? page.rows.values().next().value });
+const postForSitting = (name, request) => post(name, { ...request, sitting: page.sitting });
+finder.connect({ ask, post: postForSitting, say, jumpTo, decisions: () => page.decisions, row: () => page.rows.get(page.spot?.[0]) ?? page.rows.values().next().value });
 trail.follow((spot) => inTurn(() => page.sitting && goTo(spot)));
 // A list that opens, or a window that is made smaller, must not push the word away.
 new ResizeObserver(() => page.sitting && page.spot && viewport.reveal(wordNode(page.spot))).observe($("text"));

@@ -8,7 +8,7 @@ import { roleName, rolesTable } from "./roles.js";
 const FORMATS = { eaf: "ELAN", flextext: "FLExText", fwdata: "FLEx project", toolbox: "Toolbox", backslash: "backslash text", plain: "plain text" };
 const EXPORTS = {
   eaf: "ELAN (.eaf)", flextext: "FLExText", "flex-import": "New FLEx text", toolbox: "Toolbox", xlsx: "Excel (.xlsx)", csv: "CSV",
-  html: "Web page", latex: "LaTeX", cldf: "CLDF", json: "JSON (keeps everything)",
+  docx: "Word (.docx)", html: "Web page", latex: "LaTeX (gb4e)", expex: "LaTeX (ExPex)", cldf: "CLDF", json: "JSON (keeps everything)",
 };
 const TYPED = { "gloss-lang": "Language of the glosses (such as en)", language: "Language of the texts (its code)", encoding: "Code page of old files (such as cp1252)" };
 
@@ -105,7 +105,7 @@ function mergeCard(files) {
 function exportCard() {
   const format = element("select", "", ...Object.entries(EXPORTS).map(([value, name]) => set(element("option", "", name), { value })));
   set(format, { id: "export-format", ariaLabel: "Format", value: exportFormat, onchange: () => (exportFormat = format.value) });
-  return card("Export", "Writes copies in another format into your Documents folder.", buttons(format, button("Export", () => ACTIONS.export(format.value))));
+  return card("Export", "Writes a copy of each file in another format into your Documents folder.", buttons(format, button("Export", () => ACTIONS.export(format.value))));
 }
 
 function steps(project, { words, glossed, suggested }) {
@@ -118,6 +118,7 @@ function steps(project, { words, glossed, suggested }) {
     !isFirstDay && files.some((file) => file.isReviewable) && reviewCard(has("in place"), suggested),
     (!isFirstDay || suggested) && (has("in place") || has("backup")) && allAtOnceCard(files),
     glossed && card("Revise", "List your labels, morphemes and words, replace one throughout, find inconsistencies, or let the dictionary grow.", buttons(button("Revise the corpus", ACTIONS.revise))),
+    card("Publish", "Writes examples for Word or LaTeX, a website of your texts, or one dataset for an archive.", buttons(button("Publish…", () => ACTIONS.publish(project)))),
     files.some(isElan) && mergeCard(files.filter(isElan)),
   ];
   return element("div", "cards", ...cards, exportCard());

@@ -212,6 +212,7 @@ const ON_A_WORD = {
   j: joinWithNext,
   l: () => reword(speech.askTranslation(page.rows.get(page.spot[0]))),
   m: mark,
+  v: () => void finder.copy("Copy this sentence as an example", { row: page.spot[0] }),
   k: concordanceOfStem,
   p: () => void audio.play(page.rows.get(page.spot[0]), say),
   ArrowRight: () => sideways(true),
@@ -247,7 +248,7 @@ function showFirst() {
 // A message lasts until the next action.
 function perform(action) {
   if (!page.sitting || (!page.detail && Object.values(ON_A_WORD).includes(action))) return;
-  if ([..."xzyorjlmw"].some((key) => action === ACTIONS[key]) && mustFinishTyping()) return;
+  if ([..."xzyorjlmwv"].some((key) => action === ACTIONS[key]) && mustFinishTyping()) return;
   say("");
   if (DECIDING.some((key) => action === ACTIONS[key])) return showFirst() ?? action();
   if (Object.values(ON_A_WORD).includes(action) && !page.rows.has(page.spot[0])) return goTo(page.spot);

@@ -74,7 +74,7 @@ def flat(text: str) -> str:
 
 def section_of(text: Text, labels: Labels, lines: Sequence[str] = ()) -> Section:
     """A sentence that is only a pause, or has none of the lines, makes no example."""
-    lines = list(dict.fromkeys(_own_name(line, text) for line in lines or DEFAULT_LINES))
+    lines = list(dict.fromkeys(name for line in lines or DEFAULT_LINES for name in _own_names(line, text)))
     section = Section(flat(text.title), text.language, labels)
     for number, sentence in enumerate(text.sentences, 1):
         is_pause = bool(sentence.words) and all(word.kind is Kind.FILLER for word in sentence.words)
@@ -86,14 +86,14 @@ def section_of(text: Text, labels: Labels, lines: Sequence[str] = ()) -> Section
     return section
 
 
-def _own_name(line: str, text: Text) -> str:
-    """What a text calls the gloss line in some language, which may be its main one."""
+def _own_names(line: str, text: Text) -> list[str]:
+    """What a text calls the gloss lines in the languages that are asked for. One of them may be its main one."""
     kind = printed.kind_of(line)
     if line == kind or not printed.is_gloss_line(line):
-        return line
+        return [line]
     parts = (part for word in words_of([text]) for part in (word, *word.morphemes))
     names = [kind, *dict.fromkeys(f"{kind}:{tag}" for part in parts for tag in part.other_glosses)]
-    return next((name for name in names if printed.is_among(name, [line], text.gloss_language)), line)
+    return [name for name in names if printed.is_among(name, [line], text.gloss_language)]
 
 
 def _example(sentence: Sentence, name: str, section: Section, lines: Sequence[str]) -> Example:

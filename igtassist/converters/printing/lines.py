@@ -6,6 +6,7 @@ from igtassist.igt import language_tags, leipzig, slots
 from igtassist.igt.model import Line, Status, Word, is_word_line
 
 TEXT, WORD, TRANSLATION, NOTE = "text", "word", "translation", "note"
+ALL_OTHERS = "*"  # in the place of a language: each but the main one
 _UNALIGNED = (TEXT, TRANSLATION, NOTE)
 
 
@@ -26,7 +27,7 @@ def is_speech_line(line: str) -> bool:
 def is_among(line: str, chosen: Sequence[str], gloss_language: str = "") -> bool:
     """Whether a line was chosen. The main gloss lines may be chosen by their language, and all translations at once."""
     kind, _, tag = line.partition(":")
-    if line in chosen or (kind == TRANSLATION and kind in chosen):
+    if line in chosen or (kind == TRANSLATION and kind in chosen) or (tag and f"{kind}:{ALL_OTHERS}" in chosen):
         return True
     asked = (own.partition(":")[2] for own in chosen if kind_of(own) == kind)
     return any(_is_in(tag or gloss_language, own) for own in asked if own)

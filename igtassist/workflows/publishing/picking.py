@@ -33,6 +33,12 @@ class Passage:
     text: Text
     title: str  # by which it is cited, and which it has even if its file gives it none
 
+    @property
+    def called(self) -> list[str]:
+        """All that its text can be asked for by."""
+        path = self.source.path
+        return [self.title, self.text.title, path.name, path.stem, str(path)]
+
     @cached_property
     def names(self) -> list[str]:
         return [sentence.id or str(number) for number, sentence in enumerate(self.text.sentences, 1)]
@@ -73,7 +79,7 @@ def picked(passages: Sequence[Passage], choice: Choice, *, as_asked: bool) -> li
 
 
 def _of_texts_and_speakers(passages: Sequence[Passage], choice: Choice) -> dict[Pick, None]:
-    titles = [(own.title, own.text.title, own.source.path.name, own.source.path.stem) for own in passages]
+    titles = [passage.called for passage in passages]
     speakers = list(dict.fromkeys(sentence.speaker for own in passages for sentence in own.text.sentences))
     _check(choice.texts, [name for own in titles for name in own], [own.title for own in passages], "text")
     _check(choice.speakers, speakers, speakers, "speaker")

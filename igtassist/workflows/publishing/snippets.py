@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from igtassist.converters.printing import clipboard, latex
 from igtassist.converters.printing.examples import section_of
@@ -18,8 +19,13 @@ from igtassist.workflows.publishing.trimming import reviewed_part
 _LATEX = {"latex": latex.gb4e_example, "expex": latex.expex_example}
 
 
-def copied(found: Iterable[tuple[IndexedSentence, Labels]], to: str, choice: Choice) -> tuple[int, dict[str, str]]:
-    """The number of examples, and what the clipboard is to hold, by media type. `to` is docx, latex or expex."""
+class Snippet(NamedTuple):
+    examples: int
+    content: dict[str, str]  # by media type
+
+
+def copied(found: Iterable[tuple[IndexedSentence, Labels]], to: str, choice: Choice) -> Snippet:
+    """A sentence that is found twice is copied once. `to` is docx, latex or expex."""
     sentences = list({entry.address: (entry, labels) for entry, labels in found}.values())
     if len(sentences) > COPIED_SENTENCES:
         detail = f"These are {len(sentences):,} sentences, and at most {COPIED_SENTENCES} can be copied at a time."
@@ -29,8 +35,8 @@ def copied(found: Iterable[tuple[IndexedSentence, Labels]], to: str, choice: Cho
     if not number:
         raise IgtError("There is nothing to copy on the lines that are ticked.")
     if to in _LATEX:
-        return number, {"text/plain": latex.snippet(publication, _LATEX[to])}
-    return number, {"text/html": clipboard.as_html(publication), "text/plain": clipboard.as_text(publication)}
+        return Snippet(number, {"text/plain": latex.snippet(publication, _LATEX[to])})
+    return Snippet(number, {"text/html": clipboard.as_html(publication), "text/plain": clipboard.as_text(publication)})
 
 
 def _publication(sentences: Sequence[tuple[IndexedSentence, Labels]], choice: Choice) -> Publication:

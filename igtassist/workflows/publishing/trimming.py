@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from igtassist.converters.printing.lines import NOTE, TEXT, TRANSLATION, WORD, is_among, kind_of
+from igtassist.converters.printing.lines import ALL_OTHERS, NOTE, TEXT, TRANSLATION, WORD, is_among, kind_of
 from igtassist.errors import IgtError
 from igtassist.igt import slots
 from igtassist.igt.model import Line, Sentence, Status, Text, Word, is_word_line, sentences_of
@@ -49,7 +49,7 @@ def with_lines(text: Text, lines: Sequence[str]) -> Text:
 
 def check_languages(lines: Sequence[str], texts: Sequence[Text]) -> None:
     """A slip in a language's code must not leave that line out in silence."""
-    asked = [line for line in lines if kind_of(line) != line]
+    asked = [line for line in lines if line.partition(":")[2] not in ("", ALL_OTHERS)]
     there = dict.fromkeys(line for text in texts for line in _lines_in_languages(text)) if asked else {}
     for line in asked:
         if not any(is_among(own, [line]) for own in there):

@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from igtassist.choices import INVENTORIES
 from igtassist.collector import paused_collector
 from igtassist.igt import leipzig
-from igtassist.igt.labels import Labels, labels_in, pieces_of
+from igtassist.igt.abbreviations import Explanations, standard_explanation
+from igtassist.igt.labels import Labels, label_key, labels_in, pieces_of
 from igtassist.igt.spelling import fold, peel, plain
 from igtassist.project.uses import Level, Term, UseStatus
 from igtassist.workflows.revising.allomorphs import allomorph_groups
@@ -26,6 +27,7 @@ class Item:
     glosses: dict[str, int] = field(default_factory=dict)  # for a label, those that it stands in
     categories: dict[str, int] = field(default_factory=dict)
     variants: list[str] = field(default_factory=list)  # other items that may be the same
+    explanation: str = ""  # of a label: the project's own, or else that of the Leipzig list
     terms: list[Term] = field(default_factory=list, repr=False, compare=False)  # by which the index finds its uses
 
     def add(self, term: Term, uses: int) -> None:
@@ -52,6 +54,11 @@ def items_of(language: Indexed, level: Level) -> list[Item]:
         item.glosses, item.categories = _commonest_first(item.glosses), _commonest_first(item.categories)
     {Level.LABEL: _like_labels, Level.MORPHEME: _allomorphs, Level.WORD: _like_words}[level](found)
     return found
+
+
+def explain(labels: Iterable[Item], own: Explanations) -> None:
+    for item in labels:
+        item.explanation = own.get(label_key(item.form)) or standard_explanation(item.form)
 
 
 def sorted_by(items: Iterable[Item], column: str, *, backwards: bool = False) -> list[Item]:

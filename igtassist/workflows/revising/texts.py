@@ -6,12 +6,13 @@ from functools import cached_property
 
 from igtassist.collector import paused_collector
 from igtassist.errors import FileError, NoFilesError
+from igtassist.igt.abbreviations import Explanations
 from igtassist.igt.labels import Labels, labels_of
 from igtassist.igt.model import Word
 from igtassist.igt.orthography import Orthography
 from igtassist.messages.numbers import count
 from igtassist.models.settings import Progress, silent
-from igtassist.project import corpus, dictionaries, gloss_languages
+from igtassist.project import corpus, dictionaries, explanations, gloss_languages
 from igtassist.project.corpus import Source
 from igtassist.project.index import Index, IndexedSentence
 from igtassist.project.indexing import Titles, index_of, titles_of
@@ -84,6 +85,14 @@ class Texts:
     @cached_property
     def titles(self) -> Titles:
         return titles_of([*self.sources, *self.learned_from])
+
+    def explanations(self) -> Explanations:
+        """What the project says that its labels stand for, as its settings are now."""
+        return explanations.of_files([source.path for source in self.sources])
+
+    def explain(self, label: str, explanation: str) -> None:
+        members = [source.path for source in self.sources]
+        explanations.store(self.project.paths, members, label, " ".join(explanation.split()))
 
     @cached_property
     def languages(self) -> list[Indexed]:
