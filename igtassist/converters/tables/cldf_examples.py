@@ -1,6 +1,5 @@
 """The texts in a CLDF dataset's table of examples. What its columns hold is taken from the metadata alone."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
@@ -9,6 +8,7 @@ from igtassist.converters.document import Document, ReadOptions
 from igtassist.converters.tables import rows
 from igtassist.converters.tables.cells import cleaned
 from igtassist.converters.tables.cldf_dataset import CldfColumn, CldfTable, Dataset, Record, described_table
+from igtassist.converters.tables.cldf_order import in_order
 from igtassist.converters.tables.document import TabularDocument
 from igtassist.converters.tables.headings import Heading
 from igtassist.converters.tables.sentence_rows import MAIN_ID, TRANSLATION_LANGUAGE
@@ -61,7 +61,7 @@ class CldfDocument(TabularDocument):
         # What stands in for the IDs in some columns.
         meanings = {TRANSLATION_LANGUAGE: tags, "title": titles}
         body = []
-        for record in _in_order(records, text_column):
+        for record in in_order(records, text_column):
             cells = ((kind, _cell(record, column, kind)) for column, kind in kinds.items())
             body.append([meanings.get(kind, {}).get(cell, cell) for kind, cell in cells])
         self._add(rows.Table(headings, body, by_sentence=True, languages=languages, keeps_wordless=True))
@@ -183,22 +183,3 @@ def _about(text: Record) -> tuple[Extra, ...]:
     others = [c for c in text.table.columns if c.term != "name" and c.name.lower() not in ("name", "title")]
     cells = {column.name: cleaned(text.value(column)) for column in others}
     return tuple(Extra(name, cell) for name, cell in cells.items() if cell)
-
-
-def _in_order(records: list[Record], text_column: CldfColumn | None) -> list[Record]:
-    """Text by text, and in each by position if every row has one of its own."""
-    by_text: dict[str, list[Record]] = {"": []}  # those of no text come first, or they would continue another
-    for record in records:
-        by_text.setdefault(record.value(text_column) if text_column else "", []).append(record)
-    ordered = []
-    for own in by_text.values():
-        by_position = {_position(record): record for record in own}
-        is_numbered = len(by_position) == len(own) and all(by_position)
-        ordered += [by_position[position] for position in sorted(by_position)] if is_numbered else own
-    return ordered
-
-
-def _position(record: Record) -> tuple[tuple[int, str], ...]:
-    """In an order in which 9 comes before 10."""
-    pieces = re.findall(r"\d+|[^\W\d]+", record["position"])
-    return tuple((len(piece) if piece.isdecimal() else 0, piece) for piece in pieces)

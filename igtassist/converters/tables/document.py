@@ -1,5 +1,6 @@
 """A spreadsheet of texts."""
 
+from collections.abc import Iterable
 from string import ascii_uppercase
 
 from igtassist.converters.document import Document, ReadOptions
@@ -9,6 +10,7 @@ from igtassist.converters.roles.names import Role
 from igtassist.converters.tables import elan_export
 from igtassist.converters.tables.cells import Rows, read_spreadsheet
 from igtassist.converters.tables.columns import Surveyed, survey_sheet
+from igtassist.converters.tables.headings import Heading
 from igtassist.converters.tables.rows import Table
 from igtassist.converters.tables.texts import texts_of
 from igtassist.errors import DictionaryError, NotATextError
@@ -32,7 +34,11 @@ class TabularDocument(Document):
         timed = (first_names.get("start"), first_names.get("end"))
         if odd := [extra for sentence in sentences_of(texts) for extra in sentence.extras if extra.name in timed]:
             self.problems.append(f"{len(odd)} cell(s) hold no time that can be read, such as “{odd[0].value[:30]}”")
-        for column in table.columns:
+        self._list_columns(table.columns)
+
+    def _list_columns(self, columns: Iterable[Heading]) -> None:
+        """Note which have a role, and which are only carried along."""
+        for column in columns:
             if column.kind and column.kind not in _ROLES:
                 continue
             listed = self.roles.setdefault(column.kind, []) if column.kind else self.unread

@@ -7,7 +7,7 @@ from igtassist.converters.lines.bundle import GLOSS, MORPH
 from igtassist.converters.tables import examples
 from igtassist.converters.tables.cells import with_tabs
 from igtassist.converters.tables.rows import Row
-from igtassist.converters.tables.statuses import read_slot_cell, set_status
+from igtassist.converters.tables.statuses import set_statuses
 from igtassist.igt import leipzig
 from igtassist.igt.model import MARKS, Line, Sentence
 from igtassist.igt.orthography import Orthography
@@ -18,7 +18,6 @@ TRANSLATION_LANGUAGE = "translation language"  # a tag
 _LINES = frozenset(Line)
 _ELLIPSES = ("…", "...")
 _ELLIPSIS_AS_PART = re.compile(rf"(?<![^{MARKS}])(…|\.\.\.)(?![^{MARKS}])")
-_DOUBTS = ("guess", "unsure", "suggested")  # statuses, the least trusted first
 
 
 def sentence_groups(rows: Sequence[Row]) -> list[list[Row]]:
@@ -51,7 +50,7 @@ def sentence_of(row: Row, gloss_language: str, orthography: Orthography) -> Sent
             sentence = examples.sentence_of(sentence.text, spaced | {MORPH: text}, orthography)
     else:
         sentence = examples.sentence_of(text, lines, orthography, row["written tokens"].split())
-    _set_statuses(sentence, row, gloss_language)
+    set_statuses(sentence.words, row["status"], row["confidence"], row["slot status"], gloss_language)
     return sentence
 
 
@@ -80,19 +79,3 @@ def _with_placeholders(item: str, line: str) -> str:
     if not item or item in _ELLIPSES:
         return leipzig.EMPTY
     return item if line == MORPH else _ELLIPSIS_AS_PART.sub(leipzig.EMPTY, item)
-
-
-def _set_statuses(sentence: Sentence, row: Row, gloss_language: str) -> None:
-    """The cells of statuses have an item for each word, with or without the punctuation."""
-    statuses = row["status"].split()
-    words = sentence.words
-    if len(statuses) != len(words):
-        words = [word for word in words if word.is_word]
-    if len(statuses) != len(words):
-        least_trusted = next((status for status in _DOUBTS if status in row["status"].lower()), "")
-        statuses = [least_trusted] * len(words)
-    confidences = iter(row["confidence"].split())
-    by_slot = row["slot status"].split()
-    slot_cells = iter(by_slot if len(by_slot) == len(words) else ())
-    for word, status in zip(words, statuses, strict=True):
-        set_status(word, status, next(confidences, ""), read_slot_cell(next(slot_cells, ""), gloss_language))

@@ -4,7 +4,7 @@
 """
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 from igtassist.igt import slots
 from igtassist.igt.model import SURE, Status, Word, is_word_line
@@ -12,6 +12,7 @@ from igtassist.igt.slots import Slot
 
 SLOT_STATUS = "slot_status"  # the heading of the further column
 _UNSURE = "unsure"
+_DOUBTS = ("guess", "unsure", "suggested")  # statuses, the least trusted first
 _LISTED = re.compile(rf"([^\s,=][^,=]*?)(?:\.([1-9]\d?))?=({'|'.join(Status)})\b")
 
 
@@ -24,7 +25,11 @@ def status_of(word: Word) -> str:
 
 def mixed_slots(word: Word) -> list[Slot]:
     """The filled slots of a word that has more than one status."""
-    return list(slots.values(word)) if len(word.statuses) > 1 else []
+    if word.statuses <= {Status.HUMAN}:
+        return []
+    # `Word.statuses` does not tell of a person's categories and further glosses, so each slot is asked.
+    filled = list(slots.values(word))
+    return filled if len({slots.status(word, slot) for slot in filled}) > 1 else []
 
 
 def slot_cell(word: Word, listed: Iterable[Slot], *, numbered: bool = False) -> str:
@@ -60,3 +65,18 @@ def set_status(word: Word, status: str, confidence: str, by_slot: Mapping[Slot, 
     if word.suggested:
         is_given = re.fullmatch(r"0([.,]\d+)?|1([.,]0+)?", confidence)
         word.confidence = float(confidence.replace(",", ".")) if is_given else SURE * (status != _UNSURE)
+
+
+def set_statuses(words: Sequence[Word], status: str, confidence: str, slot_status: str, gloss_language: str) -> None:
+    """From the cells of a sentence's row, which have an item for each word, with or without the punctuation."""
+    statuses = status.split()
+    if len(statuses) != len(words):
+        words = [word for word in words if word.is_word]
+    if len(statuses) != len(words):
+        least_trusted = next((doubt for doubt in _DOUBTS if doubt in status.lower()), "")
+        statuses = [least_trusted] * len(words)
+    confidences = iter(confidence.split())
+    by_slot = slot_status.split()
+    slot_cells = iter(by_slot if len(by_slot) == len(words) else ())
+    for word, its in zip(words, statuses, strict=True):
+        set_status(word, its, next(confidences, ""), read_slot_cell(next(slot_cells, ""), gloss_language))
