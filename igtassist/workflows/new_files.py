@@ -14,7 +14,7 @@ from igtassist.converters.losses import SUGGESTIONS, Loss, Values, losses, value
 from igtassist.converters.printing.examples import section_of
 from igtassist.converters.printing.publication import Publication
 from igtassist.converters.registry import FORMATS, WRITABLE, Format
-from igtassist.converters.tables.cldf import EXAMPLES
+from igtassist.converters.tables.cldf import read_unsaved
 from igtassist.errors import FileError, FormatError, IgtError
 from igtassist.igt import edits, slots
 from igtassist.igt.labels import labels_of
@@ -106,7 +106,7 @@ class NewFile:
             # Each example's source has its times, though only to the second.
             read = Values({key: number for key, number in read.items() if key[0] != "times"})
             return losses(read, Values(), self.publication.shown)
-        data = self.contents.get(self.path) or self.contents.get(self.path / EXAMPLES, b"")
+        data = self.contents.get(self.path, b"")
         if self.target.holds_only_suggestions:
             read = Values({key: number for key, number in read.items() if key[0] == SUGGESTIONS})
         if self.target.shown:
@@ -118,9 +118,11 @@ class NewFile:
         return found
 
     def _held(self, data: bytes) -> Values:
-        reader = FORMATS["csv"].reader if self.target.streamed else self.target.reader
         try:
-            document: Document = reader(data, ReadOptions())
+            if self.target.streamed:
+                document = read_unsaved({path.name: content for path, content in self.contents.items()})
+            else:
+                document = self.target.reader(data, ReadOptions())
         except FormatError:
             return Values()
         document.attach_extras()

@@ -206,8 +206,15 @@ def test_further_lines_keep_their_statuses(tmp_path):
     came.morphemes, came.gloss = [], "came"
     came.segmentation_status = Status.HUMAN
     came.set_detail("word-category", "v", Status.SUGGESTED)
-    assert by_slot(words(exported(text, tmp_path, "csv"))) == by_slot([cats, came])
-    assert words(exported(text, tmp_path, "cldf"))[1].glossed
+    for to in ("csv", "cldf"):
+        assert by_slot(words(exported(text, tmp_path, to))) == by_slot([cats, came])
+
+
+@pytest.mark.parametrize("to", ["csv", "cldf"])
+def test_a_category_may_be_a_persons_only_work_on_a_word(tmp_path, to):
+    text = completed()
+    text.sentences[0].words[1].morphemes[0].category = "v"
+    assert by_slot(words(exported(text, tmp_path, to))) == by_slot(text.sentences[0].words)
 
 
 def test_the_status_column_alone_still_decides(tmp_path):
@@ -222,7 +229,7 @@ def test_the_status_column_alone_still_decides(tmp_path):
 @pytest.mark.parametrize(("to", "name"), [("csv", "a.csv"), ("cldf", "a/examples.csv")])
 def test_further_columns_are_there_only_if_needed(tmp_path, to, name):
     exported(completed(Status.HUMAN), tmp_path, to)
-    assert (tmp_path / name).read_text("utf-8").splitlines()[0].endswith((",translation", ",Confidence"))
+    assert (tmp_path / name).read_text("utf-8").splitlines()[0].endswith((",translation", ",Position,Meta_Language_ID"))
 
 
 @pytest.mark.parametrize("to", ["csv", "cldf", "flextext", "eaf", "toolbox", "backslash", "html", "latex"])

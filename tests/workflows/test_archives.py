@@ -222,7 +222,8 @@ def documents(draw):
 def content_of(path):
     if path.suffix == ".xlsx":
         return str(list(openpyxl.load_workbook(io.BytesIO(path.read_bytes())).active.values))
-    return html.unescape((path / "examples.csv" if path.is_dir() else path).read_text("utf-8"))
+    files = sorted(path.glob("*.csv")) if path.is_dir() else [path]
+    return html.unescape("".join(file.read_text("utf-8") for file in files))
 
 
 @pytest.mark.parametrize("source", ["flextext", "eaf", "toolbox", "backslash", "json", "csv", "xlsx", "cldf"])

@@ -13,7 +13,7 @@ import io
 import re
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -155,6 +155,11 @@ class CldfTable:
     def lacks(self, column: CldfColumn) -> bool:
         """Whether a column is described, but not in the file."""
         return not column.virtual and column.name not in self._content[0]
+
+    def lacking(self, columns: Iterable[CldfColumn]) -> list[str]:
+        """What to tell the user of those among some columns that it lacks."""
+        names = (column.name for column in columns if self.lacks(column))
+        return [f"{self.url} lacks the column {name}, which the metadata describes" for name in names]
 
     def referenced_by(self, column: CldfColumn) -> "CldfTable | None":
         """The table whose IDs a column holds, if the metadata says so."""

@@ -11,6 +11,7 @@ from igtassist.converters.tables.cldf_dataset import CldfColumn, CldfTable, Data
 from igtassist.converters.tables.cldf_order import in_order
 from igtassist.converters.tables.document import TabularDocument
 from igtassist.converters.tables.headings import Heading
+from igtassist.converters.tables.own_cldf.reader import OwnCldfDocument, is_ours
 from igtassist.converters.tables.sentence_rows import MAIN_ID, TRANSLATION_LANGUAGE
 from igtassist.errors import NotATextError
 from igtassist.igt import language_tags
@@ -31,7 +32,7 @@ _STANDARD = {
     "title": ("textReference", "Text_ID", "contributionReference"),
     "speaker": ("Speaker", "Speaker_ID"),
 }
-# What our own export adds. CLDF has no terms for these, so they count only if the first five are all there.
+# What our earlier export adds. CLDF has no terms for these, so they count only if the first five are all there.
 _OURS = {"Status": "status", "Text": "title", "Start": "start", "End": "end", "Confidence": "confidence"}
 _OURS_IF_NEEDED = {"Slot_Status": "slot status", "Written_Tokens": "written tokens"}
 _ANALYSIS = (Line.MORPH, Line.GLOSS)
@@ -41,18 +42,14 @@ _SAMPLE_ROWS = 300  # by which the language of translations is recognised
 class CldfDocument(TabularDocument):
     """It keeps no bytes, since it comes from several files."""
 
-    def __init__(self, dataset: Dataset, options: ReadOptions) -> None:
+    def __init__(self, table: CldfTable, options: ReadOptions) -> None:
         super().__init__(b"", options)
-        table = _example_table(dataset)
-        if table is None:
-            raise NotATextError("it describes no CLDF table of examples.")
         columns = _columns_by_kind(table)
-        for column in filter(table.lacks, columns.values()):
-            self.problems.append(f"{table.url} lacks the column {column.name}, which the metadata describes")
+        self.problems += table.lacking(columns.values())
         records = list(table.records())
-        languages = _languages(dataset)
+        languages = _languages(table.dataset)
         tags = _translation_languages(records, columns, languages)
-        # Our own export has the titles themselves, in order.
+        # Our earlier export has the titles themselves, in order.
         text_column = None if "status" in columns else columns.get("title")
         texts = _texts(table, text_column) if text_column else {}
         titles = _titles(texts)
@@ -80,6 +77,13 @@ class CldfDocument(TabularDocument):
         return tag if scheme_of(tag) is Scheme.CODE else ""
 
 
+def document_of(dataset: Dataset, options: ReadOptions) -> Document:
+    table = _example_table(dataset)
+    if table is None:
+        raise NotATextError("it describes no CLDF table of examples.")
+    return OwnCldfDocument(table, options) if is_ours(table) else CldfDocument(table, options)
+
+
 def read_if_described(path: Path, options: ReadOptions) -> Document | None:
     """A file of examples, by the CLDF metadata beside it. None if it has none, and an error for any other table."""
     table = described_table(path, options.encoding)
@@ -88,7 +92,7 @@ def read_if_described(path: Path, options: ReadOptions) -> Document | None:
     if table is not _example_table(table.dataset):
         detail = "it is a table of a CLDF dataset, but not the one with the examples."
         raise NotATextError(detail, f"Name {table.dataset.path.name} instead.")
-    return CldfDocument(table.dataset, options)
+    return document_of(table.dataset, options)
 
 
 def _example_table(dataset: Dataset) -> CldfTable | None:
