@@ -186,7 +186,13 @@ _ROWS = (
         advice=advice.TOOLBOX,
     ),
     Format(
-        "cldf", (), _is_cldf_text, "tables.cldf:read_cldf", "tables.cldf:write_cldf", streamed=True, named_only=True
+        "cldf",
+        (),
+        _is_cldf_text,
+        "tables.cldf:read_cldf",
+        "tables.own_cldf.writer:write_cldf",
+        streamed=True,
+        named_only=True,
     ),
     Format("cldf-lexicon", (), _is_cldf_lexicon, lexicon="lexicons.cldf:read_cldf_lexicon", streamed=True),
     Format("tab-delimited", (), _is_table_as_text, "tables.document:TableDocument", named_only=True),

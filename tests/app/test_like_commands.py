@@ -18,7 +18,7 @@ LIFT = """<lift version="0.13"><entry id="a"><lexical-unit><form lang="tr"><text
 <citation><form lang="tr"><text>köy</text></form></citation>
 <sense><gloss lang="en"><text>village</text></gloss></sense></entry></lift>"""
 MORE_TEXTS = "\\t Kayık uzak.\n\\m kayık uzak\n\\g dinghy remote\n\\l The dinghy is remote.\n\n" * 3
-EXPORTS = ["eaf", "flextext", "flex-import", "toolbox", "xlsx", "csv", "html", "latex", "cldf", "json"]
+EXPORTS = ["eaf", "flextext", "flex-import", "toolbox", "xlsx", "csv", "docx", "html", "latex", "expex", "cldf", "json"]
 
 
 def contents(folder):

@@ -9,7 +9,7 @@ import pytest
 
 import igtassist
 from igtassist.converters.document import Document, ReadOptions
-from igtassist.converters.tables.own_cldf.private_paths import without_folders
+from igtassist.converters.private_paths import without_folders
 from igtassist.igt import leipzig, slots
 from igtassist.igt.model import SETTING, Extra, Kind, Morpheme, Sentence, Status, Text, Word
 from igtassist.workflows.new_files import NewFile
@@ -113,9 +113,8 @@ def test_other_programs_find_texts_languages_speakers_and_recordings(tmp_path):
     assert first["Morpheme_Category"] == ["n|num", "***|***", "…"]
 
 
-def test_a_plain_text_gets_only_the_tables_and_columns_that_it_needs(tmp_path):
+def test_a_plain_text_gets_only_the_columns_that_it_needs(tmp_path):
     assert igtassist.read(written([plain_text()], tmp_path)) == [plain_text()]
-    assert {path.stem for path in tmp_path.glob("*.csv")} == {"examples", "languages", "contributions"}
     assert list(rows_in(tmp_path / "examples.csv")[0])[12:] == ["Confidence", "Contribution_ID", "Position"]
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from igtassist.choices import DEFAULT_LINES
 from igtassist.converters.printing import lines as printed
+from igtassist.converters.private_paths import without_folders
 from igtassist.igt import leipzig, scripts
 from igtassist.igt.labels import Labels
 from igtassist.igt.model import Kind, Line, Sentence, Text, Word, words_of
@@ -72,15 +73,19 @@ def flat(text: str) -> str:
     return _BLANKS.sub(" ", nfc(text)).strip()
 
 
+def _public(text: str) -> str:
+    return flat(without_folders(text))
+
+
 def section_of(text: Text, labels: Labels, lines: Sequence[str] = ()) -> Section:
     """A sentence that is only a pause, or has none of the lines, makes no example."""
     lines = list(dict.fromkeys(name for line in lines or DEFAULT_LINES for name in _own_names(line, text)))
-    section = Section(flat(text.title), text.language, labels)
+    section = Section(_public(text.title), text.language, labels)
     for number, sentence in enumerate(text.sentences, 1):
         is_pause = bool(sentence.words) and all(word.kind is Kind.FILLER for word in sentence.words)
         if is_pause and not sentence.translations:
             continue
-        example = _example(sentence, flat(sentence.id) or str(number), section, lines)
+        example = _example(sentence, _public(sentence.id) or str(number), section, lines)
         if example.text or example.lines or example.translations or example.notes:
             section.examples.append(example)
     return section
@@ -119,7 +124,7 @@ def _example(sentence: Sentence, name: str, section: Section, lines: Sequence[st
         lines=list(rows),
         columns=columns,
         translations=_translations(sentence, lines),
-        notes=list(filter(None, map(flat, sentence.notes))) if printed.NOTE in lines else [],
+        notes=list(filter(None, map(_public, sentence.notes))) if printed.NOTE in lines else [],
         is_right_to_left=scripts.is_right_to_left(spoken.split()),
     )
 

@@ -1,6 +1,6 @@
 """CLDF: a table of examples, the tables beside it, and the metadata that describes them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -8,8 +8,6 @@ from igtassist.converters.document import Document, ReadOptions
 from igtassist.converters.tables.cldf_dataset import Dataset
 from igtassist.converters.tables.cldf_examples import document_of
 from igtassist.converters.tables.own_cldf.layout import METADATA
-from igtassist.converters.tables.own_cldf.writer import dataset_of
-from igtassist.igt.model import Text
 
 
 def read_cldf(path: Path, options: ReadOptions) -> Document:
@@ -17,12 +15,8 @@ def read_cldf(path: Path, options: ReadOptions) -> Document:
 
 
 def read_unsaved(files: Mapping[str, bytes]) -> Document:
-    """What `write_cldf` gave, read just as it will be once it is saved."""
+    """What our writer gave, read just as it will be once it is saved."""
     with TemporaryDirectory() as folder:
         for name, content in files.items():
             Path(folder, name).write_bytes(content)
         return read_cldf(Path(folder, METADATA), ReadOptions())
-
-
-def write_cldf(texts: Sequence[Text]) -> dict[str, bytes]:
-    return dataset_of(texts)

@@ -12,6 +12,7 @@ from igtassist.project.languages import Language, sort_by_language
 class MainLanguage(NamedTuple):
     name: str  # its tag or, where the files declare none, which of them have it
     labels: Labels
+    private_tag: str = ""  # which keeps it apart from the others, if its files declare no language
 
 
 def main_languages(sources: Sequence[Source]) -> dict[Source, MainLanguage]:
@@ -24,8 +25,9 @@ def main_languages(sources: Sequence[Source]) -> dict[Source, MainLanguage]:
         *_, language = max(spoken[source], key=lambda own: own[:2])
         holders[language].append(source)
     found = {source: MainLanguage(source.path.stem, Labels()) for source in sources}
-    for language, (first, *others) in holders.items():
+    for number, (language, (first, *others)) in enumerate(holders.items(), 1):
         name = language.tag or first.path.stem + " and others" * bool(others)
         labels = labels_of([sentence for voice in language.voices for sentence in voice.sentences])
-        found |= dict.fromkeys((first, *others), MainLanguage(name, labels))
+        private_tag = f"qaa-x-lang{number}" if len(holders) > 1 and not language.tag else ""
+        found |= dict.fromkeys((first, *others), MainLanguage(name, labels, private_tag))
     return found

@@ -72,6 +72,11 @@ class Publisher:
     def _languages(self) -> dict[Source, MainLanguage]:
         return main_languages(list(self.texts))
 
+    def _named(self, passage: Passage) -> Text:
+        """Among the texts of other files, one needs a title and a language."""
+        language = passage.text.language or self._languages[passage.source].private_tag
+        return replace(passage.text, title=passage.title, language=language)
+
     def _section(self, passage: Passage) -> Section:
         labels = self._languages[passage.source].labels
         return section_of(replace(passage.text, title=passage.title), labels, self.conversion.choice.lines)
@@ -91,8 +96,7 @@ class Publisher:
             passages = [replace(own, text=whole.with_plain_links(own.text)) for own in passages]
             new = NewFile.printed([own.text for own in passages], self._publication(passages), output, to)
         else:
-            texts = [replace(own.text, title=own.title) if self.conversion.join else own.text for own in passages]
-            new = NewFile.of(texts, output, to)
+            new = NewFile.of([self._named(own) if self.conversion.join else own.text for own in passages], output, to)
         # What an example does not show was not asked for.
         losses = [] if FORMATS[to].printed and not self.conversion.choice.is_all else new.losses()
         check_losses(losses, self.conversion)

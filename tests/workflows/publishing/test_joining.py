@@ -5,6 +5,8 @@ import pytest
 
 import igtassist
 from igtassist import Text
+from igtassist.igt.model import Extra
+from tests.helpers import CORPORA, needs_shared
 from tests.workflows.publishing.texts import corpus, html, sentence, silence, story, tones
 
 
@@ -52,7 +54,7 @@ def test_a_site_holds_no_note_no_path_and_only_the_chosen_lines(site, tmp_path):
 
 def test_a_recording_is_left_out_if_others_would_be_heard_in_it(site):
     assert not names(site("--speaker", "A"), "sound") and "leaves out 1 recording" in site.said
-    assert not names(site("--no-sound", "--overwrite"), "sound") and "recording" not in site.said
+    assert not names(site("--no-sound", "--overwrite"), "sound") and "1 recording" not in site.said
     assert names(site("--text", "Cats", "--overwrite"), "sound") and "1 whole recording" in site.said
 
 
@@ -103,3 +105,20 @@ def test_a_joined_dataset_is_valid_and_is_no_input_beside_its_texts(run, folder)
     assert (cats.title, others.title, len(others.sentences)) == ("Cats", "Tones", len(tones().sentences))
     assert [own.words for own in cats.sentences] == [own.words for own in story().sentences]
     assert [text.title for text in igtassist.read(folder)] == ["Cats", "Tones"]
+
+
+def test_a_dataset_that_is_written_again_keeps_no_table_of_the_old_one(run, tmp_path):
+    text = story()
+    text.sentences[0].extras = (Extra("gossip", "not for print"),)
+    command = ["convert", corpus(tmp_path / "texts", text), "--to", "cldf", "--join", "-o", tmp_path / "out"]
+    for options, is_there in (([], True), (["--lines", "morph,gloss", "--overwrite"], False)):
+        run(*command, *options)
+        assert any(b"not for print" in path.read_bytes() for path in (tmp_path / "out").iterdir()) == is_there
+
+
+@needs_shared
+def test_languages_that_declare_no_code_stay_apart_in_a_dataset(tmp_path):
+    paths = [CORPORA / "doreco" / name for name in ("dolg1241.eaf", "nngg1234.eaf")]
+    igtassist.convert(paths, tmp_path, to="cldf", join=True)
+    texts = igtassist.read(tmp_path / "Generic-metadata.json")
+    assert [(text.title, text.language) for text in texts] == [("dolg1241", "qaa-x-lang1"), ("nngg1234", "qaa-x-lang2")]

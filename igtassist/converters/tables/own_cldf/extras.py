@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TypeVar
 
+from igtassist.converters.private_paths import without_folders
 from igtassist.converters.tables.cldf_dataset import Record
 from igtassist.converters.tables.own_cldf.layout import Row
 from igtassist.converters.tables.own_cldf.lists import cell_of, number_in
-from igtassist.converters.tables.own_cldf.private_paths import without_folders
 from igtassist.igt.model import Extra, Morpheme, Sentence, Text, Word
 
 Holder = Text | Sentence | Word | Morpheme

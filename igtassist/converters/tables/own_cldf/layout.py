@@ -49,7 +49,6 @@ class Table:
     component: str  # what CLDF calls it, if it has such a table
     description: str
     columns: tuple[Column, ...]
-    always: bool = False  # else it is there only if it has rows
 
     def all_columns(self, language_ids: Sequence[str]) -> list[Column]:
         """Those that it may have in a dataset with these languages."""
@@ -163,9 +162,9 @@ _EXTRA_COLUMNS = (
     Column("End", "Where it ends, in milliseconds.", is_number=True),
 )
 _TABLES = (
-    Table(EXAMPLES, "ExampleTable", "The sentences.", _EXAMPLE_COLUMNS, always=True),
-    Table(LANGUAGES, "LanguageTable", "Languages of texts, glosses and translations.", _LANGUAGE_COLUMNS, always=True),
-    Table(TEXTS, "ContributionTable", "The texts, in their order.", _TEXT_COLUMNS, always=True),
+    Table(EXAMPLES, "ExampleTable", "The sentences.", _EXAMPLE_COLUMNS),
+    Table(LANGUAGES, "LanguageTable", "Languages of texts, glosses and translations.", _LANGUAGE_COLUMNS),
+    Table(TEXTS, "ContributionTable", "The texts, in their order.", _TEXT_COLUMNS),
     Table(SPEAKERS, "", "The speakers, one for each name.", (_ID, Column("Name", term="name", always=True))),
     Table(MEDIA, "MediaTable", "The recordings that are on the web.", _MEDIA_COLUMNS),
     Table(EXTRAS, "", "The values of the source files' other tiers and fields.", _EXTRA_COLUMNS),

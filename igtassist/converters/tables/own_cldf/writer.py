@@ -4,34 +4,33 @@ import mimetypes
 from collections.abc import Sequence
 from urllib.parse import quote
 
-from igtassist.converters.tables.cells import write_separated
-from igtassist.converters.tables.own_cldf import extras, layout, words
-from igtassist.converters.tables.own_cldf.languages import Languages
-from igtassist.converters.tables.own_cldf.layout import NO_TEXT, Row, name_in_language
-from igtassist.converters.tables.own_cldf.lists import list_cell
-from igtassist.converters.tables.own_cldf.private_paths import (
+from igtassist.converters.private_paths import (
     file_name,
     is_on_the_web,
     public_link,
     public_links,
     without_folders,
 )
+from igtassist.converters.tables.cells import write_separated
+from igtassist.converters.tables.own_cldf import extras, layout, words
+from igtassist.converters.tables.own_cldf.languages import Languages
+from igtassist.converters.tables.own_cldf.layout import NO_TEXT, Row, name_in_language
+from igtassist.converters.tables.own_cldf.lists import list_cell
 from igtassist.igt.model import Sentence, Text, sentences_of
 
 _URL_SIGNS = "%/:?#[]@!$&'()*+,;="
 
 
-def dataset_of(texts: Sequence[Text]) -> dict[str, bytes]:
-    """The content of each file, by its name."""
+def write_cldf(texts: Sequence[Text]) -> dict[str, bytes]:
+    """The content of each file, by its name. An empty table is written too, so that no older one stays in its place."""
     content = _Content(texts)
     language_ids = list(content.languages.ids.values())
     tables, files = [], {}
     for url, rows in content.tables().items():
         table = layout.TABLES[url].fitted_to(rows, language_ids)
-        if rows or table.always:
-            names = [column.name for column in table.columns]
-            files[url] = write_separated([names, *([row.get(name) for name in names] for row in rows)], codec="utf-8")
-            tables.append(table)
+        names = [column.name for column in table.columns]
+        files[url] = write_separated([names, *([row.get(name) for name in names] for row in rows)], codec="utf-8")
+        tables.append(table)
     return {layout.METADATA: layout.metadata(tables)} | files
 
 

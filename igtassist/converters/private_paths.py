@@ -1,4 +1,4 @@
-"""Keeping the folders of the user's computer out of a dataset, which is made to be published."""
+"""Keeping the folders of the user's computer out of what is made to be published."""
 
 import re
 from urllib.parse import unquote
