@@ -126,7 +126,11 @@ def _labels_in(gloss: str, labels: Labels, own: Explanations) -> Iterable[str]:
 
 def abbreviations_of(glosses: Iterable[tuple[str, Labels]], own: Explanations) -> list[Abbreviation]:
     """The labels of some glosses, in alphabetical order. Each gloss comes with the labels of its corpus."""
-    used = {label_key(label) for gloss, labels in glosses for label in _labels_in(gloss, labels, own)}
+    used: set[str] = set()
+    for gloss, labels in glosses:
+        is_numeral = not any(map(str.isalpha, gloss)) and label_key(gloss) not in {*_PERSONS, *own}
+        if not is_numeral:
+            used.update(map(label_key, _labels_in(gloss, labels, own)))
     # Where glosses number the noun classes, a bare 1 need not be a person.
     has_classes = bool(used & _CLASS_NUMBERS)
     known = {**({} if has_classes else _PERSONS), **_LEIPZIG, **own}

@@ -153,7 +153,7 @@ def test_a_number_stands_for_a_reference(names, wanted, found):
 @pytest.mark.parametrize(
     ("glosses", "listed"),
     [
-        ("go-3MSG I.see=1PL.INCL", "1=first person 3=third person INCL=inclusive M=masculine PL=plural SG=singular"),
+        ("12 go-3MSG I.see=1PL.INCL", "1=first person 3=third person INCL=inclusive M=masculine PL=plural SG=singular"),
         ("3S-1P-PST2 year.1990", "1P= 3S= PST2="),
         ("1-person 7-thing 3SG", "1= 3SG=third person singular 7="),
         ("3OBV-NON.FIN", "3=third person FIN= NON= OBV=obviative"),
