@@ -11,6 +11,7 @@ import multiprocessing
 import shutil
 import sys
 import tempfile
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 from itertools import cycle
@@ -54,6 +55,8 @@ def prepare(corpus: Path, folder: Path) -> None:
         project.save(here / "fifth.fwbackup")
         spans = (f'<span start="{n}" end="{n}.9"><v>{escape(s.text)}</v></span>' for n, s in enumerate(bare))
         (here / "tier.xml").write_text(f"<TIER>{''.join(spans)}</TIER>", "utf-8")
+    [(commonest, _)] = Counter(m.gloss for s in source for w in s.words for m in w.morphemes if m.gloss).most_common(1)
+    (folder / "gloss.txt").write_text(commonest, "utf-8")
     igtassist.save(igtassist.train(folder / f"{SIZES[1]}/glossed.flextext"), folder / "model")
 
 
@@ -62,6 +65,7 @@ class Case:
 
     def __init__(self, inputs: Path, suffix: str, folder: Path) -> None:
         self.inputs, self.suffix, self.folder, self.model = inputs, suffix, folder, inputs.parent / "model"
+        self.gloss = (inputs.parent / "gloss.txt").read_text("utf-8")  # the commonest
 
     def copy(self, name: str) -> Path:
         if name == "filled" and not (self.inputs / f"filled{self.suffix}").exists():
@@ -85,6 +89,28 @@ class Case:
         app.call("state")
         assert app.call("run", name="review")["sitting"]
         assert "error" not in app.call("reject", spot=app.call("find", kind="open")["spot"])
+        return app.quit()
+
+    def replace(self) -> Cost:
+        return self.command("replace", "glossed", "--gloss", self.gloss, "NEW")
+
+    def undo(self) -> Cost:
+        self.replace()
+        return measure(*IGTASSIST, "undo", self.folder / f"glossed{self.suffix}")
+
+    def merge(self) -> Cost:
+        return self.command("merge", "glossed", "--into", shutil.copy(self.inputs / "open.eaf", self.folder))
+
+    def publish(self, to: str, *options: str) -> Cost:
+        return self.command("convert", "fifth", "--to", to, "-o", self.folder / "out", *options)
+
+    def in_app(self, *requests: dict[str, object]) -> Cost:
+        """From the start of the app to its end, with the work of some buttons."""
+        app = App("app", self.copy("glossed"))
+        app.call("state")
+        for request in requests:
+            answer = app.call("run", **request)
+            assert "error" not in answer and not (answer["result"] or {}).get("error"), answer
         return app.quit()
 
     def recognizer(self) -> Cost:
@@ -118,6 +144,25 @@ FEATURES: dict[str, tuple[tuple[str, ...], Callable[[Case], Cost]]] = {
         ("flextext", "toolbox", "xlsx"),
         lambda case: case.command("convert", "fifth", "--to", "eaf", "-o", case.folder / "out.eaf"),
     ),
+    "`check`": (("eaf",), lambda case: case.command("check", "glossed")),
+    "`list morphemes`": (("eaf",), lambda case: measure(*IGTASSIST, "list", "morphemes", case.copy("glossed"))),
+    "`replace` of the commonest gloss": (IN_PLACE, Case.replace),
+    "`undo` of that": (IN_PLACE, Case.undo),
+    "`lexicon`": (("eaf",), lambda case: case.command("lexicon", "glossed", "-o", case.folder / "out.lift")),
+    "`merge`": (("flextext", "toolbox"), Case.merge),
+    "`convert --to docx --sentences`": (("eaf",), lambda case: case.publish("docx", "--sentences", "2,5-9")),
+    "`convert --to docx`": (("eaf",), lambda case: case.publish("docx")),
+    "`convert --to latex`": (("eaf",), lambda case: case.publish("latex")),
+    "`convert --to html --join`": (("eaf", "toolbox"), lambda case: case.publish("html", "--join")),
+    "`convert --to cldf --join`": (("eaf", "toolbox"), lambda case: case.publish("cldf", "--join")),
+    "Python: `replace`": (
+        ("eaf",),
+        lambda case: case.python(f"assert igtassist.replace(path, 'gloss', {case.gloss!r}, 'NEW').replaced", "glossed"),
+    ),
+    "Python: `convert` to a website": (
+        ("eaf",),
+        lambda case: case.python("assert igtassist.convert(path, out, to='html', join=True).converted", "fifth"),
+    ),
     "Python: `read`, change, `write`": (
         (*IN_PLACE, "xlsx"),
         lambda case: case.python(
@@ -128,7 +173,15 @@ FEATURES: dict[str, tuple[tuple[str, ...], Callable[[Case], Cost]]] = {
         ("flextext",),
         lambda case: case.python("igtassist.load(model).suggest(igtassist.read(path)[0].sentences)", "open"),
     ),
-    "app: open, review, decide, quit": (IN_PLACE, Case.app),
+    "app: open, review, decide, quit": ((*IN_PLACE, "fwbackup"), Case.app),
+    "app: open, revise, replace, quit": (
+        ("eaf",),
+        lambda case: case.in_app(
+            {"name": "revise"},
+            {"name": "revising", "what": "replace", "kind": "gloss", "old": case.gloss, "new": "NEW"},
+        ),
+    ),
+    "app: open, publish a website, quit": (("eaf",), lambda case: case.in_app({"name": "publish", "to": "html"})),
     "ELAN's recognizer": (("eaf",), Case.recognizer),
     "the FlexTools plan": (
         ("fwbackup",),

@@ -67,12 +67,14 @@ class App:
 
     def __init__(self, *arguments: object, source: Path = ROOT) -> None:
         self._cache, self.started = tempfile.TemporaryDirectory(), time.perf_counter()
+        # What it exports goes into the user's Documents, which is found from their home.
+        own_folders = dict.fromkeys(("IGTASSIST_CACHE", "HOME"), self._cache.name)
         self._process = subprocess.Popen(
             [*IGTASSIST, *map(str, arguments), "--no-browser"],
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
             cwd=source,
-            env=os.environ | {"IGTASSIST_CACHE": self._cache.name, "PYTHONPATH": str(source)},
+            env=os.environ | own_folders | {"PYTHONPATH": str(source)},
         )
         self.address = self._process.stdout.readline().decode().strip()
         self.opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))

@@ -2,9 +2,9 @@
 
     python scripts/build_download.py windows|linux|macos|macos-intel [--neural] [--output FOLDER] [-- OPTIONS FOR UV...]
 
-It needs `micromamba` and `uv` on PATH. The downloads for macOS are built on macOS, and the others anywhere. The
-download has the same minor version of Python as runs this. What follows `--` goes to `uv pip install`, to pin a
-version or name an index.
+It needs `micromamba` and `uv` on PATH, and markdown-it-py. The downloads for macOS are built on macOS, and the others
+anywhere. The download has the same minor version of Python as runs this. What follows `--` goes to `uv pip install`,
+to pin a version or name an index.
 """
 
 import argparse
@@ -21,6 +21,8 @@ from pathlib import Path
 from py_compile import PycInvalidationMode
 from runpy import run_path
 from typing import NamedTuple
+
+from build_manual import add_manual
 
 ROOT = Path(__file__).resolve().parent.parent
 VERSION = run_path(str(ROOT / "igtassist/version.py"))["VERSION"]
@@ -72,7 +74,7 @@ igtassist opens in your browser. It needs no installation, no administrator and 
 Keep the black window open while you work, and press Quit in the browser when you have finished.
 
 The commands are run with the other file in this folder, as in: igtassist --help
-The manual is in the folder "docs", and the licences of all that is bundled are in "licences".
+To read the manual, double-click "Manual.html". The licences of all that is bundled are in "licences".
 """
 
 
@@ -235,7 +237,7 @@ def build(name: str, output: Path, more: list[str], *, neural: bool) -> Path:
         add_packages(home / platform.library / "site-packages", platform, licences, more, neural=neural)
         remove(home, tuple(f"**/{pattern}" for pattern in UNUSED_ANYWHERE))
         add_compiled_files(home / platform.library, folder)
-        shutil.copytree(ROOT / "docs", folder / "docs")
+        add_manual(folder)
         shutil.copytree(ROOT / "examples", folder / "examples")
         shutil.copy(ROOT / "docs/prior.md", licences / "credits-of-the-prior.md")
         add_launchers(folder, platform)

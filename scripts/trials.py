@@ -107,10 +107,12 @@ def evaluate(installation: Installation) -> None:
 
 
 def convert(installation: Installation) -> None:
-    """To a workbook and on from it, since that format has a library of its own."""
+    """To a workbook and on from it, to Word and to a website, since each needs a library or files of its own."""
     installation.run("convert", "examples/turkish.eaf", "--to", "xlsx", "-o", "converted/turkish.xlsx")
     installation.run("convert", "converted/turkish.xlsx", "--to", "flextext", "-o", "converted/turkish.flextext")
     assert "village" in (installation.folder / "converted/turkish.flextext").read_text("utf-8")
+    installation.run("convert", "examples/turkish.txt", "--to", "docx", "--sentences", "1", "-o", "converted/1.docx")
+    installation.run("convert", "examples/turkish.txt", "--to", "html", "--join", "-o", "converted/site")
 
 
 def app(installation: Installation) -> None:

@@ -38,7 +38,7 @@ class Download(trials.Installation):
             command=self._launcher("igtassist"),
             app=self._launcher("Start"),
             python=[*self.wine, str(python)],
-            advice="docs/download.md",
+            advice="docs/download.html",
         )
 
     def named(self, path: Path) -> str:

@@ -195,7 +195,7 @@ def test_a_download_is_not_told_to_run_a_pip_that_it_lacks(computer, tmp_path, m
     (tmp_path / "python._pth").touch()
     message = advice(device="cuda")
     for text in (str(message), message.for_app):
-        assert "docs/download.md" in text and "`" not in text
+        assert "docs/download.html" in text and "`" not in text
 
 
 def test_an_intel_mac_is_told_that_there_is_no_torch_for_it(computer):

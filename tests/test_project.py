@@ -9,6 +9,8 @@ import sys
 from collections import defaultdict
 from pathlib import Path
 
+import build_manual
+import lxml.html
 import pytest
 
 import igtassist
@@ -94,10 +96,18 @@ def test_the_word_that_the_engines_page_follows_has_the_analyses_that_it_shows()
     assert shown.partition("Suggestions")[2].splitlines()[1].split()[:2] == ["deve-ler-e", "camel-PL-DAT"]
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links_lead_somewhere(page):
-    links = re.findall(r"\]\(([^)#:]+)[)#]", page.read_text("utf-8"))
-    assert not [link for link in links if not (page.parent / link).exists()]
+def test_each_link_of_the_manual_leads_to_a_page_and_to_its_heading(tmp_path):
+    build_manual.add_manual(tmp_path)
+    pages = {path: lxml.html.fromstring(path.read_bytes()) for path in tmp_path.resolve().rglob("*.html")}
+    assert len(pages) == len(PAGES) + 1
+    broken = []
+    for path, page in pages.items():
+        for link in page.xpath("//@href[not(contains(., ':'))]|//@src"):
+            name, _, heading = link.partition("#")
+            target = (path.parent / name).resolve() if name else path
+            if not target.exists() or (heading and heading not in pages[target].xpath("//@id")):
+                broken.append((path.name, link))
+    assert not broken
 
 
 def test_imports_point_one_way():
@@ -111,7 +121,7 @@ def test_imports_point_one_way():
         "models": doors | {"workflows", "project", "converters"},
         "igt": doors | {"workflows", "project", "converters", "models", "files", "errors"},
     }
-    families = {"flex", "eaf", "sfm", "exports", "tables"}
+    families = {"flex", "eaf", "sfm", "exports", "printing", "tables"}
     for path in (ROOT / "igtassist").glob("*/**/*.py"):
         part, family, *_ = path.relative_to(ROOT / "igtassist").parts
         nodes = (node for node in ast.walk(ast.parse(path.read_bytes())) if isinstance(node, ast.ImportFrom))

@@ -31,7 +31,7 @@ jobs:
       - uses: mamba-org/setup-micromamba@v2
         with:
           init-shell: none
-      - run: python -m pip install uv
+      - run: python -m pip install uv markdown-it-py
       - run: python scripts/build_download.py ${{ matrix.platform }}
       - run: python scripts/try_download.py dist/igtassist-*
       - uses: actions/upload-artifact@v4

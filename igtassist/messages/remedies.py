@@ -106,7 +106,7 @@ def install(extra: str, command: str) -> Remedy:
 def install_with_pip(extra: str) -> Remedy:
     advice = (
         f"Nothing can be added to a download: install igtassist with pip and the extra “{extra}”, "
-        "as docs/download.md in the download's folder describes."
+        "as docs/download.html in the download's folder describes."
     )
     return Remedy(advice, advice)
 

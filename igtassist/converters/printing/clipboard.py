@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from html import escape
 
 from igtassist.converters.printing import lines, wrapping
-from igtassist.converters.printing.examples import Cell, Column, Example, quoted
+from igtassist.converters.printing.examples import Cell, Column, PrintedExample, quoted
 from igtassist.converters.printing.publication import Publication
 from igtassist.converters.printing.web_page import direction_of
 from igtassist.converters.printing.wrapping import FONT, FONT_SIZE, GAP, INDENT
@@ -32,16 +32,16 @@ def as_text(publication: Publication) -> str:
     return "\n\n".join(filter(None, [*blocks, key])) + "\n"
 
 
-def _closing_lines(example: Example) -> list[str]:
+def _closing_lines(example: PrintedExample) -> list[str]:
     return [*map(quoted, example.translations.values()), *example.notes, f"({example.source})"]
 
 
-def _paragraph(content: str, text: str, example: Example) -> str:
+def _paragraph(content: str, text: str, example: PrintedExample) -> str:
     side = "right" if example.is_right_to_left else "left"
     return f'<p dir="{direction_of(text)}" style="{_STYLE};text-align:{side}">{content}</p>'
 
 
-def _example(example: Example, number: int) -> str:
+def _example(example: PrintedExample, number: int) -> str:
     """Each part is a table whose first column is as wide as the number's, which lines them all up."""
     parts = [_block(block, example) for block in wrapping.blocks_of(example.columns)]
     if example.text:
@@ -51,7 +51,7 @@ def _example(example: Example, number: int) -> str:
     return _GAP.join(_table(rows, f"({number})" if rows is parts[0] else "", example) for rows in parts)
 
 
-def _block(block: Sequence[Column], example: Example) -> list[str]:
+def _block(block: Sequence[Column], example: PrintedExample) -> list[str]:
     """Its rows."""
     rows = []
     for number, line in enumerate(example.lines):
@@ -81,7 +81,7 @@ def _table_cell(content: str, points: int) -> str:
     return f'<td width="{pixels}" valign="top" style="border:none;padding:0 {GAP}pt 0 0">{content}</td>'
 
 
-def _table(rows: Sequence[str], number: str, example: Example) -> str:
+def _table(rows: Sequence[str], number: str, example: PrintedExample) -> str:
     numbers = [number, *[""] * (len(rows) - 1)]
     starts = (_table_cell(_paragraph(own, own, example), INDENT) for own in numbers)
     body = "".join(f"<tr>{start}{row}</tr>" for start, row in zip(starts, rows, strict=True))

@@ -34,7 +34,7 @@ class Column(NamedTuple):
 
 
 @dataclass(slots=True)
-class Example:
+class PrintedExample:
     sentence: Sentence
     name: str  # its reference, or else its number in its text
     source: str  # how it is cited
@@ -65,7 +65,7 @@ class Section:
     title: str
     language: str  # its tag
     labels: Labels  # of its corpus
-    examples: list[Example] = field(default_factory=list)
+    examples: list[PrintedExample] = field(default_factory=list)
 
 
 def flat(text: str) -> str:
@@ -101,7 +101,7 @@ def _own_names(line: str, text: Text) -> list[str]:
     return [name for name in names if printed.is_among(name, [line], text.gloss_language)]
 
 
-def _example(sentence: Sentence, name: str, section: Section, lines: Sequence[str]) -> Example:
+def _example(sentence: Sentence, name: str, section: Section, lines: Sequence[str]) -> PrintedExample:
     spoken = flat(sentence.text or join_words(sentence.words))
     tokens = _tokens(sentence.words, spoken)
     rows = _rows(tokens, printed.aligned(lines))
@@ -116,7 +116,7 @@ def _example(sentence: Sentence, name: str, section: Section, lines: Sequence[st
         marked = printed.unreviewed_line(token.word, list(rows))
         cells = [Cell(_runs(row[position], line, section.labels), line == marked) for line, row in rows.items()]
         columns.append(Column(token.word, cells))
-    return Example(
+    return PrintedExample(
         sentence=sentence,
         name=name,
         source=", ".join(filter(None, (section.title, name, flat(sentence.speaker), time_of(sentence)))),

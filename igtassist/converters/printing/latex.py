@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 from igtassist.converters.printing import latex_text, lines
-from igtassist.converters.printing.examples import Cell, Example, flat, quoted
+from igtassist.converters.printing.examples import Cell, PrintedExample, flat, quoted
 from igtassist.converters.printing.latex_text import tex, tex_line
 from igtassist.converters.printing.publication import ABBREVIATIONS, Publication
 from igtassist.igt.spelling import lower
@@ -23,14 +23,14 @@ def write_expex(publication: Publication) -> bytes:
     return _document(publication, expex_example, [r"\usepackage{expex}"])
 
 
-def snippet(publication: Publication, example_of: Callable[[Example], str]) -> str:
+def snippet(publication: Publication, example_of: Callable[[PrintedExample], str]) -> str:
     """Examples to paste into a document that loads their package."""
     key = [tex(publication.key)] if publication.key else []
     body = "\n\n".join([*map(example_of, publication.examples), *key])
     return "\n".join([*latex_text.commands_for(body), *latex_text.script_stand_ins_for(body), body, ""])
 
 
-def _document(publication: Publication, example_of: Callable[[Example], str], package: Sequence[str]) -> bytes:
+def _document(publication: Publication, example_of: Callable[[PrintedExample], str], package: Sequence[str]) -> bytes:
     blocks = [tex(publication.key) or r"\mbox{}"]
     for section in publication.sections:
         if heading := publication.heading_of(section):
@@ -78,7 +78,7 @@ def _cell(cell: Cell, is_italic: bool) -> str:
     return "{" + text + "}"
 
 
-def _rows(example: Example) -> list[list[str]]:
+def _rows(example: PrintedExample) -> list[list[str]]:
     italic_line = example.italic_line
     return [
         [_cell(column.cells[number], line == italic_line) for column in example.columns]
@@ -86,16 +86,16 @@ def _rows(example: Example) -> list[list[str]]:
     ]
 
 
-def _text(example: Example) -> str:
+def _text(example: PrintedExample) -> str:
     return rf"\textit{{{tex(example.text)}}}" if example.italic_line == lines.TEXT else tex_line(example.text)
 
 
-def _closing_lines(example: Example) -> list[str]:
+def _closing_lines(example: PrintedExample) -> list[str]:
     translations = [tex_line(quoted(words)) for words in example.translations.values()]
     return [*translations, *map(tex_line, example.notes), rf"{{\small({tex(example.source)})}}"]
 
 
-def _in_own_columns(example: Example) -> str:
+def _in_own_columns(example: PrintedExample) -> str:
     """For what the packages cannot align: words that run from right to left, or too many lines."""
     side = "r" if example.is_right_to_left else "l"
     columns = [rf"\wordcolumn{{{side}}}{{" + r"\\".join(cells) + "}" for cells in zip(*_rows(example), strict=True)]
@@ -108,7 +108,7 @@ def _in_own_columns(example: Example) -> str:
     return "\n".join([rf"{{\lineskip=1ex \parskip=0pt {alignment}%", "\\par\\nobreak\n".join(paragraphs) + r"\par}"])
 
 
-def gb4e_example(example: Example) -> str:
+def gb4e_example(example: PrintedExample) -> str:
     if example.is_right_to_left or len(example.lines) not in _GB4E_COMMANDS:
         return "\n".join([r"\begin{exe}", r"\ex " + _in_own_columns(example), r"\end{exe}"])
     rows = [" ".join(row) + r"\\" for row in _rows(example)]
@@ -118,7 +118,7 @@ def gb4e_example(example: Example) -> str:
     return "\n".join([r"\begin{exe}", r"\ex" + text, *rows, *closing, r"\end{exe}"])
 
 
-def expex_example(example: Example) -> str:
+def expex_example(example: PrintedExample) -> str:
     if example.is_right_to_left or not example.lines:
         return "\n".join([r"\ex " + _in_own_columns(example), r"\xe"])
     first, *others = (" ".join(row) + "//" for row in _rows(example))

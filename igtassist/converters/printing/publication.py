@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from igtassist.converters.printing.examples import Example, Section
+from igtassist.converters.printing.examples import PrintedExample, Section
 from igtassist.converters.printing.lines import is_gloss_line
 from igtassist.igt import leipzig
 from igtassist.igt.abbreviations import Abbreviation, Explanations, abbreviations_of
@@ -24,7 +24,7 @@ class Publication:
         return next((section.title for section in self.sections if section.title), "Interlinear text")
 
     @property
-    def examples(self) -> Iterator[Example]:
+    def examples(self) -> Iterator[PrintedExample]:
         return (example for section in self.sections for example in section.examples)
 
     def heading_of(self, section: Section) -> str:

@@ -6,7 +6,7 @@ from html import escape
 from importlib.resources import files
 
 from igtassist.converters.printing import lines
-from igtassist.converters.printing.examples import Cell, Example, flat, quoted
+from igtassist.converters.printing.examples import Cell, PrintedExample, flat, quoted
 from igtassist.converters.printing.publication import ABBREVIATIONS, Publication
 from igtassist.igt import language_tags, scripts
 
@@ -70,7 +70,7 @@ def cell_html(cell: Cell) -> str:
     return f'<bdi class="unreviewed"><u>{text}</u><sup>?</sup></bdi>' if cell.is_unreviewed else f"<bdi>{text}</bdi>"
 
 
-def example_html(example: Example, number: int, language: str, about: str) -> str:
+def example_html(example: PrintedExample, number: int, language: str, about: str) -> str:
     """`about` is the HTML of its last line, which names its source."""
     spoken = language_attribute(example.sentence.language or language)
     italic_line = example.italic_line

@@ -7,7 +7,7 @@ from html import escape
 from urllib.parse import quote, urlencode
 
 from igtassist.converters.printing import web_page, word_list
-from igtassist.converters.printing.examples import Example, Section, flat, quoted, time_of
+from igtassist.converters.printing.examples import PrintedExample, Section, flat, quoted, time_of
 from igtassist.converters.printing.publication import KEY, Publication
 from igtassist.igt.abbreviations import Explanations
 from igtassist.messages.numbers import count
@@ -168,7 +168,7 @@ def _word_row(key: str, word: word_list.ListedWord, language: int) -> tuple[str,
     return f'<a href="{address}"><bdi>{escape(word.form)}</bdi></a>', f"{word.spellings.total():,}", listed
 
 
-def _about(example: Example) -> str:
+def _about(example: PrintedExample) -> str:
     """Its last line: a button if it can be played, and its source within the text."""
     sentence = example.sentence
     source = escape(", ".join(filter(None, (example.name, flat(sentence.speaker), time_of(sentence)))))
@@ -180,7 +180,7 @@ def _about(example: Example) -> str:
     return f'<button class="play" data-sound="../{SOUND}/{quote(sentence.media)}" {times}>▶ Play</button>{source}'
 
 
-def _searchable(example: Example) -> dict[str, object]:
+def _searchable(example: PrintedExample) -> dict[str, object]:
     rows = [" ".join(column.cells[row].text for column in example.columns) for row in range(len(example.lines))]
     words = list(word_list.words_of(example))
     return {

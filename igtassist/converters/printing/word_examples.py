@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from igtassist.converters.printing import lines, wrapping
-from igtassist.converters.printing.examples import Cell, Column, Example, quoted
+from igtassist.converters.printing.examples import Cell, Column, PrintedExample, quoted
 from igtassist.converters.xml_text import escape
 from igtassist.igt import scripts
 from igtassist.igt.spelling import lower
@@ -25,7 +25,7 @@ _KEPT = "<w:keepNext/>"  # in a table, LibreOffice does not take this from the s
 _UNDERLINED, _RAISED = '<w:u w:val="dotted"/>', '<w:vertAlign w:val="superscript"/>'
 
 
-def example_xml(example: Example) -> str:
+def example_xml(example: PrintedExample) -> str:
     is_mirrored = example.is_right_to_left
     blocks = wrapping.blocks_of(example.columns)
     # Word joins two tables that touch, so a low paragraph stands between them.
@@ -87,7 +87,7 @@ def _cell_paragraph(cell: Cell, style: str, is_mirrored: bool) -> str:
     return _paragraph(WORDS, "".join(runs), _KEPT + _layout(cell.text, is_mirrored))
 
 
-def _table(block: Sequence[Column], example: Example, *, has_number: bool) -> str:
+def _table(block: Sequence[Column], example: PrintedExample, *, has_number: bool) -> str:
     """Word fits the columns to whatever is typed into them later. An example with no text has its number here."""
     is_mirrored, italic_line = example.is_right_to_left, example.italic_line
     widths = [wrapping.width_of(column) * _TWIPS for column in block]

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from igtassist.converters.printing import lines
-from igtassist.converters.printing.examples import Cell, Column, Example, flat
+from igtassist.converters.printing.examples import Cell, Column, PrintedExample, flat
 from igtassist.igt.spelling import peel, plain, word_key
 
 
@@ -20,13 +20,13 @@ class ListedWord:
         return min(self.spellings, key=lambda spelling: (spelling[:1].isupper(), -self.spellings[spelling]))
 
 
-def words_of(example: Example) -> Iterator[tuple[str, Column]]:
+def words_of(example: PrintedExample) -> Iterator[tuple[str, Column]]:
     """Each word with its key. An example that shows none of the speech gives none of its words away."""
     if example.text or any(map(lines.is_speech_line, example.lines)):
         yield from ((word_key(flat(column.word.form)), column) for column in example.columns if column.word.is_word)
 
 
-def word_list(examples: Iterable[Example]) -> dict[str, ListedWord]:
+def word_list(examples: Iterable[PrintedExample]) -> dict[str, ListedWord]:
     """By their keys, in alphabetical order."""
     found: dict[str, ListedWord] = {}
     for example in examples:

@@ -12,7 +12,7 @@ from igtassist.igt.language_names import Scheme, scheme_of, tag_for
 UNDECLARED = "und"
 
 
-class Languages:
+class LanguageTable:
     """The languages that a dataset has referred to so far."""
 
     def __init__(self) -> None:

@@ -13,7 +13,7 @@ from igtassist.converters.private_paths import (
 )
 from igtassist.converters.tables.cells import write_separated
 from igtassist.converters.tables.own_cldf import extras, layout, words
-from igtassist.converters.tables.own_cldf.languages import Languages
+from igtassist.converters.tables.own_cldf.languages import LanguageTable
 from igtassist.converters.tables.own_cldf.layout import NO_TEXT, Row, name_in_language
 from igtassist.converters.tables.own_cldf.lists import list_cell
 from igtassist.igt.model import Sentence, Text, sentences_of
@@ -38,7 +38,7 @@ class _Content:
     """The rows of all tables."""
 
     def __init__(self, texts: Sequence[Text]) -> None:
-        self.languages = Languages()
+        self.languages = LanguageTable()
         self._speaker_ids: dict[str, int] = {}  # by name
         self._media_ids: dict[str, int] = {}  # by address
         self._texts: list[Row] = []
