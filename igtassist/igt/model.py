@@ -1,9 +1,11 @@
 """Interlinear glossed text, whatever file it came from."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, fields, replace
 from enum import StrEnum
-from typing import ClassVar, NamedTuple
+from functools import cache
+from operator import attrgetter
+from typing import Any, ClassVar, NamedTuple, Self
 
 from msgspec import Struct
 
@@ -50,6 +52,11 @@ def is_word_line(line: str) -> bool:
     return line.startswith("word-") or line in (Line.CORRECTED, Line.MORPH)
 
 
+@cache
+def _fields_of(kind: Any) -> Callable[[object], tuple[Any, ...]]:
+    return attrgetter(*(its.name for its in fields(kind)))
+
+
 class Detailed:
     """What morphemes and words share: lines besides the main gloss, which are read and set by name."""
 
@@ -59,6 +66,12 @@ class Detailed:
     other_glosses: dict[str, str]
     detail_status: dict[str, Status]
     extras: "tuple[Extra, ...]"
+
+    def twin(self) -> Self:
+        """A shallow copy: as `replace` with no changes, in a third of its time."""
+        kind: Any = type(self)
+        twin: Self = kind(*_fields_of(kind)(self))
+        return twin
 
     @property
     def details(self) -> dict[str, str]:
@@ -232,10 +245,11 @@ class Word(Detailed):
 
     def keeping(self, *statuses: Status) -> "Word":
         """A copy that holds only what has one of these statuses."""
-        word = replace(self, morphemes=[])
+        word = self.twin()
+        word.morphemes = []
         if self.segmentation_status in statuses or any(m.gloss and m.status in statuses for m in self.morphemes):
             word.morphemes = [
-                replace(m) if m.status in statuses else replace(m, gloss="", typed_gloss="", status=Status.HUMAN)
+                m.twin() if m.status in statuses else replace(m, gloss="", typed_gloss="", status=Status.HUMAN)
                 for m in self.morphemes
             ]
         else:

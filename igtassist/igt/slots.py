@@ -1,10 +1,8 @@
 """A word's analysis as slots, so that status, the record and the read-back check need know no line by name."""
 
 from collections.abc import Callable, Container, Iterable, Mapping, Sequence
-from dataclasses import fields
-from functools import cache, lru_cache
-from operator import attrgetter
-from typing import Any, NamedTuple, TypeVar
+from functools import lru_cache
+from typing import NamedTuple
 
 from igtassist.igt import leipzig
 from igtassist.igt.model import Analysis, Line, Morpheme, Status, Word
@@ -23,7 +21,6 @@ class Slot(NamedTuple):
         return self.morpheme is not None or self.line == Line.MORPH
 
 
-Part = TypeVar("Part", Word, Morpheme)
 SEGMENTATION = Slot(Line.MORPH.value)
 WORD_GLOSS = Slot(Line.WORD_GLOSS.value)
 _GLOSS = Line.GLOSS.value
@@ -34,7 +31,7 @@ def main_line(analysis: Analysis) -> str:
     return _GLOSS if analysis.morphemes else WORD_GLOSS.line
 
 
-_slot = lru_cache(maxsize=2**12)(Slot)  # they are asked for millions of times, and are slow to make
+slot_of = lru_cache(maxsize=2**12)(Slot)  # they are asked for millions of times, and are slow to make
 
 
 def values(word: Word) -> dict[Slot, str]:
@@ -46,15 +43,15 @@ def _beneath(word: Word, found: dict[Slot, str]) -> dict[Slot, str]:
     """Add the slots other than the segmentation."""
     for index, morpheme in enumerate(word.morphemes):
         if morpheme.gloss:
-            found[_slot(_GLOSS, index)] = morpheme.gloss
+            found[slot_of(_GLOSS, index)] = morpheme.gloss
         if morpheme.category or morpheme.citation or morpheme.homograph or morpheme.type or morpheme.other_glosses:
             for line, value in morpheme.details.items():
-                found[_slot(line, index)] = value
+                found[slot_of(line, index)] = value
     if word.gloss:
         found[WORD_GLOSS] = word.gloss
     if word.category or word.corrected or word.other_glosses:
         for line, value in word.details.items():
-            found[_slot(line)] = value
+            found[slot_of(line)] = value
     return found
 
 
@@ -103,21 +100,9 @@ def set_status(word: Word, slots: Iterable[Slot], its: Status) -> None:
 
 
 def copy(word: Word) -> Word:
-    twin = _twin(word)
-    twin.morphemes = list(map(_twin, word.morphemes))
+    twin = word.twin()
+    twin.morphemes = [morpheme.twin() for morpheme in word.morphemes]
     return twin
-
-
-def _twin(part: Part) -> Part:
-    """As `replace` with no changes, in a third of its time."""
-    kind: Any = type(part)
-    twin: Part = kind(*_fields_of(kind)(part))
-    return twin
-
-
-@cache
-def _fields_of(kind: Any) -> Callable[[object], tuple[Any, ...]]:
-    return attrgetter(*(field.name for field in fields(kind)))
 
 
 def changed(analysis: Analysis, change: Callable[[str, str], str]) -> Analysis:
@@ -132,7 +117,7 @@ def changed(analysis: Analysis, change: Callable[[str, str], str]) -> Analysis:
 
 def _spellings(word: Word) -> dict[Slot, str]:
     """The values of a word's slots, with each morph by itself."""
-    return _beneath(word, {_slot(SEGMENTATION.line, index): m.form for index, m in enumerate(word.morphemes)})
+    return _beneath(word, {slot_of(SEGMENTATION.line, index): m.form for index, m in enumerate(word.morphemes)})
 
 
 def respelled(word: Word, spell: Callable[[Slot, str], str]) -> Word:

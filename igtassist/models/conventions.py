@@ -167,7 +167,7 @@ class Conventions:
         if key not in self._commonest:
             self._commonest[key] = self._commonest_variant(*key)
         found = self._commonest[key]
-        return found and replace(found)
+        return found and found.twin()
 
     def _commonest_variant(self, form: str, gloss: str, lead: str, trail: str) -> Morpheme | None:
         row = self._variants.row((fold(form), nfc(gloss)))
@@ -202,7 +202,7 @@ class Conventions:
             return replace(
                 morpheme, citation=entry.citation, homograph=entry.homograph, category=category, type=entry.type
             )
-        return replace(morpheme)
+        return morpheme.twin()
 
     def completions(self) -> list[tuple[str, str, int]]:
         """Each morpheme's form, its gloss and how often it is used, the commonest first."""

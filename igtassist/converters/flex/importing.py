@@ -16,8 +16,9 @@ def _as_in_the_lexicon(morpheme: Morpheme) -> Morpheme:
     def nfd(text: str) -> str:
         return unicodedata.normalize("NFD", text)
 
-    form = "*" * morpheme.type.startswith("bound") + nfd(morpheme.form)
-    found = replace(morpheme, form=form, gloss=nfd(morpheme.gloss))
+    found = morpheme.twin()
+    found.form = "*" * morpheme.type.startswith("bound") + nfd(morpheme.form)
+    found.gloss = nfd(morpheme.gloss)
     for line, value in morpheme.details.items():
         found.set_detail(line, nfd(value))
     return found

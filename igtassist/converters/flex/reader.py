@@ -10,7 +10,7 @@ from igtassist.converters.patching.flag_text import NOTE_PREFIX, REVIEW_ITEM, is
 from igtassist.converters.xml_text import Element, text_of
 from igtassist.igt import language_tags, leipzig, slots
 from igtassist.igt.model import AFFIX, MARKS, Kind, Line, Sentence, Status, Text, Word, is_word_line
-from igtassist.igt.slots import SEGMENTATION, Slot
+from igtassist.igt.slots import SEGMENTATION, Slot, slot_of
 from igtassist.igt.spelling import join_words, kind_of
 
 _WORD_LINES = {kind: line for line, kind in ITEMS.items() if is_word_line(line)}
@@ -201,7 +201,7 @@ class Reader:
         word.morphemes.append(morpheme := leipzig.morpheme(form, "" if gloss is None else text_of(gloss)))
         morpheme.set_detail(Line.TYPE, element.get("type", ""), word.segmentation_status)
         if spelled:
-            source.slots[Slot(Line.MORPH, len(source.morphs))] = items["txt"][language]
+            source.slots[slot_of(SEGMENTATION.line, len(source.morphs))] = items["txt"][language]
         source.morphs.append(element)
         self._slots(source, word, items, len(word.morphemes) - 1, word.segmentation_status)
 
@@ -221,10 +221,11 @@ class Reader:
                 tag = self._pick(by_language, source.language if kind == "cf" else self.gloss_language)[1]
                 found = {line: by_language[tag]} if tag in by_language else {}
             for name, element in found.items():
-                source.slots[Slot(name, index)] = element
+                slot = slot_of(name, index)
+                source.slots[slot] = element
                 text = text_of(element)
                 if value := leipzig.bare(text) if line == Line.GLOSS else leipzig.value(text):
-                    slots.put(word, Slot(name, index), value, Status.GUESS if is_guess(element) else usual)
+                    slots.put(word, slot, value, Status.GUESS if is_guess(element) else usual)
 
 
 def _was_accepted(source: WordSource, word: Word) -> bool:
