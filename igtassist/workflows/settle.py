@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from igtassist import files
+from igtassist.collector import paused_collector
 from igtassist.converters.document import Fillable
 from igtassist.converters.flex.importing import write_import
 from igtassist.converters.flex.items import sense_gloss
@@ -136,6 +137,7 @@ def _remove_guesses(backup: ProjectDocument, path: Path, selection: Selection, c
     return result
 
 
+@paused_collector()
 def reject_files(project: Project, *, dry_run: bool = False) -> SettleReport:
     report, others, command = SettleReport(), [], Command.start(Action.REJECT)
     for source in _load(project, report):
@@ -154,6 +156,7 @@ def reject_files(project: Project, *, dry_run: bool = False) -> SettleReport:
     return report
 
 
+@paused_collector()
 def accept_files(
     project: Project, *, min_confidence: float = 0.0, lift: str | Path | None = None, dry_run: bool = False
 ) -> SettleReport:
@@ -181,7 +184,7 @@ def accept_files(
                 m for word in words_of(texts) for m in word.morphemes if not m.citation and m.form and m.gloss
             ):
                 # This is the entry that the LIFT file makes, so the import file can name it.
-                missing.setdefault((morpheme.marked, sense_gloss(morpheme)), replace(morpheme))
+                missing.setdefault((morpheme.marked, sense_gloss(morpheme)), morpheme.twin())
                 morpheme.citation = headword(morpheme) if lift else ""
             like = texts[0]
             if has_side_files and not dry_run:
