@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import replace
 from functools import cached_property
-from itertools import islice
+from itertools import islice, zip_longest
 from typing import Self
 
 import msgspec
@@ -196,7 +196,9 @@ class FlexDocument(Fillable):
         for edit in edits:
             rewritten.setdefault(edit.place, []).extend(editing.rewritten_slots(edit))
         noted = grouped.keys() | self._notes.keys() | new._notes.keys()
-        return list(self._remainder(noted, rewritten)) == list(new._remainder(noted, rewritten))
+        # Piece by piece, since all the pieces together take more room than the file.
+        pairs = zip_longest(self._remainder(noted, rewritten), new._remainder(noted, rewritten))
+        return all(before == after for before, after in pairs)
 
     def _remainder(self, noted: set[int], rewritten: Mapping[Place, list[Slot]]) -> Iterator[object]:
         """`noted` are the sentences whose note and words may come or go. What is left out here is read as text."""
@@ -214,7 +216,8 @@ class FlexDocument(Fillable):
                     left_out.update(source.slots[slot] for slot in written if slot in source.slots)
                     around += source.morphs
                     around += (element for element in source.slots.values() if element not in left_out)
-                    retyped.update(morph for i, morph in enumerate(source.morphs) if Slot(Line.TYPE, i) in written)
+                    if written:
+                        retyped.update(morph for i, morph in enumerate(source.morphs) if Slot(Line.TYPE, i) in written)
         return remainder.without(self._root, left_out, around, free=STATUS, changing=retyped)
 
 

@@ -21,24 +21,22 @@ def without(
 
     Their attribute `free` may change too, and so may all the attributes of those that are `changing`.
     """
-    opened = set()
+    opened = {root}
     for element in around:
         while element is not None and element not in opened:
             opened.add(element)
             element = element.getparent()  # type: ignore[assignment]
 
-    def walk(element: Element) -> Iterator[object]:
+    yield [etree.tostring(node) for node in (*root.itersiblings(preceding=True), *root.itersiblings())]
+    waiting = [root]  # the next one in the file comes last
+    while waiting:
+        element = waiting.pop()
+        if element not in opened:
+            yield _INDENTATION.sub(b"><", etree.tostring(element, with_tail=False, encoding="utf-8"))
+            continue
         attributes = [item for item in element.items() if item[0] != free] if element not in changing else []
         text = (element.text or "").strip()
         if attributes or text:
             yield element.tag, sorted(attributes), text
-        for child in element:
-            if child in left_out:
-                continue
-            if child in opened:
-                yield from walk(child)
-            else:
-                yield _INDENTATION.sub(b"><", etree.tostring(child, with_tail=False, encoding="utf-8"))
-
-    yield [etree.tostring(node) for node in (*root.itersiblings(preceding=True), *root.itersiblings())]
-    yield from walk(root)
+        if len(element):
+            waiting += [child for child in reversed(element) if child not in left_out]
