@@ -3,6 +3,7 @@
 import io
 import re
 from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple, Protocol, TypeAlias
 
 from lxml import etree
@@ -76,9 +77,14 @@ def can_hold(text: str) -> bool:
 
 def escape(text: str) -> str:
     """Control characters, which XML cannot hold, become the replacement character."""
-    return _SPECIAL.sub(lambda match: _ESCAPES.get(match.group(), "\ufffd"), text)
+    return _SPECIAL.sub(_escaped, text)
 
 
+def _escaped(special: re.Match[str]) -> str:
+    return _ESCAPES.get(special.group(), "\ufffd")
+
+
+@lru_cache(maxsize=2**10)  # most attributes have one of a few values, such as a language
 def quote(text: str) -> str:
     return '"' + escape(text).replace('"', "&quot;").replace("\n", "&#10;").replace("\t", "&#9;") + '"'
 
@@ -92,6 +98,15 @@ class Renderable(Protocol):
     def render(self, margin: str, indent: str) -> str: ...
 
 
+class Deferred(NamedTuple):
+    """An element that is made only when it is written, so that the nodes of a long file are not all held at once."""
+
+    make: Callable[[], Renderable]
+
+    def render(self, margin: str, indent: str) -> str:
+        return self.make().render(margin, indent)
+
+
 class Node(NamedTuple):
     """A new element. Attributes without a value are left out."""
 
@@ -101,14 +116,37 @@ class Node(NamedTuple):
 
     def render(self, margin: str = "\n", indent: str = "  ") -> str:
         """`margin` is the line break and indentation that stand before this element."""
-        tag, content = self.tag, self.content
-        start = tag + "".join([f" {name}={quote(text)}" for name, text in self.attributes.items() if text is not None])
-        if isinstance(content, str):
-            return f"<{start}>{escape(content)}</{tag}>"
-        if not content:
-            return f"<{start}/>"
-        inner = margin + indent
-        return f"<{start}>{''.join([inner + child.render(inner, indent) for child in content])}{margin}</{tag}>"
+        pieces: list[str] = []
+        self._write(pieces.append, margin, indent)
+        return "".join(pieces)
 
     def document(self, indent: str = "  ") -> bytes:
-        return (DECLARATION + self.render("\n", indent) + "\n").encode()
+        """Encoded piece by piece, since a large file's text takes up to four times the room of its bytes."""
+        data = io.BytesIO()
+        with io.TextIOWrapper(data, encoding="utf-8", newline="") as file:
+            file.write(DECLARATION)
+            self._write(file.write, "\n", indent)
+            file.write("\n")
+            file.flush()
+            return data.getvalue()
+
+    def _write(self, write: Callable[[str], object], margin: str, indent: str) -> None:
+        tag, attributes, content = self
+        start = tag
+        for name, text in attributes.items():
+            if text is not None:
+                start += f" {name}={quote(text)}"
+        if isinstance(content, str):
+            write(f"<{start}>{escape(content)}</{tag}>")
+        elif not content:
+            write(f"<{start}/>")
+        else:
+            write(f"<{start}>")
+            inner = margin + indent
+            for child in content:
+                write(inner)
+                if isinstance(child, Node):
+                    child._write(write, inner, indent)
+                else:
+                    write(child.render(inner, indent))
+            write(f"{margin}</{tag}>")

@@ -40,8 +40,8 @@ def nodes_for(word: Word, written: list[Slot], language: str, gloss_language: st
     values = slots.values(word)
     nodes = {}
     if SEGMENTATION in written and word.morphemes:
-        nodes[SEGMENTATION] = morphemes_node(word, language, gloss_language)
-    for slot in in_item_order({slot: values[slot] for slot in written if slot in values}):
+        nodes[SEGMENTATION] = morphemes_node(word, values, language, gloss_language)
+    for slot in in_item_order(tuple(slot for slot in written if slot in values)):
         is_flagged = slots.status(word, slot) is not Status.HUMAN
         nodes[slot] = slot_item(word, slot, values[slot], language, gloss_language, guess=is_flagged)
     return nodes
@@ -49,7 +49,16 @@ def nodes_for(word: Word, written: list[Slot], language: str, gloss_language: st
 
 def edit_word(splice: Splice, source: WordSource, edit: Edit, gloss_language: str, undo: dict[str, str]) -> None:
     """`undo` has what stood in the slots before our suggestion, and gets what stands there now."""
-    written, old = rewritten_slots(edit), slots.values(edit.old)
+    written = rewritten_slots(edit)
+    if written:  # accepting a word only takes its flags off
+        _write_slots(splice, source, edit, written, gloss_language, undo)
+    _set_flags(splice, source, edit, written)
+
+
+def _write_slots(
+    splice: Splice, source: WordSource, edit: Edit, written: list[Slot], gloss_language: str, undo: dict[str, str]
+) -> None:
+    old = slots.values(edit.old)
     nodes = nodes_for(edit.new, written, source.language, gloss_language)
     for slot in dict.fromkeys((*nodes, *written)):
         element, node, name = source.slots.get(slot), nodes.get(slot), slot_name(slot)
@@ -71,7 +80,6 @@ def edit_word(splice: Splice, source: WordSource, edit: Edit, gloss_language: st
             splice.set_ending(parent, undo.pop(OPENED + name))
         else:
             splice.remove(element)
-    _set_flags(splice, source, edit, written)
 
 
 def _retyped(text: str, edit: Edit, slot: Slot) -> str:

@@ -1,5 +1,7 @@
 """The elements that FLExText is made of."""
 
+from functools import lru_cache
+
 from igtassist.converters.xml_text import Node
 from igtassist.igt import slots
 from igtassist.igt.model import AFFIX, CLITIC, Line, Morpheme, Status, Word
@@ -71,20 +73,19 @@ def slot_item(word: Word, slot: Slot, value: str, language: str, gloss_language:
     return item(ITEMS[line], own_language or (language if line == Line.CITATION else gloss_language), text, guess=guess)
 
 
-def in_item_order(values: dict[Slot, str]) -> list[Slot]:
+@lru_cache(maxsize=2**10)  # most words have the same few sets of slots
+def in_item_order(filled: tuple[Slot, ...]) -> tuple[Slot, ...]:
     """Those of these slots that are items."""
     order = list(ITEMS)
-    return sorted(
-        (slot for slot in values if slot.line.partition(":")[0] in ITEMS),
-        key=lambda slot: order.index(slot.line.partition(":")[0]),
-    )
+    items = [slot for slot in filled if slot.line.partition(":")[0] in ITEMS]
+    return tuple(sorted(items, key=lambda slot: order.index(slot.line.partition(":")[0])))
 
 
-def morphemes_node(word: Word, language: str, gloss_language: str) -> Node:
-    """A guess on the whole covers what is in it."""
-    guessed, values = word.segmentation_status is not Status.HUMAN, slots.values(word)
+def morphemes_node(word: Word, values: dict[Slot, str], language: str, gloss_language: str) -> Node:
+    """`values` are those of the word's slots. A guess on the whole covers what is in it."""
+    guessed = word.segmentation_status is not Status.HUMAN
     rows = [[item("txt", language, morpheme.marked)] for morpheme in word.morphemes]
-    for slot in in_item_order(values):
+    for slot in in_item_order(tuple(values)):
         if slot.morpheme is not None:
             guess = not guessed and slots.status(word, slot) is not Status.HUMAN
             rows[slot.morpheme].append(slot_item(word, slot, values[slot], language, gloss_language, guess=guess))

@@ -3,11 +3,12 @@
 import re
 import uuid
 from collections.abc import Iterable, Sequence
+from functools import partial
 
 from igtassist.converters import extras
 from igtassist.converters.flex.extras import PARAGRAPH
 from igtassist.converters.flex.items import MORPH_EXTRAS, in_item_order, item, morphemes_node, slot_item, token
-from igtassist.converters.xml_text import Node, as_uri
+from igtassist.converters.xml_text import Deferred, Node, as_uri
 from igtassist.igt import slots
 from igtassist.igt.model import SETTING, Extra, Sentence, Status, Text, Word
 
@@ -29,10 +30,10 @@ def _as_item(extra: Extra, language: str) -> Node:
 
 def _word(word: Word, language: str, gloss_language: str) -> Node:
     children = [token(word, language)]
-    if word.morphemes:
-        children.append(morphemes_node(word, language, gloss_language))
     values = slots.values(word)
-    for slot in in_item_order(values):
+    if word.morphemes:
+        children.append(morphemes_node(word, values, language, gloss_language))
+    for slot in in_item_order(tuple(values)):
         if slot.morpheme is None:
             guess = slots.status(word, slot) is not Status.HUMAN
             children.append(slot_item(word, slot, values[slot], language, gloss_language, guess=guess))
@@ -97,12 +98,12 @@ def _text(text: Text) -> Node:
     # FLEx needs a language for glosses that is not the vernacular's, even where the source declares neither.
     gloss_language = text.gloss_language or "und-x-gloss"
     general, own = extras.by_sentence(text)
-    paragraphs: list[tuple[str, list[Node]]] = []
+    paragraphs: list[tuple[str, list[Deferred]]] = []
     for sentence, its in zip(text.sentences, own, strict=True):
         name = next((extra.value for extra in its if extra.name == PARAGRAPH and extra.type == SETTING), "")
         if not name or not paragraphs or name != paragraphs[-1][0]:
             paragraphs.append((name, []))
-        paragraphs[-1][1].append(_phrase(sentence, its, text, gloss_language))
+        paragraphs[-1][1].append(Deferred(partial(_phrase, sentence, its, text, gloss_language)))
     children = [item("title", gloss_language, text.title)] if text.title else []
     children += [_as_item(extra, gloss_language) for extra in general if extra.name in _OF_TEXTS]
     # FLEx keeps one comment in each language.
