@@ -177,12 +177,21 @@ def _lost_values(read: Values, held: Values, shown: str) -> list[Loss]:
                 pool[token] += number
     found: Counter[tuple[str, str]] = Counter()
     for (line, tier, value), number in sorted((+left).items(), key=lambda item: _rank(item[0][0])):
-        needed = Counter(_tokens(value))
-        kept = min([number, *(pool[token] // times for token, times in needed.items())])
-        kept = kept if shown or line.partition(":")[0] not in _PLACED else 0
-        pool.subtract({token: kept * times for token, times in needed.items()})
+        may_have_moved = bool(shown) or line.partition(":")[0] not in _PLACED
+        kept = _take(pool, _tokens(value), number) if may_have_moved else 0
         found[_name(line), tier] += number - kept
     return [Loss(*key, number) for key, number in found.items() if number]
+
+
+def _take(pool: Counter[str], tokens: list[str], most: int) -> int:
+    """Take a value's tokens out of the pool up to `most` times. Returns how often they were all there."""
+    if not all(token in pool for token in tokens):  # as with most values that are lost, which need no counting
+        return 0
+    needed = Counter(tokens)
+    taken = min([most, *(pool[token] // times for token, times in needed.items())])
+    for token, times in needed.items():
+        pool[token] -= taken * times
+    return taken
 
 
 def _rank(line: str) -> int:
