@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from igtassist import limits
@@ -31,6 +32,7 @@ def guarded(cell: str) -> str:
     return "'" + cell if _FORMULA.match(cell) else cell
 
 
+@lru_cache(maxsize=2**12)  # a table with a row for each morpheme repeats most of its cells
 def cleaned(cell: str) -> str:
     """A cell's text on one line. In a list with tabs between its items, an empty first or last item stays."""
     if cell[:1] == "'" and _FORMULA.match(cell):

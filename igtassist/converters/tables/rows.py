@@ -39,8 +39,9 @@ class Row:
         for column, cell in zip(columns, cells, strict=True):
             if not cell:
                 continue
-            is_second = (column.kind, column.language) in seen and column.kind not in _REPEATABLE
-            seen.add((column.kind, column.language))
+            meaning = column.kind, column.language
+            is_second = meaning in seen and column.kind not in _REPEATABLE
+            seen.add(meaning)
             self.cells.append((Heading(column.name) if is_second else column, cell))
             self._first.setdefault(column.kind, cell)
 

@@ -98,7 +98,8 @@ def _time_units(table: Table, groups: Sequence[Sequence[Row]]) -> dict[str, int]
 
 def _describe(sentence: Sentence, rows: Sequence[Row], units: dict[str, int], *, by_sentence: bool) -> None:
     """Give a sentence what its rows say of it as a whole."""
-    cells = dict.fromkeys((column, cell, row[TRANSLATION_LANGUAGE]) for row in rows for column, cell in row.cells)
+    with_languages = ((row, row[TRANSLATION_LANGUAGE]) for row in rows)
+    cells = dict.fromkeys((column, cell, its) for row, its in with_languages for column, cell in row.cells)
     for column, cell, row_language in cells:
         if column.kind == "translation":
             language = column.language or row_language

@@ -3,6 +3,7 @@
 import datetime
 import io
 import re
+import sys
 import warnings
 import zipfile
 from collections.abc import Iterator
@@ -102,6 +103,8 @@ def _result(formula: str, cell: Any) -> str:
 
 def _shown(cell: Any) -> str:
     value = cell.value
+    if isinstance(value, str):
+        return sys.intern(value)  # a sheet that has its texts inline would hold a copy for each use
     if value is None:
         return ""
     if isinstance(value, bool):
