@@ -6,6 +6,7 @@ from itertools import accumulate, takewhile
 from pathlib import Path
 
 from igtassist import files
+from igtassist.collector import paused_collector
 from igtassist.converters import whole
 from igtassist.converters.document import Document, ReadOptions
 from igtassist.converters.eaf.extras import source_of
@@ -112,6 +113,7 @@ def _note(task: _Task) -> Path:
     return updating.note_for(dataset_files(item.path), task.destination, settings, stamps, decided, explained)
 
 
+@paused_collector()
 def _convert(task: _Task) -> ConvertReport:
     item, conversion, report = task.item, task.conversion, ConvertReport()
     with report.attempt(item.path, named=item.named):

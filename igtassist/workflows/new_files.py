@@ -82,6 +82,10 @@ class NewFile:
             owners = [source] if source else list(dict.fromkeys(Path(text.folder) for text in texts if text.folder))
             publication = Publication([section_of(text, labels) for text in texts], explanations.of_files(owners))
             return cls.printed(texts, publication, path, to)
+        if not target.holds_all:  # an original is then of use only in its own format, and moving it takes long
+            texts = [
+                text if text.original and text.original.format == to else replace(text, original=None) for text in texts
+            ]
         texts = [whole.moved(text, path.absolute().parent) for text in texts]
         if same := whole.joined_originals(texts, to):
             return cls(path, target, texts, {path: same}, is_whole=True)

@@ -123,9 +123,14 @@ def write_workbook(rows: Iterable[Sequence[object]], title: str = "Texts") -> by
     import openpyxl
     from openpyxl.cell import WriteOnlyCell
     from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
+    from openpyxl.utils import get_column_letter
 
     book = openpyxl.Workbook(write_only=True)
     sheet = book.create_sheet(title)
+    # A sheet that does not state its size is parsed twice when it is read.
+    rows = list(rows)
+    last_cell = f"{get_column_letter(max([1, *map(len, rows)]))}{len(rows) or 1}"
+    sheet.calculate_dimension = lambda: f"A1:{last_cell}"
 
     def cell(value: object) -> object:
         if not isinstance(value, str) or not value:

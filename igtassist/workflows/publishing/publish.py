@@ -7,6 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 from igtassist import files
+from igtassist.collector import paused_collector
 from igtassist.converters import whole
 from igtassist.converters.printing.examples import Section, section_of
 from igtassist.converters.printing.publication import Publication
@@ -34,6 +35,7 @@ class Publisher:
     inputs: set[Path]  # that no output may replace
     report: ConvertReport
 
+    @paused_collector()
     def write_one(self, output: Path) -> None:
         """One document, website or dataset of all the files."""
         if self.conversion.is_website:
