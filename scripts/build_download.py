@@ -73,7 +73,7 @@ Unpack this whole folder, anywhere, and double-click "{start}".
 igtassist opens in your browser. It needs no installation, no administrator and no network.
 Keep the black window open while you work, and press Quit in the browser when you have finished.
 
-The commands are run with the other file in this folder, as in: igtassist --help
+If you prefer typed commands, run the file "igtassist" in a terminal, as in: igtassist --help
 To read the manual, double-click "Manual.html". The licences of all that is bundled are in "licences".
 """
 

@@ -15,7 +15,8 @@ from pathlib import Path
 from markdown_it import MarkdownIt
 
 ROOT = Path(__file__).resolve().parent.parent
-START = "Manual.html"  # the README
+START = "Manual.html"  # what the README says to those who have the download
+START_SECTIONS = ("The manual", "Limits")
 PAGE = """<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
@@ -44,9 +45,19 @@ def web_name(link: str) -> str:
     return re.sub(r"\.md(?=#|$)", ".html", link.replace("README.md", START))
 
 
+def text_of(source: Path) -> str:
+    text = source.read_text("utf-8")
+    if source.name != "README.md":
+        return text
+    opening, *sections = text.split("\n## ")
+    by_heading = {section.partition("\n")[0]: section for section in sections}
+    without_picture = opening.partition("\n![")[0]
+    return "\n## ".join([without_picture, *(by_heading[heading] for heading in START_SECTIONS)])
+
+
 def rendered(source: Path) -> str:
     markdown = MarkdownIt("commonmark", {"html": False}).enable("table")
-    tokens = markdown.parse(source.read_text("utf-8"))
+    tokens = markdown.parse(text_of(source))
     for token, following in pairwise(tokens):
         if token.type == "heading_open":
             token.attrSet("id", anchor(following.content))

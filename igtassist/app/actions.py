@@ -125,11 +125,10 @@ def export(project: Project, progress: Progress, *, conversion: Conversion) -> R
     summary = summaries.of_conversion(report, folder)
     if not report.converted:
         summary.opening = [Message("No file was exported.")]
-    elif conversion.is_website:
-        summary.opening.append(
-            Message("To read it, open index.html in that folder. To pass it on, copy the whole folder.")
-        )
-    return Result("Exported", summary, report, folder if report.converted else None)
+        return Result("Exported", summary, report)
+    if not conversion.join:
+        return Result("Exported", summary, report, folder)
+    return Result("Published", summaries.of_publishing(report, conversion), report, folder)
 
 
 def install(program: str, folder: Path | None) -> Result:

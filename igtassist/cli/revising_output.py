@@ -82,6 +82,7 @@ def say_items(items: Sequence["Item"], heading: str) -> None:
     for item in items:
         counts = f"{item.count:,}", f"{item.unconfirmed:,}" * bool(item.unconfirmed)
         cells = [item.form, *counts, listed(item.glosses), listed(item.categories), ", ".join(item.variants)]
-        cells += [item.explanation] * is_explained
+        if is_explained:
+            cells.append(item.explanation)
         table.rows.append(tuple(cell if len(cell) <= _LONGEST_CELL else cell[:_LONGEST_CELL] + "…" for cell in cells))
     say_table(table)

@@ -9,7 +9,7 @@ from igtassist.converters import extras
 from igtassist.igt import language_tags, slots
 from igtassist.igt.language_names import languages_of
 from igtassist.igt.leipzig import bare
-from igtassist.igt.model import Extra, Line, Sentence, Status, Text, Word
+from igtassist.igt.model import SETTING, Extra, Line, Sentence, Status, Text, Word, sentences_of
 from igtassist.igt.spelling import nfc, plain
 
 SUGGESTIONS = "suggestions"
@@ -36,6 +36,16 @@ _NAMES = {
 }
 # These are kept only as they stand, in their own place. Any other value may turn up in a note or a field.
 _PLACED = {"word", "times", *Line} - {Line.CORRECTED}
+# Times are cited with each example, though only to the second.
+_NOT_FOR_READERS = {
+    "times",
+    "FLEx guids",
+    "media links",
+    "recording offsets",
+    "language codes",
+    "the division into texts",
+    _LANGUAGES,
+}
 _TOKENS = re.compile(r"[^\W_]+")
 
 Values = Counter[tuple[str, str, str]]  # by line, tier and value
@@ -65,6 +75,15 @@ def values_of(texts: Sequence[Text], name_of: Callable[[int, str], str] = lambda
     if len(languages := languages_of(texts)) > 1:
         found[_LANGUAGES, "", "¶"] = len(languages)
     return found
+
+
+def for_readers(values: Values, texts: Sequence[Text]) -> Values:
+    """Without what is there for programs or describes a file, which nobody looks for on a page."""
+    unwanted = [extra for text in texts for extra in text.extras if extra.start is None]
+    for sentence in sentences_of(texts):
+        unwanted += (extra for extra in (*sentence.extras, *extras.of_words(sentence)) if extra.type == SETTING)
+    lines = _NOT_FOR_READERS | {_EXTRA + extras.label(extra) for extra in unwanted}
+    return Values({key: number for key, number in values.items() if key[0] not in lines})
 
 
 def _of_extras(own: Iterable[Extra]) -> Iterator[tuple[str, str]]:

@@ -7,15 +7,17 @@ from igtassist.igt.model import Text
 
 _WEB = re.compile(r"(?i)https?://")
 _LOGIN = re.compile(r"(?<=://)[^/?#]*@")
-_NAME = r'[^\\/\s:"<>|?*][^\\/\n\t:"<>|?*]{0,254}'  # of a folder, which may have spaces in it
+# A folder's name may have spaces in it. It ends at a file's suffix, so that the words after a path are no part of it.
+_NAME = r'(?!\s)(?:(?!\.\w{2,4}[^\w\\/])[^\\/\n\t:"<>|?*]){1,255}'
+_FILE = rf"(?={_NAME}\.\w{{2,4}}\b)"
 # Linguists use slashes and backslashes too, as in /ta:/ and father\PL, so a path must begin as only paths do.
 _FOLDERS = re.compile(
-    rf"""(?<![\w/\\.:~-])(?:
+    rf"""(?<![\w/\\.~-])(?:
         (?i:file):(?=[/\\.])[/\\]*(?:[A-Za-z][:|][/\\]+)?(?:{_NAME}[/\\]+)*
-        | (?:/?[A-Za-z]:|\\\\[\w.$-]+|\.\.)\\+(?:{_NAME}\\+)+
-        | (?:/?[A-Z]:|~|(?:\.\./)*\.\.|/(?:Users|home|Volumes|media|mnt))/(?:{_NAME}/)+
-        | (?:[A-Z]:|\.\.)[/\\](?=[\w-]+\.[A-Za-z])
-        | /(?:[\w.-]+/){{2,}}(?=[\w-]+\.[A-Za-z])
+        | (?:(?:\\\\\?\\|/)?[A-Za-z]:|\\\\[\w.$-]+|\.\.)\\+(?:{_NAME}\\+)+
+        | (?:/?[A-Za-z]:)?/(?:Users|home|Volumes|media|mnt)/(?:{_NAME}/)+
+        | (?:/?[A-Za-z]:|~|(?:\.\./)*\.\.)[/\\](?:{_NAME}/)*{_FILE}
+        | (?<!:)/(?:[\w.-]+/){{2,}}(?=[\w-]+\.[A-Za-z])
     )""",
     re.VERBOSE,
 )

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from igtassist.converters import advice
 from igtassist.converters.advice import Advice
+from igtassist.errors import IgtError
 
 if TYPE_CHECKING:
     from igtassist.converters.printing.publication import Publication
@@ -213,6 +214,12 @@ _ROWS = (
 FORMATS = {row.name: row for row in _ROWS}
 WRITABLE = tuple(row.name for row in _ROWS if row.write)
 JOINABLE = (*(row.name for row in _ROWS if row.printed), "cldf")
+
+
+def writable(name: str) -> Format:
+    if name not in WRITABLE:
+        raise IgtError(f"There is no format called {name!r}. Choose one of: {', '.join(WRITABLE)}.")
+    return FORMATS[name]
 
 
 def by_file_name(name: str) -> Format | None:

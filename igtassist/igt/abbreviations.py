@@ -4,9 +4,12 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
+from igtassist.igt import leipzig
 from igtassist.igt.labels import Labels, label_key, pieces_of
 
 Explanations = Mapping[str, str]  # by `label_key`
+
+NO_LABEL = "-"  # in the place of an explanation: the gloss only looks like a label
 
 _PERSONS = {"1": "first person", "2": "second person", "3": "third person"}
 # The appendix of the Leipzig Glossing Rules (Comrie, Haspelmath and Bickel, 2015).
@@ -105,6 +108,11 @@ class Abbreviation(NamedTuple):
     explanation: str  # "" if nobody has given one
 
 
+def plain_words(own: Explanations) -> frozenset[str]:
+    """The keys of what is never set as a label. Some write a zero with the Danish letter."""
+    return frozenset({"ø", *(key for key, explanation in own.items() if explanation == NO_LABEL)})
+
+
 def standard_explanation(label: str) -> str:
     """What the Leipzig list makes of a label, such as "third person singular" of `3SG`, or ""."""
     known = _PERSONS | _LEIPZIG
@@ -118,24 +126,32 @@ def _parts(key: str, known: Explanations) -> list[str]:
 
 
 def _labels_in(gloss: str, labels: Labels, own: Explanations) -> Iterable[str]:
-    """A label with a mark in it, such as `NON-FIN`, stays whole if the project explains it so."""
+    """A label with a sign in it, such as `1&2`, stays whole if the project explains it so."""
     for piece in pieces_of(gloss):
         found = [run for run, is_label in labels.runs(piece) if is_label]
         yield from [piece] if len(found) > 1 and label_key(piece) in own else found
+
+
+def _has_numerals(part: str, gloss: str, labels: Labels) -> bool:
+    """Whether numbers in one morpheme's part of a gloss only count, as in `10.years` or a bare `12`."""
+    has_word = any(run.isalpha() and not is_label for run, is_label in labels.runs(part))
+    return has_word or not any(map(str.isalpha, gloss))
 
 
 def abbreviations_of(glosses: Iterable[tuple[str, Labels]], own: Explanations) -> list[Abbreviation]:
     """The labels of some glosses, in alphabetical order. Each gloss comes with the labels of its corpus."""
     used: set[str] = set()
     for gloss, labels in glosses:
-        is_numeral = not any(map(str.isalpha, gloss)) and label_key(gloss) not in {*_PERSONS, *own}
-        if not is_numeral:
-            used.update(map(label_key, _labels_in(gloss, labels, own)))
+        for _, part, _ in leipzig.cut(gloss):
+            keys = set(map(label_key, _labels_in(part, labels, own)))
+            if _has_numerals(part, gloss, labels):
+                keys -= _CLASS_NUMBERS - own.keys()
+            used |= keys
     # Where glosses number the noun classes, a bare 1 need not be a person.
     has_classes = bool(used & _CLASS_NUMBERS)
     known = {**({} if has_classes else _PERSONS), **_LEIPZIG, **own}
     found = {}
-    for key in used:
+    for key in used - plain_words(own):
         for part in _parts(key, known):
             found[part] = known.get(part, "" if part.isdecimal() else standard_explanation(part))
     listed = (key for key in found if found[key] or not key.isdecimal() or key in {*_PERSONS, *_CLASS_NUMBERS})

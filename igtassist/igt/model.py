@@ -243,6 +243,11 @@ class Word(Detailed):
         """A person has fully glossed it, by morphemes or, where it is not segmented, as a whole."""
         return self.is_word and (self.analysed or (self.has_word_gloss and not self.morphemes))
 
+    @property
+    def human_part(self) -> "Word":
+        """The word with only people's work in it, which is the word itself if it has no other."""
+        return self if self.statuses <= {Status.HUMAN} else self.keeping(Status.HUMAN)
+
     def keeping(self, *statuses: Status) -> "Word":
         """A copy that holds only what has one of these statuses."""
         word = self.twin()

@@ -273,7 +273,7 @@ LEAVE_SOUND_OUT = Remedy(
 )
 EXPLAIN_LABELS = Remedy(
     "Explain them under [abbreviations] in igtassist.toml.",
-    "Explain them in the list of labels.",
-    (Button("Revise the corpus", "revise"),),
+    "Explain them in the list of labels, and then publish again.",
+    (Button("Explain the labels", "revise"),),
 )
 FIND_MISALIGNED = Remedy("`igtassist check` lists them.", "The project screen lists them under each file.")

@@ -48,8 +48,10 @@ def titles_of(sources: Sequence[Source]) -> Titles:
 
 
 def cited_title(title: str, path: Path) -> str:
-    """What `titles_of` calls a text, but without the suffix where it goes by its file's name."""
-    return path.stem if title == path.name else title
+    """What `titles_of` calls a text, without the folders and the suffix of its file."""
+    if title == path.name or title.endswith(f"/{path.name}"):
+        return path.stem
+    return title.rpartition(" (")[0] if title.endswith(f"{path.name})") else title
 
 
 def entries_of(source: Source, numbers: set[int], titles: Titles) -> Iterator[IndexedSentence]:

@@ -7,7 +7,7 @@ from enum import IntEnum
 from functools import lru_cache
 from typing import NamedTuple
 
-from igtassist.igt.model import Sentence, Word
+from igtassist.igt.model import MARKS, Sentence, Word
 from igtassist.igt.spelling import APOSTROPHES, lower, nfc
 from igtassist.project.uses import lines_of
 
@@ -99,8 +99,9 @@ def pattern_for(text: str, *, whole: bool, wildcards: bool = False) -> re.Patter
     With `wildcards`, a `*` at its start or its end stands for any letters.
     """
     letters = text.strip("*") if wildcards and text.strip("*") else text
-    before = f"(?<!{_LETTER})" if whole and text.startswith(letters) else ""
-    after = f"(?!{_LETTER})" if whole and text.endswith(letters) else ""
+    # An affix's mark is its boundary, and a wildcard says that there need be none.
+    before = f"(?<!{_LETTER})" if whole and text.startswith(letters) and text[:1] not in MARKS else ""
+    after = f"(?!{_LETTER})" if whole and text.endswith(letters) and text[-1:] not in MARKS else ""
     return re.compile(before + re.escape(searchable(letters)) + after)
 
 

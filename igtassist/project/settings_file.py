@@ -26,6 +26,10 @@ KEYS: dict[str, type] = {
 }
 PATH_KEYS = ("train", "lexicon")
 RANGES = {"ensemble": (1, 50), "seed": (0, 2**32), "min-confidence": (0, 1)}
+_QUOTE_IT = (
+    "Put text in 'single quotes', Windows paths above all, or in \"double quotes\" if it has an apostrophe. "
+    "A name before = needs quotes too, unless it has only the letters A to Z and digits."
+)
 _CHOICES = {"engine": tuple(ENGINES), "device": DEVICES, "lines": KEPT_LINES}
 
 
@@ -45,9 +49,10 @@ class SettingsFile:
     def read(cls, path: Path) -> "SettingsFile":
         try:
             content = tomllib.loads(text_of(path))
-        except (tomllib.TOMLDecodeError, FormatError) as error:
-            remedy = "Put text in 'single quotes', Windows paths above all."
-            raise FileError(path, f"it is not valid TOML: {error}.", remedy) from error
+        except FormatError as error:
+            raise FileError(path, "it is not saved as Unicode.", "Save it again, with the encoding UTF-8.") from error
+        except tomllib.TOMLDecodeError as error:
+            raise FileError(path, f"it is not valid TOML: {error}.", _QUOTE_IT) from error
         tables = content.pop(FOR, {})
         if not isinstance(tables, dict) or not all(isinstance(table, dict) for table in tables.values()):
             raise FileError(path, f"{FOR} must have a table for each file, as in [{FOR}.'story.eaf'].")
@@ -125,6 +130,8 @@ def _settings(path: Path, table: dict[str, Any]) -> dict[str, Any]:
 def _checked(path: Path, key: str, value: Any) -> Any:
     kind = KEYS[key]
     if key in ("tier", "abbreviations") and isinstance(value, dict):
+        if dotted := [name for name, given in value.items() if isinstance(given, dict)]:
+            raise SettingError(f"a name that begins with {dotted[0]} has a full stop in it. Give each part a line.")
         value = [
             f"{role}={one}" for role, given in value.items() for one in (given if type(given) is list else [given])
         ]

@@ -7,7 +7,7 @@ from pathlib import Path
 from igtassist import files
 from igtassist.converters.losses import Loss
 from igtassist.converters.printing.publication import Publication
-from igtassist.converters.registry import FORMATS, JOINABLE, WRITABLE
+from igtassist.converters.registry import FORMATS, JOINABLE, writable
 from igtassist.errors import FileError, FormatError, IgtError
 from igtassist.messages import remedies
 from igtassist.messages.numbers import count
@@ -34,12 +34,13 @@ class Conversion:
     sound: bool = True  # a website gets copies of the recordings
 
     def __post_init__(self) -> None:
-        if self.to not in WRITABLE:
-            raise IgtError(f"There is no format called {self.to!r}. Choose one of: {', '.join(WRITABLE)}.")
+        writable(self.to)
         if self.join and self.to not in JOINABLE:
             raise IgtError(f"Files can only be joined as one of: {', '.join(JOINABLE)}.")
         if self.split and (self.join or not self.choice.is_all):
             raise IgtError("Texts cannot be split while they are joined, or while parts of them are chosen.")
+        if self.strict and self.is_website:
+            raise IgtError("A website shows only some lines, so it cannot be checked for losses.")
         if (self.title or not self.sound) and not self.is_website:
             raise IgtError("Only a website has a title and sound.", remedies.MAKE_A_WEBSITE)
 
@@ -69,7 +70,9 @@ class ConvertReport(Outcome):
     converted: list[Converted] = field(default_factory=list)
     unchanged: list[Converted] = field(default_factory=list)  # since they were last converted
     unexplained: set[str] = field(default_factory=set)  # labels in the lists of abbreviations
-    misaligned: int = 0  # printed sentences whose lines do not align
+    examples: int = 0  # sentences that were printed
+    misaligned: int = 0  # those of them whose lines do not align
+    with_gaps: int = 0  # and those in which some words have glosses, and others none
 
     @property
     def outputs(self) -> list[Path]:
@@ -77,7 +80,12 @@ class ConvertReport(Outcome):
 
     def note_printed(self, publication: Publication) -> None:
         self.unexplained |= {label for label, explanation in publication.abbreviations if not explanation}
-        self.misaligned += sum(bool(example.sentence.problem) for example in publication.examples)
+        for example in publication.examples:
+            self.examples += 1
+            if example.sentence.problem:
+                self.misaligned += 1
+            elif example.has_gap:
+                self.with_gaps += 1
 
     def add(self, other: "ConvertReport") -> None:
         self.converted += other.converted
@@ -86,7 +94,9 @@ class ConvertReport(Outcome):
         self.notes += other.notes
         self.failed += other.failed
         self.unexplained |= other.unexplained
+        self.examples += other.examples
         self.misaligned += other.misaligned
+        self.with_gaps += other.with_gaps
 
     def sum_up(self, output: Path) -> None:
         """What an author should mend before publishing is said once for all files."""
@@ -97,10 +107,12 @@ class ConvertReport(Outcome):
         if self.converted and self.misaligned:
             detail = f"glosses may be missing in {count(self.misaligned, 'sentence')} whose lines do not align."
             self.notes.append(Problem(output, detail, remedies.FIND_MISALIGNED))
+        if self.converted and self.with_gaps:
+            self.notes.append(Problem(output, f"some word has no gloss in {count(self.with_gaps, 'sentence')}."))
 
 
 def _listed(items: Sequence[str], between: str) -> str:
-    return between.join([*items[:_LISTED], *["…"] * (len(items) > _LISTED)])
+    return between.join([*items[:_LISTED], "…"] if len(items) > _LISTED else items)
 
 
 def check_losses(losses: Sequence[Loss], conversion: Conversion) -> None:

@@ -12,7 +12,7 @@ from igtassist.errors import FileError, IgtError
 from igtassist.igt import leipzig, slots
 from igtassist.igt.model import SURE, Analysis, Sentence, Text, Word, words_of
 from igtassist.igt.spelling import nfc, plain, word_key
-from igtassist.messages import remedies
+from igtassist.messages import numbers, remedies
 from igtassist.models.examples import unglossed
 from igtassist.models.settings import Progress, silent
 from igtassist.project import cache, corpus
@@ -138,7 +138,7 @@ def _one_part(texts: Titled) -> tuple[list[list[Sentence]], str]:
     if room <= _HELD_OUT * len(usable):
         held = [sentence for _, sentences in reversed(chosen) for sentence in sentences]
         titles = ", ".join(title for title, _ in chosen[:5]) + ", …" * (len(chosen) > 5)
-        description = f"{len(chosen)} whole text(s): {titles}"
+        description = f"{numbers.count(len(chosen), 'whole text')}: {titles}"
     else:
         held = [s for _, sentences in texts for s in sentences[round(len(sentences) * (1 - _HELD_OUT)) :]]
         description = f"the last {_HELD_OUT:.0%} of each text"

@@ -10,12 +10,12 @@ from igtassist.collector import paused_collector
 from igtassist.converters import whole
 from igtassist.converters.document import Document, Fillable, ReadOptions
 from igtassist.converters.flex.project.document import ProjectDocument
-from igtassist.converters.losses import SUGGESTIONS, Loss, Values, losses, values_of
+from igtassist.converters.losses import SUGGESTIONS, Loss, Values, for_readers, losses, values_of
 from igtassist.converters.printing.examples import section_of
 from igtassist.converters.printing.publication import Publication
-from igtassist.converters.registry import FORMATS, WRITABLE, Format
+from igtassist.converters.registry import FORMATS, Format, writable
 from igtassist.converters.tables.cldf import read_unsaved
-from igtassist.errors import FileError, FormatError, IgtError
+from igtassist.errors import FileError, FormatError
 from igtassist.igt import edits, slots
 from igtassist.igt.labels import labels_of
 from igtassist.igt.model import Analysis, Place, Sentence, Status, Text, Word, sentences_of
@@ -74,13 +74,12 @@ class NewFile:
     @paused_collector()
     def of(cls, texts: Sequence[Text], path: Path, to: str, *, source: Path | None = None) -> "NewFile":
         """A printed file takes the explanations of labels from the settings of its `source`, or the texts' folders."""
-        if to not in WRITABLE:
-            raise IgtError(f"There is no format called {to!r}. Choose one of: {', '.join(WRITABLE)}.")
-        target = FORMATS[to]
+        target = writable(to)
         if target.printed:
             texts, labels = list(map(whole.with_plain_links, texts)), labels_of(list(sentences_of(texts)))
             owners = [source] if source else list(dict.fromkeys(Path(text.folder) for text in texts if text.folder))
-            publication = Publication([section_of(text, labels) for text in texts], explanations.of_files(owners))
+            explained = explanations.of_files(owners)
+            publication = Publication([section_of(text, labels, explained) for text in texts], explained)
             return cls.printed(texts, publication, path, to)
         if not target.holds_all:  # an original is then of use only in its own format, and moving it takes long
             texts = [
@@ -107,9 +106,7 @@ class NewFile:
             return []
         read = values_of(self.texts, lambda number, line: source.name_of(first + number, line) if source else "")
         if self.publication:
-            # Each example's source has its times, though only to the second.
-            read = Values({key: number for key, number in read.items() if key[0] != "times"})
-            return losses(read, Values(), self.publication.shown)
+            return losses(for_readers(read, self.texts), Values(), self.publication.shown)
         data = self.contents.get(self.path, b"")
         if self.target.holds_only_suggestions:
             read = Values({key: number for key, number in read.items() if key[0] == SUGGESTIONS})

@@ -31,7 +31,7 @@ def obstacle(sentence: Sentence, word: Word, *, segmented: bool) -> str | None:
     if any(not m.marked and not m.gloss for m in word.morphemes):
         return "with a blank among their morphemes"
     if word.declined:
-        return "whose suggestion you deleted, or that the file marks as having no analysis"
+        return "whose suggestion you rejected or deleted, or that the file marks as having no analysis"
     if too_long(word) or len(sentence.words) > limits.SENTENCE_WORDS:
         return TOO_LONG
     return ""

@@ -13,7 +13,7 @@ from igtassist.messages.summary import FileResult, Summary, Table
 from igtassist.workflows import plan
 
 if TYPE_CHECKING:
-    from igtassist.workflows.conversion import ConvertReport
+    from igtassist.workflows.conversion import Conversion, ConvertReport
     from igtassist.workflows.evaluate import Trial
     from igtassist.workflows.settle import FileSettled, SettleReport
     from igtassist.workflows.suggest import FileReport, Learned, SuggestReport
@@ -163,11 +163,10 @@ def of_undoing(report: "UndoReport") -> Summary:
 
 def converted_in_all(report: "ConvertReport", folder: Path) -> str:
     where = report.outputs[0] if len(report.outputs) == 1 else folder
+    examples = f", with {count(report.examples, 'example')}" if report.examples and report.converted else ""
     unchanged = f"unchanged {len(report.unchanged):,}, " if report.unchanged else ""
-    return (
-        f"Converted {count(len(report.converted), 'file')} to {where}; {unchanged}skipped {len(report.skipped):,}, "
-        f"failed {len(report.failed):,}."
-    )
+    others = f"{unchanged}skipped {len(report.skipped):,}, failed {len(report.failed):,}"
+    return f"Converted {count(len(report.converted), 'file')} to {where}{examples}; {others}."
 
 
 def of_conversion(report: "ConvertReport", folder: Path) -> Summary:
@@ -175,6 +174,23 @@ def of_conversion(report: "ConvertReport", folder: Path) -> Summary:
     for file in report.converted:
         losses = [Message(f"{NOT_CARRIED_OVER} {'; '.join(file.lost)}.")] if file.losses else []
         summary.files.append(FileResult(file.path, "converted.", losses, {"Written to": file.output}))
+    return summary
+
+
+def of_publishing(report: "ConvertReport", conversion: "Conversion") -> Summary:
+    """Of files that were joined into one output."""
+    first, sources = report.converted[0], count(len(report.converted), "file")
+    if conversion.is_website:
+        made = f"The website has {count(report.examples, 'sentence')} from {sources}."
+        summary = Summary(
+            [Message(made, "To read it, open index.html in its folder. To pass it on, copy that folder.")]
+        )
+    elif report.examples:
+        summary = Summary([Message(f"{first.output.name} has {count(report.examples, 'example')} from {sources}.")])
+    else:
+        summary = Summary([Message(f"The dataset holds the texts of {sources}.")])
+    if first.losses:
+        summary.opening.append(Message(f"{NOT_CARRIED_OVER} {'; '.join(first.lost)}."))
     return summary
 
 

@@ -71,11 +71,12 @@ def test_a_label_is_explained_in_the_inventory_and_so_in_what_is_published(serve
     page.get_by_label("From").select_option(label="cats.flextext")
     page.get_by_role("textbox", name="Sentences").fill("2")
     press(page, "Enter")
-    page.wait_for_selector("#result >> text=Exported")
+    page.wait_for_selector("#result >> text=cats.docx has 1 example from 1 file.")
     [document] = (tmp_path / "igtassist/exports").rglob("*.docx")
     assert len(tables(document)) == 1 and "evid\thearsay" in paragraphs(document)
     click(page, "Publish…")
     page.locator("#question select").first.select_option("html")
+    assert page.get_by_role("textbox", name="Sentences").input_value() == "2"
     page.get_by_label("Title").fill("Our stories")
     press(page, "Enter")
     page.wait_for_selector("#result >> text=index.html")

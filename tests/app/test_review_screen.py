@@ -250,7 +250,9 @@ def test_right_to_left_goes_by_most_words_and_the_end_is_told_truly(serve, visit
     press(page, "Enter")  # with nothing to accept, this asks for a gloss
     page.keyboard.type("Tom")
     press(page, "Shift+Enter")
-    assert page.text_content("#message") == "No suggestion is left to review. Still without your gloss: 2 words."
+    assert page.text_content("#message").startswith(
+        "No suggestion is left to review. Still without your gloss: 2 words,"
+    )
 
 
 def test_morphs_with_times_are_glossed_anew_but_not_cut_anew(serve, visit, tmp_path):

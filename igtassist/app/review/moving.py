@@ -6,7 +6,7 @@ from itertools import chain
 from igtassist.errors import IgtError
 from igtassist.igt.model import SURE
 from igtassist.igt.spelling import fold
-from igtassist.project import references
+from igtassist.project.references import References
 from igtassist.workflows.review.board import Spot
 from igtassist.workflows.review.sitting import Sitting
 from igtassist.workflows.review.steps import Tab
@@ -59,7 +59,8 @@ def sentence_named(sitting: Sitting, name: str, first: int) -> int:
     """The row that the user calls so, in the text that begins at row `first`. A full reference may be another's."""
     wanted, rows = fold(name.strip()), range(len(sitting.origins))
     own = [number for number in rows[first:] if sitting.origins[number].text == first]
-    found = [own[place] for place in references.named([sitting.entry(number).name for number in own], name)]
+    references = References([sitting.entry(number).name for number in own])
+    found = [own[place] for place in references.named(name)]
     if not found and any(map(str.isalpha, wanted)):
         found = [number for number in rows if fold(sitting.board.rows[number].source.id) == wanted]
     if not found:

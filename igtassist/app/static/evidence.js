@@ -77,7 +77,7 @@ function sources(form, analysis, concordance) {
     return line(morpheme.gloss, "gloss", morpheme.gloss, "", used, borrowing);
   });
   const source = !analysis.uses && reason(analysis).replace(/^(.)(.+)/, (all, first, rest) => `${first.toUpperCase()}${rest}.`);
-  return element("ul", "sources", line(form, "word", form, "", attested(analysis), source), ...morphemes);
+  return element("ul", "sources", line(form, "word", form, "", analysis.morphemes.length && "The whole word:", attested(analysis), source), ...morphemes);
 }
 
 // `jumpTo` takes a spot, and `concordance` a text and the field to find it in.

@@ -10,6 +10,7 @@ const PUBLISHED = { docx: "Word document", latex: "LaTeX (gb4e)", expex: "LaTeX 
 
 // What was chosen last. Notes may be private, so they are ticked anew each time.
 const chosen = { lines: ["text", "morph", "gloss", "translation"], reviewedOnly: false, to: "docx" };
+const typed = new Map(); // what each project's dialog for publishing last had in its fields
 
 const checkbox = (checked) => set(element("input", ""), { type: "checkbox", checked });
 const ticked = (box, label) => element("label", "tick", box, ` ${label}`);
@@ -62,9 +63,11 @@ export function askPublishing({ files, names }) {
   return question("Publish", (answer) => {
     const { list, reviewed, read } = lineFields();
     const to = choice(PUBLISHED, chosen.to);
-    const text = choice(new Map([["", "All files"], ...files.map(({ path, name }) => [path, name])]), "");
-    const sentences = set(textField("", { placeholder: "All" }), { className: "wide" });
-    const title = set(textField(names[0].name.replace(/\.\w+$/, "")), { className: "wide" });
+    const last = typed.get(names[0].path) ?? { text: "", sentences: "", title: names[0].name.replace(/\.\w+$/, "") };
+    const sources = new Map([["", "All files"], ...files.map(({ path, name }) => [path, name])]);
+    const text = choice(sources, sources.has(last.text) ? last.text : "");
+    const sentences = textField(last.sentences, { placeholder: "All", className: "wide" });
+    const title = textField(last.title, { className: "wide" });
     const [sound, everyLine] = [checkbox(true), checkbox(true)];
     const ofWebsite = element("div", "", labelled("Title", title), ticked(sound, "Include the recordings. They are copied whole."));
     const ofDataset = ticked(everyLine, "Every line, also notes and all other tiers");
@@ -76,6 +79,7 @@ export function askPublishing({ files, names }) {
     }
     function submit() {
       chosen.to = to.value;
+      typed.set(names[0].path, { text: text.value, sentences: sentences.value, title: title.value });
       const request = { to: to.value, text: text.value, sentences: sentences.value, ...read() };
       answer({ ...request, ...(isWhole() && { lines: [] }), ...(to.value === "html" && { title: title.value, sound: sound.checked }) });
     }

@@ -90,7 +90,8 @@ function allAtOnceCard(files) {
     enabledIf(waiting(files), button("Take suggestions out…", ACTIONS.reject)),
     button("Undo the last change…", ACTIONS.undo),
   );
-  return card("All suggestions at once", "Accepting and taking out leave your own work as it is.", choices);
+  const first = waiting(files) ? "" : " They work on suggestions that are in your files, so fill those in first.";
+  return card("All suggestions at once", `Accepting and taking out leave your own work as it is.${first}`, choices);
 }
 
 const isElan = (file) => file.format === "eaf" && file.fill === "in place";

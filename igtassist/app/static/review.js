@@ -86,7 +86,7 @@ async function reorder(useful, keepPlace = false) {
 }
 
 const nothingLeft = ({ leftOut }) =>
-  leftOut ? `No suggestion is left to review. Still without your gloss: ${count(leftOut, "word")}.` : "Every word has been reviewed.";
+  leftOut ? `No suggestion is left to review. Still without your gloss: ${count(leftOut, "word")}, such as those that you rejected, or whose lines do not align.` : "Every word has been reviewed.";
 
 async function move(request, otherwise = "") {
   const { spot } = await ask("find", { spot: page.spot, ...request });

@@ -83,7 +83,7 @@ def refusal(source: SentenceSource, index: int, edit: Edit) -> str:
         return ""
     cut = leipzig.segmentation(edit.new.morphemes)
     if words.forms is words.tier and cut != leipzig.segmentation(edit.old.morphemes):
-        return "its hyphens are part of the word itself here, so change it in ELAN."
+        return "this file has one tier for both the words and their morphemes, so change it in ELAN."
     if edit.new.morphemes and edit.new.gloss and Line.WORD_GLOSS not in words.lines and GLOSS not in words.lines:
         return NO_ROOM
     return "" if _reads_back(edit.new, has_morph_tier=not words.forms) else fitting.why_not(edit, Style())

@@ -33,7 +33,7 @@ def refusal(source: SentenceSource, rewording: Rewording) -> str:
         return ""
     words = source.words[0].words
     if words.forms is words.tier:
-        return f"its hyphens are part of the word itself here, {_IN_ELAN}"
+        return f"this file has one tier for both the words and their morphemes, {_IN_ELAN}"
     if rewording.regroups and (words.tier.timed or not words.tier.divides):
         return f"its words have times of their own, {_IN_ELAN}"
     if rewording.regroups and any(a.further or holds_content(a, words.tier) for a in _run(source, rewording)):

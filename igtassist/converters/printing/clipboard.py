@@ -4,15 +4,17 @@ from collections.abc import Sequence
 from html import escape
 
 from igtassist.converters.printing import lines, wrapping
-from igtassist.converters.printing.examples import Cell, Column, PrintedExample, quoted
+from igtassist.converters.printing.examples import Cell, Column, PrintedExample
 from igtassist.converters.printing.publication import Publication
 from igtassist.converters.printing.web_page import direction_of
 from igtassist.converters.printing.wrapping import FONT, FONT_SIZE, GAP, INDENT
 from igtassist.igt.spelling import lower
 
+_PLAIN_KEY = "Glosses with a question mark were suggested by a program, and have not been reviewed."
+_NO_MARGINS = "margin-top:0pt;margin-bottom:0pt"  # LibreOffice does not know the short way to say this
 # Word reads no style sheet from the clipboard, so each paragraph has its own style.
-_STYLE = f"margin:0;font-family:'{FONT}',serif;font-size:{FONT_SIZE}pt"
-_GAP = '<p style="margin:0;font-size:4pt">&nbsp;</p>'  # Word joins two tables that touch
+_STYLE = f"{_NO_MARGINS};font-family:'{FONT}',serif;font-size:{FONT_SIZE}pt"
+_GAP = f'<p style="{_NO_MARGINS};font-size:4pt">&nbsp;</p>'  # Word joins two tables that touch
 
 
 def as_html(publication: Publication) -> str:
@@ -25,15 +27,19 @@ def as_text(publication: Publication) -> str:
     """With tabs between the words, for programs that take no HTML."""
     blocks = []
     for number, example in enumerate(publication.examples, 1):
-        cells = ([cell.text + "?" * cell.is_unreviewed for cell in column.cells] for column in example.columns)
+        cells = (list(map(_marked, column.cells)) for column in example.columns)
         rows = [example.text, *map("\t".join, zip(*cells, strict=True)), *_closing_lines(example)]
         blocks.append(f"({number})\t" + "\n\t".join(filter(None, rows)))
-    key = publication.key.replace("Underlined glosses", "Glosses")
+    key = _PLAIN_KEY if publication.key else ""
     return "\n\n".join(filter(None, [*blocks, key])) + "\n"
 
 
+def _marked(cell: Cell) -> str:
+    return f"{cell.text}?" if cell.is_unreviewed else cell.text
+
+
 def _closing_lines(example: PrintedExample) -> list[str]:
-    return [*map(quoted, example.translations.values()), *example.notes, f"({example.source})"]
+    return [*example.lines_below, f"({example.source})"]
 
 
 def _paragraph(content: str, text: str, example: PrintedExample) -> str:

@@ -4,13 +4,15 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from igtassist.choices import DEFAULT_LINES
 from igtassist.converters.printing import lines as printed
 from igtassist.converters.private_paths import without_folders
 from igtassist.igt import leipzig, scripts
-from igtassist.igt.labels import Labels
+from igtassist.igt.abbreviations import Explanations, plain_words
+from igtassist.igt.labels import Labels, label_key
 from igtassist.igt.model import Kind, Line, Sentence, Text, Word, words_of
 from igtassist.igt.spelling import join_words, nfc
 
@@ -50,8 +52,20 @@ class PrintedExample:
         """The first line is set in italics if it is speech, and in a script that has them."""
         first = printed.TEXT if self.text else next(iter(self.lines), "")
         letters = self.sentence.text or join_words(self.sentence.words)
-        has_italics = not any(stretch.script for stretch in scripts.stretches(letters))
-        return first if printed.is_speech_line(first) and has_italics else ""
+        return first if printed.is_speech_line(first) and scripts.has_italics(letters) else ""
+
+    @property
+    def lines_below(self) -> list[str]:
+        """Its translations and its notes."""
+        return [*map(quoted, self.translations.values()), *self.notes]
+
+    @property
+    def has_gap(self) -> bool:
+        """Whether it shows glosses, but not for all its words and morphemes."""
+        if Line.GLOSS not in self.lines:
+            return False
+        glosses = (leipzig.gloss_of(column.word) for column in self.columns if column.word.is_word)
+        return any(not gloss or leipzig.EMPTY in gloss for gloss in glosses)
 
     @property
     def has_unreviewed(self) -> bool:
@@ -65,6 +79,7 @@ class Section:
     title: str
     language: str  # its tag
     labels: Labels  # of its corpus
+    plain_words: frozenset[str]  # the keys of glosses that only look like labels
     examples: list[PrintedExample] = field(default_factory=list)
 
 
@@ -77,10 +92,11 @@ def _public(text: str) -> str:
     return flat(without_folders(text))
 
 
-def section_of(text: Text, labels: Labels, lines: Sequence[str] = ()) -> Section:
+def section_of(text: Text, labels: Labels, explanations: Explanations, lines: Sequence[str] = ()) -> Section:
     """A sentence that is only a pause, or has none of the lines, makes no example."""
-    lines = list(dict.fromkeys(name for line in lines or DEFAULT_LINES for name in _own_names(line, text)))
-    section = Section(_public(text.title), text.language, labels)
+    named = [name for line in lines or DEFAULT_LINES for name in _own_names(line, text)]
+    lines = list(dict.fromkeys(named))
+    section = Section(_public(text.title), text.language, labels, plain_words(explanations))
     for number, sentence in enumerate(text.sentences, 1):
         is_pause = bool(sentence.words) and all(word.kind is Kind.FILLER for word in sentence.words)
         if is_pause and not sentence.translations:
@@ -97,7 +113,8 @@ def _own_names(line: str, text: Text) -> list[str]:
     if line == kind or not printed.is_gloss_line(line):
         return [line]
     parts = (part for word in words_of([text]) for part in (word, *word.morphemes))
-    names = [kind, *dict.fromkeys(f"{kind}:{tag}" for part in parts for tag in part.other_glosses)]
+    tags = dict.fromkeys(tag for part in parts for tag in part.other_glosses)
+    names = [kind, *(f"{kind}:{tag}" for tag in tags)]
     return [name for name in names if printed.is_among(name, [line], text.gloss_language)]
 
 
@@ -114,12 +131,16 @@ def _example(sentence: Sentence, name: str, section: Section, lines: Sequence[st
     columns = []
     for position, token in enumerate(tokens):
         marked = printed.unreviewed_line(token.word, list(rows))
-        cells = [Cell(_runs(row[position], line, section.labels), line == marked) for line, row in rows.items()]
+        cells = [
+            Cell(_runs(row[position], line, section.labels, section.plain_words), line == marked)
+            for line, row in rows.items()
+        ]
         columns.append(Column(token.word, cells))
+    cited = (section.title, name, sentence.language, flat(sentence.speaker), time_of(sentence))
     return PrintedExample(
         sentence=sentence,
         name=name,
-        source=", ".join(filter(None, (section.title, name, flat(sentence.speaker), time_of(sentence)))),
+        source=", ".join(filter(None, cited)),
         text=text,
         lines=list(rows),
         columns=columns,
@@ -151,13 +172,16 @@ def _tokens(words: Sequence[Word], spoken: str) -> list[_Token]:
     kept = [word for word in words if word.kind is not Kind.FILLER or leipzig.gloss_of(word)]
     tokens: list[_Token] = []
     opening = ""
+    touching = set(pairwise(spoken))
     for position, word in enumerate(kept, 1):
         if word.kind is Kind.PUNCTUATION and not leipzig.gloss_of(word):
             mark = flat(word.form)
-            if tokens and not opening and tokens[-1].spelled + mark in spoken:
+            before = tokens[-1].spelled if tokens and not opening else ""
+            after = flat(kept[position].form) if position < len(kept) else ""
+            if (before[-1:], mark[:1]) in touching:
                 tokens[-1].after += mark
                 continue
-            if position < len(kept) and mark + flat(kept[position].form) in spoken:
+            if (mark[-1:], after[:1]) in touching:
                 opening += mark
                 continue
         tokens.append(_Token(word, before=opening))
@@ -176,11 +200,12 @@ def _rows(tokens: Sequence[_Token], lines: Sequence[str]) -> dict[str, list[str]
 
 
 @lru_cache(maxsize=2**16)
-def _runs(value: str, line: str, labels: Labels) -> tuple[tuple[str, bool], ...]:
+def _runs(value: str, line: str, labels: Labels, no_labels: frozenset[str]) -> tuple[tuple[str, bool], ...]:
     if not printed.is_gloss_line(line):
         return ((value, False),) if value else ()
     runs: list[tuple[str, bool]] = []
-    for piece, is_label in labels.runs(value):
+    for piece, seems_label in labels.runs(value):
+        is_label = seems_label and label_key(piece) not in no_labels
         if runs and not is_label and not runs[-1][1]:
             piece = runs.pop()[0] + piece
         runs.append((piece, is_label))
@@ -190,9 +215,10 @@ def _runs(value: str, line: str, labels: Labels) -> tuple[tuple[str, bool], ...]
 def _translations(sentence: Sentence, lines: Sequence[str]) -> dict[str, str]:
     """Each wording once, since some files have two tiers with the same translation."""
     found: dict[str, str] = {}
-    for line in lines:
-        for tag, words in sentence.translations.items() if printed.kind_of(line) == printed.TRANSLATION else ():
-            if printed.is_among(f"{printed.TRANSLATION}:{tag}", [line]) and flat(words) not in ("", *found.values()):
+    for line in (line for line in lines if printed.kind_of(line) == printed.TRANSLATION):
+        for tag, words in sentence.translations.items():
+            is_new = flat(words) not in ("", *found.values())
+            if is_new and printed.is_among(f"{printed.TRANSLATION}:{tag}", [line]):
                 found[tag] = flat(words)
     return found
 

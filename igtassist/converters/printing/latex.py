@@ -4,12 +4,13 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 from igtassist.converters.printing import latex_text, lines
-from igtassist.converters.printing.examples import Cell, PrintedExample, flat, quoted
+from igtassist.converters.printing.examples import Cell, PrintedExample, flat
 from igtassist.converters.printing.latex_text import tex, tex_line
 from igtassist.converters.printing.publication import ABBREVIATIONS, Publication
 from igtassist.igt.spelling import lower
 
 _GB4E_COMMANDS = {2: r"\gll", 3: r"\glll"}  # by the number of aligned lines; it has no others
+_BEGIN_GLOSS = r"\begingl[everygla=,aboveglftskip=0pt,glrightskip=0pt plus 1fil]"
 # LaTeX's own commands for these would undo the example's indent, and drag its number along.
 _FLUSH_LEFT = r"\rightskip=0pt plus 1fil\relax"
 _FLUSH_RIGHT = r"\advance\leftskip by 0pt plus 1fil \rightskip=0pt \parfillskip=0pt \hfill"
@@ -69,8 +70,8 @@ def _cell(cell: Cell, is_italic: bool) -> str:
     else:
         text = tex_line(cell.text)
     text = text.replace(" ", "~")
-    if text in ("+", "@", "{[}", "{]}"):
-        text = r"\mbox{" + text + "}"  # alone, these are commands to ExPex
+    if text and not any(map(str.isalnum, cell.text)):
+        text = rf"\mbox{{{text}}}"  # ExPex takes some lone signs for commands, and trips over others
     if is_italic and text:
         text = rf"\textit{{{text}}}"
     if cell.is_unreviewed:
@@ -91,8 +92,7 @@ def _text(example: PrintedExample) -> str:
 
 
 def _closing_lines(example: PrintedExample) -> list[str]:
-    translations = [tex_line(quoted(words)) for words in example.translations.values()]
-    return [*translations, *map(tex_line, example.notes), rf"{{\small({tex(example.source)})}}"]
+    return [*map(tex_line, example.lines_below), rf"{{\small({tex(example.source)})}}"]
 
 
 def _in_own_columns(example: PrintedExample) -> str:
@@ -125,4 +125,4 @@ def expex_example(example: PrintedExample) -> str:
     text = [rf"\glpreamble {{{_text(example)}}}//"] if example.text else []
     closing = r"\glft {" + "\\par\n".join(_closing_lines(example)) + "}//"
     aligned = [rf"\gla {first}", *(rf"\glb {row}" for row in others)]
-    return "\n".join([r"\ex", r"\begingl[everygla=,aboveglftskip=0pt]", *text, *aligned, closing, r"\endgl", r"\xe"])
+    return "\n".join([r"\ex", _BEGIN_GLOSS, *text, *aligned, closing, r"\endgl", r"\xe"])

@@ -1,7 +1,8 @@
 """Text in LaTeX: its special characters, its scripts' fonts, and the commands that those need."""
 
 import re
-from collections.abc import Iterable
+import unicodedata
+from collections import Counter, defaultdict
 from functools import lru_cache
 
 from igtassist.igt import scripts
@@ -22,15 +23,17 @@ _ESCAPES = str.maketrans(
     }
 )
 _LIGATURE = re.compile(r"([-',])(?=\1)")  # TeX would make a dash or a quotation mark of two of these
-_SHARED = re.compile("( *[!-~«»\u2010-\u2027∅][ -~«»\u2010-\u2027∅]*)")  # by all scripts, with the spaces beside it
+_SHARED = re.compile("( *[!-~«»\u2010-\u2027][ -~«»\u2010-\u2027]*)")  # by all scripts, with the spaces beside it
 _MIRRORED = str.maketrans("()[]{}<>«»", ")(][}{><»«")
-_SCRIPT_COMMAND = re.compile(r"\\script([A-Z][a-z]+)\{(.)")
+_SCRIPT_COMMAND = re.compile(r"\\script([A-Z][a-z]+)\{([^{}]*)")
 # The first that is installed is used. The last of them come with Windows, macOS or Linux.
 _MAIN_FONTS = "Charis SIL,Charis,Gentium Plus,Doulos SIL,Noto Serif,Times New Roman,DejaVu Serif"
 _OTHER_FONTS = (
-    "Noto Naskh Arabic,Times New Roman,Nirmala UI,Leelawadee UI,Ebrima,Gadugi,Myanmar Text,"
-    "Microsoft Himalaya,Microsoft YaHei,Malgun Gothic,Segoe UI Historic,Arial Unicode MS,FreeSerif,DejaVu Sans"
+    "Noto Naskh Arabic,Nirmala UI,Leelawadee UI,Ebrima,Gadugi,Myanmar Text,"
+    "Microsoft Himalaya,Microsoft YaHei,Malgun Gothic,Segoe UI Historic,"
+    "Segoe UI Symbol,Cambria Math,Noto Sans Math,Arial Unicode MS,FreeSerif,DejaVu Sans"
 )
+_TRIED_LETTERS = 60  # of a script, that its font must have
 _NOTO_NAMES = {"Canadian": "Canadian Aboriginal", "Cjk": "CJK SC", "Hangul": "CJK KR", "Nko": "NKo", "Ol": "Ol Chiki"}
 # The scripts whose letters join or change places, with what fontspec calls them.
 _SHAPED = {"Nko": "N'Ko"} | {
@@ -44,10 +47,13 @@ FONT_SETUP = rf"""\usepackage{{iftex}}
 \else
   \usepackage{{fontspec}}
   \defaultfontfeatures[\rmfamily]{{}} % an apostrophe may be a letter, so it keeps its shape
-  % \findfont{{names}}{{letter}} sets \foundfont to the first installed font that has the letter.
+  \tracinglostchars=3 % a letter that its font lacks is an error, and is not left out in silence
+  % \findfont{{names}}{{letters}} sets \foundfont to the first installed font that has the letters.
   \makeatletter
-  \newcommand{{\findfont}}[2]{{\gdef\foundfont{{}}\@for\fontchoice:=#1\do{{\ifx\foundfont\empty
-    \IfFontExistsTF{{\fontchoice}}{{{{\fontspec{{\fontchoice}}\iffontchar\font`#2\xdef\foundfont{{\fontchoice}}\fi}}}}{{}}\fi}}}}
+  \newcommand{{\tryfont}}[2]{{{{\fontspec{{#1}}\xdef\foundfont{{#1}}%
+    \@tfor\oneletter:=#2\do{{\iffontchar\font\expandafter`\oneletter\else\gdef\foundfont{{}}\fi}}}}}}
+  \newcommand{{\findfont}}[2]{{\gdef\foundfont{{}}\@for\fontchoice:=#1\do{{%
+    \ifx\foundfont\empty\IfFontExistsTF{{\fontchoice}}{{\tryfont{{\fontchoice}}{{#2}}}}{{}}\fi}}}}
   \makeatother
   \findfont{{{_MAIN_FONTS}}}{{ŋ}}
   \ifx\foundfont\empty\else\expandafter\setmainfont\expandafter{{\foundfont}}\fi
@@ -125,20 +131,23 @@ def commands_for(body: str) -> list[str]:
     return [definition for command, definition in _COMMANDS.items() if command + "{" in body]
 
 
-def _scripts_in(body: str) -> Iterable[tuple[str, str]]:
-    """Each with a letter of it."""
-    return sorted(dict(_SCRIPT_COMMAND.findall(body)).items())
+def _scripts_in(body: str) -> list[tuple[str, str]]:
+    """Each with its commonest letters."""
+    letters: dict[str, Counter[str]] = defaultdict(Counter)
+    for script, text in _SCRIPT_COMMAND.findall(body):
+        letters[script].update(letter for letter in text if unicodedata.category(letter)[0] not in "ZC")
+    return [(script, "".join(dict(letters[script].most_common(_TRIED_LETTERS)))) for script in sorted(letters)]
 
 
 def script_fonts_for(body: str) -> list[str]:
     """For a preamble that has the `FONT_SETUP`."""
     definitions = []
-    for script, letter in _scripts_in(body):
+    for script, letters in _scripts_in(body):
         name = _NOTO_NAMES.get(script, script)
         shaping = f"Script={_SHAPED[script]},Renderer=HarfBuzz" if script in _SHAPED else ""
         definitions += [
-            rf"\findfont{{Noto Serif {name},Noto Sans {name},{_OTHER_FONTS},{_MAIN_FONTS}}}{{{letter}}}",
-            rf"\ifx\foundfont\empty\errmessage{{No installed font has the {name} script. Install Noto Sans {name}}}",
+            rf"\findfont{{Noto Serif {name},Noto Sans {name},{_MAIN_FONTS},{_OTHER_FONTS}}}{{{letters}}}",
+            rf"\ifx\foundfont\empty\errmessage{{No installed font has these {name} letters: {letters}}}",
             rf"\else\newfontfamily\font{script}{{\foundfont}}[{shaping}]\fi",
             rf"\newcommand{{\script{script}}}[1]{{{{\csname font{script}\endcsname#1}}}}",
         ]

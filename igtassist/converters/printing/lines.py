@@ -57,8 +57,13 @@ def value_of(word: Word, line: str) -> str:
         return word.details.get(line, "")
     values = [morpheme.details.get(line, "") for morpheme in word.morphemes]
     if not any(values):
-        return ""
+        return value_of(word, _of_whole_word(line)) if kind_of(line) == Line.GLOSS else ""
     return leipzig.join(word.morphemes, [leipzig.bare(value) or leipzig.EMPTY for value in values])
+
+
+def _of_whole_word(line: str) -> str:
+    """The line of word glosses in the language of a line of morphemes' glosses."""
+    return f"word-{line}"
 
 
 def unreviewed_line(word: Word, lines: Sequence[str]) -> str:
@@ -66,7 +71,8 @@ def unreviewed_line(word: Word, lines: Sequence[str]) -> str:
     if word.statuses <= {Status.HUMAN}:
         return ""
     unreviewed = {slot.line for slot in slots.values(word) if slots.status(word, slot) is not Status.HUMAN}
-    if Line.WORD_GLOSS in unreviewed and not leipzig.glosses(word.morphemes):
-        unreviewed.add(Line.GLOSS)
+    for line in lines:
+        if _of_whole_word(line) in unreviewed and value_of(word, line) == value_of(word, _of_whole_word(line)):
+            unreviewed.add(line)
     shown = [line for line in lines if line in unreviewed]
     return min(shown, key=lambda line: not is_gloss_line(line), default="")

@@ -76,7 +76,8 @@ def example_html(example: PrintedExample, number: int, language: str, about: str
     italic_line = example.italic_line
 
     def attributes(line: str) -> str:
-        return ' class="italic"' * (line == italic_line) + spoken * lines.is_speech_line(line)
+        look = ' class="italic"' if line == italic_line else ""
+        return look + spoken if lines.is_speech_line(line) else look
 
     speech = f"<p{attributes(lines.TEXT)}>{escape(example.text)}</p>" if example.text else ""
     if example.lines:
@@ -85,7 +86,7 @@ def example_html(example: PrintedExample, number: int, language: str, about: str
             "".join([f"{start}{cell_html(cell)}</span>" for start, cell in zip(starts, column.cells, strict=True)])
             for column in example.columns
         )
-        speech += '<div class="words">' + " ".join(f'<span class="word">{own}</span>' for own in columns) + "</div>"
+        speech += '<div class="words">' + " ".join(f'<span class="word">{cells}</span>' for cells in columns) + "</div>"
     translations = (
         f'<p dir="{direction_of(words)}"{language_attribute(tag)}>{escape(quoted(words))}</p>'
         for tag, words in example.translations.items()

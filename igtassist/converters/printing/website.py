@@ -1,18 +1,22 @@
 """A website for a corpus. It works from a disk, with no server and no network."""
 
 import json
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from html import escape
+from itertools import groupby
 from urllib.parse import quote, urlencode
 
 from igtassist.converters.printing import web_page, word_list
 from igtassist.converters.printing.examples import PrintedExample, Section, flat, quoted, time_of
-from igtassist.converters.printing.publication import KEY, Publication
+from igtassist.converters.printing.publication import Publication
 from igtassist.igt.abbreviations import Explanations
 from igtassist.messages.numbers import count
 
 PAGES, SOUND = "pages", "sound"  # the folders that hold whatever depends on which texts there are
+WORD_LIST = "words-"  # before the number of a language, in the names of its pages
 # A longer text or word list is cut into parts, so that a telephone can open each.
 _SENTENCES_ON_A_PAGE, _WORDS_ON_A_PAGE = 400, 2000
 _GLOSSES = 5  # that are listed for a word
@@ -30,6 +34,9 @@ class SiteText:
     file_name: str  # with no suffix
     language: str  # the name of its word list
 
+    def word_list_of(self, example: PrintedExample) -> str:
+        return example.sentence.language or self.language
+
 
 @dataclass
 class Website:
@@ -37,9 +44,14 @@ class Website:
     texts: Sequence[SiteText]
     explanations: Explanations
 
-    @property
-    def languages(self) -> list[str]:
-        return list(dict.fromkeys(text.language for text in self.texts))
+    @cached_property
+    def languages(self) -> dict[str, list[Section]]:
+        """What each word list is made from, by its name."""
+        found = defaultdict(list)
+        for text in self.texts:
+            for language, examples in groupby(text.section.examples, text.word_list_of):
+                found[language].append(replace(text.section, examples=list(examples)))
+        return dict(found)
 
     def files(self) -> dict[str, bytes]:
         """By their paths within the site."""
@@ -57,7 +69,7 @@ class Website:
         head = [f'<link rel="stylesheet" href="{root}{name}">' for name in ("examples.css", "site.css")]
         head += [f'<script defer src="{root}{name}"></script>' for name in scripts]
         head.append('<link rel="icon" href="data:,">')
-        words = f"{PAGES}/words-1.html" if len(self.languages) == 1 else "index.html#words"
+        words = f"{PAGES}/{WORD_LIST}1.html" if len(self.languages) == 1 else "index.html#words"
         header = (
             '<header><nav aria-label="Site">'
             f'<a href="{root}index.html">Texts</a> <a href="{root}{words}">Words</a></nav>'
@@ -71,12 +83,12 @@ class Website:
         rows = []
         for text in self.texts:
             sentences = [example.sentence for example in text.section.examples]
-            speakers = ", ".join(dict.fromkeys(flat(own.speaker) for own in sentences if own.speaker))
+            speakers = dict.fromkeys(flat(sentence.speaker) for sentence in sentences if sentence.speaker)
             link = _link(f"{PAGES}/{_part_name(text.file_name, 0)}", text.section.title)
-            has_sound = any(sentence.media for sentence in sentences)
-            rows.append((link, escape(speakers), f"{len(sentences):,}", "yes" * has_sound))
+            sound = "yes" if any(sentence.media for sentence in sentences) else ""
+            rows.append((link, escape(", ".join(speakers)), f"{len(sentences):,}", sound))
         lists = (
-            f"<li>{_link(f'{PAGES}/words-{number}.html', language)}</li>"
+            f"<li>{_link(f'{PAGES}/{WORD_LIST}{number}.html', language)}</li>"
             for number, language in enumerate(self.languages, 1)
         )
         body = [_table(("Text", "Speakers", "Sentences", "Sound"), rows), '<h2 id="words">Word lists</h2>']
@@ -98,7 +110,7 @@ class Website:
             for place, example in enumerate(text.section.examples):
                 page = _part_name(text.file_name, place // _SENTENCES_ON_A_PAGE)
                 link = f"{PAGES}/{quote(page)}#s{place + 1}"
-                entries.append(_searchable(example) | {"link": link, "language": numbers[text.language]})
+                entries.append(_searchable(example) | {"link": link, "language": numbers[text.word_list_of(example)]})
         return f"const SENTENCES = {json.dumps(entries, ensure_ascii=False, separators=(',', ':'))};\n".encode()
 
     def _text_pages(self, text: SiteText) -> Iterator[tuple[str, bytes]]:
@@ -116,19 +128,26 @@ class Website:
             yield f"{PAGES}/{_part_name(text.file_name, part)}", page
 
     def _word_pages(self, language: str, number: int) -> Iterator[tuple[str, bytes]]:
-        sections = [text.section for text in self.texts if text.language == language]
-        shown = Publication(sections, self.explanations)
+        shown = Publication(self.languages[language], self.explanations)
         words = list(word_list.word_list(shown.examples).items())
-        parts = [words[start : start + _WORDS_ON_A_PAGE] for start in range(0, len(words) or 1, _WORDS_ON_A_PAGE)]
-        names = [f"{own[0][1].form} – {own[-1][1].form}" for own in parts if own]
+        starts = range(0, len(words) or 1, _WORDS_ON_A_PAGE)
+        parts = [dict(words[start : start + _WORDS_ON_A_PAGE]) for start in starts]
+        names = [_span_of(list(listed.values())) for listed in parts]
         title = "Words" if len(self.languages) == 1 else f"Words: {language}"
-        for part, own in enumerate(parts):
-            rows = [_word_row(key, word, number) for key, word in own]
-            table = _table(("Word", "Uses", "Glosses"), rows)
-            key = f'<p class="key">{KEY}</p>' * ('class="unreviewed"' in table)
-            body = [_parts(f"words-{number}", names, part), f"<p>{count(len(words), 'word')}.</p>", key, table]
-            page = self._page(title, [*body, web_page.abbreviations_html(shown)], root="../")
-            yield f"{PAGES}/{_part_name(f'words-{number}', part)}", page
+        file_name = f"{WORD_LIST}{number}"
+        for part, listed in enumerate(parts):
+            body = [
+                _parts(file_name, names, part),
+                f"<p>{count(len(words), 'word')}.</p>",
+                web_page.key_html(shown),
+                _table(("Word", "Uses", "Glosses"), [_word_row(key, word, number) for key, word in listed.items()]),
+                web_page.abbreviations_html(shown),
+            ]
+            yield f"{PAGES}/{_part_name(file_name, part)}", self._page(title, body, root="../")
+
+
+def _span_of(words: Sequence[word_list.ListedWord]) -> str:
+    return f"{words[0].form} – {words[-1].form}" if words else ""
 
 
 def _part_name(name: str, part: int) -> str:
@@ -155,23 +174,28 @@ def _next(name: str, titles: Sequence[str], current: int) -> str:
 
 def _table(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
     """The cells are HTML. A column that has nothing in it is left out."""
-    first, *others = [0, *(column for column in range(1, len(headings)) if any(row[column] for row in rows))]
-    top = "".join(f'<th scope="col">{headings[column]}</th>' for column in (first, *others))
-    body = (f'<th scope="row">{row[first]}</th>' + "".join(f"<td>{row[own]}</td>" for own in others) for row in rows)
-    return f"<table><thead><tr>{top}</tr></thead><tbody>\n" + "".join(f"<tr>{own}</tr>\n" for own in body) + "</table>"
+    filled = [column for column in range(1, len(headings)) if any(row[column] for row in rows)]
+    top = "".join(f'<th scope="col">{headings[column]}</th>' for column in (0, *filled))
+    body = []
+    for row in rows:
+        cells = "".join(f"<td>{row[column]}</td>" for column in filled)
+        body.append(f'<tr><th scope="row">{row[0]}</th>{cells}</tr>\n')
+    return f"<table><thead><tr>{top}</tr></thead><tbody>\n{''.join(body)}</table>"
 
 
 def _word_row(key: str, word: word_list.ListedWord, language: int) -> tuple[str, str, str]:
     address = escape("../search.html?" + urlencode({"word": key, "language": language}))
     glosses = [web_page.cell_html(gloss) for gloss, _ in word.glosses.most_common(_GLOSSES)]
-    listed = "; ".join(glosses) + "; …" * (len(word.glosses) > _GLOSSES)
+    listed = "; ".join([*glosses, "…"] if len(word.glosses) > _GLOSSES else glosses)
     return f'<a href="{address}"><bdi>{escape(word.form)}</bdi></a>', f"{word.spellings.total():,}", listed
 
 
 def _about(example: PrintedExample) -> str:
     """Its last line: a button if it can be played, and its source within the text."""
     sentence = example.sentence
-    source = escape(", ".join(filter(None, (example.name, flat(sentence.speaker), time_of(sentence)))))
+    source = escape(
+        ", ".join(filter(None, (example.name, sentence.language, flat(sentence.speaker), time_of(sentence))))
+    )
     if not sentence.media:
         return source
     times = f'data-start="{(sentence.start or 0) / 1000}"'

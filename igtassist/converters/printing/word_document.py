@@ -10,6 +10,7 @@ from docx.oxml import OxmlElement, parse_xml
 from docx.oxml.ns import nsdecls, qn
 from docx.shared import Cm, Pt, RGBColor
 from docx.styles.style import ParagraphStyle
+from docx.text.paragraph import Paragraph
 
 from igtassist.converters.printing import word_examples as styles
 from igtassist.converters.printing.examples import flat
@@ -34,12 +35,11 @@ def write_docx(publication: Publication) -> bytes:
         end.insert_paragraph_before(publication.key)
     for section in publication.sections:
         if heading := publication.heading_of(section):
-            end.insert_paragraph_before(heading, "Heading 1")
+            _insert(styles.heading_xml(heading), end)
         for example in section.examples:
-            for element in list(parse_xml(f"<w:body {nsdecls('w')}>{styles.example_xml(example)}</w:body>")):
-                end._p.addprevious(element)
+            _insert(styles.example_xml(example), end)
     if publication.abbreviations:
-        end.insert_paragraph_before(ABBREVIATIONS, "Heading 1")
+        end.insert_paragraph_before(ABBREVIATIONS, styles.HEADING)
     for label, explanation in publication.abbreviations:
         paragraph = end.insert_paragraph_before(style=_ABBREVIATION)
         paragraph.add_run(lower(label), styles.LABEL)
@@ -49,12 +49,20 @@ def write_docx(publication: Publication) -> bytes:
     return data.getvalue()
 
 
+def _insert(markup: str, before: Paragraph) -> None:
+    for element in list(parse_xml(f"<w:body {nsdecls('w')}>{markup}</w:body>")):
+        before._p.addprevious(element)
+
+
 def _set_properties(document: Document, title: str) -> None:
     """Those of the library's template name the library as the author."""
     properties = document.core_properties
     properties.title = title[:_LONGEST_TITLE]
     properties.author = properties.comments = ""
     properties.created = properties.modified = datetime.now(UTC)
+    # Else Word opens it in its mode for old documents.
+    for setting in document.settings.element.xpath("//w:compatSetting[@w:name='compatibilityMode']"):
+        setting.set(qn("w:val"), "15")
 
 
 def _set_page(document: Document) -> None:
@@ -73,18 +81,28 @@ def _paragraph_style(document: Document, name: str, *, before: int = 0, keeps_ne
     return style
 
 
+def _set_size(style: ParagraphStyle, points: int) -> None:
+    """Right-to-left and Indic scripts have a size of their own, for which the library has no name."""
+    style.font.size = Pt(points)
+    [size] = style.element.xpath("w:rPr/w:sz")
+    for old in style.element.xpath("w:rPr/w:szCs"):
+        old.getparent().remove(old)
+    size.addnext(OxmlElement("w:szCs", dict(size.attrib)))
+
+
 def _add_styles(document: Document) -> None:
     """Each kind of line has a style, so that an author can change all examples at once."""
-    for name, size in (("Normal", FONT_SIZE), ("Heading 1", FONT_SIZE + 2)):
+    for name, size in (("Normal", FONT_SIZE), (styles.HEADING, FONT_SIZE + 2)):
         style = document.styles[name]
-        style.font.name, style.font.size, style.font.color.rgb = FONT, Pt(size), RGBColor(0, 0, 0)
+        style.font.name, style.font.color.rgb = FONT, RGBColor(0, 0, 0)
+        _set_size(style, size)
         style.element.rPr.rFonts.attrib.clear()  # the template's theme fonts would prevail
         for script in ("w:ascii", "w:hAnsi", "w:cs"):
             style.element.rPr.rFonts.set(qn(script), FONT)
     _paragraph_style(document, styles.TEXT, before=12, keeps_next=True).font.no_proof = True
     _paragraph_style(document, styles.WORDS, keeps_next=True).font.no_proof = True
     _paragraph_style(document, styles.TRANSLATION, keeps_next=True)
-    _paragraph_style(document, styles.SOURCE).font.size = Pt(FONT_SIZE - 2)
+    _set_size(_paragraph_style(document, styles.SOURCE), FONT_SIZE - 2)
     _paragraph_style(document, styles.GAP).paragraph_format.line_spacing = Pt(styles.GAP_HEIGHT)
     layout = _paragraph_style(document, _ABBREVIATION).paragraph_format
     layout.left_indent, layout.first_line_indent = Pt(2 * INDENT), Pt(-2 * INDENT)

@@ -9,7 +9,7 @@ from igtassist.converters.printing.examples import Cell, Column
 FONT, FONT_SIZE = "Times New Roman", 11  # which every computer with Word has, with the IPA, Arabic and Hebrew
 # In points. The width is that of an A4 page with margins of 2.5 cm, which is a little less than a Letter page's.
 PAGE_WIDTH, INDENT, GAP = 453, 36, 7
-_SAFETY = 1.06  # since the widths are estimates
+_SAFETY = 1.04  # since the widths are estimates
 _SMALL_CAPITAL = 0.84  # of a capital's size
 # Shares of the font's size, rounded up. Other letters have one of the three widths below.
 _WIDTHS = {

@@ -10,24 +10,24 @@ from igtassist.project.languages import Language, sort_by_language
 
 
 class MainLanguage(NamedTuple):
-    name: str  # its tag or, where the files declare none, which of them have it
+    number: int  # which tells it from the others
+    tag: str  # "" if its files declare none
     labels: Labels
-    private_tag: str = ""  # which keeps it apart from the others, if its files declare no language
 
 
 def main_languages(sources: Sequence[Source]) -> dict[Source, MainLanguage]:
-    spoken: dict[Source, list[tuple[int, int, Language]]] = defaultdict(list)
+    """A file with no words has the number 0."""
+    amounts: dict[Source, dict[Language, tuple[int, int]]] = defaultdict(dict)
     for language in sort_by_language(sources):
         for voice in language.voices:
-            spoken[voice.source].append((voice.glossed, len(voice.forms), language))
-    holders: dict[Language, list[Source]] = defaultdict(list)
-    for source in filter(spoken.__contains__, sources):
-        *_, language = max(spoken[source], key=lambda own: own[:2])
-        holders[language].append(source)
-    found = {source: MainLanguage(source.path.stem, Labels()) for source in sources}
-    for number, (language, (first, *others)) in enumerate(holders.items(), 1):
-        name = language.tag or first.path.stem + " and others" * bool(others)
-        labels = labels_of([sentence for voice in language.voices for sentence in voice.sentences])
-        private_tag = f"qaa-x-lang{number}" if len(holders) > 1 and not language.tag else ""
-        found |= dict.fromkeys((first, *others), MainLanguage(name, labels, private_tag))
+            glossed, words = amounts[voice.source].get(language, (0, 0))
+            amounts[voice.source][language] = (glossed + voice.glossed, words + len(voice.forms))
+    described: dict[Language, MainLanguage] = {}
+    found = dict.fromkeys(sources, MainLanguage(0, "", Labels()))
+    for source in (source for source in sources if source in amounts):
+        language = max(amounts[source], key=amounts[source].__getitem__)
+        if language not in described:
+            labels = labels_of([sentence for voice in language.voices for sentence in voice.sentences])
+            described[language] = MainLanguage(len(described) + 1, language.tag, labels)
+        found[source] = described[language]
     return found

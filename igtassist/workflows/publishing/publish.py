@@ -9,21 +9,21 @@ from pathlib import Path
 from igtassist import files
 from igtassist.collector import paused_collector
 from igtassist.converters import whole
-from igtassist.converters.printing.examples import Section, section_of
+from igtassist.converters.printing.examples import section_of
 from igtassist.converters.printing.publication import Publication
 from igtassist.converters.registry import FORMATS
 from igtassist.errors import IgtError
 from igtassist.igt.model import Text
-from igtassist.project import explanations
+from igtassist.project import explanations, outputs
 from igtassist.project.corpus import Source
-from igtassist.project.indexing import cited_title, titles_of
 from igtassist.workflows import copies
 from igtassist.workflows.conversion import Conversion, Converted, ConvertReport, check_free, check_losses
 from igtassist.workflows.new_files import NewFile
 from igtassist.workflows.output_names import Destination
 from igtassist.workflows.publishing import site, trimming
 from igtassist.workflows.publishing.main_languages import MainLanguage, main_languages
-from igtassist.workflows.publishing.picking import Passage, picked
+from igtassist.workflows.publishing.passages import Passage, passages_of
+from igtassist.workflows.publishing.picking import picked
 
 _SITE_TITLE = "Glossed texts"
 
@@ -41,96 +41,113 @@ class Publisher:
         if self.conversion.is_website:
             self._write_site(output)
         else:
-            self._write(self._chosen(self._passages()), output)
+            self._write(self._chosen(passages_of(self.texts)), output)
 
     def write_each(self, destinations: Mapping[Path, Destination]) -> None:
         """A new file for each one of which something is chosen."""
         by_source: dict[Source, list[Passage]] = defaultdict(list)
-        for passage in self._chosen(self._passages()):
+        for passage in self._chosen(passages_of(self.texts)):
             by_source[passage.source].append(passage)
         for source, passages in by_source.items():
             with self.report.attempt(source.path):
                 self._write(passages, destinations[source.path].whole)
 
-    def _passages(self) -> list[Passage]:
-        titles = titles_of(list(self.texts))
-        return [
-            Passage(source, text, cited_title(titles[source.path, text.title], source.path))
-            for source, texts in self.texts.items()
-            for text in texts
-        ]
-
     def _chosen(self, passages: Sequence[Passage]) -> list[Passage]:
         choice, is_printed = self.conversion.choice, FORMATS[self.conversion.to].printed
         trimming.check_languages(choice.lines, [passage.text for passage in passages])
         if choice.reviewed_only:
-            passages = [replace(own, text=trimming.reviewed_part(own.text)) for own in passages]
+            passages = [replace(passage, text=trimming.reviewed_part(passage.text)) for passage in passages]
         chosen = picked(passages, choice, as_asked=is_printed and not self.conversion.is_website)
         if choice.lines and not is_printed:
-            chosen = [replace(own, text=trimming.with_lines(own.text, choice.lines)) for own in chosen]
+            chosen = [replace(passage, text=trimming.with_lines(passage.text, choice.lines)) for passage in chosen]
         return chosen
 
     @cached_property
     def _languages(self) -> dict[Source, MainLanguage]:
         return main_languages(list(self.texts))
 
-    def _named(self, passage: Passage) -> Text:
-        """Among the texts of other files, one needs a title and a language."""
-        language = passage.text.language or self._languages[passage.source].private_tag
-        return replace(passage.text, title=passage.title, language=language)
+    def _named(self, passages: Sequence[Passage]) -> list[Text]:
+        """Among the texts of other files, each needs a title, and a tag that keeps its language apart."""
+        languages = [self._languages[passage.source] for passage in passages]
+        are_several = len(set(languages)) > 1
+        texts = []
+        for passage, language in zip(passages, languages, strict=True):
+            private_tag = f"qaa-x-lang{language.number}" if are_several and not language.tag else ""
+            texts.append(replace(passage.text, title=passage.title, language=passage.text.language or private_tag))
+        return texts
 
-    def _section(self, passage: Passage) -> Section:
-        labels = self._languages[passage.source].labels
-        return section_of(replace(passage.text, title=passage.title), labels, self.conversion.choice.lines)
+    def _word_lists(self, passages: Sequence[Passage]) -> list[str]:
+        """The name of each one's word list. A language with no tag goes by its first text."""
+        titles: dict[MainLanguage, list[str]] = defaultdict(list)
+        for passage in passages:
+            titles[self._languages[passage.source]].append(passage.title)
+        names = {}
+        for language, (first, *others) in titles.items():
+            names[language] = language.tag or (f"{first} and others" if others else first)
+        return [names[self._languages[passage.source]] for passage in passages]
 
     def _publication(self, passages: Sequence[Passage]) -> Publication:
-        own = explanations.of_files(list(dict.fromkeys(passage.source.path for passage in passages)))
-        sections = list(map(self._section, passages))
-        publication = Publication(sections, own, has_headings=not self.conversion.choice.sentences)
+        explained = explanations.of_files([source.path for source in _sources_of(passages)])
+        sections = []
+        for passage in passages:
+            text, labels = replace(passage.text, title=passage.title), self._languages[passage.source].labels
+            sections.append(section_of(text, labels, explained, self.conversion.choice.lines))
+        publication = Publication(sections, explained, has_headings=not self.conversion.choice.sentences)
         if not any(publication.examples):
             raise IgtError("The chosen sentences have nothing on the chosen lines.")
         self.report.note_printed(publication)
         return publication
 
     def _write(self, passages: Sequence[Passage], output: Path) -> None:
-        to, sources = self.conversion.to, list(dict.fromkeys(passage.source for passage in passages))
-        if FORMATS[to].printed:
-            passages = [replace(own, text=whole.with_plain_links(own.text)) for own in passages]
-            new = NewFile.printed([own.text for own in passages], self._publication(passages), output, to)
+        to, is_printed = self.conversion.to, FORMATS[self.conversion.to].printed
+        if is_printed:
+            passages = [replace(passage, text=whole.with_plain_links(passage.text)) for passage in passages]
+            new = NewFile.printed([passage.text for passage in passages], self._publication(passages), output, to)
+        elif self.conversion.join:
+            new = NewFile.of(self._named(passages), output, to)
         else:
-            new = NewFile.of([self._named(own) if self.conversion.join else own.text for own in passages], output, to)
-        # What an example does not show was not asked for.
-        losses = [] if FORMATS[to].printed and not self.conversion.choice.is_all else new.losses()
+            new = NewFile.of([passage.text for passage in passages], output, to)
+        # What a chosen example does not show was not asked for.
+        losses = [] if is_printed and not self.conversion.choice.is_all else new.losses()
         check_losses(losses, self.conversion)
-        self._save(new.contents, sources[0].path, sources[0].path)
-        self.report.converted += [Converted(own.path, output, losses if own is sources[0] else []) for own in sources]
+        first, *others = _sources_of(passages)
+        self._save(new.contents, output.parent, first.path)
+        for path in new.contents:
+            outputs.remember(first.path, path)
+        self.report.converted.append(Converted(first.path, output, losses))
+        self.report.converted += [Converted(source.path, output, []) for source in others]
 
     def _write_site(self, folder: Path) -> None:
-        has_sound = self.conversion.sound
         silent = sum(site.link_recordings(source, texts) for source, texts in self.texts.items())
-        everything = self._passages()
+        everything = passages_of(self.texts)
         passages = self._chosen(everything)
         publication = self._publication(passages)
-        whole_ones, partial = site.whole_recordings([own.text for own in passages], [own.text for own in everything])
-        languages = (self._languages[passage.source].name for passage in passages)
-        sections = list(zip(publication.sections, languages, strict=True))
+        copied, withheld = site.sorted_recordings(passages, everything) if self.conversion.sound else ([], [])
+        sections = list(zip(publication.sections, self._word_lists(passages), strict=True))
         title = self.conversion.title or _SITE_TITLE
-        contents = site.site_files(folder, title, sections, whole_ones if has_sound else [], publication.explanations)
-        left_over = site.left_over(folder, contents)
-        self.inputs |= {Path(sentence.media) for own in everything for sentence in own.text.sentences if sentence.media}
+        contents = site.site_files(folder, title, sections, copied, publication.explanations)
+        # A text that could not be read has not been withdrawn.
+        left_over = [] if self.report.failed else site.left_over(folder, contents)
+        self.inputs |= site.recordings_of(everything)
         self._save(contents, folder, passages[0].source.path)
         for path in left_over:
             with files.explained(path, "removed"):
                 path.unlink()
-        if has_sound:
-            self.report.notes += [note.at(folder) for note in site.sound_notes(len(whole_ones), len(partial), silent)]
-        sources = dict.fromkeys(passage.source for passage in passages)
-        self.report.converted += [Converted(source.path, folder / "index.html", []) for source in sources]
+        if self.conversion.sound:
+            self.report.notes += [note.at(folder) for note in site.sound_notes(len(copied), len(withheld), silent)]
+        self.report.converted += [Converted(source.path, folder / "index.html", []) for source in _sources_of(passages)]
 
-    def _save(self, contents: Mapping[Path, files.Content], origin: Path, model: Path) -> None:
-        """Outputs are known again as untouched ones of their `origin`, and are as private as the `model`."""
+    def _save(self, contents: Mapping[Path, files.Content], folder: Path, model: Path) -> None:
+        """The receipts are in the `folder`'s name, since the sources may be others next time.
+
+        New files are as private as the `model`.
+        """
         for path, data in contents.items():
-            check_free(path, data, origin, self.conversion, self.inputs)
+            check_free(path, data, folder, self.conversion, self.inputs)
         files.write_together(contents, made_from=model)
         for path in contents:
-            copies.give_receipt(origin, path)
+            copies.give_receipt(folder, path)
+
+
+def _sources_of(passages: Sequence[Passage]) -> list[Source]:
+    return list(dict.fromkeys(passage.source for passage in passages))

@@ -13,7 +13,7 @@ from anyascii import anyascii
 
 from igtassist import files
 from igtassist.converters.printing.examples import Section
-from igtassist.converters.printing.website import PAGES, SOUND, SiteText, Website
+from igtassist.converters.printing.website import PAGES, SOUND, WORD_LIST, SiteText, Website
 from igtassist.errors import FileError
 from igtassist.igt.abbreviations import Explanations
 from igtassist.igt.model import Text
@@ -22,8 +22,10 @@ from igtassist.messages.numbers import count
 from igtassist.messages.problems import Message
 from igtassist.project.corpus import Source
 from igtassist.workflows import copies, output_names
+from igtassist.workflows.publishing.passages import Passage
 from igtassist.workflows.recordings import Recording, clip_of, recording, recording_of
 
+_PREFIX = "text-"  # of the names of texts' pages and recordings
 _LONGEST_NAME = 60
 
 
@@ -50,22 +52,32 @@ def link_recordings(source: Source, texts: Sequence[Text]) -> int:
     return silent
 
 
-def whole_recordings(chosen: Sequence[Text], everything: Sequence[Text]) -> tuple[list[str], list[str]]:
-    """The recordings of which every sentence was chosen, and those that would let others be heard too."""
+def sorted_recordings(chosen: Sequence[Passage], everything: Sequence[Passage]) -> tuple[list[str], list[str]]:
+    """The recordings that may be copied, and those in which a sentence that was not chosen could be heard."""
+    kept = {passage.title: _uses(passage.text) for passage in chosen}
+    barred: set[str] = set()
+    for passage in everything:
+        uses = _uses(passage.text)
+        left_out = uses - kept.get(passage.title, Counter())
+        # A sentence with no times may be anywhere in its text's recordings.
+        barred.update(uses if "" in left_out else left_out)
+    wanted = dict.fromkeys(path for uses in kept.values() for path in uses if path)
+    return [path for path in wanted if path not in barred], [path for path in wanted if path in barred]
 
-    def uses(texts: Sequence[Text]) -> Counter[str]:
-        sentences = (sentence for text in texts for sentence in text.sentences)
-        return Counter(own.media for own in sentences if own.media and any(word.is_word for word in own.words))
 
-    wanted, there = uses(chosen), uses(everything)
-    whole = [path for path in wanted if wanted[path] == there[path]]
-    return whole, [path for path in wanted if wanted[path] != there[path]]
+def _uses(text: Text) -> Counter[str]:
+    """How many of its spoken sentences each recording has. Those that have none count under ""."""
+    return Counter(sentence.media for sentence in text.sentences if any(word.is_word for word in sentence.words))
+
+
+def recordings_of(passages: Sequence[Passage]) -> set[Path]:
+    return {Path(sentence.media) for passage in passages for sentence in passage.text.sentences if sentence.media}
 
 
 def _names(titles: Sequence[str]) -> list[str]:
     """Different names of plain letters, which every disk and web server keeps as they are."""
     slugs = (re.sub("[^a-z0-9]+", "-", anyascii(title).lower())[:_LONGEST_NAME].strip("-") for title in titles)
-    return [path.name for path in output_names.for_texts([f"text-{slug}" for slug in slugs], Path(), "")]
+    return [path.name for path in output_names.for_texts([_PREFIX + slug for slug in slugs], Path(), "")]
 
 
 def _copy(path: str, target: IO[bytes]) -> None:
@@ -92,7 +104,7 @@ def site_files(
     stems = zip(titles, _names(list(titles.values())), strict=True)
     sounds = {path: stem + Path(path).suffix.lower() for path, stem in stems}
     texts = []
-    for (section, language), name in zip(sections, _names([own.title for own, _ in sections]), strict=True):
+    for (section, language), name in zip(sections, _names([section.title for section, _ in sections]), strict=True):
         for example in section.examples:
             example.sentence = replace(example.sentence, media=sounds.get(example.sentence.media, ""))
         texts.append(SiteText(section, name, language))
@@ -103,8 +115,8 @@ def site_files(
 
 def left_over(folder: Path, contents: Mapping[Path, files.Content]) -> list[Path]:
     """An earlier site's pages and recordings that this one lacks. They would be published with it."""
-    there = (path for name in (PAGES, SOUND) for path in sorted((folder / name).glob("[!.]*")) if path.is_file())
-    found = [path for path in there if path not in contents]
+    patterns = (f"{PAGES}/{_PREFIX}*", f"{PAGES}/{WORD_LIST}*", f"{SOUND}/{_PREFIX}*")
+    found = [path for pattern in patterns for path in sorted(folder.glob(pattern)) if path not in contents]
     for path in found:
         if not copies.receipt(folder, path).exists():
             detail = "it is no part of this site, but would be published with it."
@@ -112,13 +124,13 @@ def left_over(folder: Path, contents: Mapping[Path, files.Content]) -> list[Path
     return found
 
 
-def sound_notes(copied: int, partial: int, silent: int) -> list[Message]:
+def sound_notes(copied: int, withheld: int, silent: int) -> list[Message]:
     notes = []
     if copied:
         detail = f"it holds {count(copied, 'whole recording')}, with any speech that was never transcribed."
         notes.append(Message(detail, remedies.LEAVE_SOUND_OUT))
-    if partial:
-        detail = f"it leaves out {count(partial, 'recording')} in which sentences are heard that were not chosen."
+    if withheld:
+        detail = f"it leaves out {count(withheld, 'recording')} in which sentences are heard that were not chosen."
         notes.append(Message(detail))
     if silent:
         detail = f"it has no sound for {count(silent, 'text')} whose recording was not found, or cannot be played."

@@ -11,6 +11,7 @@ from igtassist.errors import IgtError
 from igtassist.igt.labels import Labels
 from igtassist.igt.model import Text
 from igtassist.limits import COPIED_SENTENCES
+from igtassist.project import explanations
 from igtassist.project.index import IndexedSentence
 from igtassist.project.indexing import cited_title
 from igtassist.workflows.publishing.choice import Choice
@@ -40,8 +41,11 @@ def copied(found: Iterable[tuple[IndexedSentence, Labels]], to: str, choice: Cho
 
 
 def _publication(sentences: Sequence[tuple[IndexedSentence, Labels]], choice: Choice) -> Publication:
+    explained = explanations.of_files(list(dict.fromkeys(entry.address.path for entry, _ in sentences)))
     sections = []
     for entry, labels in sentences:
         text = Text(cited_title(entry.title, entry.address.path), [replace(entry.sentence, id=entry.name)])
-        sections.append(section_of(reviewed_part(text) if choice.reviewed_only else text, labels, choice.lines))
-    return Publication(sections, {})
+        if choice.reviewed_only:
+            text = reviewed_part(text)
+        sections.append(section_of(text, labels, explained, choice.lines))
+    return Publication(sections, explained)

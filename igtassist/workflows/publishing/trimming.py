@@ -5,14 +5,14 @@ from dataclasses import replace
 
 from igtassist.converters.printing.lines import ALL_OTHERS, NOTE, TEXT, TRANSLATION, WORD, is_among, kind_of
 from igtassist.errors import IgtError
-from igtassist.igt import slots
+from igtassist.igt import leipzig, slots
 from igtassist.igt.model import Line, Sentence, Status, Text, Word, is_word_line, sentences_of
 from igtassist.messages import remedies
 
 
 def reviewed_part(text: Text) -> Text:
     def reviewed(sentence: Sentence) -> Sentence:
-        words = [word if word.statuses <= {Status.HUMAN} else word.keeping(Status.HUMAN) for word in sentence.words]
+        words = [word.human_part for word in sentence.words]
         return replace(sentence, words=[replace(word, aside="") if word.aside else word for word in words])
 
     return replace(text, sentences=list(map(reviewed, text.sentences)), original=None)
@@ -28,8 +28,9 @@ def with_lines(text: Text, lines: Sequence[str]) -> Text:
     def trimmed_word(word: Word) -> Word:
         new = slots.copy(word)
         for slot in slots.values(word):
-            is_its_gloss = slot == slots.WORD_GLOSS and not any(morpheme.gloss for morpheme in word.morphemes)
-            names = [slot.line, Line.GLOSS] if is_its_gloss else [slot.line]
+            names = [slot.line]
+            if kind_of(slot.line) == Line.WORD_GLOSS and not leipzig.glosses(word.morphemes):
+                names.append(slot.line.removeprefix("word-"))  # it stands in for the glosses of morphemes
             if slot != slots.SEGMENTATION and not any(is_among(name, lines, text.gloss_language) for name in names):
                 slots.put(new, slot, "")
         if not has_morphemes:
@@ -63,5 +64,6 @@ def _lines_in_languages(text: Text) -> Iterator[str]:
     for sentence in sentences_of([text]):
         yield from (f"{TRANSLATION}:{tag}" for tag in sentence.translations)
         for word in sentence.words:
-            yield from map(Line.WORD_GLOSS.in_language, word.other_glosses)
+            # A word's own gloss stands in for those of its morphemes.
+            yield from (line.in_language(tag) for tag in word.other_glosses for line in (Line.GLOSS, Line.WORD_GLOSS))
             yield from (Line.GLOSS.in_language(tag) for own in word.morphemes for tag in own.other_glosses)

@@ -51,7 +51,7 @@ class Row:
 
 
 def row_of(sentence: Sentence, glosser: Glosser, *, guesses_too: bool = False, on_record: Container[int] = ()) -> Row:
-    human = [word if word.statuses <= {Status.HUMAN} else word.keeping(Status.HUMAN) for word in sentence.words]
+    human = [word.human_part for word in sentence.words]
     row = Row(sentence, glosser, replace(sentence, words=human))
     for index, (word, bare) in enumerate(zip(sentence.words, human, strict=True)):
         if obstacle(sentence, bare, segmented=glosser.segmented) == "" and (

@@ -5,10 +5,12 @@ import json
 import pytest
 
 import igtassist
-from igtassist import Text
+from igtassist import Sentence, Status, Text, Word
 from igtassist.igt.abbreviations import abbreviations_of
 from igtassist.igt.labels import Labels
-from igtassist.project import explanations, references
+from igtassist.igt.model import Extra
+from igtassist.project import explanations
+from igtassist.project.references import References
 from tests.workflows.publishing.texts import abbreviations, corpus, html, sentence, sources, story
 
 
@@ -42,6 +44,8 @@ def publish(run, folder, tmp_path):
         ("PL", ["s-01", "s-03", "1"]),
         ("gloss:sleep", ["s-02"]),
         ("morph:ti", ["s-03", "s-04"]),
+        ("morph:-de", ["s-02"]),
+        ("gloss:SG", ["s-01"]),
         ("word:kedi*", ["s-01"]),
         ("translation:at home", ["s-02"]),
         ("word:bɔ", ["2"]),
@@ -63,7 +67,10 @@ def test_texts_and_speakers_narrow_the_choice(publish):
 @pytest.mark.parametrize(
     ("options", "said"),
     [
-        (["--sentences", "1,99"], "No sentence is called '99'. Those of Cats go from s-01 to s-04"),
+        (
+            ["--sentences", "1,99"],
+            "No sentence is called '99', or lies in that range. Those of Cats go from s-01 to s-04",
+        ),
         (["--sentences", "word:cat"], "or holds that"),
         (["--sentences", ","], "No sentence is called"),
         (["--text", "Cats", "--text", "Dogs"], "There is no text 'Dogs'. There are: Cats, Tones."),
@@ -143,17 +150,23 @@ def test_labels_in_small_letters_are_known_from_the_whole_corpus(tmp_path):
         (["1.1", "1.2", "2.1"], "1", [0, 1]),
         (["0001_story_2009", "0002_story_2009"], "2", [1]),
         (["story.007", "story.017"], "7", [0]),
+        (["2014.VI.T62.001", "2014.VI.T62.002", "2014.VI.T62.003"], "2-3", [1, 2]),
+        (["01_frog.001_SP1", "01_frog.002_SP2", "01_frog.003_SP1", "<p:>"], "1", [0]),
+        (["2.1", "2.2", "3.1", "3.2", "4"], "2.2-3", [1, 2, 3]),
         (["1"], "9" * 5000, []),
     ],
 )
 def test_a_number_stands_for_a_reference(names, wanted, found):
-    assert references.named(names, wanted) == found
+    assert (References(names).named(wanted) or References(names).in_range(wanted)) == found
 
 
 @pytest.mark.parametrize(
     ("glosses", "listed"),
     [
-        ("12 go-3MSG I.see=1PL.INCL", "1=first person 3=third person INCL=inclusive M=masculine PL=plural SG=singular"),
+        (
+            "12 10.years go-3MSG I.see=1PL.INCL",
+            "1=first person 3=third person INCL=inclusive M=masculine PL=plural SG=singular",
+        ),
         ("3S-1P-PST2 year.1990", "1P= 3S= PST2="),
         ("1-person 7-thing 3SG", "1= 3SG=third person singular 7="),
         ("3OBV-NON.FIN", "3=third person FIN= NON= OBV=obviative"),
@@ -200,3 +213,52 @@ def test_a_renamed_label_keeps_its_explanation_in_the_inventory(run, tmp_path):
     labels = json.loads(run("list", "labels", tmp_path, "--json").stdout)["labels"]
     explained = {label["form"]: label["explanation"] for label in labels}
     assert (explained["REP"], explained["3SG"]) == ("hearsay", "third person singular")
+
+
+def test_a_word_that_is_glossed_as_a_whole_shows_that_gloss_in_any_language(tmp_path):
+    word = Word("su", gloss="water", other_glosses={"es": "agua"}, detail_status={"word-gloss:es": Status.SUGGESTED})
+    folder = corpus(tmp_path, Text("Whole", [Sentence("su", [word])]))
+    igtassist.convert(folder, tmp_path / "a.html", to="html", sentences="1", lines="word,gloss,gloss:es")
+    assert [cell.text_content() for cell in html(tmp_path / "a.html").find_class("word")[0]] == ["su", "water", "agua?"]
+
+
+def test_one_speakers_sentences_come_without_the_tiers_of_another(tmp_path):
+    text = story()
+    text.extras = (
+        Extra("gesture", "nods", speaker="A", start=0, end=9),
+        Extra("aside", "psst", speaker="B", start=1, end=5),
+    )
+    igtassist.convert(corpus(tmp_path / "in", text) / "cats.json", tmp_path / "a.json", to="json", speaker="A")
+    assert [extra.value for extra in igtassist.read(tmp_path / "a.json")[0].extras] == ["nods"]
+
+
+def test_a_document_is_renewed_whichever_file_its_examples_come_from(publish):
+    publish("--sentences", "dirt")
+    assert len(sources(publish("--sentences", "s-01", "--update"))) == 1
+
+
+def test_the_report_counts_the_examples_and_those_with_a_gap(publish):
+    publish("--sentences", "3-4", "--reviewed-only")
+    assert "2 examples" in publish.said and "some word has no gloss in 1 sentence" in publish.said
+
+
+def test_a_gloss_that_only_looks_like_a_label_can_be_set_as_a_word(publish, folder):
+    (folder / "igtassist.toml").write_text("[abbreviations]\nEVID = '-'")
+    page = publish("--sentences", "s-02")
+    assert [label.text for label in html(page).iter("abbr")] == ["LOC", "LOC"] and "sleep-EVID" in page.read_text(
+        "utf-8"
+    )
+
+
+@pytest.mark.parametrize(
+    ("line", "encoding", "said"),
+    [
+        ("RAZÓN = 'x'", "utf-8", "needs quotes too"),
+        ("A = 'é'", "cp1252", "UTF-8"),
+        ("3SG.M = 'he'", "utf-8", "full stop"),
+    ],
+)
+def test_a_slip_in_the_explanations_gets_advice_that_fits(publish, folder, line, encoding, said):
+    (folder / "igtassist.toml").write_text(f"[abbreviations]\n{line}", encoding)
+    publish("--sentences", "1", status=1)
+    assert said in publish.said

@@ -86,7 +86,8 @@ def test_a_line_that_repeats_another_is_set_once_and_is_no_loss(tmp_path):
 
 def test_a_whole_file_reports_the_lines_that_it_does_not_show(tmp_path):
     report = igtassist.convert(corpus(tmp_path / "in") / "cats.json", tmp_path / "a.docx", to="docx")
-    assert {"notes: 1", "categories: 1", "glosses in es: 1"} <= set(report.converted[0].lost)
+    lost = [loss for loss in report.converted[0].lost if "unreviewed" not in loss]
+    assert sorted(lost) == ["categories: 1", "glosses in es: 1", "notes: 1"]
 
 
 def test_each_package_gets_its_own_commands(tmp_path):
@@ -98,6 +99,7 @@ def test_each_package_gets_its_own_commands(tmp_path):
 
 def test_tex_is_told_the_direction_and_the_font_of_each_stretch():
     assert latex_text.tex("see (אב גד).") == r"see (\righttoleft{\scriptHebrew{אב גד}})."
+    assert latex_text.tex("kε\u0303-∅") == "k\\scriptGreek{ε\u0303}-\\scriptSymbol{∅}"
     assert latex_text.tex_line("אב (12) גד") == (
         r"\righttoleft{\scriptHebrew{אב} )\/\lefttoright{12}(\/ \scriptHebrew{גד}}"
     )

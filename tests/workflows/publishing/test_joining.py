@@ -5,6 +5,7 @@ import pytest
 
 import igtassist
 from igtassist import Text
+from igtassist.converters.private_paths import without_folders
 from igtassist.igt.model import Extra
 from tests.helpers import CORPORA, needs_shared
 from tests.workflows.publishing.texts import corpus, html, sentence, silence, story, tones
@@ -67,11 +68,12 @@ def test_a_withdrawn_text_leaves_the_site_but_nothing_of_the_users_is_deleted(si
     made = site()
     site("--text", "Tones", status=1)
     assert "exists already" in site.said and names(made, "sound")
+    (made / "pages/Thumbs.db").write_text("")
     site("--text", "Tones", "--update")
-    assert names(made, "pages") == ["text-tones.html", "words-1.html"] and not names(made, "sound")
-    (made / "pages/mine.html").write_text("mine")
+    assert names(made, "pages") == ["Thumbs.db", "text-tones.html", "words-1.html"] and not names(made, "sound")
+    (made / "pages/text-mine.html").write_text("mine")
     site("--overwrite", status=1)
-    assert "mine.html: it is no part of this site" in site.said and (made / "pages/mine.html").exists()
+    assert "mine.html: it is no part of this site" in site.said and (made / "pages/text-mine.html").exists()
 
 
 def test_texts_of_one_title_get_pages_of_their_own_and_a_long_one_several(tmp_path):
@@ -85,8 +87,11 @@ def test_texts_of_one_title_get_pages_of_their_own_and_a_long_one_several(tmp_pa
 
 
 def test_a_bad_file_does_not_stop_the_others(site, folder):
-    (folder / "cut.eaf").write_text("<ANNOTATION_DOCUMENT><TIER")
-    assert "text-cats.html" in names(site(status=1), "pages") and "cut.eaf" in site.said
+    site()
+    (folder / "tones.json").write_bytes((folder / "tones.json").read_bytes()[:200])
+    made = site("--update", status=1)
+    assert "tones.json" in site.said and "Tones" not in html(made / "index.html").text_content()
+    assert {"text-cats.html", "text-tones.html"} <= set(names(made, "pages"))
 
 
 def test_a_toolbox_record_names_its_own_sound(tmp_path):
@@ -122,3 +127,43 @@ def test_languages_that_declare_no_code_stay_apart_in_a_dataset(tmp_path):
     igtassist.convert(paths, tmp_path, to="cldf", join=True)
     texts = igtassist.read(tmp_path / "Generic-metadata.json")
     assert [(text.title, text.language) for text in texts] == [("dolg1241", "qaa-x-lang1"), ("nngg1234", "qaa-x-lang2")]
+
+
+@pytest.mark.parametrize("to", ["html", "cldf"])
+def test_no_folder_and_no_file_that_was_not_chosen_is_named(tmp_path, to):
+    for name in ("a-secret/story.json", "b-secret/story.json", "a-secret.json"):
+        (tmp_path / "in" / name).parent.mkdir(parents=True, exist_ok=True)
+        igtassist.write([Text(sentences=story().sentences)], tmp_path / "in" / name)
+    assert not igtassist.convert(tmp_path / "in", tmp_path / "out", to=to, join=True, text="story").failed
+    written = {path.name: path.read_bytes() for path in (tmp_path / "out").rglob("*.*")}
+    assert "story (2)" in str(written) and "secret" not in str(written)
+
+
+def test_a_sentence_with_no_times_that_is_not_chosen_keeps_the_recording_out(tmp_path):
+    text = story()
+    text.sentences[1].start = text.sentences[1].end = None
+    silence(corpus(tmp_path / "in", text) / "story.wav")
+    igtassist.convert(tmp_path / "in", tmp_path / "site", to="html", join=True, sentences="1,3,4")
+    assert names(tmp_path / "site", "pages") and not names(tmp_path / "site", "sound")
+
+
+@pytest.mark.parametrize(
+    ("note", "public"),
+    [
+        (r"See C:\Data\a.wav, which is noisy; foot\PL here", r"See a.wav, which is noisy; foot\PL here"),
+        (r"C:\Users\john.doe\My Files\a.wav is foot\PL", r"a.wav is foot\PL"),
+        (r"path:C:\Users\john\a.wav \\?\C:\Users\john\b.wav c:/field/john/c.wav", "path:a.wav b.wav c.wav"),
+        ("free variants /ka/ ~/ga/", "free variants /ka/ ~/ga/"),
+        ("A:/ka/ B:/ga/", "A:/ka/ B:/ga/"),
+    ],
+)
+def test_only_the_folders_are_taken_out_of_a_note(note, public):
+    assert without_folders(note) == public
+
+
+def test_the_languages_of_one_table_of_examples_are_cited_and_listed_apart(tmp_path):
+    text = Text("Both", [sentence("su", "water"), sentence("agua", "water", language="es")], "tr")
+    igtassist.convert(corpus(tmp_path / "in", text), tmp_path / "site", to="html", join=True)
+    lists = [html(tmp_path / f"site/pages/words-{number}.html").xpath("//tbody//bdi/text()") for number in (1, 2)]
+    assert lists == [["su", "water"], ["agua", "water"]]
+    assert html(tmp_path / "site/pages/text-both.html").find_class("source")[1].text == "2, es"

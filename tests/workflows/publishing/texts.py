@@ -58,6 +58,7 @@ def markup():
         Word("+", [Morpheme("+", "@")]),
         Word("a\x07b", [Morpheme("ab", "}")]),
     ]
+    words += [Word(sign, [Morpheme(sign, "sign")]) for sign in '"`{}']
     return Text(MARKUP, [Sentence(MARKUP, words, {"en": MARKUP}, [MARKUP], id=MARKUP, speaker=MARKUP)])
 
 
