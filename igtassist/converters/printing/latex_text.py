@@ -49,11 +49,12 @@ FONT_SETUP = rf"""\usepackage{{iftex}}
   \defaultfontfeatures[\rmfamily]{{}} % an apostrophe may be a letter, so it keeps its shape
   \tracinglostchars=3 % a letter that its font lacks is an error, and is not left out in silence
   % \findfont{{names}}{{letters}} sets \foundfont to the first installed font that has the letters.
+  % The colon keeps TeX from trying to make a font that it lacks.
   \makeatletter
   \newcommand{{\tryfont}}[2]{{{{\fontspec{{#1}}\xdef\foundfont{{#1}}%
     \@tfor\oneletter:=#2\do{{\iffontchar\font\expandafter`\oneletter\else\gdef\foundfont{{}}\fi}}}}}}
   \newcommand{{\findfont}}[2]{{\gdef\foundfont{{}}\@for\fontchoice:=#1\do{{%
-    \ifx\foundfont\empty\IfFontExistsTF{{\fontchoice}}{{\tryfont{{\fontchoice}}{{#2}}}}{{}}\fi}}}}
+    \ifx\foundfont\empty\IfFontExistsTF{{\fontchoice:}}{{\tryfont{{\fontchoice}}{{#2}}}}{{}}\fi}}}}
   \makeatother
   \findfont{{{_MAIN_FONTS}}}{{ŋ}}
   \ifx\foundfont\empty\else\expandafter\setmainfont\expandafter{{\foundfont}}\fi
