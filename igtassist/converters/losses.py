@@ -78,11 +78,11 @@ def values_of(texts: Sequence[Text], name_of: Callable[[int, str], str] = lambda
 
 
 def for_readers(values: Values, texts: Sequence[Text]) -> Values:
-    """Without what is there for programs or describes a file, which nobody looks for on a page."""
-    unwanted = [extra for text in texts for extra in text.extras if extra.start is None]
+    """Without what is there for programs, which nobody looks for on a page."""
+    carried = [extra for text in texts for extra in text.extras]
     for sentence in sentences_of(texts):
-        unwanted += (extra for extra in (*sentence.extras, *extras.of_words(sentence)) if extra.type == SETTING)
-    lines = _NOT_FOR_READERS | {_EXTRA + extras.label(extra) for extra in unwanted}
+        carried += (*sentence.extras, *extras.of_words(sentence))
+    lines = _NOT_FOR_READERS | {_EXTRA + extras.label(extra) for extra in carried if extra.type == SETTING}
     return Values({key: number for key, number in values.items() if key[0] not in lines})
 
 
@@ -215,7 +215,19 @@ def _take(pool: Counter[str], tokens: list[str], most: int) -> int:
 
 def _rank(line: str) -> int:
     """Where values compete for the same words of the output, the lines that it is likeliest to hold come first."""
-    order = ("word", "morph", "gloss", SUGGESTIONS, "word-gloss", "translation", "titles", "note", "speakers")
+    order = (
+        "word",
+        "morph",
+        "gloss",
+        SUGGESTIONS,
+        "word-gloss",
+        "translation",
+        "text",
+        "titles",
+        "id",
+        "note",
+        "speakers",
+    )
     return order.index(line) if line in order else order.index("translation") if line.startswith("translation") else 99
 
 

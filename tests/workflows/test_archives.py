@@ -8,6 +8,7 @@ import re
 import shutil
 from urllib.parse import unquote
 
+import docx
 import openpyxl
 import pympi
 import pytest
@@ -222,6 +223,8 @@ def documents(draw):
 def content_of(path):
     if path.suffix == ".xlsx":
         return str(list(openpyxl.load_workbook(io.BytesIO(path.read_bytes())).active.values))
+    if path.suffix == ".docx":
+        return "".join(docx.Document(path).element.xpath("//w:t/text()"))
     files = sorted(path.glob("*.csv")) if path.is_dir() else [path]
     return html.unescape("".join(file.read_text("utf-8") for file in files))
 
