@@ -16,6 +16,12 @@ def own_home(tmp_path, tmp_path_factory, monkeypatch):
     monkeypatch.setenv("IGTASSIST_CACHE", str(tmp_path_factory.mktemp("cache")))
 
 
+@pytest.fixture(autouse=True)
+def quick_saving(monkeypatch):
+    """Most of these tests' time would go on waiting for a person's pause before each save."""
+    monkeypatch.setattr("igtassist.workflows.review.sitting._PAUSE", 0.1)
+
+
 @pytest.fixture
 def serve(model):
     """Start the app, at the review of a file if one is given. Returns its address."""

@@ -70,6 +70,14 @@ CORPORA_BY_NAME = {
     ),
 }
 FILLED = (False, True) if IS_LONG_RUN else (True,)  # four fifths of a filled file are as they were
+# Each kind is still tried on one of these two large corpora, and on the others.
+ONLY_IN_LONG_RUNS = {
+    "label": "kakabe",
+    "gloss": "aingae",
+    "category": "aingae",
+    "spelling": "kakabe",
+    "analysis": "aingae",
+}
 FLAGS = re.compile("rev|review|igtassist.*|phrase note")
 
 
@@ -106,6 +114,8 @@ def corpus(request, tmp_path_factory):
 @pytest.mark.parametrize("kind", ["label", "gloss", "category", "spelling", "analysis"])
 def test_exactly_the_expected_places_change_and_undo_gives_the_bytes_back(corpus, kind):
     folder, about, filled = corpus
+    if not IS_LONG_RUN and about is CORPORA_BY_NAME[ONLY_IN_LONG_RUNS[kind]]:
+        pytest.skip("it is run with IGTASSIST_LONG_TESTS=1")
     old, new = about.replacements[kind]
     paths = [folder / source.name for source in CORPORA.glob(about.files)]
     data, before = [path.read_bytes() for path in paths], [own for path in paths for own in sentences_in(path)]
