@@ -29,6 +29,7 @@ from igtassist.workflows import copies, output_names, updating
 from igtassist.workflows.conversion import Conversion, Converted, ConvertReport, check_free, check_losses
 from igtassist.workflows.new_files import NewFile
 from igtassist.workflows.output_names import Destination
+from igtassist.workflows.publishing.passages import passages_of
 from igtassist.workflows.publishing.publish import Publisher
 
 _WORTH_WORKERS = 4 * 2**20  # bytes that have to be understood; below this, starting processes takes longer
@@ -81,22 +82,24 @@ def _new_files(task: _Task, outcome: Outcome) -> list[tuple[NewFile, list[Loss]]
     to = conversion.to
     output = destination.whole
 
-    def read() -> Document:
+    def read() -> Source:
         source = Source(item, read_document(item.path, task.reading, named=item.named))
         source.follow_journal(outcome)
-        return source.document
+        return source
 
     if _is_copy(item, conversion):
-        content = read().data if Journal(item.path).open_changes() else file_bytes(item.path)
+        content = read().document.data if Journal(item.path).open_changes() else file_bytes(item.path)
         data = whole.with_links(source_of(content), whole.relinker(item.path.parent, output.parent))
         return [(NewFile(output, FORMATS[to], [], {output: data.encode()}), [])]
-    document = read()
+    source = read()
+    document = source.document
     texts = _texts(document, task)
+    titles = [text.title for text in texts]
     if FORMATS[to].printed:
-        texts = [replace(text, title=text.title or item.path.stem) for text in texts]
+        texts = [replace(passage.text, title=passage.title) for passage in passages_of({source: texts})]
     if not conversion.split or len(texts) == 1:
         return [(new := NewFile.of(texts, output, to, source=item.path), new.losses(document))]
-    paths = output_names.for_texts([text.title for text in texts], destination.folder, FORMATS[to].suffix)
+    paths = output_names.for_texts(titles, destination.folder, FORMATS[to].suffix)
     firsts = accumulate((len(text.sentences) for text in texts), initial=0)
     made = (NewFile.of([text], path, to, source=item.path) for text, path in zip(texts, paths, strict=True))
     return [(new, new.losses(document, first)) for new, first in zip(made, firsts, strict=False)]

@@ -116,3 +116,9 @@ def test_xelatex_sets_every_letter_within_the_margins(tmp_path, to, lines):
     )
     log = (tmp_path / "a.log").read_text("utf-8", errors="replace")
     assert done.returncode == 0 and "Missing character" not in log and "Overfull" not in log, log[-2500:]
+
+
+def test_the_untitled_texts_of_one_file_are_cited_apart(tmp_path):
+    igtassist.write([Text(sentences=[sentence("su", "water")])] * 2, tmp_path / "a.json")
+    igtassist.convert(tmp_path / "a.json", tmp_path / "a.html", to="html")
+    assert texts.sources(tmp_path / "a.html") == ["(a, 1)", "(a (2), 1)"]
