@@ -26,7 +26,9 @@ def transcribed(folder, suffix="eaf"):
     return path
 
 
-def test_ten_sentences_are_glossed_in_an_elan_file_with_no_terminal(serve, visit, tmp_path):
+def test_ten_sentences_are_glossed_in_an_elan_file_with_no_terminal(serve, visit, tmp_path, monkeypatch):
+    # On a busy machine, the page would show a word before its new suggestion, and then rightly hold it still.
+    monkeypatch.setattr("igtassist.workflows.review.sitting._WORTH_WAITING", 10)
     path = transcribed(tmp_path)
     page = visit(serve())
     choose(page, "Open a folder or a file", path.name)

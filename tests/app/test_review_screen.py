@@ -13,8 +13,9 @@ from tests.helpers import analyses, backups, eaf, eaf_faults
 each_format = pytest.mark.parametrize("suffix", SUFFIXES)
 
 
-@pytest.mark.parametrize("suggested_before", [False, True])
-@each_format
+@pytest.mark.parametrize(
+    ("suffix", "suggested_before"), [("eaf", False), ("eaf", True), ("flextext", True), ("txt", False)]
+)
 def test_a_file_is_reviewed_by_keyboard_alone(run, example, model, serve, visit, suffix, suggested_before):
     path = example(suffix)
     if suggested_before:

@@ -24,7 +24,7 @@ FILES = {
 REAL = ["flex/sena.xml", "elan/poio-turkish.eaf", "elan/slexil-wholeline-shaman.eaf", "toolbox/tuwari.txt"]
 
 
-@pytest.mark.parametrize("seed", [0, 1])
+@pytest.mark.parametrize("seed", [0, 1] if IS_LONG_RUN else [1])
 @pytest.mark.parametrize("name", FILES)
 def test_whatever_is_shown_is_kept_and_undoing_it_all_gives_back_the_bytes(tmp_path, name, seed):
     (path := tmp_path / name).write_bytes(FILES[name])
