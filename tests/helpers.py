@@ -27,6 +27,11 @@ IS_LONG_RUN = bool(os.environ.get("IGTASSIST_LONG_TESTS"))
 needs_shared = pytest.mark.skipif(not CORPORA.is_dir(), reason="the outside corpora and schemas are not in ../shared")
 
 
+def every_other(cases):
+    """For the slowest tests on real files, which try all their cases only in a long run."""
+    return cases if IS_LONG_RUN else cases[::2]
+
+
 def sources(folder):
     """The rows of a folder's SOURCES.tsv."""
     table = CORPORA / folder / "SOURCES.tsv"

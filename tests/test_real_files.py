@@ -13,7 +13,17 @@ import igtassist
 from igtassist.igt import leipzig
 from igtassist.igt.model import sentences_of
 from tests import helpers
-from tests.helpers import CORPORA, analyses, document, eaf_faults, needs_shared, schema_errors, sources, words
+from tests.helpers import (
+    CORPORA,
+    analyses,
+    document,
+    eaf_faults,
+    every_other,
+    needs_shared,
+    schema_errors,
+    sources,
+    words,
+)
 
 pytestmark = needs_shared
 
@@ -122,7 +132,7 @@ def content(texts):
     ]
 
 
-@pytest.mark.parametrize("source", DISTINCT, ids=by_name)
+@pytest.mark.parametrize("source", every_other(DISTINCT), ids=by_name)
 def test_conversions_keep_the_content(source, tmp_path):
     texts = igtassist.read(source)
     for name in ("a.flextext", "a.eaf", "a.json"):

@@ -230,7 +230,7 @@ def content_of(path):
 
 
 @pytest.mark.parametrize("source", ["flextext", "eaf", "toolbox", "backslash", "json", "csv", "xlsx", "cldf"])
-@settings(max_examples=6)
+@settings(max_examples=4)
 @given(document=documents())
 def test_each_value_is_in_the_output_or_in_the_report(tmp_path_factory, source, document):
     (texts, values), folder = document, tmp_path_factory.mktemp("pairs")

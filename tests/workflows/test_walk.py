@@ -3,7 +3,7 @@
 import pytest
 
 from tests import helpers, toy
-from tests.helpers import CORPORA, IS_LONG_RUN, eaf, needs_shared
+from tests.helpers import CORPORA, IS_LONG_RUN, eaf, every_other, needs_shared
 from tests.workflows import flex_invariants
 from tests.workflows.backup_walk import BackupWalk
 from tests.workflows.walk import walk
@@ -33,7 +33,7 @@ def test_whatever_is_shown_is_kept_and_undoing_it_all_gives_back_the_bytes(tmp_p
 
 
 @needs_shared
-@pytest.mark.parametrize(("seed", "name"), list(enumerate(REAL)))
+@pytest.mark.parametrize(("seed", "name"), every_other(list(enumerate(REAL))[::-1]))
 def test_the_same_on_real_files(tmp_path, seed, name):
     assert walk(helpers.stripped(CORPORA / name, tmp_path), seed)["refused"] < 10
 

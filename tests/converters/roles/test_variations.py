@@ -3,7 +3,7 @@
 import pytest
 
 from tests.converters.roles.variations import variations, verdicts
-from tests.helpers import CORPORA, needs_shared
+from tests.helpers import CORPORA, every_other, needs_shared
 
 FILES = (
     "toolbox/hinuq-pear.txt",
@@ -17,7 +17,7 @@ FILES = (
 
 
 @needs_shared
-@pytest.mark.parametrize("name", FILES)
+@pytest.mark.parametrize("name", every_other(FILES))
 def test_no_version_gets_other_roles(tmp_path, name):
     found = dict(verdicts(variations(CORPORA / name, tmp_path)))
     assert {version: verdict for version, verdict in found.items() if verdict != "same"} == {}

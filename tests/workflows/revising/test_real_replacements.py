@@ -70,13 +70,13 @@ CORPORA_BY_NAME = {
     ),
 }
 FILLED = (False, True) if IS_LONG_RUN else (True,)  # four fifths of a filled file are as they were
-# Each kind is still tried on one of these two large corpora, and on the others.
-ONLY_IN_LONG_RUNS = {
-    "label": "kakabe",
-    "gloss": "aingae",
-    "category": "aingae",
+# A short run tries each kind on the small Beja file, and on one of the large corpora.
+IN_SHORT_RUNS = {
+    "label": "aingae",
+    "gloss": "daakaka",
+    "category": "daakaka",
     "spelling": "kakabe",
-    "analysis": "aingae",
+    "analysis": "daakaka",
 }
 FLAGS = re.compile("rev|review|igtassist.*|phrase note")
 
@@ -114,7 +114,7 @@ def corpus(request, tmp_path_factory):
 @pytest.mark.parametrize("kind", ["label", "gloss", "category", "spelling", "analysis"])
 def test_exactly_the_expected_places_change_and_undo_gives_the_bytes_back(corpus, kind):
     folder, about, filled = corpus
-    if not IS_LONG_RUN and about is CORPORA_BY_NAME[ONLY_IN_LONG_RUNS[kind]]:
+    if not IS_LONG_RUN and about not in (CORPORA_BY_NAME["beja"], CORPORA_BY_NAME[IN_SHORT_RUNS[kind]]):
         pytest.skip("it is run with IGTASSIST_LONG_TESTS=1")
     old, new = about.replacements[kind]
     paths = [folder / source.name for source in CORPORA.glob(about.files)]
