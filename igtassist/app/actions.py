@@ -122,13 +122,12 @@ def export(project: Project, progress: Progress, *, conversion: Conversion) -> R
     finally:
         with suppress(OSError):
             folder.rmdir()  # if it is empty
+    if conversion.join and report.converted:
+        return Result("Published", summaries.of_publishing(report, conversion), report, folder)
     summary = summaries.of_conversion(report, folder)
     if not report.converted:
         summary.opening = [Message("No file was exported.")]
-        return Result("Exported", summary, report)
-    if not conversion.join:
-        return Result("Exported", summary, report, folder)
-    return Result("Published", summaries.of_publishing(report, conversion), report, folder)
+    return Result("Exported", summary, report, folder if report.converted else None)
 
 
 def install(program: str, folder: Path | None) -> Result:

@@ -1,7 +1,6 @@
 """The script that text is written in, and which way it runs."""
 
 import unicodedata
-from collections.abc import Iterable
 from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
@@ -37,9 +36,9 @@ def has_right_to_left(text: str) -> bool:
     return not text.isascii() and any(unicodedata.bidirectional(character) in ("R", "AL") for character in text)
 
 
-def is_right_to_left(words: Iterable[str]) -> bool:
+def is_right_to_left(text: str) -> bool:
     """Most of the words decide, since a sentence may well begin with a name in another script."""
-    lettered = [word for word in words if any(map(str.isalpha, word))]
+    lettered = [word for word in text.split() if any(map(str.isalpha, word))]
     return bool(lettered) and 2 * sum(map(has_right_to_left, lettered)) >= len(lettered)
 
 

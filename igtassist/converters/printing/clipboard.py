@@ -59,12 +59,12 @@ def _example(example: PrintedExample, number: int) -> str:
 
 def _block(block: Sequence[Column], example: PrintedExample) -> list[str]:
     """Its rows."""
-    rows = []
+    rows, italic_line = [], example.italic_line
     for number, line in enumerate(example.lines):
         cells = []
         for column in block:
             cell = column.cells[number]
-            content = f"<i>{_cell(cell)}</i>" if line == example.italic_line else _cell(cell)
+            content = f"<i>{_cell(cell)}</i>" if line == italic_line else _cell(cell)
             cells.append(_table_cell(_paragraph(content, cell.text, example), wrapping.width_of(column)))
         rows.append("".join(cells))
     return rows

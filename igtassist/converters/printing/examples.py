@@ -146,7 +146,7 @@ def _example(sentence: Sentence, name: str, section: Section, lines: Sequence[st
         columns=columns,
         translations=_translations(sentence, lines),
         notes=list(filter(None, map(_public, sentence.notes))) if printed.NOTE in lines else [],
-        is_right_to_left=scripts.is_right_to_left(spoken.split()),
+        is_right_to_left=scripts.is_right_to_left(spoken),
     )
 
 

@@ -122,7 +122,7 @@ def _amid_right_to_left(text: str) -> str:
 
 def tex_line(text: str) -> str:
     """A line that runs in the direction of most of its words."""
-    if scripts.is_right_to_left(text.split()):
+    if scripts.is_right_to_left(text):
         return rf"\righttoleft{{{tex(text, within_right_to_left=True)}}}"
     return tex(text)
 

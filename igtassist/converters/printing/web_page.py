@@ -60,7 +60,7 @@ def language_attribute(tag: str) -> str:
 
 
 def direction_of(text: str) -> str:
-    return "rtl" if scripts.is_right_to_left(text.split()) else "ltr"
+    return "rtl" if scripts.is_right_to_left(text) else "ltr"
 
 
 @lru_cache(maxsize=2**16)

@@ -1,6 +1,6 @@
 """An example in Word's markup. Each word has a column of a table with no borders, so it stays over its gloss.
 
-The library has no names for numbering or for right-to-left tables, and takes a minute for a corpus cell by cell.
+The markup is written as text, so that a word that recurs is set only once.
 """
 
 from collections.abc import Sequence
@@ -47,7 +47,7 @@ def example_xml(example: PrintedExample) -> str:
 
 
 def heading_xml(title: str) -> str:
-    return _paragraph(HEADING, _runs(title), _direction(scripts.is_right_to_left(title.split())))
+    return _paragraph(HEADING, _runs(title), _direction(scripts.is_right_to_left(title)))
 
 
 def _style(tag: str, name: str) -> str:
@@ -68,7 +68,7 @@ def _runs(text: str, style: str = "", look: str = "") -> str:
     for stretch in scripts.stretches(text):
         # Bare punctuation takes the direction of the whole.
         is_bare = not any(map(str.isalnum, stretch.text))
-        is_right_to_left = scripts.is_right_to_left(text.split()) if is_bare else stretch.is_right_to_left
+        is_right_to_left = scripts.is_right_to_left(text) if is_bare else stretch.is_right_to_left
         properties = _style("rStyle", style) + look + _direction(is_right_to_left, "rtl")
         runs.append(f'<w:r><w:rPr>{properties}</w:rPr><w:t xml:space="preserve">{escape(stretch.text)}</w:t></w:r>')
     return "".join(runs)
@@ -76,7 +76,7 @@ def _runs(text: str, style: str = "", look: str = "") -> str:
 
 def _layout(text: str, is_mirrored: bool, indent: int = 0) -> str:
     """A paragraph runs in its own direction, but stands on its example's side. Word's "left" is its beginning."""
-    is_right_to_left = scripts.is_right_to_left(text.split())
+    is_right_to_left = scripts.is_right_to_left(text)
     side = "left" if is_right_to_left == is_mirrored else "right"
     indented = f'<w:ind w:{side}="{indent}"/>' if indent else ""
     return f'{_direction(is_right_to_left)}{indented}<w:jc w:val="{side}"/>'
